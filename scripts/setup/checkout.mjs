@@ -1,0 +1,43 @@
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url)).replace(/[\\/]$/, '')
+/** Everything that set-up installs or caches lives here. */
+export const SCRATCH = path.join(CHECKOUT, '.scratch')
+export const EXE = process.platform === 'win32' ? '.exe' : ''
+
+/**
+ * Runs a program in the checkout with its output shown, and throws when it fails.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import('node:child_process').ExecFileSyncOptions} [options]
+ */
+export function run(program, args, options = {}) {
+  execFileSync(program, args, { cwd: CHECKOUT, stdio: 'inherit', ...options })
+}
+
+/**
+ * @param {string[]} names programs, the preferred one first
+ * @returns {string | undefined} the full path of the first one on PATH
+ */
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean)
+  return names
+    .flatMap((name) => folders.map((folder) => path.join(folder, name + EXE)))
+    .find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+}
+
+/** @returns {string} PATH with the checkout's pnpm first, which `dsh plugin add` needs */
+export function pathWithPnpm() {
+  return [path.join(CHECKOUT, 'node_modules', '.bin'), process.env.PATH].join(path.delimiter)
+}
+
+/** Installs the npm packages unless every one that package.json names is there. */
+export function ensureNodeModules() {
+  const manifest = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'))
+  const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
+  if (names.every((name) => fs.existsSync(path.join(CHECKOUT, 'node_modules', name)))) return
+  run('npm', ['ci', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' })
+}
