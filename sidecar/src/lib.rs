@@ -1,0 +1,11 @@
+//! Every decision and every text of dsh-prompt-file-injector. See docs/architecture.md.
+
+pub mod cli;
+pub mod failure;
+pub mod files;
+pub mod process;
+pub mod rpc;
+pub mod tokens;
+
+/// The shim refuses a sidecar whose version is not its own.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

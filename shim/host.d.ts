@@ -1,0 +1,206 @@
+// The part of dsh's API that every row uses. dsh publishes no types for the versions we support.
+// A row adds what only it uses to `Context`, `Services` and `Events`, in a host.d.ts of its own.
+
+export type Disposer = () => void | Promise<void>
+
+export interface ContentBlock {
+  type: string
+  text?: string
+}
+
+export interface Message {
+  id: string
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  content: ContentBlock[]
+  source: { kind: string }
+}
+
+export interface SessionHeader {
+  id: string
+  cwd?: string
+  parentSession?: string
+  origin?: 'subagent'
+}
+
+export interface Session {
+  id: string
+  header: SessionHeader
+  surface: { nodes: readonly number[]; replaceGeneration: number }
+  deriveMessages(): Message[]
+}
+
+export interface SessionEvent {
+  type: string
+  seq: number
+  /** Its shape depends on `type`. */
+  data: Record<string, unknown>
+  surfaceOp?: 'append' | { op: 'replace'; startSeq: number; endSeq: number }
+}
+
+export interface Agent {
+  id: string
+  ctx: Context
+  session: Session
+  status: 'idle' | 'running'
+  options: { provider?: string; model?: string }
+  whenIdle(): Promise<void>
+  followup(message: Message): void
+  inject(message: Message): void
+  steer(message: Message): void
+}
+
+export interface PreStep {
+  agent: Agent
+  messages: Message[]
+  turn: number
+  step: number
+  signal: AbortSignal
+}
+
+export type PreStepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
+
+export interface ToolExecution {
+  name: string
+  callId: string
+  arguments: Record<string, unknown>
+  agent?: Agent
+  signal: AbortSignal
+}
+
+export interface ToolResult {
+  isError: boolean
+  content: ContentBlock[]
+  value?: unknown
+}
+
+export type ToolDecision = { kind: 'allow' } | { kind: 'deny' | 'ask'; reason: string }
+
+export interface PromptPart {
+  name: string
+  text: string
+  interpolate?: boolean
+}
+
+export interface Assembly {
+  sections: PromptPart[]
+  contexts: PromptPart[]
+  tools: { name: string }[]
+  variables: Record<string, string | undefined>
+}
+
+export interface AssemblyRequest {
+  agent?: Agent
+  scope?: object
+  signal?: AbortSignal
+}
+
+export interface PromptProvider {
+  name: string
+  order: number
+  interpolate: false
+  text: string | ((request: AssemblyRequest) => string)
+}
+
+export interface CommandInvocation {
+  agent: Agent
+  rawInput: string
+  attachments: ContentBlock[]
+  signal: AbortSignal
+}
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text?: string
+}
+
+export interface Command {
+  name: string
+  description: string
+  input?: { hint: string; attachments?: boolean }
+  handler(invocation: CommandInvocation): CommandResult | Promise<CommandResult>
+}
+
+export interface Workspace {
+  id: string
+  path: string
+  title: string
+  sessionIds: string[]
+}
+
+export interface Fiber {
+  ctx: Context
+  config: Record<string, unknown>
+  runtime?: Runtime
+  restart(): Promise<void>
+  dispose(): Promise<void>
+}
+
+export interface Runtime {
+  name?: string
+  fibers: Iterable<Fiber>
+  Config(raw: unknown): Record<string, unknown>
+}
+
+export interface Events {
+  /** Returning a value skips later listeners, and a throw fails the session's creation. */
+  'agent/created'(event: { agent: Agent; source: 'startup' | 'resume' }): void | Promise<void>
+  'agent/pre-step'(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
+  'loader/volatile-update'(paths: string[][]): void
+  'session/event'(session: Session, event: SessionEvent): void
+  'system-prompt/assemble'(draft: Assembly, request: AssemblyRequest, next: () => Promise<Assembly>): Promise<Assembly>
+  'tools/pre-execute'(execution: ToolExecution, next: () => Promise<ToolDecision>): Promise<ToolDecision>
+  'tools/result'(execution: ToolExecution, result: ToolResult): void
+}
+
+export interface AgentPresets {
+  composedPreset(ctx: Context): string | undefined
+}
+
+export interface Commands {
+  register(command: Command): Disposer
+  list(agent: Agent | undefined): readonly Omit<Command, 'handler'>[]
+  execute(
+    agent: Agent,
+    line: string,
+    attachments: [],
+    signal: AbortSignal,
+  ): Promise<{ result: CommandResult } | undefined>
+}
+
+export interface Services {
+  agentPresets: AgentPresets
+  agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  commands: Commands
+  connection: {
+    fetch: {
+      register(route: {
+        path: string
+        methods: string[]
+        requestBody: 'buffered'
+        fetch(request: Request): Promise<Response>
+      }): Disposer
+    }
+  }
+  sessionController: { resolveAgent(id: string): Promise<{ agent?: Agent }> }
+  systemPrompt: {
+    section(provider: PromptProvider): Disposer
+    context(provider: PromptProvider): Disposer
+    assemble(request: AssemblyRequest): Promise<Assembly>
+  }
+  workingDirectory: { get(session: Session): string | undefined }
+  workspaceRegistry: { list(): Workspace[] }
+}
+
+/** Read a service as a property only when the row names it in `inject`; else ask `get`. */
+export interface Context extends Services {
+  fiber: Fiber
+  registry: { values(): Iterable<Runtime> }
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  on<Name extends keyof Events>(
+    name: Name,
+    listener: Events[Name],
+    options?: { prepend?: boolean; global?: boolean },
+  ): Disposer
+  effect(setUp: () => Disposer): Disposer
+  inject(names: (keyof Services)[], apply: (ctx: Context) => void): Fiber & PromiseLike<unknown>
+}

@@ -1,0 +1,18 @@
+// The row `prompt-file-injector-ui`: dsh hangs the browser half on it, and it owns the route.
+import { answer, expose } from './route.js'
+import { useSidecar } from './sidecar/index.js'
+
+/** @import { Context } from './host.js' */
+
+export const name = 'prompt-file-injector-ui'
+
+/** @param {Context} ctx */
+export function apply(ctx) {
+  const sidecar = useSidecar(ctx)
+  expose(ctx, { 'sidecar/health': () => sidecar.health() })
+  // Unlike a raw web server route, this one is behind dsh's cookie, Origin and Host checks.
+  ctx.inject(['connection'], ({ connection }) => {
+    const path = '/api/prompt-file-injector/call'
+    connection.fetch.register({ path, methods: ['POST'], requestBody: 'buffered', fetch: answer })
+  })
+}

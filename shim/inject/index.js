@@ -1,0 +1,3 @@
+export const name = 'prompt-file-injector'
+
+export function apply() {}

@@ -1,0 +1,90 @@
+// Telling the user something that the model must not read.
+// No channel of dsh reaches both a terminal and the web chat, so a notice goes to stderr and into a command's row.
+import { Outage, messageOf } from './errors.js'
+
+/** @import { Agent, Command, CommandResult, Context } from './host.js' */
+
+const NOTICE_FLAG = '--notice'
+const MAX_REMEMBERED = 200
+
+/** Shared by all rows, which suffer one outage together. @type {Set<string>} */
+const printed = new Set()
+/** @type {WeakMap<Agent, Set<string>>} */
+const shown = new WeakMap()
+
+/**
+ * @param {Set<string>} seen
+ * @param {string} key
+ * @returns {boolean} whether the key is new
+ */
+function remember(seen, key) {
+  if (seen.has(key)) return false
+  if (seen.size >= MAX_REMEMBERED) seen.clear()
+  seen.add(key)
+  return true
+}
+
+/**
+ * For what belongs to no conversation. Each text is printed once.
+ * @param {string} text
+ * @param {string} [key]
+ */
+export function printOnce(text, key = text) {
+  if (remember(printed, key)) console.error(`dsh-prompt-file-injector: ${text}`)
+}
+
+/** Registers a row's slash command, and shows the row's notices under its name. */
+export class Notices {
+  #ctx
+  #name
+  /** @type {WeakMap<Agent, CommandResult[]>} */
+  #queues = new WeakMap()
+
+  /**
+   * @param {Context} ctx
+   * @param {Command} command
+   */
+  constructor(ctx, command) {
+    this.#ctx = ctx
+    this.#name = command.name
+    /** @type {Command['handler']} */
+    const handler = (invocation) => {
+      const isNotice = invocation.rawInput.trim().startsWith(NOTICE_FLAG)
+      return (isNotice && this.#queues.get(invocation.agent)?.shift()) || command.handler(invocation)
+    }
+    ctx.inject(['commands'], (scoped) => void scoped.commands.register({ ...command, handler }))
+  }
+
+  /**
+   * Tells a failure once in each conversation that it hits, and once on stderr.
+   * @param {Agent} agent
+   * @param {string} consequence what the user goes without
+   * @param {unknown} error
+   * @param {string} [tag] see `show`
+   */
+  fail(agent, consequence, error, tag) {
+    const text = `${consequence} ${messageOf(error)}`.trim()
+    const key = error instanceof Outage ? error.episode : messageOf(error)
+    printOnce(text, key)
+    const seen = shown.get(agent) ?? new Set()
+    shown.set(agent, seen)
+    if (remember(seen, key)) this.show(agent, { kind: 'error', text }, tag)
+  }
+
+  /**
+   * Adds a row to the conversation once it is idle: an earlier one would be folded away with the turn's steps.
+   * @param {Agent} agent
+   * @param {CommandResult} notice
+   * @param {string} [tag] a word for the logged command line, by which the log can be asked about this notice later
+   */
+  show(agent, notice, tag) {
+    const queue = this.#queues.get(agent) ?? []
+    this.#queues.set(agent, queue)
+    queue.push(notice)
+    const line = [`/${this.#name}`, NOTICE_FLAG, tag].filter(Boolean).join(' ')
+    agent
+      .whenIdle()
+      .then(() => this.#ctx.get('commands')?.execute(agent, line, [], new AbortController().signal))
+      .catch((error) => printOnce(`A notice could not be added to the conversation: ${messageOf(error)}`))
+  }
+}

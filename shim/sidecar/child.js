@@ -1,0 +1,129 @@
+// One sidecar process and the JSON-RPC client on its stdio.
+import { spawn } from 'node:child_process'
+import { JSONRPCClient, createJSONRPCRequest } from 'json-rpc-2.0'
+import { Refusal } from '../errors.js'
+
+/** @import { Socket } from 'node:net' */
+
+const MAX_LINE_BYTES = 64 << 20
+const NEWLINE = 0x0a
+const TERMINATE_AFTER_MS = 500
+const KILL_AFTER_MS = 2000
+
+export class Child {
+  #process
+  #client
+  #nextId = 0
+  /** Why it is gone; undefined while it runs. @type {string | undefined} */
+  ending
+  /** Settles once the process is gone. @type {Promise<void>} */
+  gone
+
+  /** @param {string} binary */
+  constructor(binary) {
+    const { DEEPSEEK_API_KEY: _, ...env } = process.env
+    const child = spawn(binary, ['serve'], { env, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
+    this.#process = child
+    this.#client = new JSONRPCClient((request) => void child.stdin.write(serialise(request)))
+
+    const closed = new Promise((resolve) => {
+      child.on('error', (error) => resolve(`could not be started (${error.message})`))
+      child.on('close', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`))
+    })
+    this.gone = closed.then((why) => {
+      this.ending = why
+      this.#client.rejectAllPendingRequests(why)
+    })
+    // A broken pipe is followed by `close`, which knows the cause.
+    child.stdin?.on('error', () => {})
+    child.stdout?.on(
+      'data',
+      splitLines((line) => this.#receive(line)),
+    )
+    // Only a pending call's timer keeps the host alive.
+    for (const handle of [child, child.stdin, child.stdout]) /** @type {Socket | null} */ (handle)?.unref()
+  }
+
+  get pid() {
+    return this.#process.pid
+  }
+
+  /** @param {string} line */
+  #receive(line) {
+    try {
+      this.#client.receive(JSON.parse(line))
+    } catch {
+      // Not a sidecar. Its silence is reported when the call times out.
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown} params
+   * @returns {{ answer: Promise<unknown>, cancel(): void }} `answer` fails with a Refusal, or when the process ends
+   */
+  request(method, params) {
+    if (this.ending) return { answer: Promise.reject(new Error(this.ending)), cancel() {} }
+    const id = ++this.#nextId
+    const answer = Promise.resolve(this.#client.requestAdvanced(createJSONRPCRequest(id, method, params)))
+    return {
+      answer: answer.then(({ result, error }) => {
+        if (!error) return result
+        throw this.ending ? new Error(this.ending) : new Refusal(error.data?.code ?? 'bad-request', error.message)
+      }),
+      cancel: () => this.#client.notify('$/cancelRequest', { id }),
+    }
+  }
+
+  kill() {
+    this.#process.kill('SIGKILL')
+  }
+
+  /** Asks it to finish, then insists. */
+  async stop() {
+    this.#process.stdin?.end()
+    const timers = [
+      setTimeout(() => this.#process.kill('SIGTERM'), TERMINATE_AFTER_MS),
+      setTimeout(() => this.kill(), KILL_AFTER_MS),
+    ]
+    // The timers end before a killed process is reaped.
+    this.#process.ref()
+    await this.gone
+    timers.forEach(clearTimeout)
+  }
+}
+
+/**
+ * @param {unknown} request
+ * @returns {string}
+ */
+function serialise(request) {
+  let line = JSON.stringify(request)
+  // JSON.stringify escapes a surrogate only when it stands alone, and the sidecar refuses those.
+  if (line.includes('\\ud')) {
+    line = JSON.stringify(request, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))
+  }
+  if (line.length * 3 > MAX_LINE_BYTES && Buffer.byteLength(line) > MAX_LINE_BYTES) {
+    throw new Error(`the request is over the limit of ${MAX_LINE_BYTES >> 20} MiB`)
+  }
+  return `${line}\n`
+}
+
+/**
+ * `node:readline` would also split at U+2028, which JSON leaves unescaped.
+ * @param {(line: string) => void} onLine
+ * @returns {(chunk: Buffer) => void}
+ */
+function splitLines(onLine) {
+  /** @type {Buffer[]} */
+  let pieces = []
+  return (chunk) => {
+    let start = 0
+    for (let end; (end = chunk.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+      const last = chunk.subarray(start, end)
+      onLine((pieces.length ? Buffer.concat([...pieces, last]) : last).toString())
+      pieces = []
+    }
+    if (start < chunk.length) pieces.push(chunk.subarray(start))
+  }
+}

@@ -1,0 +1,65 @@
+//! The command line, one file a subcommand.
+
+mod call;
+mod serve;
+
+use crate::failure::Result;
+use clap::{Parser, Subcommand};
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+/// Decides what dsh-prompt-file-injector puts in front of the model, and says why.
+#[derive(Parser)]
+#[command(name = "dsh-sidecar", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve JSON-RPC 2.0 on stdio, one message a line
+    Serve(serve::Args),
+    /// Send one request and print its answer
+    Call(call::Args),
+}
+
+/// How a subcommand that could use its input ended. Unusable input is an `Err`, and exit code 2.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Done = 0,
+    /// A difference, or a failed check.
+    Failed = 1,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let filter = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).with_env_var("DSH_SIDECAR_LOG");
+    tracing_subscriber::fmt()
+        .with_env_filter(filter.from_env_lossy())
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .init();
+    match run(cli.command) {
+        Ok(verdict) => ExitCode::from(verdict as u8),
+        Err(failure) => {
+            eprintln!("dsh-sidecar: {failure}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> Result<Verdict> {
+    match command {
+        Command::Serve(args) => serve::run(args),
+        Command::Call(args) => call::run(args),
+    }
+}
+
+/// `println!` without its panic when a reader such as `head` has left.
+fn print(text: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stdout().lock(), "{text}");
+}

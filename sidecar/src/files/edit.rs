@@ -1,0 +1,196 @@
+//! The one way to change a user's file: read, change and replace it atomically, under a lock.
+
+use super::{
+    disk::{Disk, LiveDisk, Node},
+    locate::Locator,
+    text::{self, Fault},
+};
+use crate::failure::{Failure, Result};
+use atomic_write_file::OpenOptions;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+/// A file as an editor loaded it.
+#[derive(Debug)]
+pub struct Loaded {
+    /// With `\n` line ends and no BOM.
+    pub text: String,
+    /// Hand it back as [`Expect::Version`] to save.
+    pub version: String,
+}
+
+/// What must be on disk for an edit to go ahead.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Expect<'a> {
+    #[default]
+    Anything,
+    Absent,
+    Version(&'a str),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Edit<'a> {
+    pub expect: Expect<'a>,
+    /// For the text before and after.
+    pub cap: u64,
+    /// A new file is readable by its owner only. An existing one keeps its permissions.
+    pub private: bool,
+}
+
+impl Default for Edit<'_> {
+    fn default() -> Self {
+        Self { expect: Expect::Anything, cap: 4 << 20, private: false }
+    }
+}
+
+/// `None` when there is no such file.
+pub fn load(path: &Path, cap: u64) -> Result<Option<Loaded>> {
+    Ok(Original::read(path, cap)?.map(|original| original.loaded))
+}
+
+impl Edit<'_> {
+    /// Replaces the file with what `change` makes of its text (`None` when it is absent), and returns the new version.
+    ///
+    /// A link's target is edited, not the link. The encoding, line ends and permissions are kept. Nothing is written
+    /// when `change` fails or changes nothing.
+    pub fn apply(&self, path: &Path, change: impl FnOnce(Option<&str>) -> Result<String>) -> Result<String> {
+        let target = link_target(path)?;
+        let _lock = lock_folder_of(&target)?;
+        let original = Original::read(&target, self.cap)?;
+        self.expect.check(path, original.as_ref().map(|original| &original.loaded))?;
+
+        let changed = text::normalise(change(original.as_ref().map(|original| original.loaded.text.as_str()))?);
+        text::within(&changed, self.cap).map_err(|fault| fault.at(path))?;
+        if changed.contains('\0') {
+            return Err(Failure::new("undecodable", format!("{}: text cannot hold a NUL character", path.display())));
+        }
+        let bytes = match original {
+            Some(original) if original.loaded.text == changed => return Ok(original.loaded.version),
+            Some(original) => original.encode_alike(&changed),
+            None => changed.into_bytes(),
+        };
+        self.replace(&target, &bytes).map_err(Failure::io("write", path))?;
+        Ok(text::digest(bytes))
+    }
+
+    fn replace(&self, target: &Path, bytes: &[u8]) -> std::io::Result<()> {
+        // A rename would get past the read-only mark.
+        if fs::metadata(target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(std::io::Error::new(std::io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        #[cfg_attr(not(unix), allow(unused_mut))]
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        if self.private {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let mut file = options.open(target)?;
+        file.write_all(bytes)?;
+        file.commit()
+    }
+}
+
+impl Expect<'_> {
+    pub fn check(self, path: &Path, found: Option<&Loaded>) -> Result<()> {
+        let refuse = |code, why| Err(Failure::new(code, format!("{} {why}", path.display())));
+        match (self, found) {
+            (Self::Absent, Some(_)) => refuse("exists", "already exists"),
+            (Self::Version(_), None) => refuse("conflict", "was deleted after it was opened"),
+            (Self::Version(version), Some(found)) if found.version != version => {
+                refuse("conflict", "was changed after it was opened; load it again before saving")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Keeps every sidecar from editing in the folder of `file` until it is dropped. Creates that folder. Not re-entrant.
+pub fn lock_folder_of(file: &Path) -> Result<File> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
+    // The file itself is about to be replaced, and a lock file would litter the user's project.
+    // Windows cannot lock a folder.
+    let lock = if cfg!(windows) {
+        let name = text::digest(folder.to_string_lossy().to_lowercase());
+        File::create(std::env::temp_dir().join(format!("dsh-sidecar-{name}.lock")))
+    } else {
+        File::open(folder)
+    };
+    lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(Failure::io("lock", folder))
+}
+
+/// Where a write to `path` lands, also when a link's target does not exist yet.
+fn link_target(path: &Path) -> Result<PathBuf> {
+    let disk = LiveDisk::default();
+    let locator = Locator::new(&disk);
+    let path = std::path::absolute(path).map_err(Failure::io("find", path))?;
+    match locator.locate(&path) {
+        Ok(located) => Ok(located.real),
+        Err(Fault::Missing) => {
+            let resolved = locator.resolve(&path);
+            match disk.inspect(&resolved) {
+                Ok(Node::Link(target)) => link_target(&resolved.with_file_name(target)),
+                _ => Ok(resolved),
+            }
+        }
+        Err(fault) => Err(fault.at(&path)),
+    }
+}
+
+struct Original {
+    loaded: Loaded,
+    /// With its own line ends.
+    decoded: String,
+    marked_as: Option<&'static Encoding>,
+}
+
+impl Original {
+    fn read(path: &Path, cap: u64) -> Result<Option<Self>> {
+        let read = || {
+            let bytes = text::read_bytes(path, cap)?;
+            let decoded = text::decode(&bytes)?;
+            let loaded = Loaded { text: text::normalise(decoded.clone()), version: text::digest(&bytes) };
+            text::within(&loaded.text, cap)?;
+            Ok(Self { loaded, decoded, marked_as: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding) })
+        };
+        match read() {
+            Err(Fault::Missing) => Ok(None),
+            other => other.map(Some).map_err(|fault| fault.at(path)),
+        }
+    }
+
+    fn encode_alike(&self, changed: &str) -> Vec<u8> {
+        let text = self.restore_line_ends(changed);
+        let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
+        match self.marked_as {
+            None => text.into_bytes(),
+            Some(encoding) if encoding == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
+            Some(encoding) if encoding == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => format!("\u{feff}{text}").into_bytes(),
+        }
+    }
+
+    /// A kept line keeps its own end; a new one gets the end that most lines have.
+    fn restore_line_ends(&self, changed: &str) -> String {
+        let crlf_count = self.decoded.matches("\r\n").count();
+        if crlf_count == 0 {
+            return changed.to_owned();
+        }
+        let usual = if crlf_count * 2 >= self.decoded.matches('\n').count() { "\r\n" } else { "\n" };
+        let [as_saved, old, new] =
+            [&self.decoded, &self.loaded.text, changed].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
+        let mut restored = String::with_capacity(changed.len() + new.len());
+        for op in similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &old, &new, Some(deadline)) {
+            match op.tag() {
+                similar::DiffTag::Equal => restored.extend(as_saved[op.old_range()].iter().copied()),
+                _ => restored.extend(new[op.new_range()].iter().map(|line| line.replace('\n', usual))),
+            }
+        }
+        restored
+    }
+}

@@ -1,0 +1,244 @@
+//! The `---` header of a Markdown file.
+//!
+//! Real headers are often not YAML (`globs: *.ts`, `argument-hint: [a] [b]`), so this splits them into fields by line
+//! and lets the caller say what kind of value each should be.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line} of the header: {problem}")]
+pub struct HeaderError {
+    pub line: usize,
+    pub problem: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Document<'a> {
+    /// Empty when there is no header.
+    pub fields: Vec<Field<'a>>,
+    /// All the text when there is no header; else what follows it, from the first line that is not blank.
+    pub body: &'a str,
+    /// An HTML comment stands before the header, which hides it from most tools.
+    pub follows_comment: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Field<'a> {
+    pub key: &'a str,
+    /// Counted from 1, in the file.
+    pub line: usize,
+    inline: &'a str,
+    block: Vec<(usize, &'a str)>,
+}
+
+static KEY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^["']?([A-Za-z_][A-Za-z0-9_.-]*)["']?[ \t]*:(.*)$"#).expect("a valid pattern"));
+
+/// `text` has `\n` line ends.
+pub fn parse(text: &str) -> Result<Document<'_>, HeaderError> {
+    let whole = Document { body: text, ..Document::default() };
+    let mut start = text.trim_start();
+    let follows_comment = start.starts_with("<!--");
+    while let Some((_, rest)) = start.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+        start = rest.trim_start();
+    }
+    let mut lines = start.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| line.trim() == "---") else { return Ok(whole) };
+
+    let opening_line = text[..text.len() - start.len()].matches('\n').count() + 1;
+    let mut consumed = opening.len();
+    let mut header = Vec::new();
+    for (number, line) in (opening_line + 1..).zip(lines) {
+        consumed += line.len();
+        if line.trim_end() == "---" {
+            let body = skip_blank_lines(&start[consumed..]);
+            return Ok(Document { fields: fields(&header)?, body, follows_comment });
+        }
+        header.push((number, line.trim_end()));
+    }
+    let first = header.iter().map(|(_, line)| line.trim()).find(|line| !is_filler(line));
+    if first.is_some_and(|line| KEY.is_match(line)) {
+        return Err(HeaderError { line: opening_line, problem: "no `---` closes it".into() });
+    }
+    // Only a horizontal rule.
+    Ok(whole)
+}
+
+fn skip_blank_lines(text: &str) -> &str {
+    let blank: usize = text.split_inclusive('\n').take_while(|line| line.trim().is_empty()).map(str::len).sum();
+    &text[blank..]
+}
+
+fn is_filler(trimmed: &str) -> bool {
+    trimmed.is_empty() || trimmed.starts_with('#')
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderError> {
+    let mut fields: Vec<Field<'a>> = Vec::new();
+    let mut seen = std::collections::HashSet::new();
+    let mut margin = 0;
+    for &(number, line) in lines {
+        let trimmed = line.trim();
+        let key = KEY.captures(trimmed).and_then(|found| Some((found.get(1)?.as_str(), found.get(2)?.as_str())));
+        if let Some(field) = fields.last_mut() {
+            // `key: value` can hold no further key, so an indented one after it has only a stray space before it.
+            let is_stray = key.is_some() && field.is_whole_on_its_line();
+            let continues = indent(line) > margin || trimmed.is_empty() || trimmed.starts_with(['-', ']']);
+            if continues && !is_stray {
+                field.block.push((number, line));
+                continue;
+            }
+        }
+        match key {
+            Some((key, _)) if !seen.insert(fold(key)) => {
+                return Err(HeaderError { line: number, problem: format!("`{key}` is given twice") });
+            }
+            Some((key, inline)) => {
+                margin = indent(line);
+                fields.push(Field { key, line: number, inline: inline.trim(), block: Vec::new() });
+            }
+            None if is_filler(trimmed) => {}
+            None => return Err(HeaderError { line: number, problem: format!("`{trimmed}` is not `key: value`") }),
+        }
+    }
+    Ok(fields)
+}
+
+/// `alwaysApply`, `always-apply` and `Always_Apply` are one key.
+fn fold(key: &str) -> String {
+    key.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+impl<'a> Document<'a> {
+    /// A key without a value counts as absent.
+    pub fn get(&self, key: &str) -> Option<&Field<'a>> {
+        self.fields.iter().find(|field| field.is(key) && !field.is_empty())
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn is(&self, key: &str) -> bool {
+        fold(self.key) == fold(key)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.value_lines().all(|line| matches!(line, "null" | "~" | "\"\"" | "''"))
+    }
+
+    pub fn error(&self, problem: impl std::fmt::Display) -> HeaderError {
+        HeaderError { line: self.line, problem: format!("`{}` {problem}", self.key) }
+    }
+
+    /// The rest of the line, and any lines that continue it, as one line.
+    pub fn text(&self) -> String {
+        let lines = self.block.iter().map(|(_, line)| line.trim());
+        let first = (!self.is_block_scalar()).then_some(self.inline);
+        let joined = first.into_iter().chain(lines).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+        let quoted = joined.starts_with(['"', '\'']).then(|| serde_saphyr::from_str::<String>(&joined).ok());
+        quoted.flatten().unwrap_or(joined)
+    }
+
+    /// `true` or `false`, in any of YAML's spellings, quoted or not.
+    pub fn flag(&self) -> Result<bool, HeaderError> {
+        match unquote(strip_comment(self.inline)).to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            other => Err(self.error(format_args!("must be true or false, not `{other}`"))),
+        }
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.inline.starts_with(['"', '\''])
+    }
+
+    /// The items of an inline array, a block list or a comma-separated string. Commas inside braces do not split.
+    pub fn list(&self) -> Result<Vec<String>, HeaderError> {
+        let lines: Vec<&str> = self.value_lines().map(|line| line.strip_prefix("- ").unwrap_or(line)).collect();
+        if lines.iter().skip(usize::from(!self.inline.is_empty())).any(|line| KEY.is_match(line)) {
+            return Err(self.error("must be a list, not a mapping"));
+        }
+        let joined = lines.iter().filter(|line| **line != "-").copied().collect::<Vec<_>>().join(",");
+        let items = match joined.strip_prefix('[').map(|inner| (inner, inner.strip_suffix(']'))) {
+            Some((_, Some(items))) => items,
+            Some((inner, None)) if !inner.contains(']') => return Err(self.error("has a `[` that is not closed")),
+            _ => &joined,
+        };
+        let unclosed = || self.error("has a quote that is not closed");
+        let mut list = Vec::new();
+        for item in split_commas(items).ok_or_else(unclosed)? {
+            let inner = unquote(item.trim());
+            let parts = split_commas(inner).unwrap_or_else(|| vec![inner]);
+            list.extend(parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned));
+        }
+        Ok(list)
+    }
+
+    /// The fields indented below this one.
+    pub fn nested(&self) -> Result<Vec<Field<'a>>, HeaderError> {
+        if is_filler(self.inline) {
+            fields(&self.block)
+        } else {
+            Err(self.error("must have its keys on the lines below"))
+        }
+    }
+
+    fn is_block_scalar(&self) -> bool {
+        matches!(strip_comment(self.inline), "|" | "|-" | "|+" | ">" | ">-" | ">+")
+    }
+
+    fn is_whole_on_its_line(&self) -> bool {
+        let is_open_quote = self.is_quoted() && unquote(strip_comment(self.inline)) == strip_comment(self.inline);
+        !is_filler(self.inline) && !self.is_block_scalar() && !is_open_quote
+    }
+
+    fn value_lines(&self) -> impl Iterator<Item = &'a str> {
+        let first = (!self.is_block_scalar()).then_some(self.inline);
+        let lines = first.into_iter().chain(self.block.iter().map(|(_, line)| line.trim()));
+        lines.filter(|line| !is_filler(line)).map(strip_comment)
+    }
+}
+
+fn unquote(item: &str) -> &str {
+    ['"', '\''].iter().find_map(|&quote| item.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(item)
+}
+
+/// The characters that stand outside quotes, and whether every quote closes. Only an item can open with a quote.
+fn outside_quotes(text: &str) -> (Vec<(usize, char)>, bool) {
+    let (mut outside, mut open, mut previous) = (Vec::new(), None, ' ');
+    for (index, c) in text.char_indices() {
+        match open {
+            Some(quote) if c == quote => open = None,
+            Some(_) => {}
+            None if matches!(c, '"' | '\'') && matches!(previous, ' ' | '\t' | ',' | '[') => open = Some(c),
+            None => outside.push((index, c)),
+        }
+        previous = c;
+    }
+    (outside, open.is_none())
+}
+
+fn strip_comment(line: &str) -> &str {
+    let starts_comment = |&(index, c): &(usize, char)| c == '#' && line[..index].ends_with([' ', '\t']);
+    outside_quotes(line).0.into_iter().find(starts_comment).map_or(line, |(index, _)| line[..index].trim_end())
+}
+
+/// `None` when a quote is left open.
+fn split_commas(text: &str) -> Option<Vec<&str>> {
+    let (outside, is_closed) = outside_quotes(text);
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0usize);
+    for (index, c) in outside {
+        match c {
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            ',' if depth == 0 => parts.push(&text[std::mem::replace(&mut start, index + 1)..index]),
+            _ => {}
+        }
+    }
+    parts.push(&text[start..]);
+    is_closed.then_some(parts)
+}

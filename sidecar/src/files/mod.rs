@@ -1,0 +1,10 @@
+//! Users' files: finding, reading and editing them. Knows no feature.
+
+pub mod boundary;
+pub mod disk;
+pub mod edit;
+pub mod header;
+pub mod locate;
+pub mod markdown;
+pub mod paths;
+pub mod text;

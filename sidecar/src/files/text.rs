@@ -1,0 +1,109 @@
+//! Bytes to text.
+
+use crate::failure::Failure;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::{
+    fmt::Write,
+    fs::{self, File},
+    io::{self, Read},
+    path::Path,
+};
+
+/// Why a path gave no text.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[serde(tag = "fault", rename_all = "camelCase")]
+pub enum Fault {
+    #[error("not found")]
+    Missing,
+    #[error("cannot be read: {cause}")]
+    Unreadable { cause: String },
+    #[error("not a regular file")]
+    NotRegular,
+    #[error("too large: {bytes} bytes, over the cap of {cap}")]
+    TooLarge { bytes: u64, cap: u64 },
+    #[error("not UTF-8 text; save it as UTF-8")]
+    Undecodable,
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Unreadable { cause: error.to_string() },
+        }
+    }
+}
+
+impl Fault {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Unreadable { .. } => "unreadable",
+            Self::NotRegular => "not-regular",
+            Self::TooLarge { .. } => "too-large",
+            Self::Undecodable => "undecodable",
+        }
+    }
+
+    pub fn at(&self, path: &Path) -> Failure {
+        Failure::new(self.code(), format!("{}: {self}", path.display()))
+    }
+}
+
+/// A file's text with `\n` line ends. The cap counts that text, so the way a file was saved cannot change the verdict.
+pub fn read(path: &Path, cap: u64) -> Result<String, Fault> {
+    let text = normalise(decode(&read_bytes(path, cap)?)?);
+    within(&text, cap)?;
+    Ok(text)
+}
+
+pub(super) fn within(text: &str, cap: u64) -> Result<(), Fault> {
+    let bytes = text.len() as u64;
+    if bytes > cap { Err(Fault::TooLarge { bytes, cap }) } else { Ok(()) }
+}
+
+pub(super) fn read_bytes(path: &Path, cap: u64) -> Result<Vec<u8>, Fault> {
+    // Asked before opening: opening a FIFO blocks.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(Fault::NotRegular);
+    }
+    // The widest spelling of one byte of text is CRLF in UTF-16; then comes the BOM.
+    let widest = cap.saturating_mul(4).saturating_add(3);
+    if metadata.len() > widest {
+        return Err(Fault::TooLarge { bytes: metadata.len(), cap });
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(widest.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > widest {
+        return Err(Fault::TooLarge { bytes: bytes.len() as u64, cap });
+    }
+    Ok(bytes)
+}
+
+/// UTF-8, with or without a BOM, or BOM-marked UTF-16. Line ends stay as they are.
+pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed || text.contains('\0') { Err(Fault::Undecodable) } else { Ok(text.into_owned()) }
+}
+
+/// CRLF becomes `\n`.
+pub fn normalise(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
+}
+
+/// SHA-256 in hex.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// The first 96 bits of the SHA-256: short enough to send with every request.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    let mut hex = sha256(bytes);
+    hex.truncate(24);
+    hex
+}

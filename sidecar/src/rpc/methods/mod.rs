@@ -1,0 +1,12 @@
+//! Every method, one file a feature.
+
+mod sidecar;
+
+use super::Table;
+
+pub fn table() -> Table {
+    let mut table = Table::default();
+    sidecar::register(&mut table);
+    table.add_discovery();
+    table
+}

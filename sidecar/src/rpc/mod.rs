@@ -1,0 +1,14 @@
+//! The only code that knows JSON-RPC.
+
+mod dispatch;
+mod local;
+mod methods;
+mod openrpc;
+mod table;
+mod transport;
+
+pub use dispatch::Dispatcher;
+pub use local::CallError;
+pub use methods::table;
+pub use table::{Empty, Table};
+pub use transport::{MAX_LINE_BYTES, serve};

@@ -1,0 +1,119 @@
+//! Scratch folders, the real binary, and seeded property tests.
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+/// For `#![proptest_config(seeded(64))]`.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A temporary folder with `home/` (whose `.dsh` is `DSH_HOME`) and `project/`, which has a `.git` folder.
+pub struct Scratch {
+    pub root: PathBuf,
+    _removed_on_drop: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        for path in ["home/.dsh", "project/.git"] {
+            fs::create_dir_all(root.join(path)).unwrap();
+        }
+        Self { root, _removed_on_drop: folder }
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, relative: impl AsRef<Path>, target: impl AsRef<Path>) -> PathBuf {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(self.path(target), &path).unwrap();
+        path
+    }
+
+    /// The real binary, started in `project/`, with this folder's home and nothing else of the environment but PATH.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-sidecar"));
+        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.env("HOME", self.path("home")).env("DSH_HOME", self.path("home/.dsh"));
+        command.current_dir(self.path("project"));
+        command
+    }
+
+    pub fn serve(&self) -> Sidecar {
+        Sidecar::start(self.command().arg("serve"))
+    }
+}
+
+/// A running `dsh-sidecar serve`. Killed on drop.
+pub struct Sidecar {
+    pub child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Sidecar {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub fn send(&mut self, line: impl std::fmt::Display) {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    /// The result, or the error object.
+    pub fn try_call(&mut self, method: &str, params: Value) -> Result<Value, Value> {
+        self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let mut answer = self.receive();
+        answer.get("error").cloned().map_or_else(|| Ok(answer["result"].take()), Err)
+    }
+
+    #[track_caller]
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        self.try_call(method, params).unwrap()
+    }
+}
+
+impl Drop for Sidecar {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// One text as editors and systems save it: with a BOM, with CRLF, and as UTF-16 of both byte orders.
+pub fn saved_variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let crlf = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{crlf}");
+    vec![
+        ("bom", format!("\u{feff}{text}").into()),
+        ("crlf", crlf.into()),
+        ("utf-16le", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("utf-16be", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        ("bom and crlf", marked.into()),
+    ]
+}
