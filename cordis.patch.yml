@@ -4,3 +4,5 @@
       name: dsh-prompt-file-injector/inject
     - id: prompt-file-injector-ui
       name: dsh-prompt-file-injector
+    - id: extension-manager
+      name: dsh-prompt-file-injector/extensions

@@ -1,0 +1,27 @@
+// The row `extension-manager`: features that share a switch, and nothing else.
+import { messageOf } from '../errors.js'
+import { printOnce } from '../notices.js'
+
+/** @import { Context } from '../host.js' */
+/** @import { Feature } from './host.js' */
+
+export const name = 'extension-manager'
+
+/**
+ * Each is imported and mounted alone, so that one that fails leaves the others running.
+ * @type {Record<string, () => Promise<Feature>>}
+ */
+const FEATURES = {}
+
+/** @param {Context} ctx */
+export async function apply(ctx) {
+  const mounting = Object.entries(FEATURES).map(async ([feature, load]) => {
+    try {
+      const { inject, apply: start } = await load()
+      await ctx.plugin({ name: `${name}/${feature}`, inject, apply: start })
+    } catch (error) {
+      printOnce(`The feature "${feature}" could not start: ${messageOf(error)}`)
+    }
+  })
+  await Promise.all(mounting)
+}
