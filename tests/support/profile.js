@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { CHECKOUT, repairWebProfile } from '../../scripts/setup/index.mjs'
+import { CHECKOUT, repairWebProfile, run } from '../../scripts/setup/index.mjs'
 import { unusedRows } from './unused-rows.js'
 
 const APPS = { web: '@deepseek-ai/dsh-web-app', headless: '@deepseek-ai/dsh-headless' }
@@ -20,6 +20,7 @@ function copyDependencies(manifest, nodeModules) {
 
 /** Lays out what `dsh plugin add` would, without pnpm: the package's `files` and its runtime dependencies. */
 function installPackage(profile) {
+  if (!fs.existsSync(path.join(CHECKOUT, 'client/dist/client.js'))) run(process.execPath, ['scripts/build-client.mjs'])
   const manifest = readManifest(CHECKOUT)
   const nodeModules = path.join(profile, 'node_modules')
   for (const name of ['package.json', ...manifest.files]) {

@@ -1,0 +1,7 @@
+export type { ClientContext, Dispose, Workspace } from './dsh'
+export { currentText, defineMessages, useText } from './language'
+export { CallError, call, type Params, type Result } from './route'
+export { addPluginsTab, addToSlot } from './slots'
+export { Store, useStore } from './store'
+export { asError, useAction, useCall, type Action, type Loaded } from './useCall'
+export { useWorkspaces } from './workspaces'

@@ -1,0 +1,86 @@
+import { useCallback, useEffect, useState } from 'react'
+import { call, type Method, type Params, type Result } from './route'
+
+export interface Loaded<T> {
+  /** Stays in place during a reload. */
+  data: T | undefined
+  error: Error | undefined
+  loading: boolean
+  reload(): void
+}
+
+interface CallOptions {
+  /** Show the last answer while one for new params is on its way. */
+  keepPrevious?: boolean
+  /** Wait this long for the params to settle. */
+  delayMs?: number
+}
+
+export function asError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown))
+}
+
+/** Calls `method` now and whenever the value of `params` changes; `null` params call nothing. */
+export function useCall<M extends Method>(
+  method: M,
+  params: Params<M> | null,
+  { keepPrevious = false, delayMs = 0 }: CallOptions = {},
+): Loaded<Result<M>> {
+  const request = params === null ? null : JSON.stringify([method, params])
+  const [round, setRound] = useState(0)
+  const [answer, setAnswer] = useState<{ request: string; round: number; data?: Result<M>; error?: Error }>()
+
+  useEffect(() => {
+    if (request === null) return
+    const abort = new AbortController()
+    const timer = setTimeout(async () => {
+      const [name, values]: [M, Params<M>] = JSON.parse(request)
+      const outcome = await call(name, values, abort.signal).then(
+        (data) => ({ data }),
+        (error: unknown) => ({ error: asError(error) }),
+      )
+      if (!abort.signal.aborted) setAnswer({ request, round, ...outcome })
+    }, delayMs)
+    return () => {
+      clearTimeout(timer)
+      abort.abort()
+    }
+  }, [request, round, delayMs])
+
+  const isCurrent = answer?.request === request
+  const shown = isCurrent || (keepPrevious && request !== null) ? answer : undefined
+  return {
+    data: shown?.data,
+    error: shown?.error,
+    loading: request !== null && !(isCurrent && answer.round === round),
+    reload: useCallback(() => setRound((previous) => previous + 1), []),
+  }
+}
+
+export interface Action {
+  /** Resolves to whether `work` succeeded; a failure lands in `error`. */
+  run(work: () => Promise<unknown>): Promise<boolean>
+  busy: boolean
+  error: Error | undefined
+  clearError(): void
+}
+
+/** The state of something that the user sets off, such as a save. */
+export function useAction(): Action {
+  const [running, setRunning] = useState(0)
+  const [error, setError] = useState<Error>()
+  const run = useCallback(async (work: () => Promise<unknown>) => {
+    setRunning((count) => count + 1)
+    setError(undefined)
+    try {
+      await work()
+      return true
+    } catch (thrown) {
+      setError(asError(thrown))
+      return false
+    } finally {
+      setRunning((count) => count - 1)
+    }
+  }, [])
+  return { run, busy: running > 0, error, clearError: useCallback(() => setError(undefined), []) }
+}

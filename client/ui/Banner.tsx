@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react'
+import { useText } from '../core/language'
+import { CallError } from '../core/route'
+import type { Tone } from './Badge'
+import { Button } from './Button'
+import { Icon, type IconName } from './Icon'
+import { messages } from './messages'
+
+const ICONS: Record<Tone, IconName> = {
+  neutral: 'info',
+  info: 'info',
+  success: 'check',
+  warning: 'warning',
+  danger: 'warning',
+}
+
+interface BannerProps {
+  tone?: Tone
+  title?: ReactNode
+  actions?: ReactNode
+  children?: ReactNode
+}
+
+export function Banner({ tone = 'info', title, actions, children }: BannerProps) {
+  return (
+    <div className="pfi-banner" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon name={ICONS[tone]} />
+      <div className="pfi-banner-text">
+        {title && <strong>{title}</strong>}
+        {children}
+      </div>
+      {actions && <div className="pfi-banner-actions">{actions}</div>}
+    </div>
+  )
+}
+
+/** Renders nothing without an error. */
+export function ErrorBanner({ error, title, onRetry }: { error: Error | undefined; title?: string; onRetry?(): void }) {
+  const t = useText(messages)
+  if (!error) return null
+  if (error instanceof CallError && error.code === 'unknown-method') return <Banner tone="neutral">{t.rowOff}</Banner>
+  return (
+    <Banner
+      tone="danger"
+      title={title}
+      actions={
+        onRetry && (
+          <Button size="sm" onClick={() => onRetry()}>
+            {t.retry}
+          </Button>
+        )
+      }
+    >
+      {error.message}
+    </Banner>
+  )
+}

@@ -1,0 +1,130 @@
+import { useState, type HTMLAttributes, type ReactNode } from 'react'
+import type { Tone } from './Badge'
+import { classes } from './format'
+import { Icon } from './Icon'
+
+type BoxProps = HTMLAttributes<HTMLDivElement> & { gap?: number }
+
+export function Stack({ gap = 12, className, ...native }: BoxProps) {
+  return <div className={classes('pfi-stack', className)} style={{ gap }} {...native} />
+}
+
+/** Side by side, wrapping. A child with the class `pfi-grow` takes the free room. */
+export function Inline({ gap = 8, className, ...native }: BoxProps) {
+  return <div className={classes('pfi-inline', className)} style={{ gap }} {...native} />
+}
+
+/** Small secondary text. */
+export function Note({ tone, children }: { tone?: Tone; children: ReactNode }) {
+  return (
+    <div className="pfi-note" data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
+      {children}
+    </div>
+  )
+}
+
+export function Code({ children }: { children: ReactNode }) {
+  return <code className="pfi-mono pfi-code">{children}</code>
+}
+
+/** Text exactly as it is, scrolling past `maxHeight`. */
+export function CodeBlock({ label, text, maxHeight = 320 }: { label: string; text: string; maxHeight?: number }) {
+  return (
+    <pre className="pfi-mono pfi-code-block" style={{ maxHeight }} role="region" aria-label={label} tabIndex={0}>
+      {text}
+    </pre>
+  )
+}
+
+interface SectionProps {
+  title: string
+  /** Beside the title: a count, a badge or a help mark. */
+  aside?: ReactNode
+  description?: ReactNode
+  actions?: ReactNode
+  children?: ReactNode
+}
+
+export function Section({ title, aside, description, actions, children }: SectionProps) {
+  return (
+    <section className="pfi-section" aria-label={title}>
+      <header>
+        <h3>{title}</h3>
+        <span className="pfi-section-aside">{aside}</span>
+        {actions}
+      </header>
+      {description && <Note>{description}</Note>}
+      {children}
+    </section>
+  )
+}
+
+export function List({ label, children }: { label?: string; children: ReactNode }) {
+  return (
+    <ul className="pfi-list" aria-label={label}>
+      {children}
+    </ul>
+  )
+}
+
+interface ListRowProps {
+  title: ReactNode
+  badges?: ReactNode
+  description?: ReactNode
+  /** On the right: buttons, a switch. */
+  actions?: ReactNode
+  /** For a row that is switched off or overridden. */
+  muted?: boolean
+  /** Below the row, at full width. */
+  children?: ReactNode
+}
+
+export function ListRow({ title, badges, description, actions, muted, children }: ListRowProps) {
+  return (
+    <li className="pfi-row" data-muted={muted || undefined}>
+      <div className="pfi-row-head">
+        <div className="pfi-grow">
+          <div className="pfi-row-title">
+            <span>{title}</span>
+            {badges}
+          </div>
+          {description && <Note>{description}</Note>}
+        </div>
+        {actions}
+      </div>
+      {children}
+    </li>
+  )
+}
+
+export function EmptyState({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
+  return (
+    <div className="pfi-empty">
+      <strong>{title}</strong>
+      {children && <div>{children}</div>}
+      {action}
+    </div>
+  )
+}
+
+/** Its content is rendered only while it is open. */
+export function Fold({
+  title,
+  defaultOpen = false,
+  children,
+}: {
+  title: ReactNode
+  defaultOpen?: boolean
+  children: ReactNode
+}) {
+  const [open, setOpen] = useState(defaultOpen)
+  return (
+    <div className="pfi-fold">
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Icon name={open ? 'chevronDown' : 'chevronRight'} size={14} />
+        {title}
+      </button>
+      {open && children}
+    </div>
+  )
+}

@@ -1,0 +1,33 @@
+import type { Workspace } from '../core/dsh'
+import { useText } from '../core/language'
+import { Store, useStore } from '../core/store'
+import { useWorkspaces } from '../core/workspaces'
+import { Select, type Option } from './Choice'
+import { messages } from './messages'
+
+const GLOBAL = ''
+const chosenId = new Store(GLOBAL)
+
+/** The workspace chosen in the `ScopePicker`, the same on every tab. `undefined` is the global scope. */
+export function useScope(): Workspace | undefined {
+  const id = useStore(chosenId)
+  return useWorkspaces().find((workspace) => workspace.workspaceId === id)
+}
+
+export function chooseScope(workspaceId: string): void {
+  chosenId.set(workspaceId)
+}
+
+/** Workspaces that share a title are told apart by their paths. */
+export function workspaceOptions(workspaces: Workspace[]): Option<string>[] {
+  return workspaces.map(({ workspaceId, title, path }) => {
+    const isAmbiguous = workspaces.some((other) => other.title === title && other.workspaceId !== workspaceId)
+    return { value: workspaceId, label: isAmbiguous ? `${title} (${path})` : title, description: path }
+  })
+}
+
+export function ScopePicker() {
+  const t = useText(messages)
+  const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())]
+  return <Select label={t.scope} value={useScope()?.workspaceId ?? GLOBAL} options={options} onChange={chooseScope} />
+}

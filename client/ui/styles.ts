@@ -1,0 +1,3 @@
+import './controls.css'
+import './layout.css'
+import './overlays.css'
