@@ -6,13 +6,15 @@ use super::{
     text::{self, Fault},
 };
 use crate::failure::{Failure, Result};
-use atomic_write_file::OpenOptions;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::{
     fs::{self, File},
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
+
+/// Where new content waits for its rename. With one name a folder, the next edit there clears up after a crash.
+const DRAFT: &str = ".dsh-sidecar.tmp";
 
 /// A file as an editor loaded it.
 #[derive(Debug)]
@@ -59,6 +61,10 @@ impl Edit<'_> {
     /// when `change` fails or changes nothing.
     pub fn apply(&self, path: &Path, change: impl FnOnce(Option<&str>) -> Result<String>) -> Result<String> {
         let target = link_target(path)?;
+        // The lock would bring back a folder that was deleted with the file.
+        if !target.exists() {
+            self.expect.check(path, None)?;
+        }
         let _lock = lock_folder_of(&target)?;
         let original = Original::read(&target, self.cap)?;
         self.expect.check(path, original.as_ref().map(|original| &original.loaded))?;
@@ -77,20 +83,36 @@ impl Edit<'_> {
         Ok(text::digest(bytes))
     }
 
-    fn replace(&self, target: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    /// Called under the folder's lock, so a draft that is already there was left by a killed process.
+    fn replace(&self, target: &Path, bytes: &[u8]) -> io::Result<()> {
+        let existing = fs::metadata(target).ok();
         // A rename would get past the read-only mark.
-        if fs::metadata(target).is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(std::io::Error::new(std::io::ErrorKind::PermissionDenied, "the file is read-only"));
+        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        #[cfg_attr(not(unix), allow(unused_mut))]
-        let mut options = OpenOptions::new();
+        let folder = target.parent().unwrap_or(target);
+        let _ = fs::remove_file(folder.join(DRAFT));
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(DRAFT).rand_bytes(0);
         #[cfg(unix)]
-        if self.private {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        if existing.is_none() && !self.private {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         }
-        let mut file = options.open(target)?;
-        file.write_all(bytes)?;
-        file.commit()
+        let mut draft = builder.tempfile_in(folder)?;
+        if let Some(existing) = existing {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away; anyone may keep a group that they are in.
+                let _ = fchown(draft.as_file(), None, Some(existing.gid()));
+                let _ = fchown(draft.as_file(), Some(existing.uid()), None);
+            }
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target)?;
+        Ok(())
     }
 }
 
@@ -106,6 +128,24 @@ impl Expect<'_> {
             _ => Ok(()),
         }
     }
+}
+
+/// Deletes a file. Of a link, only the link goes.
+pub fn remove(path: &Path) -> Result<()> {
+    fs::symlink_metadata(path).map_err(|error| Fault::from(error).at(path))?;
+    let _lock = lock_folder_of(path)?;
+    fs::remove_file(path).map_err(Failure::io("delete", path))
+}
+
+/// Gives a file, or a link, another name in its folder. Never replaces anything.
+pub fn rename(path: &Path, name: &str) -> Result<PathBuf> {
+    let renamed = path.with_file_name(name);
+    let _lock = lock_folder_of(path)?;
+    if fs::symlink_metadata(&renamed).is_ok() {
+        return Err(Failure::new("exists", format!("{} already exists", renamed.display())));
+    }
+    fs::rename(path, &renamed).map_err(Failure::io("rename", path))?;
+    Ok(renamed)
 }
 
 /// Keeps every sidecar from editing in the folder of `file` until it is dropped. Creates that folder. Not re-entrant.

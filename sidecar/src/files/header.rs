@@ -130,6 +130,11 @@ impl<'a> Field<'a> {
         self.value_lines().all(|line| matches!(line, "null" | "~" | "\"\"" | "''"))
     }
 
+    /// Where its value ends; blank lines and comments after that are not its own.
+    pub fn last_line(&self) -> usize {
+        self.block.iter().rfind(|(_, line)| !is_filler(line.trim())).map_or(self.line, |(number, _)| *number)
+    }
+
     pub fn error(&self, problem: impl std::fmt::Display) -> HeaderError {
         HeaderError { line: self.line, problem: format!("`{}` {problem}", self.key) }
     }

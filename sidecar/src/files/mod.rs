@@ -4,6 +4,7 @@ pub mod boundary;
 pub mod disk;
 pub mod edit;
 pub mod header;
+pub mod header_edit;
 pub mod json;
 pub mod locate;
 pub mod markdown;
