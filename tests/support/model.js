@@ -1,3 +1,4 @@
+// @ts-nocheck: test code, which `npm start` borrows
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import http from 'node:http'
@@ -71,13 +72,15 @@ export class ScriptedModel {
   /** Every `ModelRequest`, of all kinds and sessions. */
   requests = []
   /** The reply to a step that no script covers. */
-  defaultReply = 'Done.'
+  defaultReply
   #scripts = new Set()
   #failures = []
   #server = http.createServer((incoming, response) => this.#answer(incoming, response))
 
-  static async start() {
+  /** @param {unknown} defaultReply */
+  static async start(defaultReply = 'Done.') {
     const model = new ScriptedModel()
+    model.defaultReply = defaultReply
     await once(model.#server.listen(0, '127.0.0.1').unref(), 'listening')
     return model
   }

@@ -1,3 +1,4 @@
+// @ts-nocheck: test code, which `npm start` borrows
 function blocksOf(content) {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? [])
 }
