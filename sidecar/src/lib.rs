@@ -1,6 +1,7 @@
 //! Every decision and every text of dsh-prompt-file-injector. See docs/architecture.md.
 
 pub mod cli;
+pub mod envs;
 pub mod failure;
 pub mod files;
 pub mod process;

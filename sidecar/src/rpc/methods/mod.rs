@@ -1,5 +1,6 @@
 //! Every method, one file a feature.
 
+mod envs;
 mod sidecar;
 
 use super::Table;
@@ -7,6 +8,7 @@ use super::Table;
 pub fn table() -> Table {
     let mut table = Table::default();
     sidecar::register(&mut table);
+    envs::register(&mut table);
     table.add_discovery();
     table
 }

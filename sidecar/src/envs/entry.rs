@@ -1,0 +1,258 @@
+//! An environment: as it is stored, and as it is shown.
+
+use super::layout;
+use crate::failure::{Failure, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "EnvSlot")]
+pub enum Slot {
+    Python,
+    R,
+    Cli,
+}
+
+impl Slot {
+    pub const ALL: [Self; 3] = [Self::Python, Self::R, Self::Cli];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Python => "python",
+            Self::R => "r",
+            Self::Cli => "cli",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Python => "Python",
+            Self::R => "R",
+            Self::Cli => "CLI",
+        }
+    }
+
+    pub fn variable(self) -> &'static str {
+        match self {
+            Self::Python => "DSH_ENV_PYTHON",
+            Self::R => "DSH_ENV_RSCRIPT",
+            Self::Cli => "DSH_ENV_CLI_PREFIX",
+        }
+    }
+}
+
+impl FromStr for Slot {
+    type Err = Failure;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|slot| typed.trim().eq_ignore_ascii_case(slot.key())).ok_or_else(|| {
+            Failure::new("unknown-slot", format!("There is no slot \"{typed}\". The slots are python, r and cli."))
+        })
+    }
+}
+
+/// The only kinds that dsh-envsel can read back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "EnvKind")]
+pub enum Kind {
+    Conda,
+    R,
+    Wsl,
+    #[serde(other)]
+    Custom,
+}
+
+/// The tool that made an environment, as far as its files tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "EnvManager")]
+pub enum Manager {
+    Venv,
+    Uv,
+    Poetry,
+    Pixi,
+    Conda,
+    Pyenv,
+    R,
+    Wsl,
+    Custom,
+}
+
+impl Manager {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Venv => "venv",
+            Self::Uv => "uv",
+            Self::Poetry => "poetry",
+            Self::Pixi => "pixi",
+            Self::Conda => "conda",
+            Self::Pyenv => "pyenv",
+            Self::R => "r",
+            Self::Wsl => "wsl",
+            Self::Custom => "custom",
+        }
+    }
+}
+
+/// One slot's value in envsel-state.json.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "EnvEntry")]
+pub struct Entry {
+    pub kind: Kind,
+    pub name: String,
+    pub prefix: String,
+    pub python: Option<String>,
+    pub rscript: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distro: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python_command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rscript_command: Option<String>,
+}
+
+pub(super) fn spelled(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+impl Entry {
+    /// With the interpreters that `prefix` holds.
+    pub(super) fn at(kind: Kind, prefix: &Path) -> Self {
+        Self::with(kind, prefix, layout::python(prefix), layout::rscript(prefix))
+    }
+
+    pub(super) fn with(kind: Kind, prefix: &Path, python: Option<PathBuf>, rscript: Option<PathBuf>) -> Self {
+        let (python, rscript) = (python.as_deref().map(spelled), rscript.as_deref().map(spelled));
+        Self {
+            kind,
+            name: spelled(prefix.file_name().map_or(prefix, Path::new)),
+            prefix: spelled(prefix),
+            distro: None,
+            python_command: python.clone(),
+            rscript_command: rscript.clone(),
+            python,
+            rscript,
+        }
+    }
+
+    pub(super) fn root(&self) -> &Path {
+        Path::new(&self.prefix)
+    }
+
+    pub(super) fn is_wsl(&self) -> bool {
+        self.kind == Kind::Wsl
+    }
+
+    /// What a slot uses: an interpreter, or the prefix. `None` when the entry cannot fill the slot.
+    pub(super) fn target(&self, slot: Slot) -> Option<&str> {
+        match slot {
+            Slot::Python => self.python.as_deref(),
+            Slot::R => self.rscript.as_deref(),
+            Slot::Cli => Some(&self.prefix),
+        }
+    }
+
+    /// The value of the slot's variable.
+    pub(super) fn invocation(&self, slot: Slot) -> Option<String> {
+        let stored = match slot {
+            Slot::Python => self.python_command.clone(),
+            Slot::R => self.rscript_command.clone(),
+            Slot::Cli => self.is_wsl().then(|| self.id()),
+        };
+        stored.or_else(|| self.target(slot).map(str::to_owned))
+    }
+
+    /// The prefix, unless one of several Pythons in it is meant.
+    fn id(&self) -> String {
+        match &self.python {
+            _ if self.is_wsl() => format!("wsl:{}:{}", self.distro.as_deref().unwrap_or_default(), self.prefix),
+            Some(python) if layout::python(self.root()).is_some_and(|usual| usual != Path::new(python)) => {
+                python.clone()
+            }
+            _ => self.prefix.clone(),
+        }
+    }
+
+    /// Asking WSL would start a virtual machine, so its entries count as present.
+    pub(super) fn is_missing(&self, slot: Slot) -> bool {
+        match self.target(slot).map(Path::new) {
+            None => true,
+            Some(_) if self.is_wsl() => false,
+            Some(target) if !target.is_absolute() => true,
+            Some(target) if slot == Slot::Cli => !target.is_dir(),
+            Some(target) => !layout::is_program(target),
+        }
+    }
+}
+
+/// An entry with what its files say about it now.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Environment {
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// An address that does not depend on what else is listed.
+    pub id: String,
+    pub manager: Manager,
+    pub python_version: Option<String>,
+    pub r_version: Option<String>,
+}
+
+impl From<Entry> for Environment {
+    fn from(entry: Entry) -> Self {
+        let (root, is_local) = (entry.root(), !entry.is_wsl());
+        let python = entry.python.as_deref().filter(|_| is_local);
+        Self {
+            id: entry.id(),
+            manager: match entry.kind {
+                Kind::Conda => Manager::Conda,
+                Kind::R => Manager::R,
+                Kind::Wsl => Manager::Wsl,
+                Kind::Custom => layout::manager(root),
+            },
+            python_version: python.and_then(|python| layout::python_version(root, Path::new(python))),
+            r_version: entry.rscript.as_ref().filter(|_| is_local).and_then(|_| layout::r_version(root)),
+            entry,
+        }
+    }
+}
+
+impl Environment {
+    /// Such as `Python 3.12.1`.
+    pub(super) fn interpreter(&self, slot: Slot) -> Option<String> {
+        let version = match slot {
+            Slot::Python => &self.python_version,
+            Slot::R => &self.r_version,
+            Slot::Cli => return None,
+        };
+        self.entry.target(slot)?;
+        Some(version.as_ref().map_or_else(|| slot.title().into(), |version| format!("{} {version}", slot.title())))
+    }
+
+    /// Such as `analysis (conda, Python 3.12.1)`.
+    pub(super) fn label(&self, slot: Slot) -> String {
+        let facts = [Some(self.manager.word().to_owned()), self.entry.distro.clone(), self.interpreter(slot)];
+        let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        format!("{} ({})", OneLine(&self.entry.name), OneLine(&facts))
+    }
+}
+
+/// A name or path that cannot start a line of its own in the text around it.
+pub(super) struct OneLine<'a>(pub &'a str);
+
+impl fmt::Display for OneLine<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => c.escape_default().fmt(formatter),
+            _ => c.fmt(formatter),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The JSON files in dsh's home. A file that cannot be understood is reported and never written.
+
+use crate::{
+    failure::{Failure, Result},
+    files::{
+        edit::Edit,
+        paths,
+        text::{self, Fault},
+    },
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::{fmt::Display, path::PathBuf};
+
+const CAP: u64 = 64 << 20;
+
+pub struct Store {
+    name: &'static str,
+    /// What an absent or empty file stands for.
+    blank: &'static str,
+}
+
+/// dsh-envsel's: each session's selection.
+pub const STATE: Store = Store { name: "envsel-state.json", blank: r#"{"version":1,"selections":{}}"# };
+/// dsh-envsel's: the paths that users have added.
+pub const PINS: Store = Store { name: "envsel-pinned.json", blank: "[]" };
+/// Ours: what dsh-envsel's files have no place for.
+pub const DEFAULTS: Store =
+    Store { name: "session-env-defaults.json", blank: r#"{"version":1,"workspaces":{},"optedOut":[]}"# };
+
+/// The only version of the versioned files. Reading any other is an error.
+#[derive(Default, serde::Deserialize)]
+#[serde(try_from = "u64")]
+pub struct VersionOne;
+
+impl TryFrom<u64> for VersionOne {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        if version == 1 { Ok(Self) } else { Err(format!("version {version} is not known to this release")) }
+    }
+}
+
+impl Store {
+    fn path(&self) -> PathBuf {
+        paths::dsh_home().join(self.name)
+    }
+
+    fn corrupt(&self, why: impl Display) -> Failure {
+        let path = self.path();
+        let message =
+            format!("{} cannot be used ({why}). It is left as it is: mend it or move it away.", path.display());
+        Failure::new("corrupt-state", message)
+    }
+
+    fn parse<T: DeserializeOwned>(&self, text: Option<&str>) -> Result<T> {
+        let text = text.filter(|text| !text.trim().is_empty()).unwrap_or(self.blank);
+        serde_json::from_str(text).map_err(|error| self.corrupt(error))
+    }
+
+    /// A file that cannot be used counts as blank, with a warning.
+    pub fn read<T: DeserializeOwned + Default>(&self, warnings: &mut Vec<String>) -> T {
+        let parsed = match text::read(&self.path(), CAP) {
+            Ok(text) => self.parse(Some(&text)),
+            Err(Fault::Missing) => self.parse(None),
+            Err(fault) => Err(self.corrupt(fault)),
+        };
+        parsed.map_err(|failure| warnings.push(failure.message)).unwrap_or_default()
+    }
+
+    /// Lets `change` work on the whole JSON under a lock, once it is known to be a `T`. What it leaves alone is kept.
+    pub fn edit<T: DeserializeOwned>(&self, change: impl FnOnce(T, &mut Value) -> Result<()>) -> Result<()> {
+        let edit = Edit { cap: CAP, ..Edit::default() };
+        let rewrite = |text: Option<&str>| {
+            let mut json = self.parse(text)?;
+            change(self.parse(text)?, &mut json)?;
+            Ok(format!("{json:#}\n"))
+        };
+        edit.apply(&self.path(), rewrite).map(drop)
+    }
+}

@@ -1,0 +1,96 @@
+//! The model's `session_env` tool.
+
+use super::{EnvScope, address::SCHEMES, discover, entry::Slot, pins, selection};
+use crate::{
+    failure::{Failure, Result},
+    files::paths,
+    process::Cancel,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct EnvToolDeclaration {
+    name: &'static str,
+    description: &'static str,
+    parameters: Value,
+}
+
+pub fn declaration() -> EnvToolDeclaration {
+    let text = |description: &str| json!({ "type": "string", "description": description });
+    let choice =
+        |values: &[&str], description: &str| json!({ "type": "string", "enum": values, "description": description });
+    EnvToolDeclaration {
+        name: "session_env",
+        description: "List, read or change the Python, R and command-line environments that this session's shell \
+            calls use. The selection is restated in the runtime context, and a subagent inherits its parent's. \
+            Change it only when the user asks or agrees.",
+        parameters: json!({
+            "type": "object",
+            "properties": {
+                "action": choice(&["list", "get", "set", "pin", "unpin"], "pin adds a path to the list."),
+                "slot": choice(&Slot::ALL.map(Slot::key), "Required for set."),
+                "kind": choice(&SCHEMES, "Narrows list, or the name given to set."),
+                "name": text("set: an address, name or path; empty clears the slot. pin: a path. unpin: an address or path."),
+            },
+            "required": ["action"],
+        }),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    List,
+    Get,
+    Set,
+    Pin,
+    Unpin,
+}
+
+/// dsh does not check a call against the declaration. A misspelt `name` must not read as "clear the slot".
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    action: Action,
+    slot: Option<String>,
+    kind: Option<String>,
+    name: Option<String>,
+}
+
+pub fn run(scope: &EnvScope, arguments: Value, cancel: &Cancel) -> Result<Value> {
+    let bad = |why: String| Failure::new("bad-arguments", format!("session_env: {why}"));
+    let Arguments { action, slot, kind, name } =
+        serde_path_to_error::deserialize(arguments).map_err(|error| bad(error.to_string()))?;
+    let (name, kind) = (paths::unquote(name.as_deref().unwrap_or_default()), kind.filter(|kind| !kind.is_empty()));
+    if let Some(kind) = kind.as_deref().filter(|kind| !SCHEMES.contains(kind)) {
+        return Err(bad(format!("kind \"{kind}\" is not one of {}", SCHEMES.join(", "))));
+    }
+    let listing = |kind: Option<String>| {
+        let mut listing = discover::list(scope, false, cancel);
+        listing.entries.retain(|listed| kind.as_ref().is_none_or(|kind| listed.is_of(kind)));
+        json!(listing)
+    };
+    let mut answer = match action {
+        Action::List => listing(kind),
+        Action::Pin => pins::pin(scope, name).map(|_| listing(None))?,
+        Action::Unpin => pins::unpin(scope, name, cancel).map(|_| listing(None))?,
+        Action::Get => json!(selection::status(&scope.session)),
+        Action::Set => {
+            let slot = slot.ok_or_else(|| bad("set needs a slot: python, r or cli".into()))?.parse()?;
+            let is_bare = !name.is_empty() && !name.contains([':', '/', '\\']);
+            let address = kind.filter(|_| is_bare).map_or_else(|| name.to_owned(), |kind| format!("{kind}:{name}"));
+            json!(selection::set(scope, &[(slot, &address)], cancel)?)
+        }
+    };
+    // What only repeats another field costs tokens on every entry.
+    for entry in answer.get_mut("entries").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(fields) = entry.as_object_mut() {
+            let repeats = [("id", "prefix"), ("pythonCommand", "python"), ("rscriptCommand", "rscript")];
+            let repeats = repeats.map(|(key, other)| (fields.get(key) == fields.get(other)).then_some(key));
+            fields.retain(|key, value| !value.is_null() && !repeats.contains(&Some(key)));
+        }
+    }
+    Ok(answer)
+}
