@@ -1,9 +1,11 @@
 //! Every decision and every text of dsh-prompt-file-injector. See docs/architecture.md.
 
 pub mod cli;
+pub mod commands;
 pub mod envs;
 pub mod failure;
 pub mod files;
+pub mod hooks;
 pub mod process;
 pub mod rpc;
 pub mod tokens;

@@ -1,4 +1,4 @@
-//! The one way to change a user's file. Edits from several processes are in hooks/concurrency.rs.
+//! The one way to change a user's file. Edits from several processes are in hooks_edit.rs.
 
 use crate::support::{Scratch, saved_variants};
 use dsh_sidecar::{

@@ -1,6 +1,8 @@
 //! Every method, one file a feature.
 
+mod commands;
 mod envs;
+mod hooks;
 mod sidecar;
 
 use super::Table;
@@ -9,6 +11,8 @@ pub fn table() -> Table {
     let mut table = Table::default();
     sidecar::register(&mut table);
     envs::register(&mut table);
+    commands::register(&mut table);
+    hooks::register(&mut table);
     table.add_discovery();
     table
 }
