@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod commands;
+pub mod commit;
 pub mod envs;
 pub mod failure;
 pub mod files;

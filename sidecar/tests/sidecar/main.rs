@@ -2,6 +2,14 @@
 
 mod commands;
 mod commands_edit;
+#[cfg(unix)]
+mod commit_execute;
+#[cfg(unix)]
+mod commit_plan;
+#[cfg(unix)]
+mod commit_property;
+#[cfg(unix)]
+mod commit_support;
 mod file_edits;
 #[cfg(unix)]
 mod hooks;

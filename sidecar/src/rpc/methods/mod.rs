@@ -1,6 +1,7 @@
 //! Every method, one file a feature.
 
 mod commands;
+mod commit;
 mod envs;
 mod hooks;
 mod sidecar;
@@ -10,6 +11,7 @@ use super::Table;
 pub fn table() -> Table {
     let mut table = Table::default();
     sidecar::register(&mut table);
+    commit::register(&mut table);
     envs::register(&mut table);
     commands::register(&mut table);
     hooks::register(&mut table);

@@ -1,0 +1,267 @@
+//! The five tools: what the model is told about them, and what each call does.
+
+use super::{
+    assign::{Draft, scopes_of, tidy_path},
+    config::CommitConfig,
+    diff::name_some,
+    execute,
+    git::Repo,
+    plan, report,
+    review::{self, CommitAnswer, CommitReview},
+    snapshot::{Change, Snapshot},
+    store::{CommitState, Store},
+};
+use crate::{
+    failure::{Failure, Result},
+    process::Cancel,
+};
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+use std::{collections::HashSet, path::PathBuf};
+
+const STATUS: &str = "commit_agent_status";
+const DIFF: &str = "commit_agent_diff";
+const PUBLISH: &str = "commit_agent_publish_plan";
+const REQUEST_APPROVAL: &str = "commit_agent_request_approval";
+const EXECUTE: &str = "commit_agent_execute_plan";
+
+#[derive(Serialize, JsonSchema)]
+pub struct CommitTool {
+    pub name: &'static str,
+    description: &'static str,
+    parameters: Map<String, Value>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct StatusArguments {
+    /// The line to go on from, when a result says that there is more.
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct DiffArguments {
+    /// Only the changes with these ids.
+    #[serde(default)]
+    changes: Vec<String>,
+    /// Only the changes in these files or folders.
+    #[serde(default)]
+    paths: Vec<String>,
+    /// In place of pending changes: this commit of the newest revision, counted from 1.
+    commit: Option<usize>,
+    /// The line to go on from, when a result says that there is more.
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RevisionArguments {
+    /// The number of the newest revision.
+    revision: usize,
+}
+
+pub fn declarations() -> Vec<CommitTool> {
+    fn tool<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> CommitTool {
+        // Providers differ in what they take beyond the plainest JSON Schema.
+        let plainest = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
+            for keyword in ["title", "format", "default"] {
+                schema.remove(keyword);
+            }
+            if let Some(Value::Array(types)) = schema.get("type") {
+                schema.insert("type".into(), types[0].clone());
+            }
+        });
+        let mut settings = SchemaSettings::draft07().with_transform(plainest);
+        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+        let mut schema = settings.into_generator().into_root_schema_for::<Arguments>();
+        CommitTool { name, description, parameters: std::mem::take(schema.ensure_object()) }
+    }
+    vec![
+        tool::<StatusArguments>(
+            STATUS,
+            "Start here. Lists the repository's pending changes with their ids, recent commit messages, anything that \
+             blocks committing, and the state of this session's plan. A partly staged file is two changes. An id \
+             changes when its file does.",
+        ),
+        tool::<DiffArguments>(
+            DIFF,
+            "Shows the diffs of pending changes (all, unless narrowed), or of one planned commit. In a change that can \
+             be split, a line [hunk ID] comes before each hunk. Files that look like secrets are never shown.",
+        ),
+        tool::<Draft>(
+            PUBLISH,
+            "Publishes a new revision of the commit plan, in place of any earlier one. It commits nothing. Every \
+             pending change must be in exactly one commit or excluded with a reason. To split a file between \
+             commits, name its hunks.",
+        ),
+        tool::<RevisionArguments>(
+            REQUEST_APPROVAL,
+            "Shows the user each commit's message and diff, and waits for their decision. This is the only way to \
+             approval: agreement in the chat does not count.",
+        ),
+        tool::<RevisionArguments>(
+            EXECUTE,
+            "Makes the commits of the approved revision, in order, with the user's git hooks. It refuses if a planned \
+             file has changed, stops at the first failure, and runs once. It never pushes.",
+        ),
+    ]
+}
+
+/// A commit session, as dsh knows it.
+#[derive(Deserialize, JsonSchema)]
+pub struct CommitSession {
+    pub session: String,
+    /// The folder that the session started in.
+    pub cwd: PathBuf,
+    #[serde(default)]
+    pub config: CommitConfig,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct CommitToolResult {
+    /// For the model.
+    text: String,
+    /// The revision that the call's card shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    revision: Option<usize>,
+    /// Put this to the user. The tool's result is then that of `commit/answer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<CommitReview>,
+}
+
+impl CommitToolResult {
+    fn about(revision: usize, text: String) -> Self {
+        Self { text, revision: Some(revision), review: None }
+    }
+
+    fn page(text: &str, offset: usize) -> Result<Self> {
+        Ok(Self { text: report::page(text, offset)?, ..Self::default() })
+    }
+}
+
+/// What is pending, once killed runs are accounted for.
+pub(super) fn look<'a>(repo: &'a Repo, config: &CommitConfig) -> Result<Snapshot<'a>> {
+    let is_busy = execute::recover(repo, config)?;
+    let mut snapshot = Snapshot::take(repo)?;
+    snapshot.blockers.extend(is_busy.then(|| execute::BUSY.into()));
+    Ok(snapshot)
+}
+
+impl CommitSession {
+    pub fn call(&self, name: &str, arguments: Value, cancel: &Cancel) -> Result<CommitToolResult> {
+        let (repo, store) = (&Repo::open(&self.cwd, cancel)?, &Store::of(&self.config, &self.session)?);
+        match name {
+            STATUS => self.status(repo, store, parse(arguments)?),
+            DIFF => self.diff(repo, store, parse(arguments)?),
+            PUBLISH => self.publish(repo, store, &parse(arguments)?),
+            REQUEST_APPROVAL => self.request_approval(repo, store, parse(arguments)?),
+            EXECUTE => {
+                let RevisionArguments { revision } = parse(arguments)?;
+                Ok(CommitToolResult::about(revision, execute::execute(repo, &self.config, store, revision, cancel)?))
+            }
+            _ => Err(Failure::new("unknown-tool", format!("There is no tool {name}."))),
+        }
+    }
+
+    pub fn answer(&self, revision: usize, digest: &str, answer: CommitAnswer) -> Result<CommitToolResult> {
+        let store = Store::of(&self.config, &self.session)?;
+        let text = store.change(|record| review::answer(record, revision, digest, answer))?;
+        Ok(CommitToolResult::about(revision, text))
+    }
+
+    fn status(&self, repo: &Repo, store: &Store, arguments: StatusArguments) -> Result<CommitToolResult> {
+        let snapshot = look(repo, &self.config)?;
+        let head = snapshot.position.head.as_ref();
+        let recent = head.map(|head| repo.log(&["--no-merges", "--max-count=10", head])).transpose()?;
+        let earlier_plan = store.load()?.revisions.pop().map(|mut revision| {
+            let can_go_stale = revision.state.is_open() && snapshot.blockers.is_empty();
+            if let Some(why) = plan::staleness(&revision.plan, &snapshot).filter(|_| can_go_stale) {
+                revision.enter(CommitState::Stale, Some(why));
+            }
+            report::revision(&revision)
+        });
+        CommitToolResult::page(&report::status(&snapshot, &recent.unwrap_or_default(), earlier_plan), arguments.offset)
+    }
+
+    fn diff(&self, repo: &Repo, store: &Store, arguments: DiffArguments) -> Result<CommitToolResult> {
+        let text = match arguments.commit {
+            Some(_) if !arguments.changes.is_empty() || !arguments.paths.is_empty() => {
+                return Err(Failure::new("bad-arguments", "Give either commit, or changes and paths."));
+            }
+            Some(number) => report::planned_diff(&plan::commit_diff(repo, &store.load()?.newest()?.plan, number)?),
+            None => {
+                let snapshot = look(repo, &self.config)?;
+                snapshot.ensure_unblocked()?;
+                report::pending_diff(&arguments.select(&snapshot.changes)?)
+            }
+        };
+        CommitToolResult::page(&text, arguments.offset)
+    }
+
+    fn publish(&self, repo: &Repo, store: &Store, draft: &Draft) -> Result<CommitToolResult> {
+        let snapshot = look(repo, &self.config)?;
+        // Before the lock, which a live run would hold.
+        snapshot.ensure_unblocked()?;
+        store.change(|record| {
+            plan::publish(record, &self.session, &snapshot, draft)?;
+            let published = record.newest()?;
+            Ok(CommitToolResult::about(published.plan.revision, report::published(published)))
+        })
+    }
+
+    fn request_approval(&self, repo: &Repo, store: &Store, asked: RevisionArguments) -> Result<CommitToolResult> {
+        let snapshot = look(repo, &self.config)?;
+        snapshot.ensure_unblocked()?;
+        store.change(|record| {
+            plan::open_revision(record, asked.revision)?;
+            plan::ensure_current(store, record, &snapshot)?;
+            let (language, revision) = (record.language, record.newest()?);
+            // Asking again takes an earlier approval back.
+            revision.enter(CommitState::Proposed, None);
+            Ok(CommitToolResult { review: Some(review::ask(repo, &revision.plan, language)?), ..Default::default() })
+        })
+    }
+}
+
+impl DiffArguments {
+    fn select<'a>(&self, changes: &'a [Change]) -> Result<Vec<&'a Change>> {
+        let ids = self.changes.iter().map(|id| plan::change_of(id.trim()));
+        let wanted: Vec<_> = ids.chain(self.paths.iter().map(|path| tidy_path(path))).map(str::as_bytes).collect();
+        let names = |change: &'a Change| {
+            change.file.entries().flat_map(|entry| scopes_of(&entry.path)).chain([change.id.as_bytes()])
+        };
+        let known: HashSet<_> = changes.iter().flat_map(names).collect();
+        let unknown = wanted.iter().filter(|name| !known.contains(**name));
+        let unknown = name_some(unknown.map(|name| format!("\"{}\"", String::from_utf8_lossy(name))));
+        if !unknown.is_empty() {
+            return Err(Failure::new("bad-arguments", format!("Nothing is pending for {unknown}. Read the status.")));
+        }
+        let wanted: HashSet<_> = wanted.into_iter().collect();
+        Ok(changes.iter().filter(|change| wanted.is_empty() || names(change).any(|at| wanted.contains(at))).collect())
+    }
+}
+
+fn parse<Arguments: DeserializeOwned>(mut arguments: Value) -> Result<Arguments> {
+    drop_nulls(&mut arguments);
+    let refuse = |why: String| Failure::new("bad-arguments", format!("Invalid arguments: {why}"));
+    if !arguments.is_object() {
+        return Err(refuse("they must be an object".into()));
+    }
+    serde_path_to_error::deserialize(arguments).map_err(|error| refuse(error.to_string()))
+}
+
+/// Some models send `null` for each field that they mean to leave out.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
+}
