@@ -83,11 +83,10 @@ const { schemas } = document.components
 write('schemas/openrpc.json', document)
 write('schemas/config.schema.json', {
   $schema: 'http://json-schema.org/draft-07/schema#',
-  ...inline(schemas.InjectConfig ?? {}, schemas),
+  ...inline(schemas.InjectConfig, schemas),
 })
 write('schemas/protocol.d.ts', await declarations(document))
-if (existsSync(join(root, 'scripts/build-client.mjs')))
-  execFileSync(process.execPath, ['scripts/build-client.mjs'], { cwd: root, stdio: 'inherit' })
+execFileSync(process.execPath, ['scripts/build-client.mjs'], { cwd: root, stdio: 'inherit' })
 
 const stale = GENERATED.filter((file, index) => read(file) !== before[index])
 if (process.argv.includes('--check') && stale.length) {

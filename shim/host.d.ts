@@ -168,6 +168,7 @@ export interface Commands {
 }
 
 export interface Services {
+  agentDefaultModel: { currentSelection(): { provider: string; model: string } | undefined }
   agentPresets: AgentPresets
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
   commands: Commands

@@ -68,7 +68,9 @@ export class Notices {
     printOnce(text, key)
     const seen = shown.get(agent) ?? new Set()
     shown.set(agent, seen)
-    if (remember(seen, key)) this.show(agent, { kind: 'error', text }, tag)
+    const isNew = remember(seen, key)
+    // A tag must reach the log even when another row has told of the same outage.
+    if (tag ? remember(seen, tag) : isNew) this.show(agent, { kind: 'error', text }, tag)
   }
 
   /**

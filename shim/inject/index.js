@@ -1,3 +1,34 @@
-export const name = 'prompt-file-injector'
+// The row `prompt-file-injector`.
+import { Notices } from '../notices.js'
+import { useSidecar } from '../sidecar/index.js'
+import { Candidates } from './candidates.js'
+import { ROW_ID } from './ledger.js'
+import { listen } from './listeners.js'
+import { exposePage, injectedCommand } from './page.js'
+import { Sessions } from './sessions.js'
 
-export function apply() {}
+/** @import { Context } from '../host.js' */
+/** @import { RowConfig } from './sessions.js' */
+
+export { Config } from './config.js'
+export const name = ROW_ID
+export const inject = ['systemPrompt', 'sessionProjections']
+
+/**
+ * @param {Context} ctx
+ * @param {RowConfig} config
+ */
+export function apply(ctx, config) {
+  const sidecar = useSidecar(ctx)
+  const candidates = new Candidates(ctx, sidecar)
+  const sessions = new Sessions(ctx, config, sidecar, (agent) => candidates.namesFor(agent))
+  const notices = new Notices(ctx, injectedCommand(sessions, sidecar))
+  const followNames = () => candidates.follow(sessions.config())
+  listen(ctx, { sessions, sidecar, notices }, followNames)
+  exposePage(ctx, sessions, sidecar)
+
+  // A failure is tried again, and told, at the next step.
+  const followQuietly = () => followNames().catch(() => {})
+  ctx.on('loader/volatile-update', () => void followQuietly())
+  void followQuietly()
+}

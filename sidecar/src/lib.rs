@@ -7,6 +7,7 @@ pub mod envs;
 pub mod failure;
 pub mod files;
 pub mod hooks;
+pub mod inject;
 pub mod process;
 pub mod rpc;
 pub mod tokens;

@@ -1,6 +1,7 @@
 //! The command line, one file a subcommand.
 
 mod call;
+mod explain;
 mod serve;
 
 use crate::failure::Result;
@@ -23,6 +24,8 @@ struct Cli {
 enum Command {
     /// Serve JSON-RPC 2.0 on stdio, one message a line
     Serve(serve::Args),
+    /// Show what the first step of a new session would get, and why
+    Explain(explain::Args),
     /// Send one request and print its answer
     Call(call::Args),
 }
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<Verdict> {
     match command {
         Command::Serve(args) => serve::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Call(args) => call::run(args),
     }
 }

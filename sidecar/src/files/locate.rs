@@ -53,7 +53,7 @@ impl<'a> Locator<'a> {
         if let Some(known) = self.folders.borrow().get(path.as_os_str()) {
             return known.clone();
         }
-        let located = self.follow(PathBuf::new(), path, Vec::new());
+        let located = self.locate(path);
         self.folders.borrow_mut().insert(path.into(), located.clone());
         located
     }

@@ -4,6 +4,7 @@ mod commands;
 mod commit;
 mod envs;
 mod hooks;
+mod inject;
 mod sidecar;
 
 use super::Table;
@@ -12,6 +13,7 @@ pub fn table() -> Table {
     let mut table = Table::default();
     sidecar::register(&mut table);
     commit::register(&mut table);
+    inject::register(&mut table);
     envs::register(&mut table);
     commands::register(&mut table);
     hooks::register(&mut table);

@@ -1,0 +1,79 @@
+// What the user can ask: `/injected`, the settings page and the conversation's control.
+import { messageOf } from '../errors.js'
+import { PAGE_DEADLINE_MS, agentById, expose, workspaceById } from '../route.js'
+import { COMMAND, allDeliveries } from './ledger.js'
+
+/** @import { InjectConfig, Situation } from '../../schemas/protocol.js' */
+/** @import { Agent, Command, Context } from '../host.js' */
+/** @import { Connection } from '../sidecar/connection.js' */
+/** @import { Sessions } from './sessions.js' */
+
+/** @typedef {{ sessionId?: string, workspaceId?: string, config?: InjectConfig }} ExplainRequest */
+
+const PATIENT = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
+
+/**
+ * The session as the first step of its next turn would find it.
+ * @param {Sessions} sessions
+ * @param {Agent} agent
+ * @returns {Promise<Situation>}
+ */
+async function nextTurn(sessions, agent) {
+  const { history, turn = 0, ...rest } = await sessions.situation(agent, sessions.fixedBlock(agent))
+  const deliveries = allDeliveries(sessions.ledger(agent.session))
+  const { calls } = sessions.watch(agent.session)
+  return { ...rest, history: { ...history, deliveries }, calls, turn: turn + 1, startsTurn: true }
+}
+
+/**
+ * @param {Sessions} sessions
+ * @param {Connection} sidecar
+ * @returns {Command}
+ */
+export const injectedCommand = (sessions, sidecar) => ({
+  name: COMMAND,
+  description: 'Show which files this session has been given, which not, and why',
+  input: { hint: '[rule name | file path]' },
+  async handler({ agent, rawInput }) {
+    try {
+      const params = { situation: await nextTurn(sessions, agent), query: rawInput }
+      const { text } = await sidecar.call('inject/describe', params, PATIENT)
+      if (rawInput.trim()) return { kind: 'success', text }
+      const { problem, version, pid, restarts } = await sidecar.health()
+      return {
+        kind: 'success',
+        text: `${text}\nSidecar: ${problem ?? `running, version ${version}, pid ${pid}, restarts ${restarts}`}`,
+      }
+    } catch (error) {
+      return { kind: 'error', text: messageOf(error) }
+    }
+  },
+})
+
+/**
+ * @param {Context} ctx
+ * @param {Sessions} sessions
+ * @param {Connection} sidecar
+ */
+export function exposePage(ctx, sessions, sidecar) {
+  /** @param {string | undefined} workspaceId */
+  const folderOf = (workspaceId) => (workspaceId ? workspaceById(ctx, workspaceId).path : undefined)
+
+  expose(ctx, {
+    /** @param {ExplainRequest} request a live session, or a new one in a workspace under a draft config */
+    async 'inject/explain'({ sessionId, workspaceId, config = sessions.config() }) {
+      if (sessionId) {
+        const agent = await agentById(ctx, sessionId)
+        const report = await sidecar.call('inject/explain', await nextTurn(sessions, agent), PATIENT)
+        return { ...report, system: sessions.fixedBlock(agent) || report.system }
+      }
+      const preset = ctx.get('agentPresets')?.defaultId
+      const model = ctx.get('agentDefaultModel')?.currentSelection()?.model
+      const session = { cwd: folderOf(workspaceId), workspaceId, preset, model }
+      return sidecar.call('inject/explain', { config, session, turn: 1, startsTurn: true }, PATIENT)
+    },
+    /** @param {{ workspaceId?: string, typed: string }} request */
+    'inject/complete': ({ workspaceId, typed }) =>
+      sidecar.call('inject/complete', { cwd: folderOf(workspaceId), typed }, PATIENT),
+  })
+}

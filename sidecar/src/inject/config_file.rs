@@ -1,0 +1,132 @@
+//! Finding the injector's settings without dsh: in a file, or in a profile's layers.
+
+use super::config::InjectConfig;
+use crate::{
+    failure::{Failure, Result},
+    files::text::{self, Fault},
+};
+use regex::Regex;
+use serde_json::Value;
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+pub const ROW_ID: &str = "prompt-file-injector";
+const PATCH_NAME: &str = "cordis.patch.yml";
+const MAX_FILE_BYTES: u64 = 8 << 20;
+/// Put in the place of a `!!js` tag, so that the value can be found after parsing.
+const SCRIPT_MARK: &str = "\u{f8ff}js";
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub config: InjectConfig,
+    pub is_disabled: bool,
+    /// The file whose `config` counts; `None` when none has our row.
+    pub file: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// Our row's keys as the layers so far leave them. A later layer replaces a key whole.
+#[derive(Default)]
+struct Row {
+    config: Option<(Value, PathBuf)>,
+    disabled: Value,
+}
+
+impl Settings {
+    /// A `cordis.patch.yml` or the bare config, as YAML or JSON.
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let mut row = Row::default();
+        match parse(path, &text::read(path, MAX_FILE_BYTES).map_err(|fault| fault.at(path))?)? {
+            Value::Array(rows) => row.patch(&rows, path),
+            one_row if one_row["id"] == ROW_ID => row.patch(&[one_row], path),
+            bare => row.config = Some((bare, path.to_owned())),
+        }
+        row.into_settings(path)
+    }
+
+    pub fn from_profile(dsh_home: &Path, name: &str) -> Result<Self> {
+        let profile = dsh_home.join("profiles").join(name);
+        if !profile.is_dir() {
+            return Err(Failure::new(
+                "profile",
+                format!("there is no profile {name}: {} is not a folder", profile.display()),
+            ));
+        }
+        let mut row = Row::default();
+        for path in [profile.join(PATCH_NAME), dsh_home.join(PATCH_NAME)] {
+            row.patch(&read_patch(&path)?, &path);
+        }
+        row.into_settings(&profile.join(PATCH_NAME))
+    }
+}
+
+/// The rows of a patch file; none when it is missing or empty.
+pub fn read_patch(path: &Path) -> Result<Vec<Value>> {
+    match text::read(path, MAX_FILE_BYTES) {
+        Err(Fault::Missing) => Ok(Vec::new()),
+        text => match parse(path, &text.map_err(|fault| fault.at(path))?)? {
+            Value::Array(rows) => Ok(rows),
+            Value::Null => Ok(Vec::new()),
+            _ => Err(Failure::new("config", format!("{}: a patch file is a list of rows", path.display()))),
+        },
+    }
+}
+
+/// Every row of a patch, those that it inserts included.
+pub fn rows_of(patch: &[Value]) -> impl Iterator<Item = &Value> {
+    patch.iter().flat_map(|row| row["insert"].as_array().map_or(std::slice::from_ref(row), Vec::as_slice))
+}
+
+impl Row {
+    fn patch(&mut self, patch: &[Value], path: &Path) {
+        for row in rows_of(patch).filter(|row| row["id"] == ROW_ID) {
+            self.config = row.get("config").map(|config| (config.clone(), path.to_owned())).or(self.config.take());
+            self.disabled = row.get("disabled").cloned().unwrap_or(self.disabled.take());
+        }
+    }
+
+    fn into_settings(self, sought_in: &Path) -> Result<Settings> {
+        let is_disabled = self.disabled == true;
+        let mut warnings =
+            Vec::from_iter(is_disabled.then(|| format!("the row {ROW_ID} is disabled, so dsh injects nothing")));
+        let Some((value, file)) = self.config else {
+            warnings.push(format!("{} has no config for the row {ROW_ID}", sought_in.display()));
+            return Ok(Settings { is_disabled, warnings, ..Settings::default() });
+        };
+        let refuse = |problem: &dyn std::fmt::Display| Failure::new("config", format!("{}: {problem}", file.display()));
+        if let Some(key) = scripted_key(&value) {
+            return Err(refuse(&format_args!(
+                "{} is a !!js expression, which only dsh can evaluate",
+                key.trim_start_matches('.')
+            )));
+        }
+        let config: Option<InjectConfig> = serde_path_to_error::deserialize(value).map_err(|error| refuse(&error))?;
+        let config = config.unwrap_or_default();
+        config.validate().map_err(|failure| refuse(&failure))?;
+        Ok(Settings { config, is_disabled, file: Some(file), warnings })
+    }
+}
+
+fn parse(path: &Path, text: &str) -> Result<Value> {
+    static SCRIPT_TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"([:\-,\[]\s+)!!js\s+(["']|[|>][-+]?\n\s*)?"#).expect("a valid pattern"));
+    let marked = SCRIPT_TAG.replace_all(text, format!("${{1}}${{2}}{SCRIPT_MARK} "));
+    let mut options = serde_saphyr::Options::default();
+    // As in dsh, `off` and `no` are words.
+    options.strict_booleans = true;
+    serde_saphyr::from_str_with_options(&marked, options)
+        .map_err(|error| Failure::new("config", format!("{}: not YAML or JSON: {error}", path.display())))
+}
+
+fn scripted_key(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => text.starts_with(SCRIPT_MARK).then(String::new),
+        Value::Array(items) => {
+            items.iter().enumerate().find_map(|(index, item)| Some(format!("[{index}]{}", scripted_key(item)?)))
+        }
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| Some(format!(".{key}{}", scripted_key(field)?))),
+        _ => None,
+    }
+}

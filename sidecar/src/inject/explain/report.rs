@@ -1,0 +1,168 @@
+//! The shape of `explain --json` and of `inject/explain`.
+
+use crate::inject::{
+    config::{Audience, InjectMode},
+    reason::{Awaited, Reason},
+    rules::{Activation, Dialect, Rule},
+    situation::Trigger,
+    sources::RuleScope,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// A text that is not sent is null.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InjectReport {
+    /// In the order of their entries.
+    pub files: Vec<InjectFile>,
+    pub system: Option<String>,
+    /// The step's `everyRound` and `whenNeeded` messages, with a blank line between them.
+    pub append: Option<String>,
+    pub reminder: Option<String>,
+    /// The names that agents mode adds to dsh's list.
+    pub candidates: Vec<String>,
+    /// All of them in words, those of single files and unloaded folders too.
+    pub warnings: Vec<String>,
+    pub costs: InjectCosts,
+    pub unloaded_folders: Vec<UnloadedFolder>,
+    /// A new session would get another system block than this one has.
+    pub is_block_outdated: bool,
+}
+
+/// Estimated tokens of the files, without their frames.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InjectCosts {
+    /// Once a session.
+    pub system: u64,
+    /// Again in every turn.
+    pub every_round: u64,
+    /// Once, and again after a change or a compaction.
+    pub when_needed: u64,
+    pub agents: u64,
+    /// Not sent until a trigger fires.
+    pub waiting: u64,
+    pub reminder: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct UnloadedFolder {
+    pub path: PathBuf,
+    /// The entry's path that would load it.
+    pub entry: &'static str,
+    pub dialect: Dialect,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "InjectStatus")]
+pub enum FileStatus {
+    Injected,
+    Waiting,
+    Skipped,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InjectFile {
+    pub path: String,
+    pub mode: InjectMode,
+    pub status: FileStatus,
+    /// In words. Null for an injected file.
+    pub reason: Option<String>,
+    pub bytes: u64,
+    /// An estimate.
+    pub tokens: u64,
+    /// The reason for programs.
+    pub why: Option<Reason>,
+    /// The user has something to mend.
+    pub is_fault: bool,
+    /// Its index in `entries`. Null under `projectRules`.
+    pub entry: Option<usize>,
+    pub trigger: Option<Trigger>,
+    pub header: Option<RuleReading>,
+    pub imported_by: Option<String>,
+    /// The turn of the `whenNeeded` copy that the model has.
+    pub given_in_turn: Option<u64>,
+    /// The session's system block has an older text of it.
+    pub is_outdated: bool,
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(super) digest: Option<String>,
+}
+
+/// How a rule's header was understood.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RuleReading {
+    pub dialect: Dialect,
+    pub activation: Activation,
+    pub globs: Vec<String>,
+    /// What the globs are relative to.
+    pub base: PathBuf,
+    pub keywords: Vec<String>,
+    pub description: Option<String>,
+    pub audience: Audience,
+}
+
+impl RuleReading {
+    pub(super) fn new(rule: &Rule, scope: &RuleScope) -> Self {
+        Self {
+            dialect: scope.dialect,
+            activation: rule.activation,
+            globs: rule.globs.iter().map(|glob| glob.typed.clone()).collect(),
+            base: if scope.is_nested { scope.holder.clone() } else { scope.base.clone() },
+            keywords: rule.when.keywords.clone(),
+            description: rule.description.clone(),
+            audience: rule.audience,
+        }
+    }
+}
+
+impl InjectFile {
+    pub(super) fn new(path: &str, mode: InjectMode, why: Option<Reason>) -> Self {
+        let mut file = Self {
+            path: path.into(),
+            mode,
+            status: FileStatus::Injected,
+            reason: None,
+            bytes: 0,
+            tokens: 0,
+            why: None,
+            is_fault: false,
+            entry: None,
+            trigger: None,
+            header: None,
+            imported_by: None,
+            given_in_turn: None,
+            is_outdated: false,
+            warnings: Vec::new(),
+            digest: None,
+        };
+        file.set_why(why);
+        file
+    }
+
+    pub(super) fn set_why(&mut self, why: Option<Reason>) {
+        self.status = match &why {
+            None => FileStatus::Injected,
+            Some(reason) if reason.is_waiting() => FileStatus::Waiting,
+            Some(_) => FileStatus::Skipped,
+        };
+        self.reason = why.as_ref().map(Reason::to_string);
+        self.is_fault = why.as_ref().is_some_and(Reason::is_fault);
+        self.why = why;
+    }
+
+    /// A word cannot fire a rule in a folder that no file has led to.
+    pub(super) fn still_unreached(mut self) -> Self {
+        if self.why.is_none() {
+            let folder = self.header.as_ref().map(|header| header.base.clone());
+            self.trigger = None;
+            self.set_why(Some(Reason::Waiting { gates: vec![Awaited { folder, ..Awaited::default() }] }));
+        }
+        self
+    }
+}

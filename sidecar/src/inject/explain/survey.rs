@@ -1,0 +1,116 @@
+//! A look at the whole project, which only an explanation needs: its rule folders, and globs that match nothing.
+
+use super::report::UnloadedFolder;
+use crate::{
+    files::paths,
+    inject::{
+        Decision,
+        config::InjectMode,
+        glob::Glob,
+        rules::{KNOWN_FOLDERS, RuleFolder},
+        scene::Scene,
+        sources::walk::{self, Wanted},
+        triggers,
+    },
+};
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+#[derive(Default)]
+pub struct Survey {
+    root: PathBuf,
+    /// From the root, sorted. `None` when they are not known.
+    files: Option<Vec<String>>,
+    rule_folders: Vec<RuleFolder>,
+    pub warning: Option<String>,
+}
+
+impl Survey {
+    pub fn new(scene: &Scene) -> Self {
+        let Some(root) = scene.boundary.project.clone() else { return Self::default() };
+        let Ok(located) = scene.locator.folder(&root) else { return Self::default() };
+        let walked = walk::walk(scene, &located, Wanted::Names);
+        let warning = walked
+            .as_ref()
+            .err()
+            .map(|_| format!("{} is too large to look for nested rule folders and idle globs", root.display()));
+        let files: Option<Vec<String>> =
+            walked.ok().map(|found| found.into_iter().map(|found| found.relative).collect());
+
+        // Those above the session are asked for by name, since one may be a link.
+        let own = scene.start.iter().flat_map(|start| scene.chain_to(start));
+        let own = own.flat_map(|holder| KNOWN_FOLDERS.map(|(folder, _)| holder.join(folder)));
+        let own = own.filter(|folder| scene.locator.locate(folder).is_ok());
+        let hidden = files.iter().flatten().filter(|file| file.starts_with('.') || file.contains("/."));
+        let mut seen = HashSet::new();
+        let rule_folders = own.chain(hidden.map(|file| root.join(file))).filter_map(|path| RuleFolder::of(&path));
+        let rule_folders = rule_folders
+            .filter(|folder| folder.holder.starts_with(&root) && seen.insert((folder.holder.clone(), folder.dialect)))
+            .collect();
+        Self { root, files, rule_folders, warning }
+    }
+
+    pub fn holders(&self) -> Vec<PathBuf> {
+        self.rule_folders.iter().map(|folder| folder.holder.clone()).collect()
+    }
+
+    /// Those that no entry names, not even one that is switched off.
+    pub fn unloaded_folders(&self, scene: &Scene) -> Vec<UnloadedFolder> {
+        let config = &scene.situation.config;
+        let workspace = scene.situation.session.workspace_id.as_deref();
+        let entries =
+            config.entries.iter().filter(|entry| entry.workspace().is_none_or(|wanted| Some(wanted) == workspace));
+        let typed = entries.filter_map(|entry| entry.target()).filter(|(_, mode)| *mode != InjectMode::Agents);
+        let named: Vec<_> = typed
+            .filter_map(|(path, _)| RuleFolder::of(&paths::tidy(&paths::expand_home(path, scene.home()))))
+            .collect();
+        let is_named = |folder: &RuleFolder| {
+            named.iter().filter(|named| named.dialect == folder.dialect).any(|named| {
+                let spelled = named.holder.to_string_lossy();
+                let holder = scene.start.as_deref().unwrap_or(&self.root).join(&named.holder);
+                spelled.is_empty()
+                    || spelled.contains('*')
+                    || scene.locator.resolve(&paths::tidy(&holder)) == folder.holder
+            })
+        };
+        let unloaded = self.rule_folders.iter().filter(|folder| !config.project_rules && !is_named(folder));
+        let describe = |folder: &RuleFolder| {
+            let entry = folder.dialect.folder();
+            UnloadedFolder { path: folder.holder.join(entry), entry, dialect: folder.dialect }
+        };
+        unloaded.map(describe).collect()
+    }
+
+    pub fn idle_globs(&self, decision: &Decision) -> Vec<String> {
+        let (mut warnings, mut verdicts, mut told) = (Vec::new(), HashMap::new(), HashSet::new());
+        for source in decision.selection.choices.iter().map(|choice| choice.source) {
+            for gate in triggers::gates(decision.scene, source).filter(|_| source.refusal.is_none()) {
+                let Some(base) = gate.base else { continue };
+                let dialect = gate.is_header().then(|| source.scope.as_ref().map(|scope| scope.dialect));
+                for glob in gate.globs.iter().filter(|glob| !glob.is_exclusion) {
+                    let is_idle =
+                        *verdicts.entry((base, &glob.typed, dialect)).or_insert_with(|| self.is_idle(base, glob));
+                    let owner = match source.origin.entry.filter(|_| !gate.is_header()) {
+                        _ if !is_idle => continue,
+                        Some(index) => format!("entries[{index}].when.files"),
+                        None => source.path.clone(),
+                    };
+                    let warning = format!("{owner}: the glob {} matches no file under {}", glob.typed, base.display());
+                    warnings.extend(told.insert(warning.clone()).then_some(warning));
+                }
+            }
+        }
+        warnings
+    }
+
+    fn is_idle(&self, base: &Path, glob: &Glob) -> bool {
+        let (Some(files), Ok(below)) = (&self.files, base.strip_prefix(&self.root)) else { return false };
+        let prefix: String = below.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
+        let from = files.partition_point(|file| *file < prefix);
+        let mut inside = files[from..].iter().map_while(|file| file.strip_prefix(&prefix));
+        let reaches_outside = glob.typed.starts_with("~/") || Path::new(&glob.typed).is_absolute();
+        !reaches_outside && !inside.any(|file| glob.matches(file))
+    }
+}

@@ -1,0 +1,92 @@
+//! Every word that the model reads from the injector. The tags end up in session logs: they are a stored format.
+
+use super::situation::BlockFile;
+use crate::{files::text, tokens};
+use regex::Regex;
+use std::{borrow::Cow, fmt::Write, sync::LazyLock};
+
+pub struct Frame {
+    pub open: &'static str,
+    pub close: &'static str,
+}
+
+pub const SYSTEM: Frame = Frame {
+    open: "<pfi-system>\nThe user chose these files for this session; dsh-prompt-file-injector put them here.\n",
+    close: "</pfi-system>",
+};
+pub const TURN: Frame = Frame { open: "<pfi-turn>\nThis copy of these files is the newest.\n", close: "</pfi-turn>" };
+pub const UPDATE: Frame = Frame {
+    open: "<pfi-update>\nAbout the user's standing files. The newest copy of each is the one that counts.\n",
+    close: "</pfi-update>",
+};
+
+pub const REMINDER: &str = "Keep the <pfi-system> block in mind.";
+pub const FILE_CLOSE: &str = "</pfi-file>\n";
+const FILE_OPEN: &str = "<pfi-file path=\"";
+
+/// Stands for the index in records and reports. No file's path is relative.
+pub const INDEX_PATH: &str = "index of rules";
+pub const INDEX_OPEN: &str = "<pfi-index>\nRead one of these files when its description fits the task.\n";
+pub const INDEX_CLOSE: &str = "</pfi-index>\n";
+
+/// A text as it stands inside a frame: it can close or open none of our tags, and it ends with a line end.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(\s*/?\s*(?i-u:pfi)-)").expect("a valid pattern"));
+    let mut escaped = if text.contains('<') { TAG.replace_all(text, "&lt;$1") } else { Cow::Borrowed(text) };
+    if !escaped.ends_with('\n') {
+        escaped.to_mut().push('\n');
+    }
+    escaped
+}
+
+/// A path as it stands in an attribute or on a line of ours.
+pub fn escape_path(path: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| matches!(c, '"' | '<' | '>' | '\u{2028}' | '\u{2029}') || c.is_control();
+    if !path.contains(is_unsafe) {
+        return path.into();
+    }
+    path.chars().fold(Cow::Borrowed(""), |mut escaped, c| {
+        let _ = if is_unsafe(c) { write!(escaped.to_mut(), "&#{};", c as u32) } else { escaped.to_mut().write_char(c) };
+        escaped
+    })
+}
+
+pub fn file_open(path: &str) -> String {
+    format!("{FILE_OPEN}{}\">\n", escape_path(path))
+}
+
+pub fn index_line(path: &str, description: &str) -> String {
+    format!("- {}: {}", escape_path(path), escape(description))
+}
+
+pub fn withdrawal(path: &str) -> String {
+    match path {
+        INDEX_PATH => "The index of rules no longer applies.\n".into(),
+        _ => format!("{} no longer applies; disregard its earlier copies.\n", escape_path(path)),
+    }
+}
+
+pub fn kept(path: &str) -> String {
+    format!("{} applies to the rest of this session.\n", escape_path(path))
+}
+
+pub fn not_written(paths: &[String]) -> String {
+    let paths: Vec<_> = paths.iter().map(|path| escape_path(path)).collect();
+    format!("Held and not written: {}. Make those changes again, following the rules.\n", paths.join(", "))
+}
+
+pub fn hold_reason(path: &str) -> String {
+    let path = escape_path(path);
+    format!("{path} was not written: the user has rules for it, which arrive with your next step. Then write it again.")
+}
+
+/// The files of a system block, as it was recovered from a session's history.
+pub fn read_block(block: &str) -> Vec<BlockFile> {
+    let file = |framed: &str| {
+        let (path, rest) = framed.split_once("\">\n")?;
+        let (body, _) = rest.split_once(FILE_CLOSE)?;
+        let (bytes, tokens) = (body.len() as u64, tokens::estimate(body));
+        Some(BlockFile { path: path.into(), digest: text::digest(body), bytes, tokens })
+    };
+    block.split(FILE_OPEN).skip(1).filter_map(file).collect()
+}

@@ -1,0 +1,57 @@
+//! The conditions that depend on the session alone.
+
+use crate::{
+    files::paths,
+    inject::{
+        config::{Audience, Conditions, InjectEntry, items},
+        reason::Reason,
+        scene::Scene,
+    },
+};
+
+pub fn pass_entry(scene: &Scene, entry: &InjectEntry) -> Result<(), Reason> {
+    if !entry.enabled {
+        return Err(Reason::Disabled);
+    }
+    match (entry.workspace(), scene.situation.session.workspace_id.as_deref()) {
+        (Some(_), None) => Err(Reason::UnknownFact { fact: "workspace" }),
+        (Some(wanted), Some(actual)) if wanted != actual => Err(Reason::OtherWorkspace { workspace_id: wanted.into() }),
+        _ => pass(scene, entry.audience, &entry.when),
+    }
+}
+
+pub fn pass(scene: &Scene, audience: Audience, when: &Conditions) -> Result<(), Reason> {
+    let session = &scene.situation.session;
+    if audience == if session.subagent { Audience::Main } else { Audience::Subagents } {
+        return Err(Reason::Audience { audience });
+    }
+    let is_named = |pattern: &str, actual: &str| {
+        // A model may be given with its provider, as in `deepseek/deepseek-flash`.
+        let (pattern, actual) = (pattern.to_lowercase(), actual.to_lowercase());
+        [actual.as_str(), actual.rsplit('/').next().unwrap_or_default()]
+            .iter()
+            .any(|name| fast_glob::glob_match(&pattern, name))
+    };
+    one_of("model", &when.models, session.model.as_deref(), is_named)?;
+    one_of("preset", &when.presets, session.preset.as_deref(), is_named)?;
+    one_of("folder", &when.under, scene.start.as_deref().and_then(|start| start.to_str()), |folder, start| {
+        let folder = paths::tidy(&paths::expand_home(folder, scene.home()));
+        folder.is_absolute() && std::path::Path::new(start).starts_with(scene.locator.resolve(&folder))
+    })
+}
+
+fn one_of(
+    fact: &'static str,
+    wanted: &[String],
+    actual: Option<&str>,
+    fits: impl Fn(&str, &str) -> bool,
+) -> Result<(), Reason> {
+    if items(wanted).next().is_none() {
+        return Ok(());
+    }
+    let actual = actual.ok_or(Reason::UnknownFact { fact })?;
+    if items(wanted).any(|item| fits(item, actual)) {
+        return Ok(());
+    }
+    Err(Reason::Filtered { fact, actual: actual.into(), wanted: items(wanted).map(str::to_owned).collect() })
+}
