@@ -49,6 +49,7 @@ export class Candidates {
     const asked = config.entries?.some((entry) => entry?.mode === 'agents')
       ? this.#sidecar.call('inject/candidates', { config }, { repeatable: true })
       : Promise.resolve({ names: [] })
+    /** @type {Promise<void>} */
     const done = asked.then(({ names }) => (this.#latest?.done === done ? this.#use(names) : undefined))
     this.#latest = { entries: config.entries, done }
     done.catch(() => {
