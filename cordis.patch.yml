@@ -4,5 +4,7 @@
       name: dsh-prompt-file-injector/inject
     - id: prompt-file-injector-ui
       name: dsh-prompt-file-injector
+    - id: session-env
+      name: dsh-prompt-file-injector/envs
     - id: extension-manager
       name: dsh-prompt-file-injector/extensions

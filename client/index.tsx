@@ -8,6 +8,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   styles: () => import('./core/styles'),
   language: () => import('./core/language'),
   workspaces: () => import('./core/workspaces'),
+  envs: () => import('./envs'),
 }
 
 export function apply(ctx: ClientContext): void {

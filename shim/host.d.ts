@@ -127,7 +127,19 @@ export interface Workspace {
   sessionIds: string[]
 }
 
+/** A row of the profile. */
+export interface LoaderEntry {
+  options: { id: string; name: string }
+  disabled: boolean
+}
+
 export interface Fiber {
+  /** Null once it is disposed. */
+  uid: number | null
+  parent: Context
+  entry?: LoaderEntry
+  /** Settles once it has started or stopped, and rejects if its start failed. */
+  await(): Promise<unknown>
   ctx: Context
   config: Record<string, unknown>
   runtime?: Runtime
@@ -145,6 +157,8 @@ export interface Events {
   /** Returning a value skips later listeners, and a throw fails the session's creation. */
   'agent/created'(event: { agent: Agent; source: 'startup' | 'resume' }): void | Promise<void>
   'agent/pre-step'(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
+  /** A plugin has been created or is about to be disposed. */
+  'internal/plugin'(fiber: Fiber): void
   'loader/volatile-update'(paths: string[][]): void
   'session/event'(session: Session, event: SessionEvent): void
   'system-prompt/assemble'(draft: Assembly, request: AssemblyRequest, next: () => Promise<Assembly>): Promise<Assembly>
@@ -167,6 +181,19 @@ export interface Commands {
   ): Promise<{ result: CommandResult } | undefined>
 }
 
+export interface ToolDefinition {
+  name: string
+  description: string
+  parameters: { properties?: Record<string, unknown> }
+  output: { schema: object; render(args: unknown, value: unknown): ContentBlock[] }
+  execute(args: Record<string, unknown>, execution: ToolExecution): unknown
+}
+
+export interface Tools {
+  register(tool: ToolDefinition): Disposer
+  get(name: string, agent?: Agent): ToolDefinition | undefined
+}
+
 export interface Services {
   agentDefaultModel: { currentSelection(): { provider: string; model: string } | undefined }
   agentPresets: AgentPresets
@@ -182,12 +209,14 @@ export interface Services {
       }): Disposer
     }
   }
+  loader: { entries(): Iterable<LoaderEntry> }
   sessionController: { resolveAgent(id: string): Promise<{ agent?: Agent }> }
   systemPrompt: {
     section(provider: PromptProvider): Disposer
     context(provider: PromptProvider): Disposer
     assemble(request: AssemblyRequest): Promise<Assembly>
   }
+  tools: Tools
   workingDirectory: { get(session: Session): string | undefined }
   workspaceRegistry: { list(): Workspace[] }
 }

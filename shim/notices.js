@@ -2,7 +2,7 @@
 // No channel of dsh reaches both a terminal and the web chat, so a notice goes to stderr and into a command's row.
 import { Outage, messageOf } from './errors.js'
 
-/** @import { Agent, Command, CommandResult, Context } from './host.js' */
+/** @import { Agent, Command, CommandResult, Context, Disposer } from './host.js' */
 
 const NOTICE_FLAG = '--notice'
 const MAX_REMEMBERED = 200
@@ -39,6 +39,8 @@ export class Notices {
   #name
   /** @type {WeakMap<Agent, CommandResult[]>} */
   #queues = new WeakMap()
+  /** Gives up the command's name before the row unloads. @type {Disposer | undefined} */
+  withdraw
 
   /**
    * @param {Context} ctx
@@ -52,7 +54,7 @@ export class Notices {
       const isNotice = invocation.rawInput.trim().startsWith(NOTICE_FLAG)
       return (isNotice && this.#queues.get(invocation.agent)?.shift()) || command.handler(invocation)
     }
-    ctx.inject(['commands'], (scoped) => void scoped.commands.register({ ...command, handler }))
+    ctx.inject(['commands'], (scoped) => void (this.withdraw = scoped.commands.register({ ...command, handler })))
   }
 
   /**

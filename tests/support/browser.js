@@ -121,6 +121,8 @@ class App {
   async newSession(workspaceTitle) {
     await this.page.getByRole('treeitem', { name: workspaceTitle }).first().hover()
     await this.page.getByRole('button', { name: new RegExp(`(New session in |在).?${workspaceTitle}`) }).click()
+    // The chat that was open before has a composer too.
+    await this.page.locator('[class*="_heroOptions"]').waitFor({ state: 'attached' })
     await this.composer.waitFor()
   }
 

@@ -57,7 +57,8 @@ pub fn assign(entries: Vec<(Environment, Option<String>)>) -> Vec<ListedEnvironm
             let mut counts = HashMap::<_, usize>::new();
             group.iter().for_each(|entry| *counts.entry(entry.address.clone()).or_default() += 1);
             group.retain_mut(|entry| {
-                let path = entry.pin.as_ref().unwrap_or(&entry.environment.entry.prefix);
+                let Environment { entry: stored, id, .. } = &entry.environment;
+                let path = if stored.is_wsl() { &stored.prefix } else { id };
                 let parts: Vec<_> = path.split(['/', '\\']).collect();
                 let can_grow = counts[&entry.address] > 1 && depth <= parts.len();
                 if can_grow {

@@ -13,7 +13,7 @@ use crate::{
     process::Cancel,
 };
 use regex::Regex;
-use std::{path::Path, sync::LazyLock};
+use std::sync::LazyLock;
 
 const HELP: &str = "\
 /env: show this session's environments
@@ -48,8 +48,8 @@ pub fn run(scope: &EnvScope, input: &str, cancel: &Cancel) -> Result<String> {
         ("default", "") => show(&selection::set_default(session, true)?),
         ("default", rest) if rest.eq_ignore_ascii_case("clear") => show(&selection::set_default(session, false)?),
         ("add" | "pin", path) => {
-            let path = pins::pin(scope, path)?;
-            format!("Pinned:\n{}", table(list(false), |listed| listed.pin.as_deref().map(Path::new) == Some(&path)))
+            let id = pins::pin(scope, path)?;
+            format!("Pinned:\n{}", table(list(false), |listed| listed.pin.is_some() && listed.environment.id == id))
         }
         ("unpin", name) => format!("Unpinned {}.", pins::unpin(scope, name, cancel)?.display()),
         _ => show(&selection::set(scope, &assignments(input)?, cancel)?),

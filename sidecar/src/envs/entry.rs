@@ -171,7 +171,7 @@ impl Entry {
     }
 
     /// The prefix, unless one of several Pythons in it is meant.
-    fn id(&self) -> String {
+    pub(super) fn id(&self) -> String {
         match &self.python {
             _ if self.is_wsl() => format!("wsl:{}:{}", self.distro.as_deref().unwrap_or_default(), self.prefix),
             Some(python) if layout::python(self.root()).is_some_and(|usual| usual != Path::new(python)) => {

@@ -57,7 +57,7 @@ fn located(pin: &str) -> PathBuf {
 
 /// Each pin that still works, with its path as stored.
 pub(super) fn entries(warnings: &mut Vec<String>) -> Vec<(String, Entry)> {
-    let (mut spellings, mut places, mut entries) = (HashSet::new(), HashSet::new(), Vec::new());
+    let (mut spellings, mut ids, mut entries) = (HashSet::new(), HashSet::new(), Vec::new());
     for item in PINS.read::<Vec<Value>>(warnings) {
         let Some(pin) = path_in(&item) else {
             warnings.push(format!("envsel-pinned.json: {item} names no path."));
@@ -65,32 +65,33 @@ pub(super) fn entries(warnings: &mut Vec<String>) -> Vec<(String, Entry)> {
         };
         let path = located(pin);
         let is_new_spelling = spellings.insert(spelled(&path).to_lowercase());
-        // Only on Linux can another letter case be another folder.
-        let is_repeat =
-            !places.insert(path.clone()) || !(is_new_spelling || cfg!(target_os = "linux") && path.exists());
         match inspect(&path) {
-            _ if is_repeat || pin.is_empty() => {}
+            _ if pin.is_empty() => {}
             _ if !path.is_absolute() => warnings.push(format!("The pinned path {pin} is not absolute.")),
-            Ok(entry) => entries.push((pin.to_owned(), entry)),
-            Err(failure) => warnings.push(format!("The pinned path {failure}")),
+            // Only on Linux can another letter case be another folder.
+            Ok(entry) if (is_new_spelling || cfg!(target_os = "linux")) && ids.insert(entry.id()) => {
+                entries.push((pin.to_owned(), entry));
+            }
+            Err(failure) if is_new_spelling => warnings.push(format!("The pinned path {failure}")),
+            _ => {}
         }
     }
     entries
 }
 
-/// Returns the path that was stored.
-pub fn pin(scope: &EnvScope, typed: &str) -> Result<PathBuf> {
+/// Returns the environment's id.
+pub fn pin(scope: &EnvScope, typed: &str) -> Result<String> {
     let path = scope.session.locate(typed).filter(|_| !paths::unquote(typed).is_empty() && !typed.contains('\0'));
     let path = path.ok_or_else(|| Failure::new("invalid-path", "Give the path of an environment or interpreter."))?;
-    inspect(&path)?;
+    let id = inspect(&path)?.id();
     PINS.edit(|mut items: Vec<Value>, json| {
-        if !items.iter().filter_map(path_in).any(|pin| located(pin) == path) {
+        if !items.iter().filter_map(path_in).any(|pin| inspect(&located(pin)).is_ok_and(|other| other.id() == id)) {
             items.push(json!({ "path": spelled(&path) }));
         }
         *json = items.into();
         Ok(())
     })?;
-    Ok(path)
+    Ok(id)
 }
 
 /// Takes an address, a name or a path; the last also works for a pin that has vanished. Returns the path.

@@ -55,6 +55,10 @@ impl Store {
 
     fn parse<T: DeserializeOwned>(&self, text: Option<&str>) -> Result<T> {
         let text = text.filter(|text| !text.trim().is_empty()).unwrap_or(self.blank);
+        // serde would also read a struct from a list.
+        if !text.trim_start().starts_with(&self.blank[..1]) {
+            return Err(self.corrupt(format_args!("it does not start with {}", &self.blank[..1])));
+        }
         serde_json::from_str(text).map_err(|error| self.corrupt(error))
     }
 

@@ -1,0 +1,46 @@
+// The runtime-context block. dsh asks for its text synchronously, so each step fetches it beforehand.
+import { Outage } from '../errors.js'
+
+/** @import { Agent, Context } from '../host.js' */
+/** @import { Notices } from '../notices.js' */
+/** @import { Contested } from '../rivals.js' */
+/** @import { Backend } from './backend.js' */
+
+/**
+ * @param {Context} ctx
+ * @param {Backend} backend
+ * @param {Notices} notices
+ * @param {Contested} contested
+ */
+export function stateSelection(ctx, backend, notices, contested) {
+  /** Outlasts an outage, so that the block does not come and go. @type {WeakMap<Agent, string>} */
+  const texts = new WeakMap()
+
+  /**
+   * @param {Agent} agent
+   * @param {AbortSignal | undefined} signal
+   */
+  async function refresh(agent, signal) {
+    try {
+      const { text, warnings } = await backend.call('envs/context', agent.id, {}, { signal, repeatable: true })
+      texts.set(agent, text)
+      for (const warning of warnings) notices.fail(agent, '', warning)
+    } catch (error) {
+      // An outage is told once, and matters more to other rows. A shell call that it hits tells it too.
+      const isWorthTelling = !signal?.aborted && (texts.get(agent) || !(error instanceof Outage))
+      if (isWorthTelling) notices.fail(agent, "The session's environments could not be looked up.", error)
+    }
+  }
+
+  ctx.on('system-prompt/assemble', async (_, { agent, signal }, next) => {
+    const [assembly] = await Promise.all([next(), agent && refresh(agent, signal)])
+    return assembly
+  })
+  const withdraw = ctx.systemPrompt.context({
+    name: 'envsel:session-environment',
+    order: 130,
+    interpolate: false,
+    text: ({ agent }) => (agent && texts.get(agent)) ?? '',
+  })
+  contested(withdraw)
+}

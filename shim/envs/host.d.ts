@@ -1,0 +1,28 @@
+// The parts of dsh's API that only this row uses.
+import type { Disposer, SessionHeader, ToolExecution, ToolResult } from '../host.js'
+
+export interface ShellRequest {
+  command: string
+  dshEnv?: Record<string, string>
+}
+
+declare module '../host.js' {
+  interface Services {
+    sessionPersistence: {
+      stat(id: string, options: { signal: AbortSignal }): Promise<{ header: SessionHeader } | undefined>
+    }
+    shell: { resolve(request: ShellRequest): unknown }
+    shellEnv: {
+      list(): { contributor: string; key: string }[]
+      register(contributor: {
+        name: string
+        variables: Record<string, { description: string }>
+        resolve(execution: ToolExecution): Record<string, string>
+      }): Disposer
+    }
+  }
+
+  interface Events {
+    'tools/execute'(execution: ToolExecution, next: () => Promise<ToolResult>): Promise<ToolResult>
+  }
+}

@@ -1,0 +1,134 @@
+use super::{World, assert_has};
+use crate::support::seeded;
+use proptest::prelude::*;
+use serde_json::json;
+use std::{fs, process::Command};
+
+fn bash(world: &World, script: &str) -> String {
+    let mut bash = Command::new("bash");
+    bash.args(["-c", &format!("exec 2>&1; {script}")]).env_clear().env("PATH", World::search_path(&world.scratch));
+    let output = bash.env("VIRTUAL_ENV", "/outer").output().unwrap();
+    world.short(String::from_utf8(output.stdout).unwrap().trim_end())
+}
+
+fn run(world: &mut World, command: &str) -> String {
+    let shell = world.try_call("shell", json!({ "dialect": "bash" })).unwrap();
+    bash(world, &format!("{}{command}", shell["prelude"].as_str().unwrap_or_default()))
+}
+
+fn persistent(world: &mut World, command: &str) -> String {
+    let shell = world.try_call("shell", json!({ "dialect": "bash", "persistentCommand": command })).unwrap();
+    shell["command"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn without_a_selection_a_call_is_left_alone() {
+    let shell = World::new().try_call("shell", json!({ "dialect": "bash", "persistentCommand": "ls" })).unwrap();
+    assert_eq!(shell, json!({ "variables": {}, "prelude": null, "command": null }));
+}
+
+#[test]
+fn a_whole_environment_needs_only_path() {
+    let mut world = World::new();
+    world.venv("project/.venv");
+    world.env("python=.venv");
+    assert_eq!(
+        run(&mut world, "env python; pip install x; echo $VIRTUAL_ENV $PATH"),
+        "@/project/.venv/bin/python\n@/project/.venv/bin/pip install x\n\
+         @/project/.venv @/project/.venv/bin:@/bin:@/project/bin:/usr/bin:/bin"
+    );
+    assert!(!world.scratch.path("home/.dsh/session-env-launchers").exists());
+}
+
+#[test]
+fn pip_never_falls_through_to_another_python() {
+    let mut world = World::new();
+    world.programs(".", &["bin/pip", "bin/python3", "bin/python3.12", "bin/pip3"]);
+    world.venv("project/.venv");
+    fs::remove_file(world.scratch.path("project/.venv/bin/pip")).unwrap();
+    world.env("python=.venv");
+    assert_eq!(run(&mut world, "pip install 'a b'"), "@/project/.venv/bin/python -m pip install a b");
+    world.env("python=../bin/python3.12");
+    assert_eq!(
+        run(&mut world, "python; env python3 x; pip; pip3; echo [$VIRTUAL_ENV]"),
+        "@/bin/python3.12\n@/bin/python3.12 x\n@/bin/python3.12 -m pip\n@/bin/python3.12 -m pip\n[]"
+    );
+}
+
+#[test]
+fn each_slot_wins_for_its_own_programs() {
+    let mut world = World::new();
+    for name in ["a", "b", "c"] {
+        let programs = ["bin/python", "bin/python3", "bin/pip", "bin/Rscript", "bin/R", &format!("bin/only-{name}")];
+        world.conda(&format!("home/.conda/envs/{name}"), &programs);
+    }
+    world.env("python=a r=b cli=c");
+    let output = run(&mut world, "python; pip; Rscript; R; only-b; only-c; echo $CONDA_PREFIX");
+    let expected = "a/bin/python\na/bin/pip\nb/bin/Rscript\nb/bin/R\nb/bin/only-b\nc/bin/only-c\na";
+    assert_eq!(output.replace("@/home/.conda/envs/", ""), expected);
+}
+
+#[test]
+fn choosing_a_systems_r_does_not_reorder_path() {
+    let mut world = World::new();
+    world.programs(".", &["bin/python", "bin/Rscript", "project/bin/python", "project/bin/Rscript"]);
+    world.env("r=./bin/Rscript");
+    assert_eq!(run(&mut world, "Rscript; python"), "@/project/bin/Rscript\n@/bin/python");
+}
+
+#[test]
+fn a_vanished_python_fails_instead_of_being_replaced() {
+    let mut world = World::new();
+    world.programs(".", &["bin/pip"]);
+    world.venv("project/.venv");
+    world.env("python=.venv");
+    fs::remove_dir_all(world.scratch.path("project/.venv")).unwrap();
+    let output = run(&mut world, "pip install x; echo $?");
+    assert_has(&output, "The chosen Python environment .venv is missing");
+    assert!(output.ends_with("\n127"));
+}
+
+#[test]
+fn a_persistent_shell_is_left_as_the_command_alone_would_leave_it() {
+    let mut world = World::new();
+    world.venv("project/.venv");
+    world.env("python=.venv");
+    let report = "; echo $? $VIRTUAL_ENV [$DSH_ENV_PYTHON] $PATH ${!__dsh*}; env | grep VIRTUAL";
+    let rest = "@/bin:@/project/bin:/usr/bin:/bin\nVIRTUAL_ENV=/outer";
+    for (command, expected) in [
+        ("PATH=/mine:$PATH; python # note", format!("@/project/.venv/bin/python\n0 /outer [] /mine:{rest}")),
+        ("cat <<E\n$VIRTUAL_ENV!\nE\n(exit 4)", format!("@/project/.venv!\n4 /outer [] {rest}")),
+        ("if 'unclosed", format!("2 /outer [] {rest}")),
+    ] {
+        let script = persistent(&mut world, command) + report;
+        let output = bash(&world, &script);
+        assert!(output.ends_with(&expected), "{command}: {output}");
+    }
+}
+
+#[test]
+fn powershell_gets_quoted_text() {
+    let mut world = World::new();
+    world.venv("project/it's ’$x");
+    world.try_call("set", json!({ "slot": "cli", "address": "venv:it's ’$x" })).unwrap();
+    let shell = world.try_call("shell", json!({ "dialect": "pwsh" })).unwrap();
+    let prelude = world.short(shell["prelude"].as_str().unwrap());
+    assert_eq!(prelude, "$env:PATH = '@/project/it''s ’’$x/bin:' + $env:PATH; ");
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn any_prefix_stays_one_path(name in "[ '\"$`!*?:;&|(){}\\[\\]\n中a#~]{1,12}") {
+        let mut world = World::new();
+        let prefix = format!("project/x{name}x");
+        world.venv(&prefix);
+        world.try_call("set", json!({ "slot": "python", "address": world.text(&prefix) })).unwrap();
+        let expected = format!("@/{prefix}/bin/python\n@/{prefix}");
+        let command = "python; printf %s \"$VIRTUAL_ENV\"";
+        prop_assert_eq!(&run(&mut world, command), &expected);
+        let script = persistent(&mut world, command) + "; printf %s \"${PATH%%:*}\"";
+        prop_assert_eq!(bash(&world, &script), expected + "@/bin");
+    }
+}
