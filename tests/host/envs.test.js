@@ -230,7 +230,6 @@ test('after a restart it holds, also through closed ancestors', async () => {
   assert.equal(await run(session, PRINT_PREFIX), plain)
   // dsh sends the whole runtime context again when any part of it has changed.
   const blocks = session.requests.at(-1).text.match(new RegExp(`${HEADING}\n.*`, 'g'))
-  console.log('DEBUG', session.requests.at(-1).texts.filter((t) => t.includes(HEADING)))
   assert.equal(new Set(blocks).size, 1)
 })
 

@@ -10,6 +10,7 @@ mod commit_plan;
 mod commit_property;
 #[cfg(unix)]
 mod commit_support;
+mod envs;
 mod file_edits;
 #[cfg(unix)]
 mod hooks;

@@ -86,7 +86,10 @@ fn pins_have_distinct_addresses_and_can_be_removed_after_they_vanish() {
             "custom:python3.11  (Python 3.11)  @/system/bin/python3.11",
         ]
     );
-    assert_has(&world.refusal("python=.venv"), "ambiguous: \".venv\" fits several environments. Use one of: custom:a/x/");
+    assert_has(
+        &world.refusal("python=.venv"),
+        "ambiguous: \".venv\" fits several environments. Use one of: custom:a/x/",
+    );
     assert_has(&world.refusal("unpin custom:.venv"), "ambiguous");
     assert_has(&world.env("python=b/x/.venv"), "@/b/x/.venv/bin/python");
     assert_has(&world.env("python=python3.12"), "@/system/bin/python3.12");

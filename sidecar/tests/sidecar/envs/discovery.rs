@@ -182,7 +182,8 @@ fn finds_r_in_each_platforms_layout() {
     }
     world.scratch.link("Versions/Current", "Versions/4.3-arm64");
     world.scratch.link("bin/Rscript", "linked/bin/Rscript");
-    world.config = json!({ "standaloneRRoots": (["Program Files/R", "Versions", "own", "none"].map(|at| world.text(at))) });
+    world.config =
+        json!({ "standaloneRRoots": (["Program Files/R", "Versions", "own", "none"].map(|at| world.text(at))) });
     assert_eq!(
         world.listed(),
         [

@@ -12,7 +12,11 @@ fn the_originals_state_opens_however_it_was_saved() {
     for (variant, bytes) in saved_variants(STATE) {
         world.scratch.write("home/.dsh/envsel-state.json", bytes);
         world.become_session("not an object", &["linux"]);
-        assert_eq!([world.chosen("python"), world.chosen("r")], ["/srv/conda/envs/analysis", "/srv/R/4.4.1"], "{variant}");
+        assert_eq!(
+            [world.chosen("python"), world.chosen("r")],
+            ["/srv/conda/envs/analysis", "/srv/R/4.4.1"],
+            "{variant}"
+        );
     }
     world.become_session("windows", &[]);
     let variables = json!({
@@ -71,7 +75,8 @@ fn the_defaults_file_opens() {
 
 #[test]
 fn a_file_that_cannot_be_used_is_reported_and_kept() {
-    let versioned = [&STATE[..200], r#"{"version":2}"#, r#"{"version":1,"selections":[],"workspaces":3}"#, "[1]", "null"];
+    let versioned =
+        [&STATE[..200], r#"{"version":2}"#, r#"{"version":1,"selections":[],"workspaces":3}"#, "[1]", "null"];
     for (file, report, write, contents) in [
         ("envsel-state.json", "", "python=.venv", &versioned[..]),
         ("session-env-defaults.json", "", "default", &versioned[..]),
@@ -110,7 +115,10 @@ fn processes_lose_none_of_each_others_writes() {
             let mut sidecar = World::serve(&world.scratch, &[]);
             threads.spawn(move || {
                 for id in 0..15 {
-                    sidecar.call("envs/set", json!({ "session": { "id": id.to_string() }, "slot": slot, "address": "all" }));
+                    sidecar.call(
+                        "envs/set",
+                        json!({ "session": { "id": id.to_string() }, "slot": slot, "address": "all" }),
+                    );
                 }
             });
         }
