@@ -119,7 +119,7 @@ export class Sessions {
    * @returns {Promise<SessionFacts>}
    */
   async #facts(agent, watch) {
-    const { cwd, origin } = agent.session.header
+    const { id, cwd, origin } = agent.session.header
     const preset = this.#ctx.get('agentPresets')?.composedPreset(agent.ctx)
     // A blank session can still switch its preset. An assembly is too slow to repeat at every step.
     if (!watch.probe || watch.probe.preset !== preset) {
@@ -128,6 +128,7 @@ export class Sessions {
     }
     const workspaces = this.#ctx.get('workspaceRegistry')?.list()
     return {
+      id,
       cwd,
       currentFolder: this.currentFolder(agent),
       workspaceId: workspaces?.find((workspace) => workspace.path === cwd)?.id,

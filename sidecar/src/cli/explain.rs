@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         subagent: args.subagent,
         sections: args.prompt_owned.then(Vec::new),
         instruction_names: args.prompt_owned.then(Vec::new),
-        current_folder: None,
+        ..SessionFacts::default()
     };
     let read = |path| {
         let arguments = CallArguments { file_path: Some(path), ..CallArguments::default() };

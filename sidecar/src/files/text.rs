@@ -58,7 +58,7 @@ pub fn read(path: &Path, cap: u64) -> Result<String, Fault> {
     Ok(text)
 }
 
-pub(super) fn within(text: &str, cap: u64) -> Result<(), Fault> {
+pub fn within(text: &str, cap: u64) -> Result<(), Fault> {
     let bytes = text.len() as u64;
     if bytes > cap { Err(Fault::TooLarge { bytes, cap }) } else { Ok(()) }
 }

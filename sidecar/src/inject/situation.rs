@@ -31,6 +31,8 @@ pub struct Situation {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct SessionFacts {
+    /// No decision reads it: it tells the sessions of a recording apart.
+    pub id: Option<String>,
     /// The folder that the session started in.
     pub cwd: Option<PathBuf>,
     /// Where it is now, if it has moved.

@@ -107,6 +107,11 @@ impl Decision<'_> {
         self.selection.choices.iter().map(|choice| self.file(choice)).collect()
     }
 
+    /// The rows of `files` that are due, whether or not the model has them already.
+    pub fn due_files(&self) -> impl Iterator<Item = InjectFile> {
+        self.selection.choices.iter().filter(|choice| choice.due().is_some()).map(|choice| self.file(choice))
+    }
+
     fn index_tokens(&self) -> u64 {
         self.selection.index.as_ref().map_or(0, |index| tokens::estimate(&index.body.content))
     }
