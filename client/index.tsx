@@ -9,6 +9,8 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   language: () => import('./core/language'),
   workspaces: () => import('./core/workspaces'),
   envs: () => import('./envs'),
+  commands: () => import('./commands'),
+  hooks: () => import('./hooks'),
 }
 
 export function apply(ctx: ClientContext): void {

@@ -11,7 +11,10 @@ export const name = 'extension-manager'
  * Each is imported and mounted alone, so that one that fails leaves the others running.
  * @type {Record<string, () => Promise<Feature>>}
  */
-const FEATURES = {}
+const FEATURES = {
+  commands: () => import('./commands/index.js'),
+  hooks: () => import('./hooks/index.js'),
+}
 
 /** @param {Context} ctx */
 export async function apply(ctx) {

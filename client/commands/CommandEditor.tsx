@@ -1,0 +1,95 @@
+import { useState } from 'react'
+import type { CommandDraft, CommandOpened, CommandScope } from '../../schemas/protocol'
+import { CallError, call, useText } from '../core'
+import { Banner, CodeBlock, EditorDialog, Field, Segmented, Stack, TextArea, TextField, reveal } from '../ui'
+import { messages } from './messages'
+
+const BLANK: CommandDraft = { name: '', description: '', argumentHint: '', template: '' }
+
+interface CommandEditorProps {
+  workspaceId: string | undefined
+  /** Where it may be saved; the first is chosen. */
+  scopes: CommandScope[]
+  /** Absent for a new command. */
+  opened?: CommandOpened
+  onClose(): void
+}
+
+const hasCode = (error: unknown, code: string) => error instanceof CallError && error.code === code
+
+export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandEditorProps) {
+  const t = useText(messages)
+  const initial = opened?.draft ?? BLANK
+  const [draft, setDraft] = useState(initial)
+  const [scope, setScope] = useState(scopes[0])
+  /** What a refused save found on disk. Once the user has seen it, they may save over it. */
+  const [found, setFound] = useState<{ file?: CommandOpened }>()
+  const origin = found ? found.file?.origin : opened?.origin
+  const bind = (key: keyof CommandDraft) => ({
+    value: draft[key],
+    onChange: (value: string) => setDraft({ ...draft, [key]: value }),
+  })
+
+  async function save() {
+    try {
+      await call('commands/save', { workspaceId, scope, origin, draft })
+      onClose()
+    } catch (error) {
+      if (!origin || !hasCode(error, 'conflict')) throw error
+      const file = await call('commands/open', { workspaceId, scope, file: origin.file }).catch((cause: unknown) => {
+        if (!hasCode(cause, 'missing')) throw cause
+        return undefined
+      })
+      setFound({ file })
+    }
+  }
+
+  const theirs = found?.file?.draft
+  return (
+    <EditorDialog
+      title={opened ? t.edit(initial.name) : t.create}
+      isChanged={JSON.stringify(draft) !== JSON.stringify(initial)}
+      canSave={Boolean(draft.name.trim() && draft.template.trim())}
+      saveLabel={theirs && t.overwrite}
+      onSave={save}
+      onClose={onClose}
+    >
+      <Field label={t.name} hint={opened ? t.renameHint : t.nameHint}>
+        <TextField label={t.name} mono placeholder="review" {...bind('name')} />
+      </Field>
+      {scopes.length > 1 && (
+        <Field label={t.saveIn}>
+          <Segmented<CommandScope>
+            label={t.saveIn}
+            value={scope}
+            onChange={setScope}
+            options={scopes.map((value) => ({ value, label: t.scopes[value] }))}
+          />
+        </Field>
+      )}
+      <Field label={t.summary}>
+        <TextField label={t.summary} {...bind('description')} />
+      </Field>
+      <Field label={t.argumentHint}>
+        <TextField label={t.argumentHint} mono placeholder="<path>" {...bind('argumentHint')} />
+      </Field>
+      <Field label={t.template} hint={t.templateHint}>
+        <TextArea label={t.template} mono rows={10} placeholder={t.templateExample} {...bind('template')} />
+      </Field>
+      {found && (
+        <div ref={reveal}>
+          <Stack gap={8}>
+            <Banner tone="warning">{theirs ? t.changed : t.deleted}</Banner>
+            {theirs && (
+              <CodeBlock
+                label={t.onDisk}
+                maxHeight={160}
+                text={[theirs.description, theirs.argumentHint, theirs.template].filter(Boolean).join('\n\n')}
+              />
+            )}
+          </Stack>
+        </div>
+      )}
+    </EditorDialog>
+  )
+}

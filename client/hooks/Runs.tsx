@@ -1,0 +1,90 @@
+import { useEffect } from 'react'
+import type { HookRun, HookRunStatus } from '../../schemas/protocol'
+import { useCall, useText } from '../core'
+import { Badge, Code, CodeBlock, Field, Fold, List, ListRow, Note, Section, formatCount, type Tone } from '../ui'
+import { messages } from './messages'
+
+const REFRESH_MS = 2000
+const TONES: Record<HookRunStatus, Tone> = {
+  passed: 'success',
+  blocked: 'warning',
+  asked: 'info',
+  stopped: 'warning',
+  failed: 'danger',
+  timedOut: 'danger',
+  cancelled: 'neutral',
+}
+
+/** The first line, short enough for a row or a label. */
+export function brief(command: string): string {
+  const start = [...command.split('\n', 1)[0]].slice(0, 160).join('')
+  return start === command ? command : `${start}…`
+}
+
+export function RunStatus({ run }: { run: HookRun }) {
+  const t = useText(messages)
+  const code = run.exitCode == null ? '' : `${t.exitCode(run.exitCode)} · `
+  return (
+    <>
+      <Badge tone={TONES[run.status]}>{t.statuses[run.status]}</Badge>
+      <Note>{`${code}${formatCount(run.durationMs)} ms`}</Note>
+    </>
+  )
+}
+
+/** Nothing for an empty text. */
+export function Excerpt({ label, text }: { label: string; text: string | null | undefined }) {
+  if (!text) return null
+  return (
+    <Field label={label}>
+      <CodeBlock label={label} text={text} maxHeight={160} />
+    </Field>
+  )
+}
+
+export function RunOutput({ run }: { run: HookRun }) {
+  return (
+    <>
+      {run.problems.length > 0 && <Note tone="warning">{run.problems.join('; ')}</Note>}
+      <Excerpt label="stdout" text={run.stdout} />
+      <Excerpt label="stderr" text={run.stderr} />
+    </>
+  )
+}
+
+export function RecentRuns() {
+  const t = useText(messages)
+  const { data, loading, reload } = useCall('hooks/recent', {})
+  useEffect(() => {
+    if (loading) return
+    const timer = setTimeout(reload, REFRESH_MS)
+    return () => clearTimeout(timer)
+  }, [loading, reload])
+  if (!data) return null
+  return (
+    <Section title={t.recent} aside={data.runs.length} description={data.runs.length ? t.recentHint : t.noRuns}>
+      <List>
+        {data.runs.map((run) => (
+          <ListRow
+            key={run.id}
+            title={[run.event, run.subject].filter(Boolean).join(' · ')}
+            badges={
+              <>
+                {run.isTest && <Badge>{t.testMark}</Badge>}
+                <RunStatus run={run} />
+              </>
+            }
+            description={<Code>{brief(run.command)}</Code>}
+            actions={<Note>{new Date(run.startedAt).toLocaleTimeString()}</Note>}
+          >
+            {(run.stdout || run.stderr || run.problems.length > 0) && (
+              <Fold title={t.output}>
+                <RunOutput run={run} />
+              </Fold>
+            )}
+          </ListRow>
+        ))}
+      </List>
+    </Section>
+  )
+}

@@ -1,0 +1,22 @@
+import '../../host.js'
+
+declare module '../../host.js' {
+  interface Events {
+    'agent-preset/selected'(sessionId: string, presetId: string): void
+    'agent/status'(event: { agent: Agent; status: Agent['status'] }): void
+    /** In any scope. */
+    'commands/change'(): void
+  }
+
+  interface Commands {
+    list(scope: object | undefined): readonly Omit<Command, 'handler'>[]
+  }
+
+  interface AgentPresets {
+    acquireScope(): Promise<{ key: object; [Symbol.asyncDispose](): Promise<void> }>
+  }
+
+  interface Services {
+    loader: { entries(): Iterable<{ options: { id: string; name: string; config?: Record<string, unknown> } }> }
+  }
+}

@@ -1,0 +1,4 @@
+declare module '@deepseek-ai/dsh-scope' {
+  /** For an agent, its preset's scope. */
+  export function scopeParentOf(key: object): object | undefined
+}

@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, before, test } from 'node:test'
+import { startHost, waitFor, writeFiles } from '../support/index.js'
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+
+let host
+before(async () => {
+  host = await startHost({
+    homeFiles: {
+      '.dsh/commands/review.md': '---\ndescription: Review changes\nargument-hint: [a] [b]\n---\nPersonal: $ARGUMENTS',
+      '.dsh/commands/goal.md': 'Not the built-in one',
+      '.dsh/commands/model.md': "The web app's own name",
+    },
+  })
+})
+after(() => host?.stop())
+
+const inProject = (commands) =>
+  Object.fromEntries(Object.entries(commands).map(([name, text]) => [`.dsh/commands/${name}.md`, text]))
+const entry = (session, name) =>
+  session.run(
+    (ctx, agent, wanted) =>
+      ctx
+        .get('commands')
+        .list(agent)
+        .find((command) => command.name === wanted),
+    name,
+  )
+
+test('the first command of a session is sent with its arguments and attachments', async () => {
+  const session = await host.session({ files: inProject({ cost: 'Cost \\$1.20; do $ARGUMENTS' }) })
+  const attachments = [{ type: 'image', mediaType: 'image/png', data: PIXEL }]
+  const { kind, requests } = await session.command('/cost $& $2 100$$', [], { attachments })
+  assert.equal(kind, 'success')
+  assert.ok(requests[0].texts.includes('Cost $1.20; do $& $2 100$$'))
+  const { data } = (await session.events('user/message')).find((event) => event.data.source.kind === 'user')
+  assert.deepEqual(
+    data.content.map((block) => block.type),
+    ['text', 'image'],
+  )
+  assert.deepEqual(await entry(session, 'review'), {
+    name: 'review',
+    description: 'Review changes',
+    input: { hint: '[a] [b]', attachments: true },
+  })
+})
+
+test("a project's command wins there alone, is read at each send, and never falls back", async () => {
+  const session = await host.session({ files: inProject({ review: 'First $1' }) })
+  assert.equal((await session.command('/review a')).requests[0].count('First a'), 1)
+  session.write(inProject({ review: '---\nallowed-tools: Bash\n---\nSecond $1' }))
+  const second = await session.command('/review a')
+  assert.deepEqual([second.requests[0].count('Second a'), second.text], [1, 'Note: `allowed-tools` is not applied.'])
+  assert.equal((await (await host.session()).command('/review a')).requests[0].count('Personal: a'), 1)
+
+  session.write(inProject({ review: '---\ndescription: never closed\nText' }))
+  const refused = await session.command('/review a')
+  assert.deepEqual([refused.kind, refused.requests], ['error', []])
+  assert.match(refused.text, /review\.md: line 1/)
+})
+
+test('a new or removed file reaches the menu, and other commands stay registered', async () => {
+  const session = await host.session()
+  await session.run((ctx, agent, _, { state }) => void (state.review = ctx.get('commands').find(agent, 'review')))
+  session.write(inProject({ fresh: 'Fresh' }))
+  await waitFor(() => entry(session, 'fresh'))
+  fs.rmSync(path.join(session.cwd, '.dsh'), { recursive: true })
+  await waitFor(async () => !(await entry(session, 'fresh')))
+  assert.ok(await session.run((ctx, agent, _, { state }) => state.review === ctx.get('commands').find(agent, 'review')))
+})
+
+test("no file hides another's command, whichever came first", async () => {
+  const isOurs = async (session, name) => (await entry(session, name))?.description === 'Not the built-in one'
+  const session = await host.session({ preset: 'minimal', files: inProject({ late: 'Not the built-in one' }) })
+  assert.deepEqual([await isOurs(session, 'goal'), await entry(session, 'model')], [true, undefined])
+  await session.selectPreset('standard')
+  await waitFor(async () => !(await isOurs(session, 'goal')))
+  assert.match((await session.command('/commands')).text, /\/goal: not offered/)
+
+  await host.run((ctx, _, { state }) => {
+    state.dispose = ctx
+      .get('commands')
+      .register({ name: 'late', description: 'Theirs', handler: () => ({ kind: 'success' }) })
+  })
+  await waitFor(async () => (await entry(session, 'late'))?.description === 'Theirs')
+  await host.run((_, __, { state }) => state.dispose())
+  await waitFor(() => isOurs(session, 'late'))
+})
+
+test('the page names a workspace, never a folder', async () => {
+  const workspace = await host.workspace(host.project())
+  const session = await host.session({ workspace })
+  const draft = { name: 'made', description: '', argumentHint: '', template: 'Made' }
+  const elsewhere = host.project()
+  await host.call('commands/save', { workspaceId: workspace.id, scope: 'project', draft, place: { cwd: elsewhere } })
+  assert.deepEqual(fs.readdirSync(elsewhere), ['.git'])
+  assert.equal((await session.command('/made')).requests[0].count('Made'), 1)
+  const { folders, others } = await host.call('commands/list')
+  assert.deepEqual(
+    folders.map((folder) => folder.scope),
+    ['personal'],
+  )
+  assert.equal(folders[0].commands.find((command) => command.name === 'goal').status, 'conflict')
+  assert.ok(others.some((command) => command.name === 'goal'))
+})
+
+test('the row leaves nothing behind when off, and restores the commands when on', async () => {
+  const session = await host.session()
+  await host.setRowEnabled('extension-manager', false)
+  assert.deepEqual([await entry(session, 'review'), await entry(session, 'commands')], [undefined, undefined])
+  writeFiles(session.cwd, inProject({ meanwhile: 'Meanwhile' }))
+  await host.setRowEnabled('extension-manager', true)
+  assert.equal((await session.command('/meanwhile')).requests[0].count('Meanwhile'), 1)
+})
