@@ -44,6 +44,9 @@ impl Decision<'_> {
             files.extend(unreached);
             warnings.extend(survey.idle_globs(everywhere));
         });
+        let step = self.step();
+        warnings.extend(step.notices);
+        let other_warnings = warnings.clone();
         files.extend(self.instruction_files());
         files.sort_by_key(|file| file.entry.unwrap_or(usize::MAX));
         let is_block_outdated =
@@ -63,8 +66,6 @@ impl Decision<'_> {
             )
         }));
 
-        let step = self.step();
-        warnings.extend(step.notices);
         let text_of = |frames: &[InjectFrame]| {
             let texts: Vec<_> = step
                 .messages
@@ -96,6 +97,7 @@ impl Decision<'_> {
             reminder,
             candidates,
             warnings,
+            other_warnings,
             costs,
             unloaded_folders,
             is_block_outdated,

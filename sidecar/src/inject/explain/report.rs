@@ -25,6 +25,8 @@ pub struct InjectReport {
     pub candidates: Vec<String>,
     /// All of them in words, those of single files and unloaded folders too.
     pub warnings: Vec<String>,
+    /// Those of `warnings` that no other field stands for.
+    pub other_warnings: Vec<String>,
     pub costs: InjectCosts,
     pub unloaded_folders: Vec<UnloadedFolder>,
     /// A new session would get another system block than this one has.
