@@ -11,6 +11,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   envs: () => import('./envs'),
   commands: () => import('./commands'),
   hooks: () => import('./hooks'),
+  inject: () => import('./inject'),
 }
 
 export function apply(ctx: ClientContext): void {

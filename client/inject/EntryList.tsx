@@ -1,0 +1,165 @@
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react'
+import type { InjectFile } from '../../schemas/protocol'
+import { useText, useWorkspaces } from '../core'
+import {
+  Button,
+  EmptyState,
+  Help,
+  Inline,
+  Note,
+  Section,
+  Select,
+  chooseScope,
+  formatCount,
+  workspaceOptions,
+} from '../ui'
+import { MAX_ENTRIES, MODES, findDuplicates, type Entry, type Row } from './config'
+import type { ConfigEditor } from './editor'
+import { EntryRow } from './EntryRow'
+import { help } from './help'
+import { messages } from './messages'
+
+const UNDO_MS = 15_000
+
+function ColumnTitles() {
+  const t = useText(messages)
+  const about = useText(help)
+  const modes = MODES.map((mode) => (
+    <p key={mode}>
+      <strong>{t.modes[mode]}</strong>
+      {about.modes[mode]}
+    </p>
+  ))
+  const columns = [
+    [t.path, about.path],
+    [t.mode, modes],
+    [t.workspace, about.workspace],
+  ] as const
+  return (
+    <div className="pfi-entry-line pfi-entry-titles">
+      {columns.map(([title, text]) => (
+        <span key={title}>
+          {title}
+          <Help topic={title}>{text}</Help>
+        </span>
+      ))}
+    </div>
+  )
+}
+
+interface EntryListProps {
+  editor: ConfigEditor
+  rows: Row[]
+  saving: boolean
+  workspaceId: string | undefined
+  filesOf(row: Row): InjectFile[] | undefined
+}
+
+export function EntryList({ editor, rows, saving, workspaceId, filesOf }: EntryListProps) {
+  const t = useText(messages)
+  const workspaces = useWorkspaces()
+  const list = useRef<HTMLUListElement>(null)
+  const [newId, setNewId] = useState<number>()
+  const [removed, setRemoved] = useState<{ entry: Entry; index: number }>()
+  const duplicates = useMemo(() => findDuplicates(rows), [rows])
+
+  useEffect(() => {
+    const timer = removed && setTimeout(() => setRemoved(undefined), UNDO_MS)
+    return () => clearTimeout(timer)
+  }, [removed])
+
+  const remove = useCallback(
+    (id: number) => {
+      const gone = editor.removeRow(id)
+      if (!gone) return
+      setRemoved(gone.entry.path ? gone : undefined)
+      // The row is still on the page. When it goes, the focus would fall to the top.
+      const buttons = list.current?.querySelectorAll<HTMLElement>('[data-remove]') ?? []
+      const neighbour = buttons[gone.index + 1] ?? buttons[gone.index - 1]
+      neighbour?.focus({ preventScroll: true })
+    },
+    [editor],
+  )
+
+  function add(entry: Entry, index?: number) {
+    setNewId(editor.addRow(entry, index))
+    setRemoved(undefined)
+  }
+
+  const isFull = rows.length >= MAX_ENTRIES
+  const addButton = (variant: 'primary' | 'outline') => (
+    <Button
+      variant={variant}
+      icon="plus"
+      autoFocus={Boolean(removed) && !rows.length}
+      disabled={isFull}
+      onClick={() => add({ mode: 'system' })}
+    >
+      {t.add}
+    </Button>
+  )
+  const picker = workspaceId && (
+    <Inline>
+      <Note>{t.checkIn}</Note>
+      <Select
+        label={t.checkInLabel}
+        value={workspaceId}
+        options={workspaceOptions(workspaces)}
+        onChange={chooseScope}
+      />
+    </Inline>
+  )
+
+  return (
+    <Section
+      title={t.files}
+      aside={
+        <>
+          {rows.length || null}
+          <span role="status">{saving && t.saving}</span>
+        </>
+      }
+      actions={
+        <>
+          {picker}
+          {rows.length > 0 && addButton('outline')}
+        </>
+      }
+      description={isFull ? t.full(formatCount(MAX_ENTRIES)) : !workspaceId && rows.length > 0 && t.noWorkspace}
+    >
+      {rows.length ? (
+        <div className="pfi-entries">
+          <ColumnTitles />
+          <ul ref={list} className="pfi-list">
+            {rows.map((row, index) => (
+              <EntryRow
+                key={row.id}
+                editor={editor}
+                row={row}
+                number={index + 1}
+                isLast={index === rows.length - 1}
+                isNew={row.id === newId}
+                repeats={duplicates.get(row.id)}
+                workspaceId={workspaceId}
+                files={filesOf(row)}
+                onRemove={remove}
+              />
+            ))}
+          </ul>
+        </div>
+      ) : (
+        <EmptyState title={t.emptyTitle} action={addButton('primary')}>
+          {t.emptyText}
+        </EmptyState>
+      )}
+      {removed && (
+        <div className="pfi-undo" role="status">
+          <span>{t.removed(removed.entry.path ?? '')}</span>
+          <Button size="sm" onClick={() => add(removed.entry, removed.index)}>
+            {t.undo}
+          </Button>
+        </div>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,74 @@
+import { useStore, useText, useWorkspaces } from '../core'
+import { Banner, Button, ErrorBanner, Note, commonMessages, useScope } from '../ui'
+import { CostSection } from './CostSection'
+import type { ConfigEditor, Draft, EditorState } from './editor'
+import { EntryList } from './EntryList'
+import { BaseFolder } from './FileList'
+import { ProjectRules, UnloadedFolders, Warnings } from './Findings'
+import { messages } from './messages'
+import { useReport } from './report'
+import { SettingsSection } from './SettingsSection'
+
+function RefusalBanner({ editor, refusal }: { editor: ConfigEditor; refusal: NonNullable<EditorState['refusal']> }) {
+  const t = useText(messages)
+  const common = useText(commonMessages)
+  const actions = (
+    <>
+      <Button size="sm" onClick={() => editor.discard()}>
+        {t.discard}
+      </Button>
+      <Button size="sm" onClick={() => editor.retry()}>
+        {refusal.isConflict ? t.overwrite : common.retry}
+      </Button>
+    </>
+  )
+  return (
+    <div className="pfi-refusal">
+      <Banner tone="danger" title={refusal.isConflict ? t.conflict : t.refused} actions={actions}>
+        {!refusal.isConflict && refusal.message}
+      </Banner>
+    </div>
+  )
+}
+
+function Form({ editor, state, draft }: { editor: ConfigEditor; state: EditorState; draft: Draft }) {
+  const t = useText(messages)
+  const [firstWorkspace] = useWorkspaces()
+  const { workspaceId, path } = useScope() ?? firstWorkspace ?? {}
+  const { report, filesOf, error, isSidecarDown, reload } = useReport(draft, workspaceId)
+  return (
+    <BaseFolder.Provider value={path}>
+      <fieldset className="pfi-page" disabled={!state.writable}>
+        {state.refusal && <RefusalBanner editor={editor} refusal={state.refusal} />}
+        {!state.writable && <Banner tone="neutral">{t.readOnly}</Banner>}
+        <ErrorBanner error={error} title={isSidecarDown ? t.sidecarDown : t.checkFailed} onRetry={reload} />
+        <EntryList
+          editor={editor}
+          rows={draft.rows}
+          saving={state.saving}
+          workspaceId={workspaceId}
+          filesOf={filesOf}
+        />
+        {report && (
+          <>
+            <ProjectRules report={report} />
+            <Warnings report={report} />
+            <UnloadedFolders report={report} rows={draft.rows} onLoad={(entry) => editor.addRow(entry)} />
+            {report.files.length > 0 && <CostSection report={report} />}
+          </>
+        )}
+        <SettingsSection settings={draft.settings} onChange={(change) => editor.set(change)} />
+      </fieldset>
+    </BaseFolder.Provider>
+  )
+}
+
+/** The injector's part of the plugin's page. */
+export function Page({ editor }: { editor: ConfigEditor }) {
+  const t = useText(messages)
+  const common = useText(commonMessages)
+  const state = useStore(editor.state)
+  if (state.status === 'unavailable') return <Banner tone="neutral">{t.rowOff}</Banner>
+  if (!state.draft) return <Note>{common.loading}</Note>
+  return <Form editor={editor} state={state} draft={state.draft} />
+}

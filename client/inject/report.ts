@@ -1,0 +1,62 @@
+import { useEffect, useMemo, useRef } from 'react'
+import type { InjectConfig, InjectFile, InjectReport, Methods } from '../../schemas/protocol'
+import { CallError, useCall, type Loaded } from '../core'
+import type { Row } from './config'
+import { configOf, type Draft } from './editor'
+
+declare module '../core/route' {
+  interface ShimMethods {
+    'inject/explain': {
+      params: { sessionId: string } | { workspaceId?: string; config?: InjectConfig }
+      result: InjectReport
+    }
+    'inject/complete': { params: { workspaceId?: string; typed: string }; result: Methods['inject/complete']['result'] }
+  }
+}
+
+/** Longer than a click, so that an answer set off by its blur cannot move the control under the pointer. */
+const SETTLE_MS = 200
+const REFRESH_MS = 5000
+
+/** Files change without telling the page: ask again now and then, and when the user comes back from an editor. */
+export function useRefresh({ loading, reload }: Loaded<unknown>): void {
+  useEffect(() => {
+    if (loading) return
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS)
+    window.addEventListener('focus', reload)
+    return () => {
+      clearInterval(timer)
+      window.removeEventListener('focus', reload)
+    }
+  }, [loading, reload])
+}
+
+/** What a new session in the workspace would get under the draft, saved or not. */
+export function useReport(draft: Draft, workspaceId: string | undefined) {
+  const params = { workspaceId, config: configOf(draft) }
+  const source = useCall('inject/explain', params, { keepPrevious: true, delayMs: SETTLE_MS })
+  const { data: report, error, loading, reload } = source
+  useRefresh(source)
+
+  // An answer counts entries by position, and rows may have moved since it was asked for.
+  const askedRows = useRef(draft.rows)
+  if (!loading) askedRows.current = draft.rows
+  const asked = askedRows.current
+  const byRow = useMemo(() => {
+    const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] as InjectFile[] }]))
+    for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file)
+    return found
+  }, [asked, report])
+
+  function filesOf({ id, entry }: Row): InjectFile[] | undefined {
+    const found = byRow.get(id)
+    return report && found?.path === entry.path ? found?.files : undefined
+  }
+  return {
+    report,
+    filesOf,
+    error,
+    reload,
+    isSidecarDown: error instanceof CallError && error.code === 'sidecar-unavailable',
+  }
+}
