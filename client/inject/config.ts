@@ -1,11 +1,11 @@
-import { properties as schema } from '../../schemas/config.schema.json'
 import type { InjectConfig } from '../../schemas/protocol'
 
 export const ROW_ID = 'prompt-file-injector'
-export const MAX_ENTRIES = schema.entries.maxItems
-export const MAX_CAP_BYTES = schema.maxFileBytes.maximum
+// dsh refuses a write past these; checking first lets the page say so beside the field.
+export const MAX_ENTRIES = 1000
+export const MAX_CAP_BYTES = 4 * 1024 ** 2
 /** A folder that is absolute or starts with `~`. */
-export const ROOTED = new RegExp(schema.allowedRoots.items.pattern)
+export const ROOTED = /^\s*["'“‘]?\s*($|~|[/\\]|[A-Za-z]:)/
 
 /** As dsh gives it: with every default filled in. */
 export type Config = Required<InjectConfig>
