@@ -8,3 +8,5 @@
       name: dsh-prompt-file-injector/envs
     - id: extension-manager
       name: dsh-prompt-file-injector/extensions
+    - id: commit-agent
+      name: dsh-prompt-file-injector/commit

@@ -12,6 +12,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   commands: () => import('./commands'),
   hooks: () => import('./hooks'),
   inject: () => import('./inject'),
+  commit: () => import('./commit'),
 }
 
 export function apply(ctx: ClientContext): void {

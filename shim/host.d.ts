@@ -166,6 +166,15 @@ export interface Events {
   'tools/result'(execution: ToolExecution, result: ToolResult): void
 }
 
+export interface AgentRegistry {
+  get(id: string): Agent | undefined
+  list(): Agent[]
+}
+
+export interface SessionController {
+  resolveAgent(id: string): Promise<{ agent?: Agent }>
+}
+
 export interface AgentPresets {
   composedPreset(ctx: Context): string | undefined
 }
@@ -197,7 +206,7 @@ export interface Tools {
 export interface Services {
   agentDefaultModel: { currentSelection(): { provider: string; model: string } | undefined }
   agentPresets: AgentPresets
-  agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  agents: AgentRegistry
   commands: Commands
   connection: {
     fetch: {
@@ -210,7 +219,7 @@ export interface Services {
     }
   }
   loader: { entries(): Iterable<LoaderEntry> }
-  sessionController: { resolveAgent(id: string): Promise<{ agent?: Agent }> }
+  sessionController: SessionController
   systemPrompt: {
     section(provider: PromptProvider): Disposer
     context(provider: PromptProvider): Disposer

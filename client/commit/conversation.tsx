@@ -1,0 +1,67 @@
+// Where the plan appears in a conversation.
+import { useText } from '../core'
+import { Banner, Button, Fold, Inline, Note } from '../ui'
+import { SESSION_PREFIX } from './api'
+import { messages } from './messages'
+import { PlanCard } from './PlanCard'
+
+interface ToolViewProps {
+  sessionId: string
+  phase: 'preparing' | 'start' | 'result'
+  block: { isError?: boolean; content?: { text?: string }[]; meta?: { sessionId?: string; revision?: number } }
+}
+
+/** The card is open during the review and the run, which are worth watching. */
+export function toolView(step: 'publish' | 'review' | 'execute') {
+  return function ToolView({ sessionId, phase, block }: ToolViewProps) {
+    const t = useText(messages)
+    const isLive = phase === 'start' && step !== 'publish'
+    // A fork has the calls of the session that it came from.
+    const { sessionId: owner = sessionId, revision } = block.meta ?? {}
+    return (
+      <Fold key={phase} title={t.steps[step]} defaultOpen={isLive || block.isError}>
+        {block.isError && <Banner tone="danger">{block.content?.map(({ text }) => text).join('\n')}</Banner>}
+        {(isLive || revision) && <PlanCard sessionId={owner} revision={revision} isLive={isLive} />}
+      </Fold>
+    )
+  }
+}
+
+interface TurnTailProps {
+  sessionId: string
+  turn: { turn: number }
+  useChat<T>(select: (chat: { timeline: { turnOrder: number[] } }) => T): T
+}
+
+/** dsh folds a finished turn's tool calls away, so the newest plan also stands below the last answer. */
+export function LatestPlan({ sessionId, turn, useChat }: TurnTailProps) {
+  const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn)
+  return isLast && sessionId.startsWith(SESSION_PREFIX) ? <PlanCard sessionId={sessionId} /> : null
+}
+
+/** The id in the answer to `/plan-commits`. */
+export function startedSession(outcome: { kind: string; text?: string }): string | undefined {
+  return outcome.kind === 'success'
+    ? outcome.text?.split(' ').find((word) => word.startsWith(SESSION_PREFIX))
+    : undefined
+}
+
+interface CommandRowProps {
+  node: { outcome: { kind: string; text?: string } | null }
+  open(sessionId: string): void
+}
+
+export function CommandRow({ node: { outcome }, open }: CommandRowProps) {
+  const t = useText(messages)
+  if (!outcome) return <Note>{t.starting}</Note>
+  const sessionId = startedSession(outcome)
+  if (!sessionId) return <Banner tone="danger">{outcome.text}</Banner>
+  return (
+    <Inline>
+      <Note>{t.started}</Note>
+      <Button size="sm" onClick={() => open(sessionId)}>
+        {t.open}
+      </Button>
+    </Inline>
+  )
+}

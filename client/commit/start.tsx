@@ -1,0 +1,33 @@
+import { call, useAction, useCall, useText, type ClientContext } from '../core'
+import { Dialog, ErrorBanner, IconButton } from '../ui'
+import { SESSION_PREFIX, type StartRequest } from './api'
+import { messages } from './messages'
+
+/** The host made the session, and the page may not have heard of it yet. */
+export async function openSession(ctx: ClientContext, sessionId: string): Promise<void> {
+  await ctx.sessions.refresh()
+  ctx.uiWorkspace.openSession(sessionId)
+}
+
+export async function startSession(ctx: ClientContext, request: StartRequest): Promise<void> {
+  await openSession(ctx, (await call('commit/start', request)).sessionId)
+}
+
+export function StartButton({ ctx, sessionId }: { ctx: ClientContext; sessionId: string | undefined }) {
+  const t = useText(messages)
+  const action = useAction()
+  // This also tells the host which language `/plan-commits` should follow. It fails while the row stands down.
+  const hello = useCall('commit/hello', { language: t.language })
+  if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null
+  const start = () => action.run(() => startSession(ctx, { sessionId }))
+  return (
+    <>
+      <IconButton icon="commit" label={t.start} disabled={action.busy} onClick={start} />
+      {action.error && (
+        <Dialog title={t.startFailed} width={460} onClose={action.clearError}>
+          <ErrorBanner error={action.error} />
+        </Dialog>
+      )}
+    </>
+  )
+}

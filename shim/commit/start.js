@@ -1,0 +1,94 @@
+// Opening a commit session.
+import { randomUUID } from 'node:crypto'
+import { Refusal } from '../errors.js'
+import { userMessage } from '../messages.js'
+import { agentById } from '../route.js'
+
+/** @import { CommitConfig, CommitModel } from '../../schemas/protocol.js' */
+/** @import { Agent, Context } from '../host.js' */
+/** @import { Connection } from '../sidecar/connection.js' */
+/** @import { StartRequest } from './host.js' */
+
+export const SESSION_PREFIX = 'session-git-commit-'
+/** The sidecar gives each git process two minutes. */
+export const GIT_DEADLINE_MS = 600_000
+
+export class Starter {
+  #ctx
+  #sidecar
+  #config
+  /** Unless the user has chosen a language, only the browser knows it. @type {string | undefined} */
+  browserLanguage
+
+  /**
+   * @param {Context} ctx
+   * @param {Connection} sidecar
+   * @param {() => CommitConfig} config
+   */
+  constructor(ctx, sidecar, config) {
+    this.#ctx = ctx
+    this.#sidecar = sidecar
+    this.#config = config
+  }
+
+  /**
+   * @param {StartRequest} request
+   * @returns {Promise<{ cwd: string, workspace?: string }>} the folder, and the one that its conversation began in
+   */
+  async locate({ sessionId, cwd }) {
+    const session = sessionId ? (await agentById(this.#ctx, sessionId)).session : undefined
+    const folder = cwd ?? (session && (this.#ctx.get('workingDirectory')?.get(session) ?? session.header.cwd))
+    if (!folder) throw new Refusal('no-folder', 'Give a cwd, or the sessionId of a session that has a folder.')
+    return { cwd: folder, workspace: session?.header.cwd }
+  }
+
+  /**
+   * @param {StartRequest} request
+   * @returns {Promise<{ sessionId: string }>}
+   */
+  async start(request) {
+    const sessionId = `${SESSION_PREFIX}${randomUUID()}`
+    const facts = {
+      ...(await this.locate(request)),
+      session: sessionId,
+      guidance: request.guidance,
+      config: this.#config(),
+      uiLanguage: this.#chosenLanguage() ?? this.browserLanguage,
+      hostModel: this.#ctx.get('agentDefaultModel')?.currentSelection(),
+    }
+    const { cwd, title, prompt, model } = await this.#sidecar.call('commit/prepare', facts, {
+      timeoutMs: GIT_DEADLINE_MS,
+      repeatable: true,
+    })
+    const agent = await this.#create(sessionId, cwd, model)
+    this.#ctx.get('sessionTitle')?.rename(agent.session, title)
+    agent.followup(userMessage(prompt, { kind: 'user' }))
+    return { sessionId }
+  }
+
+  /** @returns {string | undefined} */
+  #chosenLanguage() {
+    const row = [...(this.#ctx.get('loader')?.entries() ?? [])].find((entry) => entry.options.id === 'locale')
+    return /** @type {{ config?: { preference?: string } } | undefined} */ (row?.options)?.config?.preference
+  }
+
+  /**
+   * @param {string} sessionId
+   * @param {string} cwd
+   * @param {CommitModel} model
+   * @returns {Promise<Agent>}
+   */
+  async #create(sessionId, cwd, model) {
+    const ctx = this.#ctx
+    const controller = ctx.get('sessionController')
+    if (!controller) return (await ctx.agents.create({ sessionId, meta: { cwd }, agentOptions: model })).agent
+    const workspaces = ctx.get('workspaceRegistry')?.list() ?? []
+    const workspaceId = workspaces.find((workspace) => workspace.path === cwd)?.id
+    await controller.create({ sessionId, ...(workspaceId ? { workspaceId } : { cwd }) })
+    const agent = await agentById(ctx, sessionId)
+    // The controller's `selectModel` would also change the default of every other session.
+    const { maxTokens: _, ...selection } = model
+    controller.agents.selectForNextRequest(agent, selection)
+    return agent
+  }
+}
