@@ -27,7 +27,7 @@ export function Panel({ sessionId, status }: PanelProps) {
   }
 
   const entries = listing.data?.entries ?? []
-  const pins = entries.flatMap((entry) => entry.pin ?? [])
+  const pins = listing.data?.pins ?? []
   const warnings = new Set([...(status.data?.warnings ?? []), ...(listing.data?.warnings ?? [])])
   const error = action.error ?? status.error ?? listing.error
   return (

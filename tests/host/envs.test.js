@@ -130,6 +130,13 @@ test("the minimal preset's persistent shell follows the selection and keeps its 
   assert.doesNotMatch(JSON.stringify(await session.events()), /__dsh_env/)
 })
 
+test('a shell call made by a program of the ptc preset runs it too', async () => {
+  const session = await sessionWith('.venv', { preset: 'ptc' })
+  const code = `return (await tools.bash(${JSON.stringify({ command: PRINT_PREFIX, description: 'Run it' })})).stdout.text`
+  const result = lastResult(await session.send('run it', [toolCall('run_code', { code, description: 'Run it' })]))
+  assert.ok(result.includes(plain), result)
+})
+
 test('the model lists and chooses with its tool, and the next step knows', async () => {
   const session = await host.session({ cwd: project })
   const requests = await session.send('use the venv', [

@@ -2,7 +2,7 @@
 
 use super::{
     EnvScope,
-    entry::{OneLine, Slot, spelled},
+    entry::{Manager, OneLine, Slot, spelled},
     layout,
     selection::{self, ChosenEnvironment, EnvStatus},
     shell::{self, ShellDialect},
@@ -67,6 +67,12 @@ fn line(slot: Slot, chosen: &ChosenEnvironment, scope: &EnvScope, status: &EnvSt
         Slot::Python if is_on_path => line += " In shell calls, plain `python` and `pip` already run it.",
         Slot::R if is_on_path => line += " In shell calls, plain `Rscript` already runs it.",
         _ => {}
+    }
+    if slot == Slot::Python
+        && chosen.environment.manager == Manager::Uv
+        && layout::find_program("pip", &folders).is_none()
+    {
+        line += " It has no pip module: install packages with uv.";
     }
     let is_the_r_slot = status.selection.get(&Slot::R).is_some_and(|r| r.environment.entry.prefix == entry.prefix);
     if slot == Slot::Python && entry.rscript.is_some() && !is_the_r_slot && !entry.is_missing(Slot::R) {

@@ -172,13 +172,11 @@ impl Entry {
 
     /// The prefix, unless one of several Pythons in it is meant.
     pub(super) fn id(&self) -> String {
-        match &self.python {
-            _ if self.is_wsl() => format!("wsl:{}:{}", self.distro.as_deref().unwrap_or_default(), self.prefix),
-            Some(python) if layout::python(self.root()).is_some_and(|usual| usual != Path::new(python)) => {
-                python.clone()
-            }
-            _ => self.prefix.clone(),
+        if self.is_wsl() {
+            return format!("wsl:{}:{}", self.distro.as_deref().unwrap_or_default(), self.prefix);
         }
+        let is_unusual = |python: &Path| layout::python(self.root()).map_or(python.exists(), |usual| usual != python);
+        self.python.as_ref().filter(|python| is_unusual(python.as_ref())).unwrap_or(&self.prefix).clone()
     }
 
     /// Asking WSL would start a virtual machine, so its entries count as present.

@@ -149,8 +149,10 @@ pub fn python_version(prefix: &Path, python: &Path) -> Option<String> {
     let from_venv = || version_in(&field(&prefix.join("pyvenv.cfg"), &["version", "version_info"], '=')?);
     let from_headers = || {
         let series = name_of(&real(python)).strip_prefix("python").and_then(version_in);
-        let folder = series.as_ref().map_or("include".into(), |series| format!("include/python{series}"));
-        let exact = field(&below(prefix, &folder).join("patchlevel.h"), &["#define PY_VERSION"], '"');
+        let stem = series.as_ref().map_or("include".into(), |series| format!("include/python{series}"));
+        // Up to 3.7 the folder's name ends in `m`.
+        let headers = ["", "m"].map(|flag| below(prefix, &format!("{stem}{flag}/patchlevel.h")));
+        let exact = headers.iter().find_map(|header| field(header, &["#define PY_VERSION"], '"'));
         exact.as_deref().and_then(version_in).or(series)
     };
     from_venv()

@@ -39,10 +39,12 @@ pub(super) fn inspect(path: &Path) -> Result<Entry> {
         None if name != "rscript" => refuse("no-interpreter", "is neither python nor Rscript"),
         _ if !layout::is_program(path) => refuse("no-interpreter", "is not executable"),
         None => Ok(Entry::with(Kind::Custom, prefix, layout::python(prefix), Some(path.into()))),
+        Some(_) if layout::is_isolated(prefix) && layout::python(prefix).is_some() => {
+            Ok(Entry::at(Kind::Custom, prefix))
+        }
         Some(series) => {
             let entry = Entry::with(Kind::Custom, prefix, Some(path.into()), layout::rscript(prefix));
-            let is_one_of_many = series.contains('.') && !layout::is_isolated(prefix);
-            Ok(if is_one_of_many { Entry { name: name.into(), ..entry } } else { entry })
+            Ok(if series.contains('.') { Entry { name: name.into(), ..entry } } else { entry })
         }
     }
 }
@@ -55,8 +57,8 @@ fn located(pin: &str) -> PathBuf {
     paths::tidy(&paths::typed(pin, paths::home().as_deref()))
 }
 
-/// Each pin that still works, with its path as stored.
-pub(super) fn entries(warnings: &mut Vec<String>) -> Vec<(String, Entry)> {
+/// Each pin's path as stored, with its entry if it still works.
+pub(super) fn entries(warnings: &mut Vec<String>) -> Vec<(String, Option<Entry>)> {
     let (mut spellings, mut ids, mut entries) = (HashSet::new(), HashSet::new(), Vec::new());
     for item in PINS.read::<Vec<Value>>(warnings) {
         let Some(pin) = path_in(&item) else {
@@ -70,9 +72,12 @@ pub(super) fn entries(warnings: &mut Vec<String>) -> Vec<(String, Entry)> {
             _ if !path.is_absolute() => warnings.push(format!("The pinned path {pin} is not absolute.")),
             // Only on Linux can another letter case be another folder.
             Ok(entry) if (is_new_spelling || cfg!(target_os = "linux")) && ids.insert(entry.id()) => {
-                entries.push((pin.to_owned(), entry));
+                entries.push((pin.to_owned(), Some(entry)));
             }
-            Err(failure) if is_new_spelling => warnings.push(format!("The pinned path {failure}")),
+            Err(failure) if is_new_spelling => {
+                warnings.push(format!("The pinned path {failure}"));
+                entries.push((pin.to_owned(), None));
+            }
             _ => {}
         }
     }

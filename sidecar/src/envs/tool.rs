@@ -70,7 +70,7 @@ pub fn run(scope: &EnvScope, arguments: Value, cancel: &Cancel) -> Result<Value>
     let listing = |kind: Option<String>| {
         let mut listing = discover::list(scope, false, cancel);
         listing.entries.retain(|listed| kind.as_ref().is_none_or(|kind| listed.is_of(kind)));
-        json!(listing)
+        json!({ "entries": listing.entries, "warnings": listing.warnings })
     };
     let mut answer = match action {
         Action::List => listing(kind),

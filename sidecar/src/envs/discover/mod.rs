@@ -54,6 +54,8 @@ pub struct ListedEnvironment {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct EnvListing {
     pub entries: Vec<ListedEnvironment>,
+    /// The pinned paths, with those that have vanished.
+    pub pins: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -74,11 +76,13 @@ pub fn list(scope: &EnvScope, refresh: bool, cancel: &Cancel) -> EnvListing {
     let mut seen = HashSet::new();
     found.entries.retain(|entry| entry.is_wsl() || seen.insert(layout::real(entry.root())));
 
-    let pinned = pins::entries(&mut found.warnings).into_iter().map(|(path, entry)| (entry, Some(path)));
+    let pinned = pins::entries(&mut found.warnings);
+    let pins = pinned.iter().map(|(path, _)| path.clone()).collect();
+    let pinned = pinned.into_iter().filter_map(|(path, entry)| Some((entry?, Some(path))));
     let entries = found.entries.into_iter().map(|entry| (entry, None)).chain(pinned);
     let entries = address::assign(entries.map(|(entry, pin)| (entry.into(), pin)).collect());
     found.warnings.extend(config.warnings());
-    EnvListing { entries, warnings: found.warnings }
+    EnvListing { entries, pins, warnings: found.warnings }
 }
 
 /// The session's folders with those above them in the same project, and the projects themselves.

@@ -71,7 +71,7 @@ fn the_other_forms_of_the_command() {
 fn pins_have_distinct_addresses_and_can_be_removed_after_they_vanish() {
     let mut world = World::new();
     ["a/x/.venv", "b/x/.venv"].iter().for_each(|at| world.venv(at));
-    world.programs("system", &["bin/python3", "bin/python3.11", "bin/python3.12"]);
+    world.programs("system", &["bin/python3.11", "bin/python3.12"]);
     world.scratch.write("system/include/python3.12/patchlevel.h", "#define PY_VERSION      \"3.12.8+\"\n");
     for path in ["../a/x/.venv", "\"../b/x/.venv/bin\"", "../system/bin/python3.12", "../system/bin/python3.11"] {
         assert_has(&world.env(&format!("add {path}")), "Pinned:\ncustom:");
@@ -99,6 +99,7 @@ fn pins_have_distinct_addresses_and_can_be_removed_after_they_vanish() {
     assert_eq!(world.env("unpin python3.12"), "Unpinned @/system/bin/python3.12.");
     fs::remove_dir_all(world.scratch.path("a")).unwrap();
     assert_eq!(world.listed(), ["Warning: The pinned path @/a/x/.venv does not exist."]);
+    assert_eq!(world.call("list")["pins"], json!([world.text("a/x/.venv")]));
     world.env("unpin custom:.venv");
     assert_eq!(world.stored("envsel-pinned.json"), "[]\n");
 }
@@ -107,7 +108,7 @@ fn pins_have_distinct_addresses_and_can_be_removed_after_they_vanish() {
 fn a_pin_of_what_is_found_anyway_leaves_its_name_usable() {
     let mut world = world();
     world.env("add .venv");
-    world.env("add .venv/bin/python");
+    world.env("add .venv/bin/python3");
     assert_has(&world.env("python=.venv"), "@/project/.venv/bin/python");
     let mut addresses = world.listed();
     addresses.retain(|line| line.starts_with("custom:"));

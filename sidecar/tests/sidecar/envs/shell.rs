@@ -48,6 +48,8 @@ fn pip_never_falls_through_to_another_python() {
     fs::remove_file(world.scratch.path("project/.venv/bin/pip")).unwrap();
     world.env("python=.venv");
     assert_eq!(run(&mut world, "pip install 'a b'"), "@/project/.venv/bin/python -m pip install a b");
+    world.scratch.write("project/.venv/pyvenv.cfg", "uv = 0.9.2");
+    assert_has(world.call("context")["text"].as_str().unwrap(), "install packages with uv");
     world.env("python=../bin/python3.12");
     assert_eq!(
         run(&mut world, "python; env python3 x; pip; pip3; echo [$VIRTUAL_ENV]"),
