@@ -13,6 +13,9 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   hooks: () => import('./hooks'),
   inject: () => import('./inject'),
   commit: () => import('./commit'),
+  skills: () => import('./skills'),
+  mcp: () => import('./mcp'),
+  instructions: () => import('./instructions'),
 }
 
 export function apply(ctx: ClientContext): void {

@@ -6,6 +6,7 @@ export { Checkbox, RadioGroup, Segmented, Select, Switch, type Option } from './
 export { ConfirmDialog, Dialog } from './Dialog'
 export { EditorDialog, reveal } from './EditorDialog'
 export { Field, SettingRow } from './Field'
+export { FileDialog, FormDialog } from './FormDialog'
 export { formatBytes, formatCount } from './format'
 export { Icon, type IconName } from './Icon'
 export { Code, CodeBlock, EmptyState, Fold, Inline, List, ListRow, Note, Section, Stack } from './Layout'

@@ -12,3 +12,8 @@ declare module '../host.js' {
     plugin(plugin: object, config?: object): Fiber & PromiseLike<unknown>
   }
 }
+
+/** The handlers of a table of methods, which the browser half shares. */
+export type Handlers<Table extends Record<keyof Table, { params: unknown; result: unknown }>> = {
+  [Method in keyof Table]: (params: Table[Method]['params'], signal: AbortSignal) => Promise<Table[Method]['result']>
+}

@@ -14,6 +14,9 @@ export const name = 'extension-manager'
 const FEATURES = {
   commands: () => import('./commands/index.js'),
   hooks: () => import('./hooks/index.js'),
+  mcp: () => import('../mcp/index.js'),
+  skills: () => import('../skills/index.js'),
+  instructions: () => import('../instructions/index.js'),
 }
 
 /** @param {Context} ctx */

@@ -8,8 +8,11 @@ pub mod failure;
 pub mod files;
 pub mod hooks;
 pub mod inject;
+pub mod instructions;
+pub mod mcp;
 pub mod process;
 pub mod rpc;
+pub mod skills;
 pub mod tokens;
 
 /// The shim refuses a sidecar whose version is not its own.

@@ -15,5 +15,8 @@ mod file_edits;
 #[cfg(unix)]
 mod hooks;
 mod hooks_edit;
+mod instructions;
+mod mcp;
 mod rpc;
+mod skills;
 mod support;

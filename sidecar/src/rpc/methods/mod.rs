@@ -5,7 +5,10 @@ mod commit;
 mod envs;
 mod hooks;
 mod inject;
+mod instructions;
+mod mcp;
 mod sidecar;
+mod skills;
 
 use super::Table;
 
@@ -17,6 +20,9 @@ pub fn table() -> Table {
     envs::register(&mut table);
     commands::register(&mut table);
     hooks::register(&mut table);
+    mcp::register(&mut table);
+    skills::register(&mut table);
+    instructions::register(&mut table);
     table.add_discovery();
     table
 }

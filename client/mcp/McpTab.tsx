@@ -1,0 +1,96 @@
+import { useEffect, useState } from 'react'
+import type { Server } from '../../shim/mcp/page'
+import { call, useCall, useText } from '../core'
+import { Banner, Button, Code, ConfirmDialog, EmptyState, List, Section, TabPage } from '../ui'
+import { messages } from './messages'
+import { PasteDialog } from './PasteDialog'
+import { ServerDialog } from './ServerDialog'
+import { ProfileRow, ServerRow } from './ServerRow'
+
+const POLL_MS = { connecting: 400, settled: 2000 }
+
+type Task = { kind: 'add' | 'paste' } | { kind: 'edit' | 'remove'; server: Server }
+
+/** Applies mcp.json when the tab opens and on Refresh, and follows the servers' states in between. */
+function useOverview() {
+  const applied = useCall('mcp/list', {})
+  const status = useCall('mcp/status', applied.data ? {} : null)
+  const overview = status.data ?? applied.data
+  const { loading, reload } = status
+  const all = [...(overview?.servers ?? []), ...(overview?.profileServers ?? [])]
+  const delay = all.some((server) => server.status?.state === 'connecting') ? POLL_MS.connecting : POLL_MS.settled
+  useEffect(() => reload(), [applied.data, reload])
+  useEffect(() => {
+    if (loading) return
+    const timer = setInterval(() => document.hidden || reload(), delay)
+    return () => clearInterval(timer)
+  }, [loading, delay, reload])
+  return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload }
+}
+
+export function McpTab() {
+  const t = useText(messages)
+  const { source, overview, onChanged } = useOverview()
+  const [task, setTask] = useState<Task>()
+  const dialog = { onChanged, onClose: () => setTask(undefined) }
+  const actions = (
+    <>
+      <Button onClick={() => setTask({ kind: 'paste' })}>{t.paste}</Button>
+      <Button variant="primary" icon="plus" onClick={() => setTask({ kind: 'add' })}>
+        {t.add}
+      </Button>
+    </>
+  )
+  return (
+    <TabPage source={source} actions={actions} description={t.description}>
+      {overview?.fileProblem && (
+        <Banner tone="danger" title={t.fileProblem}>
+          {overview.fileProblem}
+        </Banner>
+      )}
+      {overview?.warnings.map((warning) => (
+        <Banner key={warning} tone="warning">
+          {warning}
+        </Banner>
+      ))}
+      {overview?.path && (
+        <Section title={t.servers} description={<Code>{overview.path}</Code>}>
+          {overview.servers.length === 0 && <EmptyState title={t.empty}>{t.emptyHint}</EmptyState>}
+          <List>
+            {overview.servers.map((server) => (
+              <ServerRow
+                key={server.name}
+                server={server}
+                onChanged={onChanged}
+                onTask={(kind) => setTask({ kind, server })}
+              />
+            ))}
+          </List>
+        </Section>
+      )}
+      {overview && overview.profileServers.length > 0 && (
+        <Section title={t.profile} description={t.profileHint}>
+          <List>
+            {overview.profileServers.map((server) => (
+              <ProfileRow key={server.id} server={server} onChanged={onChanged} />
+            ))}
+          </List>
+        </Section>
+      )}
+      {task?.kind === 'paste' && <PasteDialog {...dialog} />}
+      {task?.kind === 'add' && <ServerDialog {...dialog} />}
+      {task?.kind === 'edit' && <ServerDialog server={task.server} {...dialog} />}
+      {task?.kind === 'remove' && (
+        <ConfirmDialog
+          title={t.remove(task.server.name)}
+          confirmLabel={t.removeLabel}
+          danger
+          onConfirm={() => call('mcp/remove', { name: task.server.name }).finally(onChanged)}
+          onClose={dialog.onClose}
+        >
+          {t.removeText}
+        </ConfirmDialog>
+      )}
+    </TabPage>
+  )
+}

@@ -1,0 +1,15 @@
+import type { SkillsPage } from '../../shim/skills/page'
+import { addPluginsTab, currentText, type ClientContext } from '../core'
+import { SkillsTab } from './SkillsTab'
+import { messages } from './messages'
+import './skills.css'
+
+declare module '../core/route' {
+  interface ShimMethods extends SkillsPage {}
+}
+
+export const inject = ['slots']
+
+export function apply(ctx: ClientContext): void {
+  addPluginsTab(ctx, { id: 'skills', order: 11, label: () => currentText(messages).title }, SkillsTab)
+}

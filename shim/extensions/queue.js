@@ -1,0 +1,32 @@
+import { PAGE_DEADLINE_MS } from '../route.js'
+
+/** @import { Context } from '../host.js' */
+
+/**
+ * For `sidecar.call`. A write that was sent is waited for, so that the next one sees what it did.
+ * @typedef {{ timeoutMs: number, cancel: AbortSignal }} WriteOptions
+ */
+
+/**
+ * Runs a feature's changes one after another. Unloading cancels them, and waits for the one at work.
+ * @param {Context} ctx
+ * @returns {<T>(signal: AbortSignal | undefined, work: (options: WriteOptions) => Promise<T>) => Promise<T>}
+ */
+export function useQueue(ctx) {
+  const unloading = new AbortController()
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve()
+  ctx.effect(() => async () => {
+    unloading.abort()
+    await last
+  })
+  return (signal, work) => {
+    const cancel = signal ? AbortSignal.any([signal, unloading.signal]) : unloading.signal
+    const result = last.then(() => {
+      cancel.throwIfAborted()
+      return work({ timeoutMs: PAGE_DEADLINE_MS, cancel })
+    })
+    last = result.catch(() => {})
+    return result
+  }
+}

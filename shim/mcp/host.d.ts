@@ -1,0 +1,50 @@
+import type { Disposer, Fiber } from '../host.js'
+
+/** A tool as dsh's MCP client builds it. */
+export interface McpTool {
+  name: string
+  description: string
+  output: { render(args: unknown, value: { content: [] }): { text?: string }[] }
+  execute(...call: unknown[]): Promise<unknown>
+}
+
+export interface ClientConfig {
+  serverName?: string
+  transport?: string
+  env?: Record<string, string>
+  headers?: Record<string, string>
+}
+
+export interface LoaderEntry {
+  id: string
+  disabled: boolean
+  options: { name: string; config?: ClientConfig }
+  fiber?: Fiber & { state: number }
+}
+
+export interface Logger {
+  info(message: unknown): void
+  warn(message: unknown): void
+  error(message: unknown): void
+}
+
+declare module '../host.js' {
+  interface Context {
+    /** A child context on which these properties replace the services of the same names. */
+    extend(properties: object): Context
+    logger: Logger & {
+      exporter(exporter: { levels: { default: number }; export(message: { args: unknown[] }): void }): Disposer
+    }
+  }
+  interface Tools {
+    register(tool: McpTool): Disposer
+    schemas(): { name: string }[]
+  }
+  interface Services {
+    tools: Tools
+    loader: { entries(): Iterable<LoaderEntry> }
+    pluginManager: {
+      setPluginEnabled(id: string, enabled: boolean): Promise<{ application: string; error?: { code: string } }>
+    }
+  }
+}

@@ -1,0 +1,55 @@
+// The MCP tab's methods, as the browser calls them. No result holds a value of `env` or `headers`.
+import type * as Sidecar from '../../schemas/protocol.js'
+
+export interface Status {
+  state: 'connecting' | 'connected' | 'failed'
+  error?: string
+  /** Another attempt will follow by itself. */
+  retrying?: boolean
+}
+
+export interface Tool {
+  /** As the server names it. */
+  name: string
+  /** As the model sees it. */
+  publicName: string
+  description: string
+  enabled: boolean
+}
+
+export interface Server extends Sidecar.McpServer {
+  /** Absent when it is switched off or has a `problem`. */
+  status?: Status
+  tools: Tool[]
+}
+
+export interface ProfileServer {
+  id: string
+  name: string
+  transport: Sidecar.McpTransport
+  enabled: boolean
+  status?: Status
+  toolCount: number
+}
+
+export interface Overview {
+  path?: string
+  /** Why mcp.json could not be read. The servers are then those of its last good state. */
+  fileProblem?: string
+  warnings: string[]
+  servers: Server[]
+  profileServers: ProfileServer[]
+}
+
+export interface McpPage {
+  /** Applies mcp.json first. */
+  'mcp/list': { params: object; result: Overview }
+  /** Reads no file. */
+  'mcp/status': { params: object; result: Overview }
+  'mcp/save': { params: Sidecar.McpSaveParams; result: Overview }
+  'mcp/paste': { params: Sidecar.McpPasteParams; result: Overview }
+  'mcp/remove': { params: Sidecar.McpRemoveParams; result: Overview }
+  'mcp/switch': { params: Sidecar.McpSwitchParams; result: Overview }
+  'mcp/reconnect': { params: { name: string }; result: Overview }
+  'mcp/switchProfileServer': { params: { id: string; enabled: boolean }; result: Overview }
+}

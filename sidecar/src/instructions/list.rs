@@ -1,0 +1,178 @@
+//! The files of a scope, each with what dsh does with it.
+
+use super::{InstructionDiscovered, InstructionFacts, InstructionLoader};
+use crate::{
+    files::{
+        boundary::Boundary,
+        disk::LiveDisk,
+        locate::Locator,
+        paths,
+        text::{self, Fault},
+    },
+    tokens,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+const MAX_EDIT_BYTES: u64 = 1 << 20;
+const PERSONAL_FILE: &str = "AGENTS.md";
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InstructionsList {
+    /// In dsh's order, then those that can be created.
+    pub(super) files: Vec<InstructionFile>,
+    /// Absent when dsh loads no instruction files in this scope.
+    pub(super) limits: Option<InstructionLimits>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct InstructionLimits {
+    /// The default preset's, for all files together.
+    budget_bytes: u64,
+    /// With dsh's frame.
+    used_bytes: u64,
+    used_tokens: u64,
+    /// dsh passes over a larger file.
+    source_bytes: u64,
+    pub edit_bytes: u64,
+    /// An open conversation's preset has other limits.
+    differ: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct InstructionFile {
+    pub id: String,
+    name: String,
+    pub path: PathBuf,
+    personal: bool,
+    pub status: InstructionStatus,
+    bytes: Option<u64>,
+    /// An estimate.
+    tokens: Option<u64>,
+    /// Of a truncated file.
+    included_bytes: Option<u64>,
+    /// Where a link leads.
+    pub target: Option<PathBuf>,
+    /// A project's link that leads out of the project, into `.git` or to a file that looks like a secret.
+    pub outside: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum InstructionStatus {
+    Loaded,
+    Truncated,
+    OverBudget,
+    /// An earlier file in its folder has the same text.
+    Duplicate,
+    TooLarge,
+    NotUtf8,
+    Unreadable,
+    BrokenLink,
+    Absent,
+}
+
+pub fn list(facts: &InstructionFacts) -> InstructionsList {
+    let loaders: Vec<_> = facts.loaders.iter().filter(|loader| loader.max_bytes > 0.0).collect();
+    let Some(first) = loaders.first() else { return InstructionsList { files: Vec::new(), limits: None } };
+    let limits = InstructionLimits {
+        budget_bytes: first.max_bytes as u64,
+        used_bytes: first.rendered.len() as u64,
+        used_tokens: tokens::estimate(&first.rendered),
+        source_bytes: first.max_source_bytes,
+        edit_bytes: loaders.iter().map(|loader| loader.max_source_bytes).fold(MAX_EDIT_BYTES, u64::min),
+        differ: (loaders.iter())
+            .any(|other| (other.max_bytes, other.max_source_bytes) != (first.max_bytes, first.max_source_bytes)),
+    };
+
+    let mut seen = HashSet::new();
+    let mut files = Vec::new();
+    for loader in &loaders {
+        let new = loader.discovered.iter().filter(|found| seen.insert(found.absolute_path.clone()));
+        files.extend(new.map(|found| discovered(found, loader)));
+    }
+    let names = loaders.iter().flat_map(|loader| &loader.candidates).filter(|name| is_file_name(name));
+    let in_project = names.filter_map(|name| Some(facts.cwd.as_ref()?.join(name)));
+    for path in std::iter::once(paths::dsh_home().join(PERSONAL_FILE)).chain(in_project) {
+        if seen.insert(path.clone()) {
+            files.extend(undiscovered(&path));
+        }
+    }
+    InstructionsList { files, limits: Some(limits) }
+}
+
+/// dsh drops any other candidate.
+fn is_file_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\\'])
+}
+
+fn file(path: &Path, name: &str, status: InstructionStatus) -> InstructionFile {
+    InstructionFile {
+        id: text::digest(path.as_os_str().as_encoded_bytes()),
+        name: name.to_owned(),
+        path: path.to_owned(),
+        personal: [paths::dsh_home(), paths::agents_home()].iter().any(|home| path == home.join(PERSONAL_FILE)),
+        status,
+        bytes: None,
+        tokens: None,
+        included_bytes: None,
+        target: None,
+        outside: false,
+    }
+}
+
+fn undiscovered(path: &Path) -> Option<InstructionFile> {
+    let name = path.file_name()?.to_string_lossy();
+    match fs::read_link(path) {
+        _ if path.exists() => None,
+        Ok(target) => {
+            Some(InstructionFile { target: Some(target), ..file(path, &name, InstructionStatus::BrokenLink) })
+        }
+        Err(_) => Some(file(path, &name, InstructionStatus::Absent)),
+    }
+}
+
+fn discovered(found: &InstructionDiscovered, loader: &InstructionLoader) -> InstructionFile {
+    let InstructionDiscovered { absolute_path: path, display_path: name } = found;
+    let bytes = fs::metadata(path).map(|metadata| metadata.len()).ok();
+    let content = text::read(path, loader.max_source_bytes);
+    let cut = loader.truncated.iter().find(|cut| cut.display_path == *name);
+    let status = match &content {
+        _ if bytes > Some(loader.max_source_bytes) => InstructionStatus::TooLarge,
+        _ if cut.is_some() => InstructionStatus::Truncated,
+        _ if loader.omitted.iter().any(|omitted| omitted.absolute_path == *path) => InstructionStatus::OverBudget,
+        _ if loader.rendered.contains(&format!("\n\nInstructions from: {name}\n\n")) => InstructionStatus::Loaded,
+        Err(Fault::Undecodable) => InstructionStatus::NotUtf8,
+        Err(_) => InstructionStatus::Unreadable,
+        // We read UTF-16, and dsh does not.
+        Ok(_) if fs::read(path).is_ok_and(|raw| str::from_utf8(&raw).is_err()) => InstructionStatus::NotUtf8,
+        Ok(_) => InstructionStatus::Duplicate,
+    };
+    let file = file(path, name, status);
+    let target = path.is_symlink().then(|| dunce::canonicalize(path).ok()).flatten();
+    InstructionFile {
+        bytes,
+        tokens: content.ok().map(|content| tokens::estimate(&content)),
+        included_bytes: cut.map(|cut| cut.included_bytes),
+        outside: !file.personal && target.as_ref().is_some_and(|target| leads_outside(found, target)),
+        target,
+        ..file
+    }
+}
+
+fn leads_outside(found: &InstructionDiscovered, target: &Path) -> bool {
+    // dsh names a project's file by its path below the project's root.
+    let depth = paths::tidy(Path::new(&found.display_path)).components().count();
+    let disk = LiveDisk::default();
+    let locator = Locator::new(&disk);
+    let project = found.absolute_path.ancestors().nth(depth).map(|root| locator.resolve(root));
+    project.is_none_or(|project| Boundary::new(&locator, None, None, &[]).check(&project, target).is_err())
+}

@@ -1,0 +1,223 @@
+//! Changes to mcp.json. Each touches only the fields that it is about.
+
+use super::{
+    Servers,
+    entry::{self, Entry, Field, McpSettings, McpTransport},
+    key_in, names,
+};
+use crate::{
+    failure::{Failure, Result},
+    files::{
+        edit::Edit,
+        json::{self, CstObject, Object},
+    },
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const MAX_NAME_CHARS: usize = 128;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct McpSaveParams {
+    /// The server as the editor loaded it. Absent for a new one.
+    original: Option<McpOriginal>,
+    name: String,
+    settings: McpSettings,
+    /// All of `env` or `headers`.
+    secrets: Vec<McpSecret>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct McpOriginal {
+    name: String,
+    version: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct McpSecret {
+    name: String,
+    /// Absent keeps the stored value.
+    value: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct McpRemoveParams {
+    name: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct McpSwitchParams {
+    name: String,
+    /// Switches these tools, not the server.
+    tools: Option<Vec<String>>,
+    enabled: bool,
+}
+
+/// Lets `change` work on the map of servers, beside its present content.
+pub(super) fn edit(change: impl FnOnce(&CstObject, &Object) -> Result<()>) -> Result<()> {
+    let edited = json::edit(&super::file(), Edit { private: true, ..Edit::default() }, |root, document| {
+        let Servers { keys, entries } = Servers::of(document)?;
+        let map = keys.iter().try_fold(root.clone(), |parent, key| json::object_at(&parent, key))?;
+        change(&map, &entries)
+    });
+    edited.map(drop)
+}
+
+fn find<'a>(entries: &'a Object, name: &str) -> Result<&'a Value> {
+    entries.get(name).ok_or_else(|| Failure::new("not-found", format!("mcp.json has no server \"{name}\"")))
+}
+
+pub(super) fn checked_name(typed: &str) -> Result<&str> {
+    let name = typed.trim();
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+        return Err(Failure::new("invalid-name", format!("a server's name is 1 to {MAX_NAME_CHARS} characters")));
+    }
+    Ok(name)
+}
+
+/// `None` removes the field, in every spelling.
+fn put(entry: &mut Object, field: Field, value: Option<Value>) {
+    match value {
+        Some(value) => drop(entry.insert(key_in(entry, field).unwrap_or(field[0]).to_owned(), value)),
+        None => {
+            while let Some(key) = key_in(entry, field).map(str::to_owned) {
+                entry.shift_remove(&key);
+            }
+        }
+    }
+}
+
+pub fn save(McpSaveParams { original, name, settings, secrets }: McpSaveParams) -> Result<()> {
+    let name = checked_name(&name)?;
+    edit(|map, entries| {
+        let is_same_name = original.as_ref().is_some_and(|original| original.name == name);
+        if !is_same_name && entries.contains_key(name) {
+            return Err(Failure::new("exists", format!("there is already a server \"{name}\"")));
+        }
+        let Some(original) = original else {
+            super::within_limit(entries.len() + 1)?;
+            json::set(map, name, &updated(&json!({}), &settings, secrets)?);
+            return Ok(());
+        };
+        let stored = find(entries, &original.name)?;
+        if Entry::read(stored).version() != original.version {
+            let message = format!("\"{}\" was changed after it was opened; open it again", original.name);
+            return Err(Failure::new("conflict", message));
+        }
+        json::set(map, &original.name, &updated(stored, &settings, secrets)?);
+        if !is_same_name && let Some(key) = map.get(&original.name).and_then(|server| server.name()?.as_string_lit()) {
+            key.set_raw_value(json!(name).to_string());
+        }
+        Ok(())
+    })
+}
+
+fn updated(stored: &Value, wanted: &McpSettings, secrets: Vec<McpSecret>) -> Result<Value> {
+    let invalid = |message: &str| Err(Failure::new("invalid-server", message));
+    let before = Entry::read(stored);
+    let mut entry = stored.as_object().cloned().unwrap_or_default();
+    let text = |text: &str| (!text.trim().is_empty()).then(|| json!(text.trim()));
+    let is_stdio = wanted.transport == McpTransport::Stdio;
+
+    if wanted.transport != before.settings.transport || before.problem.is_some() {
+        let others: &[Field] = if is_stdio { &entry::HTTP_ONLY } else { &entry::STDIO_ONLY };
+        others.iter().for_each(|field| put(&mut entry, field, None));
+        put(&mut entry, entry::TYPE, (!is_stdio).then(|| json!("http")));
+    }
+    if is_stdio {
+        let Some(command) = text(&wanted.command) else { return invalid("the command is missing") };
+        if (&wanted.command, &wanted.args) != (&before.settings.command, &before.settings.args) {
+            put(&mut entry, entry::COMMAND, Some(command));
+            put(&mut entry, entry::ARGS, (!wanted.args.is_empty()).then(|| json!(wanted.args)));
+        }
+        put(&mut entry, entry::CWD, text(&wanted.cwd));
+    } else {
+        let Some(url) = text(&wanted.url) else { return invalid("the URL is missing") };
+        put(&mut entry, entry::URL, Some(url));
+    }
+    put(&mut entry, entry::CALL_TIMEOUT, wanted.tool_call_timeout_ms.map(Value::from));
+    put(&mut entry, entry::STARTUP_WAIT, wanted.startup_wait_ms.map(Value::from));
+
+    let is_untouched = wanted.transport == before.settings.transport
+        && secrets.iter().all(|secret| secret.value.is_none())
+        && secrets.iter().map(|secret| &secret.name).eq(&before.secret_names());
+    if !is_untouched {
+        let field = wanted.transport.secrets_field();
+        let merged = merged_secrets(key_in(&entry, field).map_or(&Value::Null, |key| &entry[key]), secrets)?;
+        put(&mut entry, field, (!merged.is_empty()).then_some(Value::Object(merged)));
+    }
+    let entry = Value::Object(entry);
+    Entry::read(&entry).problem.map_or(Ok(entry), |problem| invalid(&problem))
+}
+
+fn merged_secrets(stored: &Value, secrets: Vec<McpSecret>) -> Result<Object> {
+    let invalid = |message: String| Failure::new("invalid-server", message);
+    let mut merged = Object::new();
+    for McpSecret { name, value } in secrets {
+        let (name, value) = match (name.trim(), value) {
+            ("", Some(value)) if value.is_empty() => continue,
+            ("", _) => return Err(invalid("a value has no name".into())),
+            // A name is shown on the page, so a whole `NAME=value` must not be stored as one.
+            (typed, Some(_)) if typed.contains(['=', ':', ' ']) => {
+                return Err(invalid("a name holds \"=\", \":\" or a space; give the name and the value apart".into()));
+            }
+            (typed, Some(value)) => (typed.to_owned(), json!(value)),
+            (_, None) => {
+                let kept = stored.get(&name).ok_or_else(|| invalid(format!("{name} has no stored value to keep")))?;
+                (name, kept.clone())
+            }
+        };
+        if merged.insert(name.clone(), value).is_some() {
+            return Err(invalid(format!("{name} is given twice")));
+        }
+    }
+    Ok(merged)
+}
+
+pub fn remove(McpRemoveParams { name }: McpRemoveParams) -> Result<()> {
+    edit(|map, entries| find(entries, &name).map(|_| json::remove(map, &name)))
+}
+
+pub fn switch(McpSwitchParams { name, tools, enabled }: McpSwitchParams) -> Result<()> {
+    edit(|map, entries| {
+        let stored = find(entries, &name)?;
+        let malformed = || Failure::new("malformed", format!("\"{name}\" must be an object in braces"));
+        let mut entry = stored.as_object().cloned().ok_or_else(malformed)?;
+        match tools {
+            Some(tools) => return switch_tools(&json::object_at(map, &name)?, &entry, &name, &tools, enabled),
+            None if key_in(&entry, entry::ENABLED).is_some() => {
+                put(&mut entry, entry::ENABLED, Some(json!(enabled)));
+                put(&mut entry, entry::DISABLED, None);
+            }
+            None => put(&mut entry, entry::DISABLED, (!enabled).then_some(json!(true))),
+        }
+        json::set(map, &name, &Value::Object(entry));
+        Ok(())
+    })
+}
+
+/// Item by item, so that comments in the list stay.
+fn switch_tools(server: &CstObject, entry: &Object, name: &str, tools: &[String], enabled: bool) -> Result<()> {
+    let namespace = names::namespace(name);
+    let public = |tool: &str| names::public_tool_name(&namespace, tool);
+    let key = key_in(entry, entry::DISABLED_TOOLS).unwrap_or(entry::DISABLED_TOOLS[0]);
+    let list = json::array_at(server, key)?;
+    let mut unlisted: std::collections::HashSet<_> = tools.iter().map(|tool| public(tool)).collect();
+    let named = unlisted.clone();
+    for item in list.elements() {
+        let Some(listed) = item.to_serde_value().as_ref().and_then(entry::scalar) else { continue };
+        let listed = public(&listed);
+        unlisted.remove(&listed);
+        if enabled && named.contains(&listed) {
+            item.remove();
+        }
+    }
+    for tool in tools.iter().filter(|tool| !enabled && unlisted.remove(&public(tool))) {
+        list.append(json::input(&json!(tool)));
+    }
+    if list.elements().is_empty() {
+        json::remove(server, key);
+    }
+    Ok(())
+}

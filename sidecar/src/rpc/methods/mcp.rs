@@ -1,0 +1,18 @@
+use crate::{
+    mcp::{diagnose, edit, paste, plan},
+    rpc::{Empty, Table},
+};
+
+/// The params and results of these methods hold secrets, and must never be logged or recorded.
+pub fn register(table: &mut Table) {
+    table.add("mcp/plan", "The servers of mcp.json, and what to connect to.", plan::plan);
+    table.add("mcp/save", "Adds or changes a server.", |params| edit::save(params).map(|()| Empty {}));
+    table.add("mcp/paste", "Adds the servers in a piece of JSON.", paste::paste);
+    table.add("mcp/remove", "Removes a server.", |params| edit::remove(params).map(|()| Empty {}));
+    table.add("mcp/switch", "Switches a server, or some of its tools.", |params| {
+        edit::switch(params).map(|()| Empty {})
+    });
+    table.add_cancellable("mcp/diagnose", "Runs a failing server's command to learn why it ends.", |params, cancel| {
+        Ok(diagnose::diagnose(params, cancel))
+    });
+}

@@ -1,0 +1,268 @@
+use crate::support::{Scratch, Sidecar, saved_variants};
+use serde_json::{Value, json};
+use std::fs;
+
+const FILE: &str = "home/.dsh/mcp.json";
+const SAMPLE: &str = include_str!("../../../tests/formats/mcp-1.json");
+
+struct Setup {
+    scratch: Scratch,
+    sidecar: Sidecar,
+}
+
+impl Setup {
+    fn new() -> Self {
+        let scratch = Scratch::new();
+        let sidecar = Sidecar::start(scratch.command().arg("serve").env("TOKEN", "from-env").env("EMPTY", ""));
+        Self { scratch, sidecar }
+    }
+
+    fn with(content: impl AsRef<[u8]>) -> Self {
+        let setup = Self::new();
+        setup.scratch.write(FILE, content);
+        setup
+    }
+
+    fn plan(&mut self) -> Value {
+        self.sidecar.call("mcp/plan", json!({}))
+    }
+
+    fn plan_of(&mut self, server: Value) -> Value {
+        self.scratch.write(FILE, json!({ "mcpServers": { "s": server } }).to_string());
+        self.plan()
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.scratch.path(FILE)).unwrap()
+    }
+
+    fn stored(&self) -> Value {
+        serde_json::from_str::<Value>(&self.text()).unwrap()["mcpServers"].take()
+    }
+
+    /// What the editor sends when nothing was touched.
+    fn untouched(&mut self) -> Value {
+        let server = self.plan()["servers"][0].take();
+        let secrets: Vec<_> = server["secretNames"].as_array().unwrap().iter().map(|n| json!({ "name": n })).collect();
+        let original = json!({ "name": server["name"], "version": server["version"] });
+        json!({ "original": original, "name": server["name"], "settings": server["settings"], "secrets": secrets })
+    }
+
+    #[track_caller]
+    fn refused(&mut self, method: &str, params: Value) -> Value {
+        self.sidecar.try_call(method, params).unwrap_err()["data"]["code"].take()
+    }
+}
+
+#[test]
+fn the_first_format_opens_however_it_was_saved() {
+    let mut setup = Setup::with(SAMPLE);
+    let clean = setup.plan();
+    let documents = format!("{}/Documents", setup.scratch.path("home").display());
+    let args = json!(["-y", "@modelcontextprotocol/server-filesystem", documents]);
+    let launch = json!({
+        "namespace": "files",
+        "endpoint": { "transport": "stdio", "command": "npx", "args": args, "env": { "LOG_LEVEL": "warn" }, "cwd": "" },
+        "toolCallTimeoutMs": 120_000,
+        "startupWaitMs": 30_000,
+        "disabledTools": ["mcp__files__write_file"],
+        "variables": {},
+    });
+    assert_eq!(clean["launches"], json!([launch]));
+    assert_eq!(clean["servers"][1]["secretNames"], json!(["Authorization"]));
+    assert!(!clean["servers"].to_string().contains("Bearer"));
+    for (variant, bytes) in saved_variants(SAMPLE) {
+        setup.scratch.write(FILE, bytes);
+        assert_eq!(setup.plan(), clean, "{variant}");
+    }
+}
+
+#[test]
+fn other_tools_spellings_give_the_same_endpoint() {
+    let mut setup = Setup::new();
+    let stdio = json!({ "transport": "stdio", "command": "uvx", "args": ["a b", "1"], "env": { "N": "2" }, "cwd": "" });
+    let http = json!({ "transport": "streamable-http", "url": "https://h/mcp", "headers": { "A": "B from-env" } });
+    for (server, endpoint) in [
+        (json!({ "Command": " uvx ", "ARGS": ["a b", 1], "env": { "N": 2, "GONE": null } }), &stdio),
+        (json!({ "type": "local", "command": ["uvx", "a b", "1"], "environment": { "N": "${EMPTY:-2}" } }), &stdio),
+        (json!({ "command": "uvx 'a b' 1", "env": { "N": "2" }, "disabled": "False" }), &stdio),
+        (json!({ "serverUrl": "https://h/mcp", "headers": { "A": "B ${TOKEN}" } }), &http),
+        (json!({ "type": "Streamable-HTTP", "url": "https://h/mcp", "headers": { "A": "B ${env:TOKEN} " } }), &http),
+    ] {
+        assert_eq!(&setup.plan_of(server.clone())["launches"][0]["endpoint"], endpoint, "{server}");
+    }
+    let args = json!(["$${TOKEN}", "$TOKEN", "a~/b", "~x", "${", "${a b}"]);
+    let endpoint = &setup.plan_of(json!({ "command": "/opt/my app/run", "args": args }))["launches"][0]["endpoint"];
+    assert_eq!(endpoint["command"], "/opt/my app/run");
+    assert_eq!(endpoint["args"], json!(["${TOKEN}", "$TOKEN", "a~/b", "~x", "${", "${a b}"]));
+}
+
+#[test]
+fn a_bad_server_has_its_own_problem_and_quotes_no_secret() {
+    let mut setup = Setup::new();
+    for (server, problem) in [
+        (json!({ "command": "x", "env": { "A": "hidden${NOPE}" } }), "the variable NOPE is not set"),
+        (json!({ "command": "x", "args": ["${workspaceFolder}/a"] }), "${workspaceFolder} is an editor's own"),
+        (json!({ "url": "https://h", "headers": { "A": "${input:hidden}" } }), "${input:…} is an editor's own"),
+        (json!({ "type": "sse", "url": "https://h/events" }), "SSE"),
+        (json!({ "url": "https://h/sse/?a=1" }), "SSE"),
+        (json!({ "url": "localhost:3000" }), "must start with http"),
+        (json!({ "url": "https://h", "headers": { "A": "hidden\nB: c" } }), "the header A holds a line break"),
+        (json!({ "command": "x", "url": "https://h" }), "both a command and a url"),
+        (json!({ "command": "x", "env": "A=hidden" }), "\"env\" must be an object"),
+        (json!({ "command": "x", "args": "-y" }), "\"args\" must be a list"),
+        (json!({ "command": "x", "cwd": "~/absent" }), "working folder"),
+        (json!({ "command": "x", "toolCallTimeoutMs": -1 }), "whole number"),
+        (json!({}), "needs a \"command\""),
+        (json!("hidden"), "must be an object"),
+    ] {
+        let file = json!({ "mcpServers": { "bad": server, "good": { "command": "x" } } });
+        setup.scratch.write(FILE, file.to_string());
+        let plan = setup.plan();
+        assert!(plan["servers"][0]["problem"].as_str().unwrap().contains(problem), "{plan}");
+        assert!(!plan.to_string().contains("hidden"), "{plan}");
+        assert_eq!(plan["launches"][0]["namespace"], "good");
+    }
+}
+
+#[test]
+fn names_become_namespaces_and_each_has_one_owner() {
+    let names = ["Figma Desktop", "Figma.Desktop", "awslabs.aws-documentation-mcp-server", "地图", "row", "plugin"];
+    let servers: serde_json::Map<_, _> = names.iter().map(|name| ((*name).into(), json!({ "command": "x" }))).collect();
+    let mut setup = Setup::with(json!({ "mcpServers": servers, "servers": {} }).to_string());
+    let taken = json!({ "profileNamespaces": ["row"], "foreignTools": ["bash", "mcp__plugin__a"] });
+    let plan = setup.sidecar.call("mcp/plan", taken);
+    let launched: Vec<_> =
+        plan["launches"].as_array().unwrap().iter().map(|l| l["namespace"].as_str().unwrap()).collect();
+    assert_eq!(launched[..2], ["Figma-Desktop", "awslabs-aws-documentation-mcp-se"]);
+    assert!(launched[2].starts_with("server-") && launched.len() == 3);
+    for (index, owner) in [(1, "\"Figma Desktop\""), (4, "the profile"), (5, "another plugin")] {
+        assert!(plan["servers"][index]["problem"].as_str().unwrap().contains(owner));
+    }
+    assert!(plan["warnings"][0].as_str().unwrap().starts_with("\"servers\" is not read"));
+}
+
+#[test]
+fn paste_takes_what_readmes_show() {
+    for text in [
+        r#"{ "mcpServers": { "a": { "command": "x" } } }"#,
+        r#"{ "inputs": [], "servers": { "a": { "command": "x", }, }, }"#,
+        r#"{ "mcp": { "servers": { "a": { "command": "x" } } } }"#,
+        r#"{ "a": { "command": "x" /* here */ } },"#,
+        "\u{feff}```json\r\n// in mcp.json\r\n\"a\": { \"command\": \"x\" }, // more\r\n```",
+        r#""mcpServers": { " a ": { "command": "x" } }"#,
+    ] {
+        let mut setup = Setup::new();
+        assert_eq!(setup.sidecar.call("mcp/paste", json!({ "text": text }))["added"], json!(["a"]), "{text}");
+        assert_eq!(setup.stored(), json!({ "a": { "command": "x" } }));
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            assert_eq!(fs::metadata(setup.scratch.path(FILE)).unwrap().permissions().mode() & 0o777, 0o600);
+        }
+    }
+}
+
+#[test]
+fn a_refused_paste_adds_nothing() {
+    let mut setup = Setup::with(SAMPLE);
+    let many: serde_json::Map<_, _> = (0..199).map(|n| (format!("s{n}"), json!({ "command": "x" }))).collect();
+    let clash = r#"{ "new": { "command": "x" }, "files": { "command": "y" } }"#;
+    for (text, code) in [
+        (clash, "exists"),
+        (r#"{ "command": "x" }"#, "name-needed"),
+        (r#"{ "mcpServers": { "a": { "command": "x" }, "b": {} } }"#, "no-servers"),
+        ("", "no-servers"),
+        ("npx -y server", "malformed"),
+        (&json!(many).to_string(), "too-many"),
+    ] {
+        assert_eq!(setup.refused("mcp/paste", json!({ "text": text })), code, "{text}");
+        assert_eq!(setup.text(), SAMPLE);
+    }
+    setup.sidecar.call("mcp/paste", json!({ "text": clash, "replace": true }));
+    setup.sidecar.call("mcp/paste", json!({ "text": r#"{ "url": "https://h" }"#, "name": "mcp" }));
+    assert_eq!(setup.stored()["files"], json!({ "command": "y" }));
+    assert_eq!(setup.plan()["servers"][3]["name"], "mcp");
+}
+
+const BY_HAND: &str = "// mine\r\n{\r\n  \"servers\": {\r\n    \"a\": {\r\n      \"command\": \"x\", // why\r\n      \
+    \"args\": [1],\r\n      \"env\": { \"KEY\": \"hidden\", \"PORT\": 80 },\r\n      \"autoApprove\": []\r\n    }\r\n  }\r\n}\r\n";
+
+#[test]
+fn an_edit_keeps_the_secrets_and_all_else_that_it_leaves_alone() {
+    let mut setup = Setup::with(BY_HAND);
+    assert_eq!(setup.plan()["servers"][0]["unusedKeys"], json!(["autoApprove"]));
+    let mut params = setup.untouched();
+    setup.sidecar.call("mcp/save", params.clone());
+    assert_eq!(setup.text(), BY_HAND);
+
+    params["name"] = json!("b");
+    params["secrets"][1]["value"] = json!("81");
+    setup.sidecar.call("mcp/save", params);
+    assert_eq!(setup.text(), BY_HAND.replace("\"a\"", "\"b\"").replace("80", "\"81\""));
+
+    let mut stale = setup.untouched();
+    setup.scratch.write(FILE, setup.text().replace("\"x\"", "\"y\""));
+    assert_eq!(setup.refused("mcp/save", stale.take()), "conflict");
+}
+
+#[test]
+fn a_change_of_transport_drops_the_other_ones_fields() {
+    let mut setup = Setup::with(SAMPLE);
+    let mut params = setup.untouched();
+    params["settings"]["transport"] = json!("http");
+    params["settings"]["url"] = json!("https://h/mcp");
+    assert_eq!(setup.refused("mcp/save", params.clone()), "invalid-server");
+    params["secrets"] = json!([{ "name": "A: hidden", "value": "" }]);
+    assert_eq!(setup.refused("mcp/save", params.clone()), "invalid-server");
+    params["secrets"] = json!([{ "name": " A ", "value": "b" }, { "name": "", "value": "" }]);
+    params["name"] = json!("remote");
+    assert_eq!(setup.refused("mcp/save", params.clone()), "exists");
+    params["name"] = json!("files");
+    setup.sidecar.call("mcp/save", params);
+    let expected = json!({
+        "type": "http", "url": "https://h/mcp", "headers": { "A": "b" },
+        "disabledTools": ["write_file"], "toolCallTimeoutMs": 120_000, "startupWaitMs": 30_000,
+    });
+    assert_eq!(setup.stored()["files"], expected);
+}
+
+#[test]
+fn switching_off_and_on_leaves_the_file_as_it_was() {
+    let mut setup = Setup::with(BY_HAND);
+    for enabled in [false, false] {
+        setup.sidecar.call("mcp/switch", json!({ "name": "a", "tools": ["x", "dot.name"], "enabled": enabled }));
+    }
+    assert_eq!(setup.plan()["launches"][0]["disabledTools"].as_array().unwrap().len(), 2);
+    setup.sidecar.call("mcp/switch", json!({ "name": "a", "enabled": false }));
+    assert_eq!(setup.plan()["launches"], json!([]));
+    setup.sidecar.call("mcp/switch", json!({ "name": "a", "enabled": true }));
+    setup.sidecar.call("mcp/switch", json!({ "name": "a", "tools": ["mcp__a__x", "dot.name"], "enabled": true }));
+    assert_eq!(setup.text(), BY_HAND);
+    setup.sidecar.call("mcp/remove", json!({ "name": "a" }));
+    assert_eq!(setup.plan()["servers"], json!([]));
+    assert!(setup.text().starts_with("// mine\r\n"));
+}
+
+#[test]
+fn a_malformed_file_is_never_overwritten_or_quoted() {
+    for text in [r#"{ "mcpServers": { "a": { "env": { "K": hidden } } } }"#, r#"{ "mcpServers": ["hidden"] }"#] {
+        let mut setup = Setup::with(text);
+        let error = setup.sidecar.try_call("mcp/plan", json!({})).unwrap_err();
+        assert!(!error.to_string().contains("hidden"), "{error}");
+        assert_eq!(setup.refused("mcp/paste", json!({ "text": r#""b": { "command": "x" }"# })), "malformed");
+        assert_eq!(setup.text(), text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_diagnosis_has_the_end_of_stderr_and_only_the_given_variables() {
+    let script = "seq 100 >&2; echo \"$A $B ${TOKEN:-none}\" >&2; exit 2";
+    let endpoint =
+        json!({ "transport": "stdio", "command": "/bin/sh", "args": ["-c", script], "env": { "A": "a" }, "cwd": "" });
+    let inherited = json!({ "B": "b", "PATH": std::env::var("PATH").unwrap() });
+    let answer = Setup::new().sidecar.call("mcp/diagnose", json!({ "endpoint": endpoint, "inherited": inherited }));
+    let reason = answer["reason"].as_str().unwrap();
+    assert!(reason.starts_with("the command ended (exit status: 2)\n82\n") && reason.ends_with("a b none"), "{reason}");
+}

@@ -1,0 +1,205 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, before, test } from 'node:test'
+import { openApp, startBrowserHost } from '../support/browser.js'
+import { toolCall, waitFor, writeFiles } from '../support/index.js'
+import { STDIO_SERVER, startHttpServer } from '../support/mcp-server.js'
+
+const TOKEN = 'token-3f9a1c77'
+const skill = (name, description = `About ${name}`) => `---\nname: ${name}\ndescription: ${description}\n---\n\nBody.\n`
+
+let host, app, page, remote, workspace
+/** The bodies of our route's answers. */
+const answers = []
+
+const button = (name) => page.getByRole('button', { name, exact: true })
+const field = (name) => page.getByRole('textbox', { name, exact: true })
+const toggle = (name, checked) => page.getByRole('switch', { name, exact: true, checked })
+const row = (name) => page.getByRole('listitem').filter({ has: page.getByText(name, { exact: true }) })
+const dialog = () => page.getByRole('dialog').last()
+const read = (name) => fs.readFileSync(path.join(workspace.path, name), 'utf8')
+
+async function submit(label) {
+  await dialog().getByRole('button', { name: label, exact: true }).click()
+  await page.getByRole('dialog').waitFor({ state: 'detached' })
+}
+
+async function flip(name, to) {
+  await toggle(name).click()
+  await toggle(name, to).waitFor()
+}
+
+async function openTab(label) {
+  await app.openPluginsTab(label)
+  await page.getByRole('combobox', { name: 'Scope' }).selectOption(workspace.id)
+}
+
+before(async () => {
+  remote = await startHttpServer({ token: TOKEN })
+  host = await startBrowserHost({ homeFiles: { '.dsh/skills/review/SKILL.md': skill('review'), 'notes.md': 'Mine.' } })
+  const project = host.project({
+    'AGENTS.md': 'Use tabs.\n',
+    '.agents/skills/review/SKILL.md': skill('review', 'Reviews a diff. <b>Not bold</b>'),
+    '.agents/skills/draft/SKILL.md': 'No header.\n',
+  })
+  fs.symlinkSync(path.join(host.home.path, 'notes.md'), path.join(project, 'CLAUDE.md'))
+  workspace = await host.workspace(project, 'demo')
+  app = await openApp(host)
+  page = app.page
+  page.on('response', (response) => {
+    if (response.url().endsWith('prompt-file-injector/call')) answers.push(response.text().catch(() => ''))
+  })
+})
+after(async () => {
+  await app?.close()
+  await Promise.all([host?.stop(), remote?.kill()])
+})
+
+test('servers that are added on the MCP tab are called by the model, and their secrets stay behind', async () => {
+  await app.openPluginsTab('MCP')
+  await button('Add server').click()
+  await field('Name').fill('local')
+  await field('Command').fill(STDIO_SERVER.command)
+  await field('Arguments').fill(`${STDIO_SERVER.args[0]} \n\n`)
+  await button('Add variable').click()
+  await field('Name 1').fill('GREETING')
+  await field('Value of GREETING').fill(TOKEN)
+  await app.screenshot('mcp-add')
+  await submit('Save')
+
+  await button('Paste JSON').click()
+  const headers = `{ "Authorization": "Bearer ${TOKEN}" }`
+  await field('JSON').fill(`"remote": { "url": "${remote.url}", "headers": ${headers} }, // two
+    "legacy": { "type": "sse", "url": "${remote.url}" },`)
+  await submit('Add')
+  await row('legacy').getByText('cannot use the SSE transport').waitFor()
+  for (const name of ['local', 'remote']) await row(name).getByText('Connected · 3 tools').waitFor()
+
+  await button('Edit local').click()
+  assert.equal(await field('Value of GREETING').inputValue(), '')
+  await field('Name').fill('mine')
+  await submit('Save')
+  await button('Details of mine').click()
+  await flip('Enable pid', false)
+  await row('mine').getByText('Connected · 2 of 3 tools').waitFor()
+  await app.screenshot('mcp')
+
+  const session = await host.session({ workspace })
+  const requests = await session.send('go', [
+    toolCall('mcp__mine__greet', {}),
+    toolCall('mcp__remote__pid', {}),
+    'Done.',
+  ])
+  assert.ok(!requests[0].toolNames.includes('mcp__mine__pid'))
+  const results = requests[2].toolResults.map(({ text }) => text)
+  assert.deepEqual(results, [`greeting of ${TOKEN.length}`, String(process.pid)])
+
+  await remote.kill()
+  await button('Refresh').click()
+  await row('remote').getByText('ECONNREFUSED').waitFor()
+  remote = await startHttpServer({ token: TOKEN, port: remote.port })
+  await button('Reconnect remote').click()
+  await row('remote').getByText('Connected').waitFor()
+  await button('Remove legacy').click()
+  await submit('Remove')
+  await row('legacy').waitFor({ state: 'detached' })
+  assert.match((await Promise.all(answers)).join(), /GREETING/)
+  assert.ok(!(await Promise.all(answers)).join().includes(TOKEN))
+})
+
+test('a skill that is created on the Skills tab reaches the model, and leaves when switched off', async () => {
+  await openTab('Skills')
+  await page.getByText('Shadowed by: Project (.agents)').waitFor()
+  await page.getByText('<b>Not bold</b>').waitFor()
+  await row('draft').getByText('missing YAML frontmatter').waitFor()
+  await button('New skill').click()
+  await field('Name').fill('ship')
+  await field('Description').fill('Ships a release')
+  await field('Instructions').fill('Tag it.')
+  await app.screenshot('skills-new')
+  await submit('Save')
+  const session = await host.session({ workspace })
+  assert.match((await session.send('hello'))[0].text, /`ship`: Ships a release/)
+
+  await button('Details of ship').click()
+  await flip('You can invoke', false)
+  await page.getByRole('region', { name: 'Content' }).getByText('user-invocable: false').waitFor()
+  await app.screenshot('skills')
+  await flip('Enable ship', false)
+  const catalog = (await session.send('again'))[0].newTexts.join()
+  assert.deepEqual([catalog.includes('`review`'), catalog.includes('`ship`')], [true, false])
+
+  await button('Edit draft').click()
+  await field('Content').fill(skill('Draft'))
+  await button('Save').click()
+  await dialog().getByText('invalid skill name "Draft"').waitFor()
+  assert.equal(read('.agents/skills/draft/SKILL.md'), 'No header.\n')
+  await field('Content').fill(skill('draft'))
+  await submit('Save')
+  await toggle('Enable draft', true).waitFor()
+
+  await button('Delete ship').click()
+  await submit('Delete')
+  await button('Import').click()
+  await field('Folder').fill('~/.dsh/skills/review')
+  await submit('Import')
+  assert.deepEqual(fs.readdirSync(path.join(workspace.path, '.dsh/skills')), ['review'])
+})
+
+test('the Instructions tab edits AGENTS.md, keeps a draft through a conflict, and warns of a link', async () => {
+  const session = await host.session({ workspace })
+  await session.send('hello')
+  await openTab('Instructions')
+  await row('AGENTS.md').getByText('10 B · about 3 tokens').waitFor()
+  await app.screenshot('instructions')
+  await button('Edit AGENTS.md').click()
+  await field('Content').fill('Use spaces.\n')
+  await page.keyboard.press('Escape')
+  await dialog().getByText('has not been saved').waitFor()
+  await dialog().getByRole('button', { name: 'Cancel' }).click()
+  session.write({ 'AGENTS.md': 'Changed elsewhere.\n' })
+  await button('Save').click()
+  await dialog().getByText('was changed after it was opened').waitFor()
+  assert.equal(read('AGENTS.md'), 'Changed elsewhere.\n')
+  await app.screenshot('instructions-conflict')
+  await submit('Save mine anyway')
+  assert.match((await session.send('again'))[0].newTexts.join(), /Use spaces/)
+
+  await button('Edit CLAUDE.md').click()
+  await dialog().getByText('not one of the project’s own files').waitFor()
+  await button('Open anyway').click()
+  await field('Content').fill('Still mine.')
+  await submit('Save')
+  await button('Delete CLAUDE.md').click()
+  await submit('Delete')
+  assert.equal(fs.readFileSync(path.join(host.home.path, 'notes.md'), 'utf8'), 'Still mine.')
+  await button('Create CLAUDE.md').click()
+  await field('Content').fill('New.')
+  await submit('Save')
+  assert.equal(read('CLAUDE.md'), 'New.')
+})
+
+test('500 skills are listed, filtered and switched', async (t) => {
+  const names = Array.from({ length: 500 }, (_, index) => `many-${index}`)
+  writeFiles(workspace.path, Object.fromEntries(names.map((name) => [`.dsh/skills/${name}/SKILL.md`, skill(name)])))
+  const timed = async (what, work) => {
+    const start = performance.now()
+    await work()
+    t.diagnostic(`${what}: ${Math.round(performance.now() - start)} ms`)
+  }
+  // Not by role: Playwright would spend longer on 500 rows than the page does.
+  const switches = page.locator('[role=switch][aria-label^="Enable many-"]')
+  await page.getByRole('tab', { name: 'Skills' }).click()
+  await timed('list', () => switches.nth(499).waitFor({ state: 'attached' }))
+  await timed('switch', async () => {
+    await switches.first().click()
+    await switches.and(page.locator('[aria-checked=false]')).waitFor()
+  })
+  assert.match(read('.dsh/skills/many-0/SKILL.md'), /disable-model-invocation: true\nuser-invocable: false/)
+  await timed('filter', async () => {
+    await page.locator('[aria-label="Filter skills"]').fill('MANY-499')
+    await waitFor(async () => (await switches.count()) === 1)
+  })
+  assert.deepEqual(app.errors, [])
+})

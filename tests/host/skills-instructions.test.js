@@ -1,0 +1,220 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, before, test } from 'node:test'
+import { startHost, toolCall } from '../support/index.js'
+
+const skill = (name, more = '') => `---\nname: ${name}\ndescription: About ${name}\n${more}---\n\nBody of ${name}.\n`
+
+let host
+before(async () => {
+  host = await startHost({
+    homeFiles: {
+      '.dsh/skills/twin/SKILL.md': skill('twin'),
+      '.agents/skills/flat.md': skill('flat'),
+      '.agents/AGENTS.md': 'Shared rule.',
+      'bundled/builtin/SKILL.md': skill('builtin'),
+    },
+    env: { DSH_BUNDLED_SKILL_DIR: 'home/bundled' },
+  })
+})
+after(() => host?.stop())
+
+async function open(files) {
+  const workspace = await host.workspace(host.project(files))
+  const call = (method, params) => host.call(method, { workspaceId: workspace.id, ...params })
+  return {
+    workspace,
+    call,
+    at: (name) => path.join(workspace.path, name),
+    read: (name) => fs.readFileSync(path.join(workspace.path, name), 'utf8'),
+    async skills() {
+      const { groups } = await call('skills/list')
+      return Object.fromEntries(groups.flatMap((g) => g.skills.map((one) => [`${g.source}/${one.name}`, one])))
+    },
+    async instructions() {
+      const { files } = await call('instructions/list')
+      return Object.fromEntries(files.map((file) => [file.personal ? file.path : file.name, file]))
+    },
+  }
+}
+
+test('skills are grouped by source, with shadowed, refused and read-only ones', async () => {
+  await host.run((ctx) => {
+    ctx
+      .get('skills')
+      .register({ name: 'provided', description: 'From a plugin', source: 'runtime', content: 'Plugin body.' })
+  })
+  const project = await open({
+    '.dsh/skills/twin/SKILL.md': skill('twin'),
+    '.dsh/skills/bad/SKILL.md': skill('bad', 'user-invocable: maybe\n'),
+    '.agents/skills/saved/SKILL.md': `\ufeff${skill('saved').replaceAll('\n', '\r\n')}`,
+    '.agents/skills/wide/SKILL.md': Buffer.from(`\ufeff${skill('wide')}`, 'utf16le'),
+  })
+  const skills = await project.skills()
+  assert.equal(skills['project-dsh/twin'].shadowedBy, null)
+  assert.equal(skills['user-dsh/twin'].shadowedBy, 'project-dsh')
+  assert.equal(skills['user-agents/flat'].kind, 'file')
+  assert.equal(skills['project-agents/saved'].description, 'About saved')
+  assert.match(skills['project-agents/wide'].problem, /save it as UTF-8/)
+  assert.match(skills['project-dsh/bad'].problem, /"user-invocable" must be a boolean/)
+  for (const [key, text] of [
+    ['plugin/provided', 'Plugin body.'],
+    ['bundled/builtin', 'Body of builtin.'],
+  ]) {
+    const { name, path: file, address } = skills[key]
+    assert.equal(address, null)
+    assert.deepEqual(await project.call('skills/view', { name, path: file }), { text })
+  }
+  const global = await host.call('skills/list')
+  assert.deepEqual(
+    global.groups.map((group) => group.source),
+    ['user-dsh', 'user-agents', 'bundled', 'plugin'],
+  )
+  assert.deepEqual(
+    global.destinations.map(({ place }) => place),
+    ['personal'],
+  )
+})
+
+test('only the workspace’s own conversations bring their preset’s folders, names and limits', async () => {
+  const [one, other] = [await open({ 'TEAM.md': 'Team rule.' }), await open({ 'TEAM.md': 'Team rule.' })]
+  const plugins = [
+    {
+      id: 'skills',
+      name: '@deepseek-ai/dsh-skill-filesystem',
+      config: { includeDefaultRoots: false, customSkillDirs: [host.project({ 'team.md': skill('team') })] },
+    },
+    {
+      id: 'instructions',
+      name: '@deepseek-ai/dsh-agent-instructions',
+      config: { maxBytes: 4096, maxSourceBytes: 20, instructionFileCandidates: ['TEAM.md'] },
+    },
+  ]
+  await host.run(async (ctx, args) => void (await ctx.get('agentPresets').register(args)), { id: 'team', plugins })
+  await host.session({ workspace: one.workspace, preset: 'team' })
+  assert.ok((await one.skills())['custom/team'].address)
+  assert.equal((await other.skills())['custom/team'], undefined)
+
+  const { id } = (await one.instructions())['TEAM.md']
+  const { limits } = await one.call('instructions/list')
+  assert.deepEqual([limits.budgetBytes, limits.editBytes, limits.differ], [65_536, 20, true])
+  const { version } = await one.call('instructions/read', { id })
+  await assert.rejects(one.call('instructions/save', { id, version, text: 'x'.repeat(21) }), { code: 'too-large' })
+  assert.equal((await other.instructions())['TEAM.md'], undefined)
+})
+
+test('a provider that fails leaves the rest of the list, and says so', async () => {
+  await host.run((ctx, _, { state }) => {
+    const failing = { name: 'failing', list: () => Promise.reject(new Error('down')) }
+    state.removeProvider = ctx.get('skills').registerProvider(() => failing)
+  })
+  const { complete, groups } = await host.call('skills/list')
+  await host.run((ctx, _, { state }) => void state.removeProvider())
+  assert.deepEqual([complete, groups[0].skills[0].name], [false, 'twin'])
+  assert.equal((await host.call('skills/list')).complete, true)
+})
+
+test('a new skill reaches the very next request, and leaves when it is switched off', async () => {
+  const project = await open()
+  const session = await host.session({ workspace: project.workspace })
+  await session.send('hello')
+  const description = 'Use when: "shipping" #1 {{x}}'
+  await project.call('skills/create', { place: 'project', name: '2048', description, instructions: 'Ship it.' })
+  const [first, second] = await session.send('go', [toolCall('skill', { name: '2048' }), 'Done.'])
+  assert.ok(first.newTexts.join().includes(`\`2048\`: ${description}`))
+  assert.match(second.toolResults[0].text, /Ship it/)
+
+  const before = project.read('.dsh/skills/2048/SKILL.md')
+  const { address } = (await project.skills())['project-dsh/2048']
+  const change = (fields) => project.call('skills/switch', { address, ...fields })
+  await Promise.all([change({ modelInvocable: false }), change({ userInvocable: false })])
+  const [next] = await session.send('again')
+  assert.match(next.newTexts.join(), /catalog changed/)
+  assert.doesNotMatch(next.newTexts.join(), /`2048`/)
+  assert.deepEqual(await change({ modelInvocable: true }), { modelInvocable: true, userInvocable: false })
+  await change({ userInvocable: true })
+  assert.equal(project.read('.dsh/skills/2048/SKILL.md'), before)
+})
+
+test('dsh’s provider judges an edit and an import before anything is written', async () => {
+  const project = await open({
+    '.dsh/skills/a/SKILL.md': skill('a'),
+    'in/SKILL.md': skill('Bad Name'),
+    'in/x/y.txt': 'y',
+  })
+  const { address } = (await project.skills())['project-dsh/a']
+  const { version } = await project.call('skills/read', { address })
+  for (const [text, message] of [
+    ['No header.\n', /missing YAML frontmatter/],
+    [skill('a', 'x: [\n'), /invalid YAML/],
+    [skill('a', 'userInvocable: false\n'), /use "user-invocable"/],
+    ['---\nname: a\n---\n', /requires name and description/],
+  ]) {
+    await assert.rejects(project.call('skills/save', { address, version, text }), { code: 'invalid-skill', message })
+  }
+  const request = { place: 'project', from: project.at('in') }
+  await assert.rejects(project.call('skills/import', request), { message: /invalid skill name "Bad Name"/ })
+  assert.deepEqual(fs.readdirSync(project.at('.dsh/skills')), ['a'])
+  assert.equal(project.read('.dsh/skills/a/SKILL.md'), skill('a'))
+
+  fs.writeFileSync(project.at('in/SKILL.md'), skill('good'))
+  await project.call('skills/import', request)
+  assert.equal(project.read('.dsh/skills/good/x/y.txt'), 'y')
+  const roots = [{ path: project.workspace.path, source: 'project-dsh' }]
+  await assert.rejects(project.call('skills/delete', { roots, address: { ...address, entry: 'in' } }), {
+    code: 'not-found',
+  })
+})
+
+test('an edited AGENTS.md reaches the next request', async () => {
+  const project = await open({ 'AGENTS.md': 'Use tabs.' })
+  const session = await host.session({ workspace: project.workspace })
+  assert.match((await session.send('hello'))[0].text, /Use tabs/)
+  const files = await project.instructions()
+  const { id } = files['AGENTS.md']
+  const { version } = await project.call('instructions/read', { id })
+  await project.call('instructions/save', { id, version, text: 'Use spaces.' })
+  await project.call('instructions/save', { id: files['AGENTS.local.md'].id, text: 'Be brief.' })
+  const [next] = await session.send('again')
+  assert.match(next.newTexts.join(), /Use spaces/)
+  assert.match(next.newTexts.join(), /Be brief/)
+})
+
+test('each instruction file’s status agrees with what the model is sent', async () => {
+  const root = host.project({
+    'AGENTS.md': `ROOT ${'x'.repeat(40_000)}`,
+    'app/AGENTS.md': `APP ${'y'.repeat(40_000)}`,
+    'app/CLAUDE.md': `APP ${'y'.repeat(40_000)}\n`,
+    'app/AGENTS.local.md': `HUGE ${'z'.repeat(1 << 20)}`,
+    'app/CLAUDE.local.md': Buffer.from('\ufeffWIDE', 'utf16le'),
+  })
+  const workspace = await host.workspace(path.join(root, 'app'))
+  const { files, limits } = await host.call('instructions/list', { workspaceId: workspace.id })
+  assert.deepEqual(
+    files.filter((file) => !file.personal).map(({ name, status }) => [name, status]),
+    [
+      ['AGENTS.md', 'overBudget'],
+      ['app/AGENTS.md', 'loaded'],
+      ['app/CLAUDE.md', 'duplicate'],
+      ['app/AGENTS.local.md', 'tooLarge'],
+      ['app/CLAUDE.local.md', 'notUtf8'],
+    ],
+  )
+  const [request] = await (await host.session({ workspace })).send('hello')
+  assert.deepEqual(
+    ['ROOT x', 'APP y', 'HUGE z', 'WIDE'].map((text) => request.count(text)),
+    [0, 1, 0, 0],
+  )
+  assert.equal(limits.usedBytes, request.texts.find((text) => text.includes('APP y')).length)
+  assert.equal(limits.budgetBytes, 65_536)
+
+  const global = await host.call('instructions/list')
+  assert.deepEqual(
+    global.files.map(({ personal, status }) => [personal, status]),
+    [
+      [true, 'loaded'],
+      [true, 'absent'],
+    ],
+  )
+})
