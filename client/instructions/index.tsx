@@ -1,4 +1,4 @@
-import type { InstructionsPage } from '../../shim/instructions/page'
+import type { InstructionsPage } from '../../shim/extensions/instructions/page'
 import { addPluginsTab, currentText, type ClientContext } from '../core'
 import { InstructionsTab } from './InstructionsTab'
 import { messages } from './messages'

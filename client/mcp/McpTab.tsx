@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Server } from '../../shim/mcp/page'
+import type { Server } from '../../shim/extensions/mcp/page'
 import { call, useCall, useText } from '../core'
 import { Banner, Button, Code, ConfirmDialog, EmptyState, List, Section, TabPage } from '../ui'
 import { messages } from './messages'

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { McpSettings, McpTransport } from '../../schemas/protocol'
-import type { Server } from '../../shim/mcp/page'
+import type { Server } from '../../shim/extensions/mcp/page'
 import { call, useText } from '../core'
 import { Button, Field, Fold, FormDialog, IconButton, Inline, Segmented, Stack, TextArea, TextField } from '../ui'
 import { messages } from './messages'

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { ProfileServer, Server, Status } from '../../shim/mcp/page'
+import type { ProfileServer, Server, Status } from '../../shim/extensions/mcp/page'
 import { call, useAction, useText } from '../core'
 import {
   Banner,

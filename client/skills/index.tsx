@@ -1,4 +1,4 @@
-import type { SkillsPage } from '../../shim/skills/page'
+import type { SkillsPage } from '../../shim/extensions/skills/page'
 import { addPluginsTab, currentText, type ClientContext } from '../core'
 import { SkillsTab } from './SkillsTab'
 import { messages } from './messages'

@@ -1,11 +1,15 @@
 // The row `extension-manager`: features that share a switch, and nothing else.
 import { messageOf } from '../errors.js'
 import { printOnce } from '../notices.js'
+import { unlessEnabled } from '../rivals.js'
 
 /** @import { Context } from '../host.js' */
 /** @import { Feature } from './host.js' */
 
 export const name = 'extension-manager'
+
+/** It reads the same files: with both running, every hook would run twice. */
+const ORIGINAL = 'dsh-extensions'
 
 /**
  * Each is imported and mounted alone, so that one that fails leaves the others running.
@@ -14,13 +18,16 @@ export const name = 'extension-manager'
 const FEATURES = {
   commands: () => import('./commands/index.js'),
   hooks: () => import('./hooks/index.js'),
-  mcp: () => import('../mcp/index.js'),
-  skills: () => import('../skills/index.js'),
-  instructions: () => import('../instructions/index.js'),
+  mcp: () => import('./mcp/index.js'),
+  skills: () => import('./skills/index.js'),
+  instructions: () => import('./instructions/index.js'),
 }
 
 /** @param {Context} ctx */
-export async function apply(ctx) {
+export const apply = (ctx) => unlessEnabled(ctx, name, ORIGINAL, { apply: mountFeatures })
+
+/** @param {Context} ctx */
+async function mountFeatures(ctx) {
   const mounting = Object.entries(FEATURES).map(async ([feature, load]) => {
     try {
       const { inject, apply: start } = await load()

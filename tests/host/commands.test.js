@@ -2,19 +2,25 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, test } from 'node:test'
-import { startHost, waitFor, writeFiles } from '../support/index.js'
+import { Home, startHost, waitFor, writeFiles } from '../support/index.js'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 let host
 before(async () => {
-  host = await startHost({
+  const home = new Home({
+    patch: [{ insert: [{ id: 'original', name: 'dsh-extensions', disabled: true }] }],
     homeFiles: {
       '.dsh/commands/review.md': '---\ndescription: Review changes\nargument-hint: [a] [b]\n---\nPersonal: $ARGUMENTS',
       '.dsh/commands/goal.md': 'Not the built-in one',
       '.dsh/commands/model.md': "The web app's own name",
     },
   })
+  writeFiles(path.join(home.profile('web'), 'node_modules/dsh-extensions'), {
+    'package.json': JSON.stringify({ name: 'dsh-extensions', version: '0.0.0', type: 'module', main: 'index.js' }),
+    'index.js': 'export function apply() {}',
+  })
+  host = await startHost({ home })
 })
 after(() => host?.stop())
 
@@ -90,6 +96,16 @@ test("no file hides another's command, whichever came first", async () => {
   await waitFor(() => isOurs(session, 'late'))
 })
 
+test("a project's link leaves it only for the injector's allowedRoots", async () => {
+  const shared = host.project({ 'team.md': 'Team prompt' })
+  const cwd = host.project(inProject({ other: 'Other' }))
+  fs.symlinkSync(path.join(shared, 'team.md'), path.join(cwd, '.dsh/commands/team.md'))
+  const session = await host.session({ cwd })
+  assert.match((await session.command('/team')).text, /outside the project/)
+  await host.updateSettings('prompt-file-injector', { allowedRoots: [shared] })
+  assert.equal((await session.command('/team')).requests[0].count('Team prompt'), 1)
+})
+
 test('the page names a workspace, never a folder', async () => {
   const workspace = await host.workspace(host.project())
   const session = await host.session({ workspace })
@@ -107,11 +123,13 @@ test('the page names a workspace, never a folder', async () => {
   assert.ok(others.some((command) => command.name === 'goal'))
 })
 
-test('the row leaves nothing behind when off, and restores the commands when on', async () => {
+test('the row stands down beside the plugin that it replaces, leaves nothing behind, and comes back', async () => {
   const session = await host.session()
-  await host.setRowEnabled('extension-manager', false)
-  assert.deepEqual([await entry(session, 'review'), await entry(session, 'commands')], [undefined, undefined])
-  writeFiles(session.cwd, inProject({ meanwhile: 'Meanwhile' }))
-  await host.setRowEnabled('extension-manager', true)
+  await host.setRowEnabled('original', true)
+  await waitFor(async () => !(await entry(session, 'review')) && !(await entry(session, 'commands')))
+  assert.equal(host.stderr.split('extension-manager stands down').length, 2)
+  session.write(inProject({ meanwhile: 'Meanwhile' }))
+  await host.setRowEnabled('original', false)
+  await waitFor(() => entry(session, 'meanwhile'))
   assert.equal((await session.command('/meanwhile')).requests[0].count('Meanwhile'), 1)
 })

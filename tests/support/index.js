@@ -6,3 +6,4 @@ export { COMPACTION_SUMMARY, ScriptedModel, httpError, overflow, toolCall, toolC
 export { assertActivated } from './process.js'
 export { PACKAGE_NAME } from './profile.js'
 export { waitFor } from './wait.js'
+export { framedFiles, systemBlock } from './frames.js'

@@ -17,6 +17,7 @@ mod hooks;
 mod hooks_edit;
 mod instructions;
 mod mcp;
+mod inject;
 mod rpc;
 mod skills;
 mod support;

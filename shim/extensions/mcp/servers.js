@@ -1,12 +1,12 @@
 // Keeps the connections in step with the sidecar's plan for mcp.json.
-import { Refusal, messageOf } from '../errors.js'
-import { PAGE_DEADLINE_MS } from '../route.js'
+import { Refusal, messageOf } from '../../errors.js'
+import { PAGE_DEADLINE_MS } from '../../route.js'
 import { Connection } from './connection.js'
 import { ProfileServers } from './profile.js'
 
-/** @import { McpPlan } from '../../schemas/protocol.js' */
-/** @import { Context } from '../host.js' */
-/** @import { Connection as Sidecar } from '../sidecar/connection.js' */
+/** @import { McpPlan } from '../../../schemas/protocol.js' */
+/** @import { Context } from '../../host.js' */
+/** @import { Connection as Sidecar } from '../../sidecar/connection.js' */
 /** @import { Diagnose } from './connection.js' */
 /** @import { Overview } from './page.js' */
 

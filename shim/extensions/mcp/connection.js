@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { describe, redactor, statusInLog } from './report.js'
 import { ToolGate } from './tools.js'
 
-/** @import { McpEndpoint, McpLaunch } from '../../schemas/protocol.js' */
-/** @import { Context, Fiber } from '../host.js' */
+/** @import { McpEndpoint, McpLaunch } from '../../../schemas/protocol.js' */
+/** @import { Context, Fiber } from '../../host.js' */
 /** @import { Status } from './page.js' */
 
 /** @typedef {(endpoint: McpEndpoint, signal: AbortSignal) => Promise<string | null | undefined>} Diagnose */

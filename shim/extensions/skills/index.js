@@ -1,16 +1,16 @@
 // The Skills tab's methods. dsh finds and validates skills; the sidecar lists and writes them.
-import { Refusal, messageOf } from '../errors.js'
-import { useQueue } from '../extensions/queue.js'
-import { inScope } from '../extensions/scopes.js'
-import { PAGE_DEADLINE_MS, expose } from '../route.js'
-import { useSidecar } from '../sidecar/index.js'
+import { Refusal, messageOf } from '../../errors.js'
+import { useQueue } from '../queue.js'
+import { inScope } from '../scopes.js'
+import { PAGE_DEADLINE_MS, expose } from '../../route.js'
+import { useSidecar } from '../../sidecar/index.js'
 import { providersOf, validate } from './providers.js'
 
 /** @import { Located, Summary } from '@deepseek-ai/dsh-skill-filesystem' */
-/** @import { SkillRoot } from '../../schemas/protocol.js' */
-/** @import { WriteOptions } from '../extensions/queue.js' */
-/** @import { Context } from '../host.js' */
-/** @import { Handlers } from '../extensions/host.js' */
+/** @import { SkillRoot } from '../../../schemas/protocol.js' */
+/** @import { WriteOptions } from '../queue.js' */
+/** @import { Context } from '../../host.js' */
+/** @import { Handlers } from '../host.js' */
 /** @import { SkillsPage } from './page.js' */
 
 export const inject = ['skills']

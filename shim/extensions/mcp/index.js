@@ -2,15 +2,15 @@
 import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
-import { useQueue } from '../extensions/queue.js'
-import { Notices } from '../notices.js'
-import { expose } from '../route.js'
-import { useSidecar } from '../sidecar/index.js'
+import { useQueue } from '../queue.js'
+import { Notices } from '../../notices.js'
+import { expose } from '../../route.js'
+import { useSidecar } from '../../sidecar/index.js'
 import { Servers } from './servers.js'
 
-/** @import { Handlers } from '../extensions/host.js' */
-/** @import { WriteOptions } from '../extensions/queue.js' */
-/** @import { CommandResult, Context } from '../host.js' */
+/** @import { Handlers } from '../host.js' */
+/** @import { WriteOptions } from '../queue.js' */
+/** @import { CommandResult, Context } from '../../host.js' */
 /** @import { McpPage, Overview, Status } from './page.js' */
 
 export const inject = ['tools']

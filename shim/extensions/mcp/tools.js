@@ -1,7 +1,7 @@
 // Stands between one MCP client and dsh's tool registry. A tool that is switched off is never registered, so no
 // session, subagent or program can see or call it, and no other provider's tool is affected.
 
-/** @import { Context, Disposer } from '../host.js' */
+/** @import { Context, Disposer } from '../../host.js' */
 /** @import { McpTool } from './host.js' */
 /** @import { Tool } from './page.js' */
 

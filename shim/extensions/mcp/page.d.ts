@@ -1,5 +1,5 @@
 // The MCP tab's methods, as the browser calls them. No result holds a value of `env` or `headers`.
-import type * as Sidecar from '../../schemas/protocol.js'
+import type * as Sidecar from '../../../schemas/protocol.js'
 
 export interface Status {
   state: 'connecting' | 'connected' | 'failed'

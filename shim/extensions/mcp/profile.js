@@ -1,8 +1,8 @@
 // The servers that are rows of the profile. dsh runs them; we show and switch them.
-import { Refusal } from '../errors.js'
+import { Refusal } from '../../errors.js'
 import { redactor, statusInLog } from './report.js'
 
-/** @import { Context } from '../host.js' */
+/** @import { Context } from '../../host.js' */
 /** @import { ClientConfig, LoaderEntry } from './host.js' */
 /** @import { ProfileServer, Status } from './page.js' */
 

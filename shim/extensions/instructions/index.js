@@ -1,13 +1,13 @@
 // The Instructions tab's methods. dsh discovers and renders the files; the sidecar lists and writes them.
 import { discoverBaselineInstructionFiles, loadBaselineInstructions } from '@deepseek-ai/dsh-agent-instructions'
-import { useQueue } from '../extensions/queue.js'
-import { configsOf, inScope } from '../extensions/scopes.js'
-import { PAGE_DEADLINE_MS, expose } from '../route.js'
-import { useSidecar } from '../sidecar/index.js'
+import { useQueue } from '../queue.js'
+import { configsOf, inScope } from '../scopes.js'
+import { PAGE_DEADLINE_MS, expose } from '../../route.js'
+import { useSidecar } from '../../sidecar/index.js'
 
-/** @import { InstructionFacts, InstructionLoader } from '../../schemas/protocol.js' */
-/** @import { Context } from '../host.js' */
-/** @import { Handlers } from '../extensions/host.js' */
+/** @import { InstructionFacts, InstructionLoader } from '../../../schemas/protocol.js' */
+/** @import { Context } from '../../host.js' */
+/** @import { Handlers } from '../host.js' */
 /** @import { InstructionsPage } from './page.js' */
 
 /**

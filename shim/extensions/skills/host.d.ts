@@ -5,7 +5,7 @@ interface Lookup {
   scope?: object
 }
 
-declare module '../host.js' {
+declare module '../../host.js' {
   interface AgentPresets {
     /** Holds the default preset's scope until it is disposed. */
     acquireScope(): Promise<{ key: object } & AsyncDisposable>

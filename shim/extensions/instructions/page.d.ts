@@ -1,5 +1,5 @@
 // The Instructions tab's methods, as the browser calls them.
-import type * as Sidecar from '../../schemas/protocol.js'
+import type * as Sidecar from '../../../schemas/protocol.js'
 
 interface Scoped {
   workspaceId?: string

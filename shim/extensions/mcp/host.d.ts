@@ -1,4 +1,4 @@
-import type { Disposer, Fiber } from '../host.js'
+import type { Disposer, Fiber } from '../../host.js'
 
 /** A tool as dsh's MCP client builds it. */
 export interface McpTool {
@@ -28,7 +28,7 @@ export interface Logger {
   error(message: unknown): void
 }
 
-declare module '../host.js' {
+declare module '../../host.js' {
   interface Context {
     /** A child context on which these properties replace the services of the same names. */
     extend(properties: object): Context

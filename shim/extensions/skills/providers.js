@@ -1,12 +1,12 @@
 // Asking dsh's own skill provider. Its registry shows only the winner of each name, and only logs why it refuses a
 // file, so we run private copies with the live configs.
 import { FileSystemSkillProvider } from '@deepseek-ai/dsh-skill-filesystem'
-import { Refusal } from '../errors.js'
-import { configsOf } from '../extensions/scopes.js'
+import { Refusal } from '../../errors.js'
+import { configsOf } from '../scopes.js'
 
 /** @import { Summary } from '@deepseek-ai/dsh-skill-filesystem' */
-/** @import { Context } from '../host.js' */
-/** @import { Scope } from '../extensions/scopes.js' */
+/** @import { Context } from '../../host.js' */
+/** @import { Scope } from '../scopes.js' */
 
 /**
  * Without a watcher, it holds nothing to dispose.

@@ -1,9 +1,11 @@
-// The packages of dsh that the MCP, skills and instructions features import.
+// The packages that dsh provides at run time. It publishes no types for them.
 
 declare module '@deepseek-ai/dsh-scope' {
   export function scopeOf(ctx: object): object | undefined
   /** The key, then its ancestors. */
   export function scopeChainOf(key: object | undefined): object[]
+  /** For an agent, its preset's scope. */
+  export function scopeParentOf(key: object): object | undefined
 }
 
 declare module '@deepseek-ai/dsh-home-paths' {

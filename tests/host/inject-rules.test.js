@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, before, test } from 'node:test'
+import { framedFiles, overflow, startHost, toolCall, toolCalls, waitFor } from '../support/index.js'
+
+const LONG_PROMPT = 'Some long work. '.repeat(200)
+const RULE = 'Type every function. '.repeat(195).trim()
+const onPython = (text) => `---\npaths: "**/*.py"\n---\n${text}`
+const PYTHON = { '.claude/rules/python.md': onPython(RULE), 'a.py': '' }
+const read = (file) => toolCall('read', { file_path: file })
+const write = (file) => toolCall('write', { file_path: file, content: 'x = 1' })
+const exists = (session, file) => fs.existsSync(path.join(session.cwd, file))
+
+let host
+before(async () => {
+  const entries = [
+    { path: 'needed.md', mode: 'whenNeeded' },
+    { path: 'round.md', mode: 'everyRound' },
+  ]
+  host = await startHost({ config: { 'prompt-file-injector': { entries, projectRules: true } } })
+})
+after(() => host?.stop())
+
+test('30 reads bring one copy, and after a compaction the next read brings one back', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `src/f${index}.py`)
+  const session = await host.session({ files: { ...PYTHON, ...Object.fromEntries(names.map((name) => [name, ''])) } })
+  const requests = await session.send(LONG_PROMPT, [...names.map(read), 'Done.'])
+  assert.deepEqual(requests.map((request) => request.count(RULE)), [0, ...names.map(() => 1)])
+
+  await session.compact()
+  const later = await session.send('more', [read('a.py'), read(names[0]), 'Done.'])
+  assert.deepEqual(later.map((request) => request.count(RULE)), [0, 1, 1])
+  const { text } = await session.command('/injected python')
+  assert.match(text, /turn 1: sent, fired by \S+f0\.py; a compaction removed it in turn 1\n +turn 2: sent, fired by \S+a\.py$/)
+  assert.match((await session.command('/injected src/new.py')).text, /python\.md +\*\*\/\*\.py +\S+ +matches/)
+})
+
+test('the model has the rule before either of two parallel writes lands', async () => {
+  const session = await host.session({ files: PYTHON })
+  const retry = (request) => {
+    assert.deepEqual(['one.py', 'two.py', 'free.txt'].map((file) => exists(session, file)), [false, false, true])
+    assert.equal(request.count(RULE), 1)
+    assert.match(request.texts.at(-1), /Held and not written: \S+one\.py, \S+two\.py\./)
+    return toolCalls(write('one.py'), write('two.py'))
+  }
+  const requests = await session.send('go', [toolCalls(write('one.py'), write('two.py'), write('free.txt')), retry, 'Done.'])
+  assert.deepEqual(requests[2].toolResults.map((result) => result.isError), [true, true, false, false, false])
+  assert.ok(exists(session, 'one.py') && exists(session, 'two.py'))
+  assert.equal(requests[2].count(RULE), 1)
+})
+
+test('a program that swallows the refusal still learns what was not written', async () => {
+  const session = await host.session({ files: PYTHON, preset: 'ptc', permission: 'danger-full-access' })
+  const code = "for (let i = 0; i < 4; i++) await tools.write({ file_path: 'one.py', content: 'x' }).catch(() => {})"
+  const run = toolCall('run_code', { code, description: 'write' })
+  const retry = (request) => {
+    assert.equal(exists(session, 'one.py'), false)
+    assert.equal(request.count(RULE), 1)
+    assert.match(request.texts.at(-1), /Held and not written: \S+one\.py\./)
+    return run
+  }
+  await session.send('go', [run, retry, 'Done.'])
+  assert.ok(exists(session, 'one.py'))
+})
+
+test('a shell command fires a rule, and an edit or deletion arrives in mid-turn', async () => {
+  const session = await host.session({ files: PYTHON, permission: 'danger-full-access' })
+  const shell = (command) => toolCall('bash', { command, description: 'run' })
+  const file = '.claude/rules/python.md'
+  const replies = [shell('echo 1 >new.py'), shell(`echo ' More.' >>${file}`), shell(`rm ${file}`), 'Done.']
+  const [, fired, edited, removed] = await session.send('go', replies)
+  assert.deepEqual([framedFiles(fired.newTexts), framedFiles(edited.newTexts)], [[RULE], [`${RULE} More.`]])
+  assert.match(removed.texts.at(-1), /python\.md no longer applies/)
+})
+
+test('a monorepo, a worktree and a subagent each get their own rules', async () => {
+  const rule = (folder, text) => ({ [`${folder}/.dsh/rules/a.md`]: text })
+  const root = host.project({ ...rule('.', 'Root.'), ...rule('packages/api', 'API.'), ...rule('packages/web', 'Web.'), ...PYTHON })
+  fs.writeFileSync(path.join(root, '.dsh/rules/delegate.md'), '---\naudience: main\n---\nDelegate.')
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: root, stdio: 'pipe' })
+  git('add', '.')
+  git('commit', '-m', 'Start')
+  git('worktree', 'add', '.worktrees/x')
+  fs.writeFileSync(path.join(root, 'packages/web/index.html'), '')
+
+  const inApi = await host.session({ cwd: path.join(root, 'packages/api') })
+  const [first, second] = await inApi.send('go', [read('../web/index.html'), 'Done.'])
+  assert.deepEqual([framedFiles(first.texts), framedFiles(second.newTexts)], [['Root.', 'Delegate.', 'API.'], ['Web.']])
+
+  const inRoot = await host.session({ cwd: root })
+  const task = toolCall('subagent', { description: 'task', prompt: 'The child task.' })
+  const [, touched] = await inRoot.send('go', [read('.worktrees/x/a.py'), task])
+  assert.deepEqual(framedFiles(touched.newTexts), [RULE])
+  assert.match(touched.texts.at(-1), /path="\S+\.worktrees\/x\/\.claude\/rules\/python\.md"/)
+  const child = await waitFor(() => host.model.steps().find((request) => request.sessionId !== inRoot.id && request.text.includes('The child task.')))
+  assert.deepEqual(framedFiles(child.text), ['Root.'])
+})
+
+test('over 50 turns, two edits and a compaction, whenNeeded sends 4 copies and everyRound 50', async () => {
+  const version = (number) => `Version ${number}. `.padEnd(16 * 1024, 'x')
+  const copiesSent = async (file) => {
+    const session = await host.session({ files: { [file]: version(0) } })
+    let [copies, current, previous] = [0, version(0), []]
+    for (let turn = 1; turn <= 50; turn++) {
+      if (turn === 10 || turn === 40) session.write({ [file]: (current = version(turn)) })
+      if (turn === 25) await session.compact()
+      const [request] = await session.send(`turn ${turn}`)
+      copies += framedFiles(request.newTexts).length
+      assert.equal(framedFiles(request.texts).at(-1), current)
+      if (turn !== 25) assert.deepEqual(request.messages.slice(0, previous.length), previous)
+      previous = request.messages
+    }
+    return copies
+  }
+  assert.deepEqual(await Promise.all([copiesSent('needed.md'), copiesSent('round.md')]), [4, 50])
+})
+
+test("dsh's overflow retry keeps the prompt, and the next step has the file again", async () => {
+  const session = await host.session({ files: { 'needed.md': 'Needed.', 'a.txt': '' } })
+  await session.send(LONG_PROMPT)
+  const [, retried, next] = await session.send('the prompt', [overflow, read('a.txt'), 'Done.'])
+  assert.equal(retried.count('the prompt'), 1)
+  assert.deepEqual([retried.count('Needed.'), next.count('Needed.')], [0, 1])
+})
+
+test('what the model has is right after a restart and in a fork', async () => {
+  const files = { ...PYTHON, 'needed.md': 'Needed.', '.dsh/rules/db.md': '---\nkeywords: [migration]\n---\nBack up.' }
+  const session = await host.session({ files })
+  const [first] = await session.send(`A Migration of a.py. ${LONG_PROMPT}`)
+  assert.deepEqual(framedFiles(first.texts), ['Needed.', 'Back up.', RULE])
+
+  await host.restart()
+  assert.deepEqual(framedFiles((await session.send('resumed'))[0].newTexts), [])
+  const fork = await session.fork()
+  assert.deepEqual(framedFiles((await fork.send('forked'))[0].newTexts), [])
+  await fork.compact()
+  assert.deepEqual(framedFiles((await fork.send('compacted'))[0].texts), ['Needed.', 'Back up.'])
+})
+
+test('no write is held while the sidecar is down', async () => {
+  const session = await host.session({ files: PYTHON })
+  const stopThenWrite = async () => {
+    process.kill((await host.call('sidecar/health')).pid, 'SIGSTOP')
+    return write('one.py')
+  }
+  const requests = await session.send('go', [stopThenWrite, 'Done.'])
+  assert.ok(exists(session, 'one.py'))
+  assert.equal(requests[1].count(RULE), 1, 'the sidecar that replaced it still delivers the rule')
+})
