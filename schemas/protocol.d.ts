@@ -1,5 +1,275 @@
 // Generated from the Rust types by `npm run generate`.
 
+export type CommitLanguageSetting = 'en' | 'zh' | 'follow-ui'
+export type CommitAnswer =
+  | {
+      kind: 'answered'
+      selected: string[]
+      custom?: string | null
+    }
+  | {
+      kind: 'dismissed'
+    }
+  | {
+      kind: 'unavailable'
+      cause: string
+    }
+export type CommitFileKind = 'added' | 'deleted' | 'modified' | 'renamed'
+export type CommitState =
+  | 'proposed'
+  | 'approved'
+  | 'declined'
+  | 'superseded'
+  | 'stale'
+  | 'running'
+  | 'completed'
+  | 'failed'
+  | 'cancelled'
+  | 'interrupted'
+export type InjectMode = 'system' | 'everyRound' | 'agents' | 'whenNeeded'
+export type Audience = 'all' | 'main' | 'subagents'
+export type Reminder = 'off' | 'turn' | 'step'
+export type DeliveryAction = ('sent' | 'withdrawn') | 'kept'
+/**
+ * What made a file due.
+ */
+export type Trigger =
+  | {
+      kind: 'always'
+    }
+  | {
+      kind: 'path'
+      value: string
+    }
+  | {
+      kind: 'keyword'
+      value: string
+    }
+  | {
+      kind: 'mention'
+      value: string
+    }
+export type InjectFrame = 'everyRound' | 'whenNeeded' | 'reminder'
+export type InjectStatus = 'injected' | 'waiting' | 'skipped'
+export type InjectReason =
+  | {
+      code: 'disabled'
+    }
+  | {
+      code: 'other-workspace'
+      workspaceId: string
+    }
+  | {
+      code: 'audience'
+      audience: Audience
+    }
+  | {
+      code: 'unknown-fact'
+      fact: string
+    }
+  | {
+      code: 'filtered'
+      fact: string
+      actual: string
+      wanted: string[]
+    }
+  | {
+      code: 'prompt-owned'
+      appended: boolean
+    }
+  | {
+      code: 'no-folder'
+    }
+  | {
+      code: 'missing'
+    }
+  | {
+      code: 'no-match'
+    }
+  | {
+      code: 'empty-folder'
+    }
+  | {
+      code: 'unreadable'
+      cause: string
+    }
+  | {
+      code: 'not-regular'
+    }
+  | {
+      code: 'empty'
+    }
+  | {
+      code: 'too-large'
+      bytes: number
+      cap: number
+    }
+  | {
+      code: 'over-total'
+      left: number
+      cap: number
+    }
+  | {
+      code: 'undecodable'
+    }
+  | {
+      code: 'outside'
+      target: string
+      project: string
+    }
+  | {
+      code: 'secret'
+      target: string
+    }
+  | {
+      code: 'too-many-files'
+      limit: number
+    }
+  | {
+      code: 'too-many-names'
+      limit: number
+    }
+  | {
+      code: 'too-deep'
+      limit: number
+    }
+  | {
+      code: 'bad-glob'
+      glob: string
+      problem: string
+    }
+  | {
+      code: 'bad-header'
+      line: number
+      problem: string
+    }
+  | {
+      code: 'not-a-rule'
+      ending: string
+    }
+  | {
+      code: 'duplicate'
+      of: string
+    }
+  | {
+      code: 'in-system-block'
+    }
+  | {
+      code: 'loaded-by-dsh'
+      path: string
+    }
+  | {
+      code: 'other-checkout'
+      path: string
+    }
+  | {
+      code: 'block-fixed'
+    }
+  | {
+      code: 'not-bare-name'
+    }
+  | {
+      code: 'no-instructions'
+    }
+  | {
+      code: 'no-such-instruction'
+    }
+  | {
+      code: 'waiting'
+      gates: Awaited[]
+    }
+  | {
+      code: 'indexed'
+      name: string
+    }
+export type RuleDialect = 'dsh' | 'claude' | 'cursor' | 'copilot' | 'cline' | 'continue' | 'windsurf' | 'kiro'
+export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described'
+/**
+ * The only kinds that dsh-envsel can read back.
+ */
+export type EnvKind = 'conda' | 'r' | 'wsl' | 'custom'
+/**
+ * The tool that made an environment, as far as its files tell.
+ */
+export type EnvManager = 'venv' | 'uv' | 'poetry' | 'pixi' | 'conda' | 'pyenv' | 'r' | 'wsl' | 'custom'
+export type EnvSource = 'session' | 'ancestor' | 'workspace' | 'none'
+export type ShellDialect = 'bash' | 'pwsh'
+export type CommandScope = 'project' | 'personal'
+export type CommandStatus = 'active' | 'off' | 'overridden' | 'conflict' | 'invalid'
+export type HookEvent = 'SessionStart' | 'UserPromptSubmit' | 'PreToolUse' | 'PostToolUse' | 'Stop' | 'SessionEnd'
+/**
+ * What happened.
+ */
+export type HookOccasion =
+  | {
+      event: 'SessionStart'
+      /**
+       * `startup`, `resume` or `compact`.
+       */
+      source: string
+    }
+  | {
+      event: 'UserPromptSubmit'
+      prompt: string
+    }
+  | {
+      event: 'PreToolUse'
+      call: HookToolCall
+    }
+  | {
+      event: 'PostToolUse'
+      call: HookToolCall
+      response: string
+    }
+  | {
+      event: 'Stop'
+      /**
+       * How often hooks have made this turn go on.
+       */
+      continuations: number
+      lastMessage: string
+    }
+  | {
+      event: 'SessionEnd'
+    }
+export type HookObjection =
+  | {
+      kind: 'deny'
+      reason: string
+    }
+  | {
+      kind: 'ask'
+      reason: string
+    }
+export type HookNoticeKind = ('message' | 'refusal') | 'problem'
+export type HookRunStatus = 'passed' | 'blocked' | 'asked' | 'stopped' | 'failed' | 'timedOut' | 'cancelled'
+export type McpTransport = 'stdio' | 'http'
+/**
+ * Holds secret values.
+ */
+export type McpEndpoint =
+  | {
+      transport: 'stdio'
+      command: string
+      args: string[]
+      env: {
+        [k: string]: string
+      }
+      cwd: string
+    }
+  | {
+      transport: 'streamable-http'
+      url: string
+      headers: {
+        [k: string]: string
+      }
+    }
+export type SkillKind = 'folder' | 'file' | 'link'
+export type SkillPlace = 'project' | 'personal'
+export type InstructionStatus =
+  | ('loaded' | 'truncated' | 'overBudget' | 'tooLarge' | 'notUtf8' | 'unreadable' | 'brokenLink' | 'absent')
+  | 'duplicate'
+
 export interface Methods {
   /**
    * The sidecar's version. The shim calls it first.
@@ -15,6 +285,426 @@ export interface Methods {
     params: Empty
     result: Empty
   }
+  /**
+   * Checks that a commit session can start, and words it.
+   */
+  'commit/prepare': {
+    params: CommitPrepareParams
+    result: CommitPrepareResult
+  }
+  /**
+   * A commit session's tools and instructions.
+   */
+  'commit/describe': {
+    params: CommitSession
+    result: CommitDescription
+  }
+  /**
+   * Runs one of the five tools.
+   */
+  'commit/tool': {
+    params: CommitToolParams
+    result: CommitToolResult
+  }
+  /**
+   * Records the user's answer to a review.
+   */
+  'commit/answer': {
+    params: CommitAnswerParams
+    result: CommitToolResult
+  }
+  /**
+   * A work tree's pending changes, without their content.
+   */
+  'commit/status': {
+    params: CommitStatusParams
+    result: CommitStatus
+  }
+  /**
+   * A revision of a session's plan, and its outcome.
+   */
+  'commit/plan': {
+    params: CommitPlanParams
+    result: CommitPlanResult
+  }
+  /**
+   * The patches of one planned commit.
+   */
+  'commit/diff': {
+    params: CommitDiffParams
+    result: CommitDiffResult
+  }
+  /**
+   * The system block for a session's first request.
+   */
+  'inject/system': {
+    params: Situation
+    result: InjectSystemResult
+  }
+  /**
+   * The messages to add to a step.
+   */
+  'inject/step': {
+    params: Situation
+    result: InjectStepResult
+  }
+  /**
+   * Every file's status and reason, and the texts.
+   */
+  'inject/explain': {
+    params: Situation
+    result: InjectReport
+  }
+  /**
+   * Whether a write must wait for its rules.
+   */
+  'inject/hold': {
+    params: InjectHoldParams
+    result: InjectHoldResult
+  }
+  /**
+   * The text of /injected.
+   */
+  'inject/describe': {
+    params: InjectDescribeParams
+    result: InjectDescribeResult
+  }
+  /**
+   * The paths that a typed one could become.
+   */
+  'inject/complete': {
+    params: InjectCompleteParams
+    result: InjectCompleteResult
+  }
+  /**
+   * The files of a system block.
+   */
+  'inject/readBlock': {
+    params: InjectReadBlockParams
+    result: InjectReadBlockResult
+  }
+  /**
+   * The names that agents mode adds to dsh's list.
+   */
+  'inject/candidates': {
+    params: InjectCandidatesParams
+    result: InjectCandidatesResult
+  }
+  /**
+   * The environments that a session can choose.
+   */
+  'envs/list': {
+    params: EnvListParams
+    result: EnvListing
+  }
+  /**
+   * A session's selection, and where it comes from.
+   */
+  'envs/get': {
+    params: EnvScope
+    result: EnvStatus
+  }
+  /**
+   * Fills or empties one slot.
+   */
+  'envs/set': {
+    params: EnvSetParams
+    result: EnvStatus
+  }
+  /**
+   * Forgets a session's own choice.
+   */
+  'envs/clear': {
+    params: EnvScope
+    result: EnvStatus
+  }
+  /**
+   * Saves or removes the workspace's default.
+   */
+  'envs/default': {
+    params: EnvDefaultParams
+    result: EnvStatus
+  }
+  /**
+   * Adds a path to the list.
+   */
+  'envs/pin': {
+    params: EnvPinParams
+    result: EnvListing
+  }
+  /**
+   * Removes a pin, by its path or address.
+   */
+  'envs/unpin': {
+    params: EnvPinParams
+    result: EnvListing
+  }
+  /**
+   * Runs /env.
+   */
+  'envs/command': {
+    params: EnvCommandParams
+    result: EnvCommandResult
+  }
+  /**
+   * The declaration of the session_env tool.
+   */
+  'envs/declaration': {
+    params: Empty
+    result: EnvToolDeclaration
+  }
+  /**
+   * Runs a call of session_env.
+   */
+  'envs/tool': {
+    params: EnvToolParams
+    result: unknown
+  }
+  /**
+   * The runtime-context block of a step.
+   */
+  'envs/context': {
+    params: EnvScope
+    result: EnvContext
+  }
+  /**
+   * What makes one shell call use the selection.
+   */
+  'envs/shell': {
+    params: EnvShellParams
+    result: EnvShell
+  }
+  /**
+   * Every command file with its status, and the menu.
+   */
+  'commands/list': {
+    params: CommandListParams
+    result: CommandCatalog
+  }
+  /**
+   * The text of /commands.
+   */
+  'commands/report': {
+    params: CommandListParams
+    result: CommandReportResult
+  }
+  /**
+   * The prompt that a command gives.
+   */
+  'commands/expand': {
+    params: CommandExpandParams
+    result: CommandPrompt
+  }
+  /**
+   * A command's fields, for an editor.
+   */
+  'commands/open': {
+    params: CommandFileParams
+    result: CommandOpened
+  }
+  /**
+   * Creates, changes or renames a command.
+   */
+  'commands/save': {
+    params: CommandSaveParams
+    result: Empty
+  }
+  /**
+   * Deletes a command's file, or only its link.
+   */
+  'commands/delete': {
+    params: CommandFileParams
+    result: Empty
+  }
+  /**
+   * Switches a command on or off.
+   */
+  'commands/switch': {
+    params: CommandSwitchParams
+    result: Empty
+  }
+  /**
+   * Every hook in hooks.json, with its problems.
+   */
+  'hooks/list': {
+    params: Empty
+    result: HookFile
+  }
+  /**
+   * The text of /hooks.
+   */
+  'hooks/report': {
+    params: Empty
+    result: HookReportResult
+  }
+  /**
+   * The events that have hooks.
+   */
+  'hooks/events': {
+    params: Empty
+    result: HookEventsResult
+  }
+  /**
+   * Runs an event's hooks. Never send it twice.
+   */
+  'hooks/run': {
+    params: HookRunParams
+    result: HookRunResult
+  }
+  /**
+   * Runs a draft once with sample data.
+   */
+  'hooks/test': {
+    params: HookTestParams
+    result: HookTestResult
+  }
+  /**
+   * Adds or replaces a hook.
+   */
+  'hooks/save': {
+    params: HookSaveParams
+    result: Empty
+  }
+  /**
+   * Deletes a hook.
+   */
+  'hooks/delete': {
+    params: HookDeleteParams
+    result: Empty
+  }
+  /**
+   * Switches one hook, or all, on or off.
+   */
+  'hooks/switch': {
+    params: HookSwitchParams
+    result: Empty
+  }
+  /**
+   * The servers of mcp.json, and what to connect to.
+   */
+  'mcp/plan': {
+    params: McpPlanParams
+    result: McpPlan
+  }
+  /**
+   * Adds or changes a server.
+   */
+  'mcp/save': {
+    params: McpSaveParams
+    result: Empty
+  }
+  /**
+   * Adds the servers in a piece of JSON.
+   */
+  'mcp/paste': {
+    params: McpPasteParams
+    result: McpPasteResult
+  }
+  /**
+   * Removes a server.
+   */
+  'mcp/remove': {
+    params: McpRemoveParams
+    result: Empty
+  }
+  /**
+   * Switches a server, or some of its tools.
+   */
+  'mcp/switch': {
+    params: McpSwitchParams
+    result: Empty
+  }
+  /**
+   * Runs a failing server's command to learn why it ends.
+   */
+  'mcp/diagnose': {
+    params: McpDiagnoseParams
+    result: McpDiagnosis
+  }
+  /**
+   * Groups what dsh's providers found, with the files that they refused.
+   */
+  'skills/list': {
+    params: SkillsListParams
+    result: SkillsList
+  }
+  /**
+   * A skill's file.
+   */
+  'skills/read': {
+    params: SkillParams
+    result: SkillFile
+  }
+  /**
+   * A skill's file with its invocation fields changed. Writes nothing.
+   */
+  'skills/draftSwitch': {
+    params: SkillSwitchParams
+    result: SkillFile
+  }
+  /**
+   * Replaces a skill's file.
+   */
+  'skills/save': {
+    params: SkillSaveParams
+    result: SkillSaved
+  }
+  /**
+   * Deletes a skill's folder, file or link.
+   */
+  'skills/delete': {
+    params: SkillParams
+    result: Empty
+  }
+  /**
+   * The SKILL.md of a new skill. Writes nothing.
+   */
+  'skills/draftNew': {
+    params: SkillNewParams
+    result: SkillDraft
+  }
+  /**
+   * The SKILL.md of a folder to import. Writes nothing.
+   */
+  'skills/draftImport': {
+    params: SkillImportParams
+    result: SkillDraft
+  }
+  /**
+   * Publishes a new or imported skill.
+   */
+  'skills/add': {
+    params: SkillAddParams
+    result: SkillAdded
+  }
+  /**
+   * The instruction files that dsh discovered, and what became of each.
+   */
+  'instructions/list': {
+    params: InstructionFacts
+    result: InstructionsList
+  }
+  /**
+   * A listed instruction file.
+   */
+  'instructions/read': {
+    params: InstructionParams
+    result: InstructionText
+  }
+  /**
+   * Creates or replaces a listed instruction file.
+   */
+  'instructions/save': {
+    params: InstructionSaveParams
+    result: InstructionSaved
+  }
+  /**
+   * Deletes a listed instruction file, or its link.
+   */
+  'instructions/delete': {
+    params: InstructionParams
+    result: Empty
+  }
 }
 /**
  * No params, or no result.
@@ -23,4 +713,1649 @@ export interface Empty {}
 export interface HelloResult {
   version: string
   pid: number
+}
+/**
+ * A commit session, as dsh knows it.
+ */
+export interface CommitPrepareParams {
+  session: string
+  /**
+   * The folder that the session started in.
+   */
+  cwd: string
+  config?: CommitConfig
+  /**
+   * The folder of the workspace that the user is in.
+   */
+  workspace?: string | null
+  guidance?: string
+  uiLanguage?: string | null
+  hostModel?: CommitModel
+}
+export interface CommitConfig {
+  /**
+   * Where plans are kept. Default: `$DSH_HOME/commit-agent`.
+   */
+  dataDir?: string | null
+  /**
+   * Where the repositories' locks are kept. Default: `locks` in `dataDir`. `null` means no lock.
+   */
+  lockDir?: string | null
+  promptLanguage?: CommitLanguageSetting | null
+  agentOptions?: CommitModel | null
+  /**
+   * Beats `agentOptions`, which beats dsh's default.
+   */
+  defaultModel?: CommitModel | null
+}
+export interface CommitModel {
+  provider?: string | null
+  model?: string | null
+  reasoningEffort?: string | null
+  maxTokens?: number | null
+}
+export interface CommitPrepareResult {
+  /**
+   * Where the session is to start.
+   */
+  cwd: string
+  title: string
+  /**
+   * Its first message.
+   */
+  prompt: string
+  model: CommitModel
+}
+/**
+ * A commit session, as dsh knows it.
+ */
+export interface CommitSession {
+  session: string
+  /**
+   * The folder that the session started in.
+   */
+  cwd: string
+  config?: CommitConfig
+}
+export interface CommitDescription {
+  tools: CommitTool[]
+  /**
+   * For the system prompt.
+   */
+  instructions: string
+  /**
+   * The answer to a call of any other tool.
+   */
+  denial: string
+  maxTokens?: number | null
+}
+export interface CommitTool {
+  name: string
+  description: string
+  parameters: {
+    [k: string]: unknown
+  }
+}
+/**
+ * A commit session, as dsh knows it.
+ */
+export interface CommitToolParams {
+  session: string
+  /**
+   * The folder that the session started in.
+   */
+  cwd: string
+  config?: CommitConfig
+  name: string
+  /**
+   * As the model sent them.
+   */
+  arguments: {
+    [k: string]: unknown
+  }
+}
+export interface CommitToolResult {
+  /**
+   * For the model.
+   */
+  text: string
+  /**
+   * The revision that the call's card shows.
+   */
+  revision?: number | null
+  /**
+   * Put this to the user. The tool's result is then that of `commit/answer`.
+   */
+  review?: CommitReview | null
+}
+/**
+ * A question for dsh's plan review.
+ */
+export interface CommitReview {
+  revision: number
+  /**
+   * Send it back with the answer.
+   */
+  digest: string
+  header: string
+  question: string
+  /**
+   * Markdown.
+   */
+  detail: string
+  approve: string
+  decline: string
+}
+/**
+ * A commit session, as dsh knows it.
+ */
+export interface CommitAnswerParams {
+  session: string
+  /**
+   * The folder that the session started in.
+   */
+  cwd: string
+  config?: CommitConfig
+  revision: number
+  digest: string
+  answer: CommitAnswer
+}
+export interface CommitStatusParams {
+  cwd: string
+  config?: CommitConfig
+}
+export interface CommitStatus {
+  root: string
+  branch?: string | null
+  head?: string | null
+  blockers: string[]
+  notes: string[]
+  changes: CommitChange[]
+}
+export interface CommitChange {
+  id: string
+  staged: boolean
+  /**
+   * When over 1, its hunks have the ids `ID.1` and up.
+   */
+  parts: number
+  file: CommitFile
+}
+/**
+ * A file's change, without its content.
+ */
+export interface CommitFile {
+  path: string
+  oldPath?: string | null
+  kind: CommitFileKind
+  /**
+   * Such as `100644 -> 100755`.
+   */
+  modeChange?: string | null
+  added: number
+  removed: number
+  /**
+   * Or too large to compare.
+   */
+  binary: boolean
+  secret: boolean
+}
+export interface CommitPlanParams {
+  session: string
+  /**
+   * Default: the newest.
+   */
+  revision?: number | null
+  config?: CommitConfig
+}
+export interface CommitPlanResult {
+  plan?: CommitPlan | null
+}
+export interface CommitPlan {
+  revision: number
+  state: CommitState
+  problem?: string | null
+  root: string
+  branch?: string | null
+  commits: CommitEntry[]
+  excluded: CommitExclusion[]
+  /**
+   * Files in its commits that look like secrets.
+   */
+  secrets: string[]
+}
+export interface CommitEntry {
+  message: string
+  rationale: string
+  files: CommitFile[]
+  /**
+   * Once it is made.
+   */
+  id?: string | null
+  /**
+   * It was made, with another tree or parent than planned.
+   */
+  differs: boolean
+}
+export interface CommitExclusion {
+  paths: string[]
+  reason: string
+}
+export interface CommitDiffParams {
+  session: string
+  /**
+   * Default: the newest.
+   */
+  revision?: number | null
+  config?: CommitConfig
+  /**
+   * Counted from 1.
+   */
+  commit: number
+}
+export interface CommitDiffResult {
+  files: CommitPatch[]
+}
+export interface CommitPatch {
+  file: CommitFile
+  /**
+   * As git prints it. `null` for a secret, and past 16 MiB a commit.
+   */
+  patch?: string | null
+}
+/**
+ * Everything that a decision depends on, apart from the disk. `{}` is a new session with no settings.
+ */
+export interface Situation {
+  config?: InjectConfig
+  session?: SessionFacts
+  history?: InjectHistory
+  /**
+   * Counted from 1.
+   */
+  turn?: number
+  /**
+   * The turn's first step is not done yet.
+   */
+  startsTurn?: boolean
+  /**
+   * The user's messages since the last step.
+   */
+  prompts?: string[]
+  /**
+   * The tool calls since the last step that succeeded or that we held.
+   */
+  calls?: ObservedCall[]
+  /**
+   * The digests of the texts that the caller has, which an answer need not repeat.
+   */
+  knownTexts?: string[]
+}
+export interface InjectConfig {
+  /**
+   * @maxItems 1000
+   */
+  entries?: InjectEntry[]
+  reminder?: Reminder
+  /**
+   * Whether files are still appended when a persona owns the prompt.
+   */
+  everyRoundInMinimal?: boolean
+  maxFileBytes?: number
+  /**
+   * For each mode's block; earlier entries win.
+   */
+  maxTotalBytes?: number
+  /**
+   * Folders that a project's links and imports may also reach.
+   */
+  allowedRoots?: string[]
+  /**
+   * Load every known rule folder of the project, with no entry.
+   */
+  projectRules?: boolean
+  /**
+   * Hold a write until the model has the rules for that file.
+   */
+  holdWrites?: boolean
+}
+/**
+ * Without a path or a mode it is a draft, and is passed over.
+ */
+export interface InjectEntry {
+  /**
+   * A file, folder or glob.
+   */
+  path?: string | null
+  mode?: InjectMode | null
+  /**
+   * Only in this workspace.
+   */
+  workspaceId?: string | null
+  enabled?: boolean
+  audience?: Audience
+  /**
+   * Follow `@path` imports.
+   */
+  imports?: boolean
+  when?: Conditions
+  /**
+   * Send a `whenNeeded` file again after this many turns.
+   */
+  resendAfterTurns?: number | null
+}
+/**
+ * Either trigger (`files`, `keywords`) fires; every filter must pass. An empty list is no condition.
+ */
+export interface Conditions {
+  files?: string[]
+  keywords?: string[]
+  models?: string[]
+  presets?: string[]
+  /**
+   * The session started under one of these folders.
+   */
+  under?: string[]
+}
+/**
+ * A missing fact is unknown, and a condition on it fails.
+ */
+export interface SessionFacts {
+  /**
+   * No decision reads it: it tells the sessions of a recording apart.
+   */
+  id?: string | null
+  /**
+   * The folder that the session started in.
+   */
+  cwd?: string | null
+  /**
+   * Where it is now, if it has moved.
+   */
+  currentFolder?: string | null
+  workspaceId?: string | null
+  preset?: string | null
+  model?: string | null
+  subagent?: boolean
+  /**
+   * The names of the system prompt's assembled sections. Missing: an ordinary prompt.
+   */
+  sections?: string[] | null
+  /**
+   * The file names that dsh itself loads for this session. Missing: dsh's defaults and ours.
+   */
+  instructionNames?: string[] | null
+}
+export interface InjectHistory {
+  /**
+   * The files of the system block. Missing until the block is fixed; empty when it was fixed as none.
+   */
+  block?: BlockFile[] | null
+  /**
+   * Oldest first. A step needs only each path's newest `kept` record and its newest other one.
+   */
+  deliveries?: Delivery[]
+  /**
+   * The keywords and `@names` that earlier steps answered as heard.
+   */
+  heard?: string[]
+}
+export interface BlockFile {
+  path: string
+  digest: string
+  bytes: number
+  tokens: number
+}
+/**
+ * What one of our messages did about one file. Stored in the session log, in the message's `source.files`.
+ */
+export interface Delivery {
+  path: string
+  action: DeliveryAction
+  turn: number
+  trigger: Trigger
+  /**
+   * Of the text that was sent.
+   */
+  digest?: string | null
+  /**
+   * For the index: the rules that a trigger put into it.
+   */
+  listed?: string[]
+  /**
+   * Never stored: the caller adds it once a compaction has taken the message from the model.
+   */
+  removedInTurn?: number | null
+}
+export interface ObservedCall {
+  tool?: string
+  arguments?: CallArguments
+  /**
+   * The session's folder at the time of the call.
+   */
+  cwd?: string | null
+  /**
+   * We refused it, because the model lacked a rule.
+   */
+  held?: boolean
+}
+/**
+ * The arguments that can name a path, spelled as in dsh's tools.
+ */
+export interface CallArguments {
+  file_path?: string | null
+  path?: string | null
+  command?: string | null
+  workdir?: string | null
+}
+export interface InjectSystemResult {
+  /**
+   * Null when no file is active.
+   */
+  block?: string | null
+}
+export interface InjectStepResult {
+  /**
+   * To go before the step's own messages, in this order.
+   */
+  messages: InjectMessage[]
+  /**
+   * To add to `history.heard` from now on.
+   */
+  heard: string[]
+  /**
+   * The tools whose calls `inject/hold` must see until the next step.
+   */
+  guardedTools: string[]
+  /**
+   * For the user.
+   */
+  notices: string[]
+}
+export interface InjectMessage {
+  /**
+   * The message's text is these, joined with nothing.
+   */
+  parts: TextPart[]
+  source: InjectSource
+}
+/**
+ * With a `digest`, the text is worth keeping for `knownTexts`; it is left out when it was named there.
+ */
+export interface TextPart {
+  text?: string | null
+  digest?: string | null
+}
+export interface InjectSource {
+  kind: string
+  version: number
+  frame: InjectFrame
+  /**
+   * For `whenNeeded` only, where the next step depends on it.
+   */
+  files?: Delivery[]
+}
+/**
+ * A text that is not sent is null.
+ */
+export interface InjectReport {
+  /**
+   * In the order of their entries.
+   */
+  files: InjectFile[]
+  system?: string | null
+  /**
+   * The step's `everyRound` and `whenNeeded` messages, with a blank line between them.
+   */
+  append?: string | null
+  reminder?: string | null
+  /**
+   * The names that agents mode adds to dsh's list.
+   */
+  candidates: string[]
+  /**
+   * All of them in words, those of single files and unloaded folders too.
+   */
+  warnings: string[]
+  /**
+   * Those of `warnings` that no other field stands for.
+   */
+  otherWarnings: string[]
+  costs: InjectCosts
+  unloadedFolders: UnloadedFolder[]
+  /**
+   * A new session would get another system block than this one has.
+   */
+  isBlockOutdated: boolean
+}
+export interface InjectFile {
+  path: string
+  mode: InjectMode
+  status: InjectStatus
+  /**
+   * In words. Null for an injected file.
+   */
+  reason?: string | null
+  bytes: number
+  /**
+   * An estimate.
+   */
+  tokens: number
+  /**
+   * The reason for programs.
+   */
+  why?: InjectReason | null
+  /**
+   * The user has something to mend.
+   */
+  isFault: boolean
+  /**
+   * Its index in `entries`. Null under `projectRules`.
+   */
+  entry?: number | null
+  trigger?: Trigger | null
+  header?: RuleReading | null
+  importedBy?: string | null
+  /**
+   * The turn of the `whenNeeded` copy that the model has.
+   */
+  givenInTurn?: number | null
+  /**
+   * The session's system block has an older text of it.
+   */
+  isOutdated: boolean
+  warnings: string[]
+}
+/**
+ * Any one of these passes the gate.
+ */
+export interface Awaited {
+  globs: string[]
+  /**
+   * With no globs, any file below this folder.
+   */
+  folder?: string | null
+  keywords: string[]
+  name?: string | null
+}
+/**
+ * How a rule's header was understood.
+ */
+export interface RuleReading {
+  dialect: RuleDialect
+  activation: RuleActivation
+  globs: string[]
+  /**
+   * What the globs are relative to.
+   */
+  base: string
+  keywords: string[]
+  description?: string | null
+  audience: Audience
+}
+/**
+ * Estimated tokens of the files, without their frames.
+ */
+export interface InjectCosts {
+  /**
+   * Once a session.
+   */
+  system: number
+  /**
+   * Again in every turn.
+   */
+  everyRound: number
+  /**
+   * Once, and again after a change or a compaction.
+   */
+  whenNeeded: number
+  agents: number
+  /**
+   * Not sent until a trigger fires.
+   */
+  waiting: number
+  reminder: number
+}
+export interface UnloadedFolder {
+  path: string
+  /**
+   * The entry's path that would load it.
+   */
+  entry: string
+  dialect: RuleDialect
+}
+export interface InjectHoldParams {
+  situation: Situation
+  call: ObservedCall
+  /**
+   * In how many earlier steps of this turn a write of this file was held.
+   */
+  heldSteps?: number
+}
+export interface InjectHoldResult {
+  /**
+   * What the model is told. Null lets the call through.
+   */
+  reason?: string | null
+}
+export interface InjectDescribeParams {
+  situation: Situation
+  /**
+   * Blank, a rule's name, or a path.
+   */
+  query?: string
+}
+export interface InjectDescribeResult {
+  text: string
+}
+export interface InjectCompleteParams {
+  /**
+   * What a relative path starts from.
+   */
+  cwd?: string | null
+  typed: string
+}
+export interface InjectCompleteResult {
+  /**
+   * Each replaces all that was typed. A folder ends with `/`.
+   */
+  paths: string[]
+}
+export interface InjectReadBlockParams {
+  block: string
+}
+export interface InjectReadBlockResult {
+  files: BlockFile[]
+}
+export interface InjectCandidatesParams {
+  config: InjectConfig
+}
+export interface InjectCandidatesResult {
+  names: string[]
+}
+/**
+ * What every request carries.
+ */
+export interface EnvListParams {
+  session: EnvSession
+  config?: EnvsConfig
+  /**
+   * Ask conda and WSL again.
+   */
+  refresh?: boolean
+}
+export interface EnvSession {
+  id: string
+  /**
+   * The sessions that it was delegated or forked from, the nearest first.
+   */
+  ancestors?: string[]
+  /**
+   * The folder that it started in.
+   */
+  workspace?: string | null
+  /**
+   * The folder that it is in now, if it has moved.
+   */
+  cwd?: string | null
+}
+export interface EnvsConfig {
+  /**
+   * How long an answer of conda or WSL is reused. Files are read afresh each time.
+   */
+  listTtlMs?: number
+  /**
+   * The name or path of the conda program.
+   */
+  condaCommand?: string
+  /**
+   * More R installations, or folders of them.
+   */
+  standaloneRRoots?: string[]
+  /**
+   * On Windows, look inside WSL distributions.
+   */
+  wslEnabled?: boolean
+  /**
+   * Offer the model the `session_env` tool.
+   */
+  registerTool?: boolean
+  /**
+   * State the selection in the runtime context.
+   */
+  registerContext?: boolean
+  /**
+   * The deadline for all of a listing's programs together.
+   */
+  probeTimeoutMs?: number
+  /**
+   * Make a bare `python`, `pip` or `Rscript` run the chosen environment.
+   */
+  prependPath?: boolean
+}
+export interface EnvListing {
+  entries: ListedEnvironment[]
+  /**
+   * The pinned paths, with those that have vanished.
+   */
+  pins: string[]
+  warnings: string[]
+}
+/**
+ * An entry with what its files say about it now.
+ */
+export interface ListedEnvironment {
+  /**
+   * The shortest form that names it alone in this listing.
+   */
+  address: string
+  kind: EnvKind
+  name: string
+  prefix: string
+  python?: string | null
+  rscript?: string | null
+  distro?: string | null
+  pythonCommand?: string | null
+  rscriptCommand?: string | null
+  /**
+   * An address that does not depend on what else is listed.
+   */
+  id: string
+  manager: EnvManager
+  pythonVersion?: string | null
+  rVersion?: string | null
+  /**
+   * The path in envsel-pinned.json that it comes from.
+   */
+  pin?: string | null
+}
+/**
+ * What every request carries.
+ */
+export interface EnvScope {
+  session: EnvSession
+  config?: EnvsConfig
+}
+export interface EnvStatus {
+  /**
+   * By slot: `python`, `r`, `cli`.
+   */
+  selection: {
+    [k: string]: ChosenEnvironment
+  }
+  source: EnvSource
+  /**
+   * The names in the workspace's default, by slot.
+   */
+  workspaceDefault: {
+    [k: string]: string
+  }
+  /**
+   * Whether the selection is the same as that default.
+   */
+  isDefault: boolean
+  warnings: string[]
+}
+/**
+ * An entry with what its files say about it now.
+ */
+export interface ChosenEnvironment {
+  kind: EnvKind
+  name: string
+  prefix: string
+  python?: string | null
+  rscript?: string | null
+  distro?: string | null
+  pythonCommand?: string | null
+  rscriptCommand?: string | null
+  /**
+   * An address that does not depend on what else is listed.
+   */
+  id: string
+  manager: EnvManager
+  pythonVersion?: string | null
+  rVersion?: string | null
+  missing: boolean
+}
+/**
+ * What every request carries.
+ */
+export interface EnvSetParams {
+  session: EnvSession
+  config?: EnvsConfig
+  slot: string
+  /**
+   * An address, a name or a path. Empty text empties the slot.
+   */
+  address: string
+}
+/**
+ * What every request carries.
+ */
+export interface EnvDefaultParams {
+  session: EnvSession
+  config?: EnvsConfig
+  /**
+   * False removes the default.
+   */
+  save: boolean
+}
+/**
+ * What every request carries.
+ */
+export interface EnvPinParams {
+  session: EnvSession
+  config?: EnvsConfig
+  path: string
+}
+/**
+ * What every request carries.
+ */
+export interface EnvCommandParams {
+  session: EnvSession
+  config?: EnvsConfig
+  /**
+   * What follows `/env`.
+   */
+  input: string
+}
+export interface EnvCommandResult {
+  text: string
+}
+export interface EnvToolDeclaration {
+  name: string
+  description: string
+  parameters: unknown
+}
+/**
+ * What every request carries.
+ */
+export interface EnvToolParams {
+  session: EnvSession
+  config?: EnvsConfig
+  arguments: unknown
+}
+export interface EnvContext {
+  /**
+   * Empty when nothing is chosen.
+   */
+  text: string
+  /**
+   * For the user.
+   */
+  warnings: string[]
+}
+/**
+ * What every request carries.
+ */
+export interface EnvShellParams {
+  session: EnvSession
+  config?: EnvsConfig
+  dialect: ShellDialect
+  /**
+   * The command, when its shell outlives it.
+   */
+  persistentCommand?: string | null
+}
+export interface EnvShell {
+  /**
+   * The `DSH_ENV_*` variables of the filled slots.
+   */
+  variables: {
+    [k: string]: string
+  }
+  /**
+   * For a shell that ends with its command: the text to put before that command.
+   */
+  prelude?: string | null
+  /**
+   * For a persistent shell: what to run in the command's place. It leaves the shell as the command alone would.
+   */
+  command?: string | null
+}
+export interface CommandListParams {
+  place?: CommandPlace
+}
+/**
+ * Where commands are looked for.
+ */
+export interface CommandPlace {
+  /**
+   * Without it there are only personal commands.
+   */
+  cwd?: string | null
+  /**
+   * The injector's setting of that name.
+   */
+  allowedRoots?: string[]
+  /**
+   * The names of dsh's and other plugins' commands.
+   */
+  taken?: string[]
+}
+export interface CommandCatalog {
+  /**
+   * The project's first.
+   */
+  folders: CommandFolder[]
+  /**
+   * What to register with dsh.
+   */
+  menu: CommandMenuItem[]
+}
+export interface CommandFolder {
+  scope: CommandScope
+  path: string
+  commands: CommandEntry[]
+  problems: string[]
+}
+export interface CommandEntry {
+  name: string
+  /**
+   * The file's name in its folder.
+   */
+  file: string
+  description: string
+  argumentHint: string
+  status: CommandStatus
+  /**
+   * Why it is `invalid`.
+   */
+  problem?: string | null
+  warnings: string[]
+}
+export interface CommandMenuItem {
+  name: string
+  scope: CommandScope
+  description: string
+  hint: string
+}
+export interface CommandReportResult {
+  text: string
+}
+export interface CommandExpandParams {
+  place?: CommandPlace
+  scope: CommandScope
+  name: string
+  /**
+   * All that was typed after the name.
+   */
+  input?: string
+}
+export interface CommandPrompt {
+  text: string
+  /**
+   * For the user: what was not applied or not sent.
+   */
+  note?: string | null
+}
+export interface CommandFileParams {
+  place?: CommandPlace
+  scope: CommandScope
+  file: string
+}
+export interface CommandOpened {
+  origin: CommandOrigin
+  draft: CommandDraft
+}
+/**
+ * The file that an editor has open.
+ */
+export interface CommandOrigin {
+  file: string
+  version: string
+}
+export interface CommandDraft {
+  name: string
+  description: string
+  argumentHint: string
+  template: string
+}
+export interface CommandSaveParams {
+  place?: CommandPlace
+  scope: CommandScope
+  /**
+   * Absent for a new command.
+   */
+  origin?: CommandOrigin | null
+  draft: CommandDraft
+}
+export interface CommandSwitchParams {
+  place?: CommandPlace
+  scope: CommandScope
+  file: string
+  enabled: boolean
+}
+export interface HookFile {
+  path: string
+  /**
+   * The program that runs the commands.
+   */
+  shell: string
+  allDisabled: boolean
+  hooks: Hook[]
+  /**
+   * Parts of the file that should hold hooks and cannot be read as such.
+   */
+  problems: string[]
+  /**
+   * Keys that are kept and not applied.
+   */
+  warnings: string[]
+}
+export interface Hook {
+  /**
+   * Made from its content, so an edit of a hook that has changed since finds nothing.
+   */
+  id: string
+  /**
+   * As the file spells it.
+   */
+  eventKey: string
+  /**
+   * Null when dsh has no such event.
+   */
+  event?: HookEvent | null
+  matcher: string
+  /**
+   * Null for a hook of another type.
+   */
+  command?: string | null
+  /**
+   * In seconds.
+   */
+  timeout?: number | null
+  enabled: boolean
+  /**
+   * Why it does not run.
+   */
+  problem?: string | null
+  warnings: string[]
+}
+export interface HookReportResult {
+  text: string
+}
+export interface HookEventsResult {
+  events: HookedEvent[]
+}
+/**
+ * An event that is worth a `hooks/run`.
+ */
+export interface HookedEvent {
+  event: HookEvent
+  /**
+   * The longest that the call can take.
+   */
+  deadlineMs: number
+}
+export interface HookRunParams {
+  occasion: HookOccasion
+  session: HookSession
+}
+export interface HookToolCall {
+  id: string
+  name: string
+  input: unknown
+}
+export interface HookSession {
+  id: string
+  /**
+   * Where the session is now.
+   */
+  cwd: string
+  /**
+   * Where it started.
+   */
+  projectDir: string
+  transcriptPath?: string
+  isSubagent?: boolean
+}
+export interface HookRunResult {
+  verdict: HookVerdict
+  runs: HookRun[]
+}
+export interface HookVerdict {
+  /**
+   * For a tool call or a prompt; null lets it go on to dsh's own checks.
+   */
+  objection?: HookObjection | null
+  /**
+   * A message for the model. After Stop, it makes the turn go on.
+   */
+  context?: string | null
+  /**
+   * The turn is to end now, for this reason.
+   */
+  halt?: string | null
+  notices: HookNotice[]
+}
+/**
+ * For the user, never for the model.
+ */
+export interface HookNotice {
+  kind: HookNoticeKind
+  text: string
+  /**
+   * More for the conversation, kept out of logs.
+   */
+  detail?: string | null
+}
+/**
+ * One run, as the tab lists it.
+ */
+export interface HookRun {
+  event: HookEvent
+  /**
+   * The tool, or the kind of session start; else empty.
+   */
+  subject: string
+  command: string
+  /**
+   * Milliseconds since 1970.
+   */
+  startedAt: number
+  durationMs: number
+  status: HookRunStatus
+  exitCode?: number | null
+  stdout: string
+  stderr: string
+  problems: string[]
+}
+export interface HookTestParams {
+  hook: HookDraft
+  /**
+   * An empty temporary folder when absent.
+   */
+  cwd?: string | null
+}
+/**
+ * A hook as the editor has it.
+ */
+export interface HookDraft {
+  event: HookEvent
+  matcher?: string
+  command: string
+  /**
+   * In seconds.
+   */
+  timeout?: number | null
+}
+export interface HookTestResult {
+  /**
+   * What the command read on stdin.
+   */
+  input: string
+  verdict: HookVerdict
+  run: HookRun
+}
+export interface HookSaveParams {
+  /**
+   * The hook to replace; absent for a new one.
+   */
+  id?: string | null
+  hook: HookDraft
+}
+export interface HookDeleteParams {
+  id: string
+}
+export interface HookSwitchParams {
+  /**
+   * Absent for all hooks.
+   */
+  id?: string | null
+  enabled: boolean
+}
+export interface McpPlanParams {
+  /**
+   * The `serverName` of each server that the profile has switched on.
+   */
+  profileNamespaces?: string[]
+  /**
+   * Registered tools that did not come from mcp.json.
+   */
+  foreignTools?: string[]
+  /**
+   * Values for the `unsetVariables` of an earlier answer.
+   */
+  variables?: {
+    [k: string]: string
+  }
+}
+export interface McpPlan {
+  path: string
+  servers: McpServer[]
+  /**
+   * Holds secret values: for dsh's MCP client alone.
+   */
+  launches: McpLaunch[]
+  unsetVariables: string[]
+  warnings: string[]
+}
+/**
+ * Holds no value of `env` or `headers`.
+ */
+export interface McpServer {
+  name: string
+  /**
+   * Its tools are `mcp__NAMESPACE__TOOL`.
+   */
+  namespace: string
+  /**
+   * Hand it back to save.
+   */
+  version: string
+  enabled: boolean
+  settings: McpSettings
+  /**
+   * The names in `env` or `headers`.
+   */
+  secretNames: string[]
+  unusedKeys: string[]
+  /**
+   * Why it is not started.
+   */
+  problem?: string | null
+}
+/**
+ * What the page shows and edits, as it is written: `~` and `${VAR}` are not expanded.
+ */
+export interface McpSettings {
+  transport: McpTransport
+  command: string
+  args: string[]
+  cwd: string
+  url: string
+  toolCallTimeoutMs?: number | null
+  startupWaitMs?: number | null
+}
+export interface McpLaunch {
+  namespace: string
+  endpoint: McpEndpoint
+  toolCallTimeoutMs: number
+  /**
+   * How long after the server's start a new session still waits for its tools.
+   */
+  startupWaitMs: number
+  /**
+   * As dsh would register them.
+   */
+  disabledTools: string[]
+  /**
+   * The variables that were expanded, so that their values can be kept out of error texts.
+   */
+  variables: {
+    [k: string]: string
+  }
+}
+export interface McpSaveParams {
+  /**
+   * The server as the editor loaded it. Absent for a new one.
+   */
+  original?: McpOriginal | null
+  name: string
+  settings: McpSettings
+  /**
+   * All of `env` or `headers`.
+   */
+  secrets: McpSecret[]
+}
+export interface McpOriginal {
+  name: string
+  version: string
+}
+export interface McpSecret {
+  name: string
+  /**
+   * Absent keeps the stored value.
+   */
+  value?: string | null
+}
+export interface McpPasteParams {
+  text: string
+  /**
+   * For a text that is one server without a name.
+   */
+  name?: string | null
+  /**
+   * Replace servers of the same names.
+   */
+  replace?: boolean
+}
+export interface McpPasteResult {
+  added: string[]
+}
+export interface McpRemoveParams {
+  name: string
+}
+export interface McpSwitchParams {
+  name: string
+  /**
+   * Switches these tools, not the server.
+   */
+  tools?: string[] | null
+  enabled: boolean
+}
+export interface McpDiagnoseParams {
+  endpoint: McpEndpoint
+  /**
+   * The variables that dsh lets a server inherit.
+   */
+  inherited: {
+    [k: string]: string
+  }
+}
+export interface McpDiagnosis {
+  /**
+   * It can hold secret values. Absent when the run explains nothing.
+   */
+  reason?: string | null
+}
+export interface SkillsListParams {
+  roots: SkillRoot[]
+  /**
+   * What the file providers accepted, shadowed ones included.
+   */
+  files: SkillFound[]
+  /**
+   * What other providers offer.
+   */
+  provided: SkillFound[]
+  /**
+   * The skill in force for each name, in each scope.
+   */
+  winners: SkillFound[]
+  /**
+   * What the file providers logged.
+   */
+  warnings: string[]
+}
+/**
+ * A folder that one of dsh's providers reads.
+ */
+export interface SkillRoot {
+  path: string
+  /**
+   * `project-dsh`, `project-agents`, `custom`, `user-dsh`, `user-agents` or `bundled`.
+   */
+  source: string
+  projectRoot?: string | null
+}
+export interface SkillFound {
+  name: string
+  description: string
+  invocation: SkillInvocation
+  source: string
+  provider: string
+  /**
+   * With links followed.
+   */
+  path?: string | null
+  /**
+   * As it was found in its root.
+   */
+  foundAt?: string | null
+}
+export interface SkillInvocation {
+  modelInvocable: boolean
+  userInvocable: boolean
+}
+export interface SkillsList {
+  groups: SkillGroup[]
+  /**
+   * Where a new skill can go.
+   */
+  destinations: SkillDestination[]
+  /**
+   * An estimate for the names and descriptions that the model is offered.
+   */
+  catalogTokens: number
+}
+export interface SkillGroup {
+  id: string
+  /**
+   * A root's source, or `plugin`.
+   */
+  source: string
+  path?: string | null
+  /**
+   * Where a project's root really is, when that is outside the project. Nothing is added or deleted there.
+   */
+  outside?: string | null
+  skills: Skill[]
+}
+export interface Skill {
+  name: string
+  description: string
+  /**
+   * Absent for a read-only skill.
+   */
+  address?: SkillAddress | null
+  path?: string | null
+  /**
+   * What deleting removes.
+   */
+  kind?: SkillKind | null
+  /**
+   * The real file, when a link leads to it.
+   */
+  target?: string | null
+  /**
+   * Absent when dsh refuses the file.
+   */
+  invocation?: SkillInvocation | null
+  /**
+   * The source of the skill that is used in its place.
+   */
+  shadowedBy?: string | null
+  /**
+   * Why dsh refuses the file.
+   */
+  problem?: string | null
+}
+/**
+ * How the browser names a skill.
+ */
+export interface SkillAddress {
+  /**
+   * A group's `id`.
+   */
+  root: string
+  /**
+   * The name of a folder or Markdown file directly in that root.
+   */
+  entry: string
+}
+export interface SkillDestination {
+  place: SkillPlace
+  path: string
+}
+export interface SkillParams {
+  roots: SkillRoot[]
+  address: SkillAddress
+}
+export interface SkillFile {
+  text: string
+  /**
+   * Of the file on disk that the text is, or is to replace.
+   */
+  version: string
+}
+export interface SkillSwitchParams {
+  roots: SkillRoot[]
+  address: SkillAddress
+  /**
+   * Absent leaves the field alone.
+   */
+  modelInvocable?: boolean | null
+  userInvocable?: boolean | null
+}
+export interface SkillSaveParams {
+  roots: SkillRoot[]
+  address: SkillAddress
+  text: string
+  /**
+   * Of the file on disk that the text is, or is to replace.
+   */
+  version: string
+}
+export interface SkillSaved {
+  version: string
+}
+export interface SkillNewParams {
+  name: string
+  description: string
+  instructions: string
+}
+export interface SkillDraft {
+  text: string
+}
+export interface SkillImportParams {
+  /**
+   * A folder with a SKILL.md, that file, or a single Markdown file.
+   */
+  from: string
+}
+export interface SkillAddParams {
+  roots: SkillRoot[]
+  place: SkillPlace
+  /**
+   * The name that dsh read in `text`.
+   */
+  name: string
+  text: string
+  /**
+   * Also copies the other files of this import.
+   */
+  from?: string | null
+}
+export interface SkillAdded {
+  path: string
+  /**
+   * What was not copied: links that lead out of the folder or to a folder, and special files.
+   */
+  skipped: string[]
+}
+/**
+ * What dsh reports for one scope.
+ */
+export interface InstructionFacts {
+  /**
+   * The workspace's folder. Absent in the global scope.
+   */
+  cwd?: string | null
+  /**
+   * One for each distinct configuration of dsh's loader in the scope; the default preset's comes first.
+   */
+  loaders: InstructionLoader[]
+}
+export interface InstructionLoader {
+  /**
+   * For all files together.
+   */
+  maxBytes: number
+  /**
+   * For one file.
+   */
+  maxSourceBytes: number
+  /**
+   * The file names that it looks for in a project.
+   */
+  candidates: string[]
+  discovered: InstructionDiscovered[]
+  /**
+   * What a new session is sent.
+   */
+  rendered: string
+  omitted: InstructionDiscovered[]
+  truncated: InstructionCut[]
+}
+export interface InstructionDiscovered {
+  absolutePath: string
+  displayPath: string
+}
+export interface InstructionCut {
+  displayPath: string
+  includedBytes: number
+}
+export interface InstructionsList {
+  /**
+   * In dsh's order, then those that can be created.
+   */
+  files: InstructionFile[]
+  /**
+   * Absent when dsh loads no instruction files in this scope.
+   */
+  limits?: InstructionLimits | null
+}
+export interface InstructionFile {
+  id: string
+  name: string
+  path: string
+  personal: boolean
+  status: InstructionStatus
+  bytes?: number | null
+  /**
+   * An estimate.
+   */
+  tokens?: number | null
+  /**
+   * Of a truncated file.
+   */
+  includedBytes?: number | null
+  /**
+   * Where a link leads.
+   */
+  target?: string | null
+  /**
+   * A project's link that leads out of the project, into `.git` or to a file that looks like a secret.
+   */
+  outside: boolean
+}
+export interface InstructionLimits {
+  /**
+   * The default preset's, for all files together.
+   */
+  budgetBytes: number
+  /**
+   * With dsh's frame.
+   */
+  usedBytes: number
+  usedTokens: number
+  /**
+   * dsh passes over a larger file.
+   */
+  sourceBytes: number
+  editBytes: number
+  /**
+   * An open conversation's preset has other limits.
+   */
+  differ: boolean
+}
+export interface InstructionParams {
+  facts: InstructionFacts
+  id: string
+  /**
+   * For a link that leads outside the project: the target that the user agreed to.
+   */
+  acceptedTarget?: string | null
+}
+export interface InstructionText {
+  text: string
+  version: string
+}
+export interface InstructionSaveParams {
+  facts: InstructionFacts
+  id: string
+  /**
+   * For a link that leads outside the project: the target that the user agreed to.
+   */
+  acceptedTarget?: string | null
+  text: string
+  /**
+   * Absent creates the file.
+   */
+  version?: string | null
+}
+export interface InstructionSaved {
+  version: string
 }

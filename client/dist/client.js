@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  gap: 2px;\n  width: fit-content;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--dsw-alias-label-tertiary);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-actions {\n  display: flex;\n  align-self: center;\n  gap: 8px;\n  margin-block: -4px;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: var(--dsw-alias-state-success-primary);\n}\n.pfi-commit-counts > del {\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-commit-setting {\n  width: 240px;\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  gap: 2px;\n  width: fit-content;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--dsw-alias-label-tertiary);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-actions {\n  display: flex;\n  align-self: center;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h3 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-note {\n  flex: none;\n  margin-left: auto;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(170px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: var(--dsw-alias-state-success-primary);\n}\n.pfi-commit-counts > del {\n  color: var(--dsw-alias-state-error-primary);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--dsw-alias-label-tertiary);\n}\n.pfi-commit-setting {\n  width: 240px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -119,11 +119,11 @@ __export(language_exports, {
 function defineMessages(en, zh) {
   return { en, zh };
 }
-function useText(messages3) {
-  return messages3[useStore(language)];
+function useText(messages10) {
+  return messages10[useStore(language)];
 }
-function currentText(messages3) {
-  return messages3[readLanguage()];
+function currentText(messages10) {
+  return messages10[readLanguage()];
 }
 function apply2(ctx) {
   const { locale } = ctx;
@@ -198,6 +198,13 @@ var init_route = __esm({
 });
 
 // client/ui/format.ts
+function formatCount(count2) {
+  return whole.format(count2);
+}
+function formatBytes(bytes) {
+  if (bytes < 1024) return `${whole.format(bytes)} B`;
+  return bytes < 1024 ** 2 ? `${tenths.format(bytes / 1024)} KB` : `${tenths.format(bytes / 1024 ** 2)} MB`;
+}
 function classes(...names) {
   return names.filter(Boolean).join(" ");
 }
@@ -302,6 +309,11 @@ var init_messages = __esm({
         delete: "Delete",
         edit: "Edit",
         save: "Save",
+        discard: "Discard",
+        discardTitle: "Discard your changes?",
+        discardBody: "They have not been saved.",
+        overwrite: "Save mine anyway",
+        loadTheirs: "Load the new text",
         refresh: "Refresh",
         retry: "Try again",
         loading: "Loading…",
@@ -316,6 +328,11 @@ var init_messages = __esm({
         delete: "删除",
         edit: "编辑",
         save: "保存",
+        discard: "放弃",
+        discardTitle: "放弃修改？",
+        discardBody: "这些修改还没有保存。",
+        overwrite: "仍然保存我的版本",
+        loadTheirs: "载入新内容",
         refresh: "刷新",
         retry: "重试",
         loading: "加载中…",
@@ -377,6 +394,9 @@ var init_Banner = __esm({
 function addToSlot(ctx, options, View) {
   const Guarded = (props) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Boundary, { slot: options.name, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(View, { ...props }) });
   return ctx.slots.inject(options.name, () => ctx.slots.register(options, Guarded));
+}
+function addPluginsTab(ctx, tab, View) {
+  return addToSlot(ctx, { name: "plugins.tab", ...tab }, View);
 }
 var import_react2, import_jsx_runtime4, Boundary;
 var init_slots = __esm({
@@ -474,25 +494,12 @@ var init_core = __esm({
   }
 });
 
-// client/commit/api.ts
-var ROW, SESSION_PREFIX;
-var init_api = __esm({
-  "client/commit/api.ts"() {
-    "use strict";
-    ROW = "commit-agent";
-    SESSION_PREFIX = "session-git-commit-";
-  }
-});
-
-// client/commit/commit.css
-var init_commit = __esm({
-  "client/commit/commit.css"() {
-  }
-});
-
 // client/ui/Badge.tsx
 function Badge({ tone = "neutral", title, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "pfi-badge", "data-tone": tone, title, children });
+}
+function StatusDot({ tone, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "pfi-status", "data-tone": tone, children });
 }
 var import_jsx_runtime5;
 var init_Badge = __esm({
@@ -503,6 +510,34 @@ var init_Badge = __esm({
 });
 
 // client/ui/Choice.tsx
+function Switch({ checked, onChange, disabled, label }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    "button",
+    {
+      type: "button",
+      role: "switch",
+      className: "pfi-switch",
+      "aria-checked": checked,
+      "aria-label": label,
+      disabled,
+      onClick: () => onChange(!checked)
+    }
+  );
+}
+function Checkbox({ checked, onChange, disabled, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("label", { className: "pfi-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+      "input",
+      {
+        type: "checkbox",
+        checked,
+        disabled,
+        onChange: (event) => onChange(event.target.checked)
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { children })
+  ] });
+}
 function Select(props) {
   const { label, value, options, onChange, disabled, size = "md", className } = props;
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("span", { className: classes("pfi-select", className), "data-size": size, children: [
@@ -518,6 +553,49 @@ function Select(props) {
     ),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Icon, { name: "chevronDown", size: 14 })
   ] });
+}
+function Radios(props) {
+  const { label, value, options, onChange, disabled, size = "md", className, segmented } = props;
+  const group = (0, import_react4.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    "div",
+    {
+      role: "radiogroup",
+      "aria-label": label,
+      className: classes(segmented ? "pfi-segmented" : "pfi-radios", className),
+      "data-size": size,
+      children: options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(
+        "label",
+        {
+          className: segmented ? void 0 : "pfi-check",
+          title: segmented ? option.description : void 0,
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+              "input",
+              {
+                type: "radio",
+                name: group,
+                checked: option.value === value,
+                disabled: disabled || option.disabled,
+                onChange: () => onChange(option.value)
+              }
+            ),
+            /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("span", { children: [
+              option.label,
+              !segmented && option.description && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("small", { children: option.description })
+            ] })
+          ]
+        },
+        option.value
+      ))
+    }
+  );
+}
+function Segmented(props) {
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Radios, { ...props, segmented: true });
+}
+function RadioGroup(props) {
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Radios, { ...props, segmented: false });
 }
 var import_react4, import_jsx_runtime6;
 var init_Choice = __esm({
@@ -580,6 +658,21 @@ function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
     }
   );
 }
+function ConfirmDialog({ title, confirmLabel, danger, onConfirm, onClose, children }) {
+  const t = useText(messages);
+  const action = useAction();
+  const confirm = async () => {
+    if (await action.run(async () => onConfirm())) onClose();
+  };
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { onClick: onClose, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { variant: danger ? "danger" : "primary", disabled: action.busy, onClick: confirm, children: confirmLabel })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(Dialog, { title, onClose, footer, width: 420, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ErrorBanner, { error: action.error })
+  ] });
+}
 var import_react5, import_jsx_runtime7;
 var init_Dialog = __esm({
   "client/ui/Dialog.tsx"() {
@@ -594,35 +687,102 @@ var init_Dialog = __esm({
   }
 });
 
+// client/ui/EditorDialog.tsx
+function EditorDialog({ title, isChanged, canSave, saveLabel, onSave, onClose, children }) {
+  const t = useText(messages);
+  const saving = useAction();
+  const [isAsking, setAsking] = (0, import_react6.useState)(false);
+  const close = () => isChanged ? setAsking(true) : onClose();
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { onClick: close, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { type: "submit", variant: "primary", disabled: !canSave || saving.busy, children: saveLabel ?? t.save })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(Dialog, { title, width: 680, footer, onClose: close, onSubmit: () => void saving.run(onSave), children: [
+      children,
+      saving.error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ErrorBanner, { error: saving.error }) })
+    ] }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      ConfirmDialog,
+      {
+        title: t.discardTitle,
+        confirmLabel: t.discard,
+        danger: true,
+        onConfirm: onClose,
+        onClose: () => setAsking(false),
+        children: t.discardBody
+      }
+    )
+  ] });
+}
+function reveal(element) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+var import_react6, import_jsx_runtime8;
+var init_EditorDialog = __esm({
+  "client/ui/EditorDialog.tsx"() {
+    "use strict";
+    import_react6 = require("react");
+    init_language();
+    init_useCall();
+    init_Banner();
+    init_Button();
+    init_Dialog();
+    init_messages();
+    import_jsx_runtime8 = require("react/jsx-runtime");
+  }
+});
+
 // client/ui/Layout.tsx
 function Stack({ gap = 12, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
 }
 function Inline({ gap = 8, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
 }
 function Note({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children });
 }
 function Code({ children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("code", { className: "pfi-mono pfi-code", children });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("code", { className: "pfi-mono pfi-code", children });
+}
+function CodeBlock({ label, text, maxHeight = 320 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("pre", { className: "pfi-mono pfi-code-block", style: { maxHeight }, role: "region", "aria-label": label, tabIndex: 0, children: text });
+}
+function Section({ title, aside, description, actions, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("h3", { children: title }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "pfi-section-aside", children: aside }),
+      actions
+    ] }),
+    description && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Note, { children: description }),
+    children
+  ] });
 }
 function List({ label, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
 }
 function ListRow({ title, badges, description, actions, muted, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-row-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-row-title", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-row-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-row-title", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: title }),
           badges
         ] }),
-        description && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Note, { children: description })
+        description && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Note, { children: description })
       ] }),
       actions
     ] }),
     children
+  ] });
+}
+function EmptyState({ title, action, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-empty", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("strong", { children: title }),
+    children && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { children }),
+    action
   ] });
 }
 function Fold({
@@ -630,23 +790,23 @@ function Fold({
   defaultOpen = false,
   children
 }) {
-  const [open, setOpen] = (0, import_react6.useState)(defaultOpen);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-fold", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
+  const [open, setOpen] = (0, import_react7.useState)(defaultOpen);
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-fold", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
       title
     ] }),
     open && children
   ] });
 }
-var import_react6, import_jsx_runtime8;
+var import_react7, import_jsx_runtime9;
 var init_Layout = __esm({
   "client/ui/Layout.tsx"() {
     "use strict";
-    import_react6 = require("react");
+    import_react7 = require("react");
     init_format();
     init_Icon();
-    import_jsx_runtime8 = require("react/jsx-runtime");
+    import_jsx_runtime9 = require("react/jsx-runtime");
   }
 });
 
@@ -662,8 +822,8 @@ function place(panel, anchor, align) {
   panel.style.left = `${Math.max(MARGIN, Math.min(left, window.innerWidth - panel.offsetWidth - MARGIN))}px`;
 }
 function Floating({ anchor, align = "start", className, ...native }) {
-  const ref = (0, import_react7.useRef)(null);
-  (0, import_react7.useLayoutEffect)(() => {
+  const ref = (0, import_react8.useRef)(null);
+  (0, import_react8.useLayoutEffect)(() => {
     const panel = ref.current;
     if (!panel) return;
     const update = () => anchor.current && place(panel, anchor.current, align);
@@ -680,15 +840,52 @@ function Floating({ anchor, align = "start", className, ...native }) {
       window.removeEventListener("resize", update);
     };
   }, [anchor, align]);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { ref, className: classes("pfi-floating", className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { ref, className: classes("pfi-floating", className), ...native });
+}
+function Popover({ label, trigger, align, width = 360, children }) {
+  const [open, setOpen] = (0, import_react8.useState)(false);
+  const anchor = (0, import_react8.useRef)(null);
+  function close() {
+    setOpen(false);
+    anchor.current?.querySelector("button")?.focus();
+  }
+  (0, import_react8.useEffect)(() => {
+    if (!open) return;
+    const closeIfOutside = (event) => {
+      if (!anchor.current || !event.composedPath().includes(anchor.current)) setOpen(false);
+    };
+    document.addEventListener("pointerdown", closeIfOutside, true);
+    document.addEventListener("focusin", closeIfOutside);
+    return () => {
+      document.removeEventListener("pointerdown", closeIfOutside, true);
+      document.removeEventListener("focusin", closeIfOutside);
+    };
+  }, [open]);
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
+    "span",
+    {
+      ref: anchor,
+      className: "pfi-anchor",
+      onKeyDown: (event) => {
+        if (event.key !== "Escape" || !open || event.defaultPrevented) return;
+        event.preventDefault();
+        event.stopPropagation();
+        close();
+      },
+      children: [
+        trigger({ "aria-haspopup": "dialog", "aria-expanded": open, onClick: () => setOpen(!open) }),
+        open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Floating, { anchor, align, role: "dialog", "aria-label": label, tabIndex: -1, style: { width }, children: typeof children === "function" ? children(close) : children })
+      ]
+    }
+  );
 }
 function Help({ topic, children }) {
   const t = useText(messages);
-  const [open, setOpen] = (0, import_react7.useState)(false);
-  const anchor = (0, import_react7.useRef)(null);
-  const id = (0, import_react7.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { ref: anchor, className: "pfi-anchor", onMouseEnter: () => setOpen(true), onMouseLeave: () => setOpen(false), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  const [open, setOpen] = (0, import_react8.useState)(false);
+  const anchor = (0, import_react8.useRef)(null);
+  const id = (0, import_react8.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("span", { ref: anchor, className: "pfi-anchor", onMouseEnter: () => setOpen(true), onMouseLeave: () => setOpen(false), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
       "button",
       {
         type: "button",
@@ -703,80 +900,57 @@ function Help({ topic, children }) {
           event.preventDefault();
           setOpen(false);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "help", size: 14 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Icon, { name: "help", size: 14 })
       }
     ),
-    open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Floating, { anchor, id, role: "tooltip", className: "pfi-tooltip", children })
+    open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Floating, { anchor, id, role: "tooltip", className: "pfi-tooltip", children })
   ] });
 }
-var import_react7, import_jsx_runtime9, GAP, MARGIN;
+var import_react8, import_jsx_runtime10, GAP, MARGIN;
 var init_Popover = __esm({
   "client/ui/Popover.tsx"() {
     "use strict";
-    import_react7 = require("react");
+    import_react8 = require("react");
     init_language();
     init_format();
     init_Icon();
     init_messages();
-    import_jsx_runtime9 = require("react/jsx-runtime");
+    import_jsx_runtime10 = require("react/jsx-runtime");
     GAP = 4;
     MARGIN = 12;
   }
 });
 
 // client/ui/Field.tsx
-function Caption({ label, help }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-caption", children: [
+function Caption({ label, help: help2 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-caption", children: [
     label,
-    help && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Help, { topic: label, children: help })
+    help2 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Help, { topic: label, children: help2 })
   ] });
 }
-function SettingRow({ label, help, hint, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Caption, { label, help }),
-      hint && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { children: hint })
+function Field({ label, help: help2, hint, error, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Caption, { label, help: help2 }),
+    children,
+    error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { tone: "danger", children: error }) : hint && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { children: hint })
+  ] });
+}
+function SettingRow({ label, help: help2, hint, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Caption, { label, help: help2 }),
+      hint && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { children: hint })
     ] }),
     children
   ] });
 }
-var import_jsx_runtime10;
+var import_jsx_runtime11;
 var init_Field = __esm({
   "client/ui/Field.tsx"() {
     "use strict";
     init_Layout();
     init_Popover();
-    import_jsx_runtime10 = require("react/jsx-runtime");
-  }
-});
-
-// client/ui/ScopePicker.tsx
-var import_jsx_runtime11, GLOBAL, chosenId;
-var init_ScopePicker = __esm({
-  "client/ui/ScopePicker.tsx"() {
-    "use strict";
-    init_language();
-    init_store();
-    init_workspaces();
-    init_Choice();
-    init_messages();
     import_jsx_runtime11 = require("react/jsx-runtime");
-    GLOBAL = "";
-    chosenId = new Store(GLOBAL);
-  }
-});
-
-// client/ui/TabPage.tsx
-var import_jsx_runtime12;
-var init_TabPage = __esm({
-  "client/ui/TabPage.tsx"() {
-    "use strict";
-    init_language();
-    init_Banner();
-    init_Button();
-    init_Layout();
-    init_messages();
-    import_jsx_runtime12 = require("react/jsx-runtime");
   }
 });
 
@@ -793,20 +967,23 @@ function sharedProps({ label, value, onChange, mono, invalid }, className) {
   };
 }
 function TextField({ label, value, onChange, mono, invalid, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+}
+function TextArea({ label, value, onChange, mono, invalid, className, ...native }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("textarea", { rows: 6, ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
 }
 function isComposing(event) {
   return event.nativeEvent.isComposing || event.keyCode === 229;
 }
 function useDraft(value, onCommit) {
-  const [draft, setDraft] = (0, import_react8.useState)();
+  const [draft, setDraft] = (0, import_react9.useState)();
   const commit = (text = draft) => {
     const refused = text !== void 0 && text !== value && onCommit(text) === false;
     setDraft(refused ? text : void 0);
   };
-  const latestCommit = (0, import_react8.useRef)(commit);
-  (0, import_react8.useEffect)(() => void (latestCommit.current = commit));
-  (0, import_react8.useEffect)(() => () => latestCommit.current(), []);
+  const latestCommit = (0, import_react9.useRef)(commit);
+  (0, import_react9.useEffect)(() => void (latestCommit.current = commit));
+  (0, import_react9.useEffect)(() => () => latestCommit.current(), []);
   function onKeyDown(event) {
     if (isComposing(event)) return;
     if (event.key === "Enter") commit();
@@ -820,8 +997,8 @@ function useDraft(value, onCommit) {
 function DraftField({ value, onCommit, validate, ...field }) {
   const draft = useDraft(value, (text) => validate?.(text) ? false : onCommit(text));
   const problem = validate?.(draft.text);
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "pfi-draft", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "pfi-draft", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
       TextField,
       {
         invalid: Boolean(problem),
@@ -832,16 +1009,167 @@ function DraftField({ value, onCommit, validate, ...field }) {
         onKeyDown: draft.onKeyDown
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
   ] });
 }
-var import_react8, import_jsx_runtime13;
+var import_react9, import_jsx_runtime12;
 var init_TextField = __esm({
   "client/ui/TextField.tsx"() {
     "use strict";
-    import_react8 = require("react");
+    import_react9 = require("react");
     init_format();
+    import_jsx_runtime12 = require("react/jsx-runtime");
+  }
+});
+
+// client/ui/FormDialog.tsx
+function FormDialog(props) {
+  const { title, submitLabel, width, dirty, canSubmit = true, onSubmit, onClose, remedies, children } = props;
+  const t = useText(messages);
+  const { run, busy, error, clearError } = useAction();
+  const [isLeaving, setLeaving] = (0, import_react10.useState)(false);
+  const submit = async (work) => {
+    if (!busy && canSubmit && await run(work)) onClose();
+  };
+  const leave = () => dirty ? setLeaving(true) : onClose();
+  const actions = error instanceof CallError && remedies?.(error.code, submit, clearError);
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: leave, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { variant: "primary", type: "submit", disabled: busy || !canSubmit, children: submitLabel ?? t.save })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Dialog, { title, width, onClose: leave, onSubmit: () => submit(onSubmit), footer, children: [
+      children,
+      error && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { ref: scrollIntoView, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Banner, { tone: "danger", actions, children: error.message }) })
+    ] }),
+    isLeaving && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      ConfirmDialog,
+      {
+        title: t.discardTitle,
+        confirmLabel: t.discard,
+        danger: true,
+        onConfirm: onClose,
+        onClose: () => setLeaving(false),
+        children: t.discardBody
+      }
+    )
+  ] });
+}
+function scrollIntoView(element) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+function FileDialog({ title, label, load, save: save2, onClose, children, note }) {
+  const t = useText(messages);
+  const [loaded, setLoaded] = (0, import_react10.useState)();
+  const [text, setText] = (0, import_react10.useState)("");
+  const loading = useAction();
+  const open = () => loading.run(async () => {
+    const file = await load();
+    setLoaded(file);
+    setText(file.text);
+  });
+  (0, import_react10.useEffect)(() => void open(), []);
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(
+    FormDialog,
+    {
+      title,
+      width: 760,
+      dirty: loaded !== void 0 && text !== loaded.text,
+      canSubmit: loaded !== void 0,
+      onSubmit: () => save2({ text, version: loaded?.version }),
+      onClose,
+      remedies: (code, retry, dismiss) => code === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { size: "sm", onClick: () => retry(async () => save2({ text, version: (await load()).version })), children: t.overwrite })
+      ] }),
+      children: [
+        children,
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ErrorBanner, { error: loading.error, onRetry: open }),
+        loaded && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(TextArea, { label, mono: true, rows: 18, autoFocus: true, value: text, onChange: setText }),
+        loaded ? note?.(text) : !loading.error && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { children: t.loading })
+      ]
+    }
+  );
+}
+var import_react10, import_jsx_runtime13;
+var init_FormDialog = __esm({
+  "client/ui/FormDialog.tsx"() {
+    "use strict";
+    import_react10 = require("react");
+    init_language();
+    init_route();
+    init_useCall();
+    init_Banner();
+    init_Button();
+    init_Dialog();
+    init_Layout();
+    init_messages();
+    init_TextField();
     import_jsx_runtime13 = require("react/jsx-runtime");
+  }
+});
+
+// client/ui/ScopePicker.tsx
+function useScope() {
+  const id = useStore(chosenId);
+  return useWorkspaces().find((workspace) => workspace.workspaceId === id);
+}
+function chooseScope(workspaceId) {
+  chosenId.set(workspaceId);
+}
+function workspaceOptions(workspaces2) {
+  return workspaces2.map(({ workspaceId, title, path }) => {
+    const isAmbiguous = workspaces2.some((other) => other.title === title && other.workspaceId !== workspaceId);
+    return { value: workspaceId, label: isAmbiguous ? `${title} (${path})` : title, description: path };
+  });
+}
+function ScopePicker() {
+  const t = useText(messages);
+  const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())];
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
+}
+var import_jsx_runtime14, GLOBAL, chosenId;
+var init_ScopePicker = __esm({
+  "client/ui/ScopePicker.tsx"() {
+    "use strict";
+    init_language();
+    init_store();
+    init_workspaces();
+    init_Choice();
+    init_messages();
+    import_jsx_runtime14 = require("react/jsx-runtime");
+    GLOBAL = "";
+    chosenId = new Store(GLOBAL);
+  }
+});
+
+// client/ui/TabPage.tsx
+function TabPage({ description, toolbar, actions, source, children }) {
+  const t = useText(messages);
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Stack, { gap: 20, "aria-busy": source.loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Stack, { gap: 8, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Inline, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Inline, { className: "pfi-grow", children: toolbar }),
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(IconButton, { icon: "refresh", label: t.refresh, onClick: source.reload }),
+        actions
+      ] }),
+      description && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { children: description })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ErrorBanner, { error: source.error, onRetry: source.reload }),
+    source.loading && source.data === void 0 && !source.error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { children: t.loading }),
+    children
+  ] });
+}
+var import_jsx_runtime15;
+var init_TabPage = __esm({
+  "client/ui/TabPage.tsx"() {
+    "use strict";
+    init_language();
+    init_Banner();
+    init_Button();
+    init_Layout();
+    init_messages();
+    import_jsx_runtime15 = require("react/jsx-runtime");
   }
 });
 
@@ -854,7 +1182,9 @@ var init_ui = __esm({
     init_Button();
     init_Choice();
     init_Dialog();
+    init_EditorDialog();
     init_Field();
+    init_FormDialog();
     init_format();
     init_Icon();
     init_Layout();
@@ -866,14 +1196,2665 @@ var init_ui = __esm({
   }
 });
 
-// client/commit/messages.ts
-var count, messages2;
+// client/envs/envs.css
+var init_envs = __esm({
+  "client/envs/envs.css"() {
+  }
+});
+
+// client/envs/messages.ts
+var messages2;
 var init_messages2 = __esm({
+  "client/envs/messages.ts"() {
+    "use strict";
+    init_core();
+    messages2 = defineMessages(
+      {
+        button: "Env",
+        title: "Session environments",
+        slots: { python: "Python", r: "R", cli: "CLI tools" },
+        none: "None",
+        missing: "missing",
+        gone: (path) => `Missing: ${path} is gone. Choose another.`,
+        scanning: "Looking for environments…",
+        nothingFound: "No environment was found. Add the path of one below.",
+        inherited: "Inherited from the session that this one came from.",
+        isDefault: "This is the workspace’s default.",
+        otherDefault: (names) => `Workspace default: ${names}`,
+        saveDefault: "Save as workspace default",
+        useDefault: "Use default",
+        removeDefault: "Remove default",
+        path: "Path of an environment or interpreter",
+        add: "Add",
+        pinned: "Added paths",
+        unpin: (path) => `Remove ${path} from the list`,
+        refusals: {
+          "not-found": "That path does not exist",
+          "no-interpreter": "No Python or Rscript is there",
+          "invalid-path": "That is not a usable path",
+          "entry-not-found": "That environment is no longer there",
+          incompatible: "That environment cannot fill this slot",
+          "corrupt-state": "A file of saved choices is damaged",
+          "session-not-found": "This session was not found"
+        }
+      },
+      {
+        button: "环境",
+        title: "会话环境",
+        slots: { python: "Python", r: "R", cli: "命令行工具" },
+        none: "不指定",
+        missing: "已丢失",
+        gone: (path) => `已丢失：${path} 不存在，请重新选择。`,
+        scanning: "正在查找环境…",
+        nothingFound: "未找到环境，可在下方添加路径。",
+        inherited: "继承自上级会话。",
+        isDefault: "这是工作区的默认环境。",
+        otherDefault: (names) => `工作区默认：${names}`,
+        saveDefault: "设为工作区默认",
+        useDefault: "使用默认",
+        removeDefault: "移除默认",
+        path: "环境或解释器的路径",
+        add: "添加",
+        pinned: "已添加的路径",
+        unpin: (path) => `从列表中移除 ${path}`,
+        refusals: {
+          "not-found": "该路径不存在",
+          "no-interpreter": "该路径下没有 Python 或 Rscript",
+          "invalid-path": "路径无效",
+          "entry-not-found": "该环境已不存在",
+          incompatible: "该环境不能用于此项",
+          "corrupt-state": "保存选择的文件已损坏",
+          "session-not-found": "未找到此会话"
+        }
+      }
+    );
+  }
+});
+
+// client/envs/api.ts
+var SLOTS;
+var init_api = __esm({
+  "client/envs/api.ts"() {
+    "use strict";
+    SLOTS = ["python", "r", "cli"];
+  }
+});
+
+// client/envs/SlotField.tsx
+function SlotField({ slot, chosen, listed, onChoose }) {
+  const t = useText(messages2);
+  const options = /* @__PURE__ */ new Map([["", { value: "", label: t.none }]]);
+  function offer(environment, name, isMissing = false) {
+    const version = { python: environment.pythonVersion, r: environment.rVersion, cli: void 0 }[slot];
+    const fact = isMissing ? t.missing : !name.includes(`:${version}`) && version;
+    const label = fact ? `${name} (${fact})` : name;
+    const { id } = environment;
+    if (!options.has(id)) options.set(id, { value: id, label, description: id, disabled: isMissing });
+  }
+  if (chosen?.missing) offer(chosen, chosen.name, true);
+  for (const environment of listed) if (targetOf(environment, slot)) offer(environment, environment.address);
+  if (chosen) offer(chosen, chosen.name);
+  const target = chosen && (targetOf(chosen, slot) ?? chosen.prefix);
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t.slots[slot], hint: target, error: target && chosen?.missing ? t.gone(target) : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Select, { label: t.slots[slot], value: chosen?.id ?? "", options: [...options.values()], onChange: onChoose }) });
+}
+var import_jsx_runtime16, targetOf;
+var init_SlotField = __esm({
+  "client/envs/SlotField.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_messages2();
+    import_jsx_runtime16 = require("react/jsx-runtime");
+    targetOf = (environment, slot) => ({ python: environment.python, r: environment.rscript, cli: environment.prefix })[slot];
+  }
+});
+
+// client/envs/Panel.tsx
+function Panel({ sessionId, status }) {
+  const t = useText(messages2);
+  const common = useText(messages);
+  const listing = useCall("envs/list", { sessionId });
+  const action = useAction();
+  const [path, setPath] = (0, import_react11.useState)("");
+  async function change(work) {
+    const succeeded = await action.run(work);
+    status.reload();
+    listing.reload();
+    return succeeded;
+  }
+  const entries = listing.data?.entries ?? [];
+  const pins = listing.data?.pins ?? [];
+  const warnings = /* @__PURE__ */ new Set([...status.data?.warnings ?? [], ...listing.data?.warnings ?? []]);
+  const error = action.error ?? status.error ?? listing.error;
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Stack, { className: "pfi-envs", "aria-busy": action.busy || listing.loading || status.loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("strong", { className: "pfi-grow", children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+        IconButton,
+        {
+          icon: "refresh",
+          label: common.refresh,
+          onClick: () => void change(() => call("envs/list", { sessionId, refresh: true }))
+        }
+      )
+    ] }),
+    SLOTS.map((slot) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+      SlotField,
+      {
+        slot,
+        chosen: status.data?.selection[slot],
+        listed: entries,
+        onChoose: (address) => void change(() => call("envs/set", { sessionId, slot, address }))
+      },
+      slot
+    )),
+    !listing.data && listing.loading && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.scanning }),
+    listing.data && !entries.length && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.nothingFound }),
+    status.data && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Defaults, { sessionId, status: status.data, change }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
+      "form",
+      {
+        onSubmit: async (event) => {
+          event.preventDefault();
+          if (await change(() => call("envs/pin", { sessionId, path }))) setPath("");
+        },
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextField, { label: t.path, placeholder: t.path, value: path, onChange: setPath }),
+          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { type: "submit", disabled: !path.trim(), children: t.add })
+        ]
+      }
+    ),
+    pins.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("ul", { "aria-label": t.pinned, children: pins.map((pin) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: pin }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+        IconButton,
+        {
+          icon: "close",
+          label: t.unpin(pin),
+          onClick: () => void change(() => call("envs/unpin", { sessionId, path: pin }))
+        }
+      )
+    ] }, pin)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ErrorBanner, { error, title: error instanceof CallError ? t.refusals[String(error.code)] : void 0 }),
+    [...warnings].map((warning) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Banner, { tone: "warning", children: warning }, warning))
+  ] });
+}
+function Defaults({ sessionId, status, change }) {
+  const t = useText(messages2);
+  const { isDefault, source } = status;
+  const names = Object.values(status.workspaceDefault).join(", ");
+  const canSave = !isDefault && Object.keys(status.selection).length > 0;
+  if (!names && !canSave) return null;
+  const button = (label, work) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { size: "sm", onClick: () => change(work), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Stack, { gap: 6, children: [
+    source === "ancestor" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.inherited }),
+    names && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: isDefault ? t.isDefault : t.otherDefault(names) }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Inline, { gap: 6, children: [
+      canSave && button(t.saveDefault, () => call("envs/default", { sessionId, save: true })),
+      names && !isDefault && source === "session" && button(t.useDefault, () => call("envs/clear", { sessionId })),
+      names && button(t.removeDefault, () => call("envs/default", { sessionId, save: false }))
+    ] })
+  ] });
+}
+var import_react11, import_jsx_runtime17;
+var init_Panel = __esm({
+  "client/envs/Panel.tsx"() {
+    "use strict";
+    import_react11 = require("react");
+    init_core();
+    init_ui();
+    init_api();
+    init_messages2();
+    init_SlotField();
+    import_jsx_runtime17 = require("react/jsx-runtime");
+  }
+});
+
+// client/envs/index.tsx
+var envs_exports = {};
+__export(envs_exports, {
+  apply: () => apply4,
+  inject: () => inject4
+});
+function Picker({ sessionId, useSession }) {
+  const t = useText(messages2);
+  const status = useCall("envs/get", { sessionId });
+  const { reload } = status;
+  const isRunning = useSession((session) => session.running);
+  const commandCount = useStore(commandsRun);
+  (0, import_react12.useEffect)(reload, [reload, isRunning, commandCount]);
+  const isOff = status.error instanceof CallError && status.error.code === "unknown-method";
+  if (isOff || !(status.data || status.error)) return null;
+  const chosen = Object.values(status.data?.selection ?? {});
+  const names = [...new Set(chosen.map(({ name, missing }) => missing ? `${name} (${t.missing})` : name))];
+  const needsAttention = chosen.some(({ missing }) => missing) || Boolean(status.data?.warnings.length);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    Popover,
+    {
+      label: t.title,
+      align: "end",
+      trigger: ({ onClick, ...trigger }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+        Button,
+        {
+          variant: "ghost",
+          size: "sm",
+          icon: needsAttention ? "warning" : "terminal",
+          className: "pfi-envs-button",
+          "data-attention": needsAttention || void 0,
+          title: t.title,
+          onClick: () => {
+            reload();
+            onClick();
+          },
+          ...trigger,
+          children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: names.length ? `${t.button}: ${names.join(", ")}` : t.button })
+        }
+      ),
+      children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Panel, { sessionId, status }, sessionId)
+    }
+  );
+}
+function apply4(ctx) {
+  ctx.on("command/executed", () => commandsRun.set(commandsRun.getSnapshot() + 1));
+  for (const name of ["conversation.session.header.utilities", "conversation.hero.options"]) {
+    const show = () => addToSlot(ctx, { name, id: "session-env", order: -20 }, Picker);
+    ctx.effect(() => ctx.configForms.whileServed(["session-env"], show));
+  }
+}
+var import_react12, import_jsx_runtime18, commandsRun, inject4;
+var init_envs2 = __esm({
+  "client/envs/index.tsx"() {
+    "use strict";
+    import_react12 = require("react");
+    init_core();
+    init_ui();
+    init_envs();
+    init_messages2();
+    init_Panel();
+    import_jsx_runtime18 = require("react/jsx-runtime");
+    commandsRun = new Store(0);
+    inject4 = ["slots", "configForms"];
+  }
+});
+
+// client/commands/messages.ts
+var messages3;
+var init_messages3 = __esm({
+  "client/commands/messages.ts"() {
+    "use strict";
+    init_core();
+    messages3 = defineMessages(
+      {
+        title: "Commands",
+        description: "Prompts that you send by typing /name. A project’s command wins over a personal one of the same name.",
+        filter: "Filter commands",
+        create: "New command",
+        scopes: { project: "Project", personal: "Personal" },
+        none: "No commands here yet.",
+        noMatch: "No command matches.",
+        others: "From dsh and plugins",
+        othersHint: "Read-only. A file cannot take one of these names.",
+        marks: { off: "Off", overridden: "Overridden by the project", conflict: "Name taken", invalid: "Cannot be used" },
+        conflictHint: "dsh or another plugin has this name. Rename the command to use it.",
+        partly: "Partly applied",
+        enable: (name) => `Enable /${name}`,
+        edit: (name) => `Edit /${name}`,
+        delete: (name) => `Delete /${name}`,
+        deleteBody: (file) => `This deletes ${file}. If it is a link, only the link is deleted.`,
+        name: "Name",
+        nameHint: "Lowercase letters, digits, - and _.",
+        renameHint: "Another name renames the file.",
+        saveIn: "Save in",
+        summary: "Description",
+        argumentHint: "Argument hint",
+        template: "Template",
+        templateExample: "Review the changes in $ARGUMENTS and list the problems.",
+        templateHint: "$ARGUMENTS is all that you type after the name, $1 to $9 are its words, and \\$ is a dollar sign.",
+        changed: "The file changed after you opened it, so nothing was saved. Your draft is above, and the file is below.",
+        onDisk: "The file as it is now",
+        overwrite: "Save over it",
+        deleted: "The file was deleted or renamed after you opened it. Save again to create it from your draft."
+      },
+      {
+        title: "命令",
+        description: "输入 /名称 即可发送的提示词。同名时，项目命令优先于个人命令。",
+        filter: "筛选命令",
+        create: "新建命令",
+        scopes: { project: "项目", personal: "个人" },
+        none: "这里还没有命令。",
+        noMatch: "没有匹配的命令。",
+        others: "来自 dsh 和插件",
+        othersHint: "只读。命令文件不能使用这些名称。",
+        marks: { off: "已关闭", overridden: "被项目命令覆盖", conflict: "名称已被占用", invalid: "无法使用" },
+        conflictHint: "dsh 或其他插件已有同名命令，改名后才能使用。",
+        partly: "部分生效",
+        enable: (name) => `启用 /${name}`,
+        edit: (name) => `编辑 /${name}`,
+        delete: (name) => `删除 /${name}`,
+        deleteBody: (file) => `将删除 ${file}。如果它是链接，则只删除链接。`,
+        name: "名称",
+        nameHint: "可用小写字母、数字、- 和 _。",
+        renameHint: "修改名称会重命名文件。",
+        saveIn: "保存位置",
+        summary: "描述",
+        argumentHint: "参数提示",
+        template: "模板",
+        templateExample: "审查 $ARGUMENTS 的改动并列出问题。",
+        templateHint: "$ARGUMENTS 是名称之后输入的全部内容，$1 到 $9 是其中的各个词，\\$ 表示美元符号。",
+        changed: "文件在你打开之后被修改过，因此没有保存。上面是你的草稿，下面是文件现在的内容。",
+        onDisk: "文件现在的内容",
+        overwrite: "覆盖保存",
+        deleted: "文件在你打开之后被删除或改名。再次保存会用你的草稿重新创建它。"
+      }
+    );
+  }
+});
+
+// client/commands/CommandEditor.tsx
+function CommandEditor({ workspaceId, scopes, opened, onClose }) {
+  const t = useText(messages3);
+  const initial = opened?.draft ?? BLANK;
+  const [draft, setDraft] = (0, import_react13.useState)(initial);
+  const [scope, setScope] = (0, import_react13.useState)(scopes[0]);
+  const [found, setFound] = (0, import_react13.useState)();
+  const origin = found ? found.file?.origin : opened?.origin;
+  const bind = (key) => ({
+    value: draft[key],
+    onChange: (value) => setDraft({ ...draft, [key]: value })
+  });
+  async function save2() {
+    try {
+      await call("commands/save", { workspaceId, scope, origin, draft });
+      onClose();
+    } catch (error) {
+      if (!origin || !hasCode(error, "conflict")) throw error;
+      const file = await call("commands/open", { workspaceId, scope, file: origin.file }).catch((cause) => {
+        if (!hasCode(cause, "missing")) throw cause;
+        return void 0;
+      });
+      setFound({ file });
+    }
+  }
+  const theirs = found?.file?.draft;
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
+    EditorDialog,
+    {
+      title: opened ? t.edit(initial.name) : t.create,
+      isChanged: JSON.stringify(draft) !== JSON.stringify(initial),
+      canSave: Boolean(draft.name.trim() && draft.template.trim()),
+      saveLabel: theirs && t.overwrite,
+      onSave: save2,
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.name, hint: opened ? t.renameHint : t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.name, mono: true, placeholder: "review", ...bind("name") }) }),
+        scopes.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.saveIn, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+          Segmented,
+          {
+            label: t.saveIn,
+            value: scope,
+            onChange: setScope,
+            options: scopes.map((value) => ({ value, label: t.scopes[value] }))
+          }
+        ) }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.argumentHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.argumentHint, mono: true, placeholder: "<path>", ...bind("argumentHint") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.template, hint: t.templateHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextArea, { label: t.template, mono: true, rows: 10, placeholder: t.templateExample, ...bind("template") }) }),
+        found && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Stack, { gap: 8, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Banner, { tone: "warning", children: theirs ? t.changed : t.deleted }),
+          theirs && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+            CodeBlock,
+            {
+              label: t.onDisk,
+              maxHeight: 160,
+              text: [theirs.description, theirs.argumentHint, theirs.template].filter(Boolean).join("\n\n")
+            }
+          )
+        ] }) })
+      ]
+    }
+  );
+}
+var import_react13, import_jsx_runtime19, BLANK, hasCode;
+var init_CommandEditor = __esm({
+  "client/commands/CommandEditor.tsx"() {
+    "use strict";
+    import_react13 = require("react");
+    init_core();
+    init_ui();
+    init_messages3();
+    import_jsx_runtime19 = require("react/jsx-runtime");
+    BLANK = { name: "", description: "", argumentHint: "", template: "" };
+    hasCode = (error, code) => error instanceof CallError && error.code === code;
+  }
+});
+
+// client/commands/index.tsx
+var commands_exports = {};
+__export(commands_exports, {
+  apply: () => apply5,
+  inject: () => inject5
+});
+function CommandRow({ command, onEdit, onDelete, onSwitch }) {
+  const t = useText(messages3);
+  const { name, status, problem, warnings } = command;
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+    ListRow,
+    {
+      title: `/${name}`,
+      muted: status !== "active",
+      description: command.description,
+      badges: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        command.argumentHint && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: command.argumentHint }),
+        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES[status], children: t.marks[status] }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: "warning", children: t.partly })
+      ] }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: onEdit }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(IconButton, { icon: "trash", label: t.delete(name), danger: true, onClick: onDelete }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          Switch,
+          {
+            label: t.enable(name),
+            checked: status !== "off",
+            disabled: status === "invalid",
+            onChange: onSwitch
+          }
+        )
+      ] }),
+      children: [
+        problem && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "danger", children: problem }),
+        status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "warning", children: t.conflictHint }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "warning", children: warnings.join("; ") })
+      ]
+    }
+  );
+}
+function CommandsTab() {
+  const t = useText(messages3);
+  const common = useText(messages);
+  const workspaceId = useScope()?.workspaceId;
+  const list = useCall("commands/list", { workspaceId });
+  const action = useAction();
+  const [filter, setFilter] = (0, import_react14.useState)("");
+  const [editing, setEditing] = (0, import_react14.useState)();
+  const [deleting, setDeleting] = (0, import_react14.useState)();
+  const folders = list.data?.folders ?? [];
+  const matches = ({ name, description }) => `/${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase());
+  const others = list.data?.others.filter(matches) ?? [];
+  function row(folder, command) {
+    const target = { workspaceId, scope: folder.scope, file: command.file };
+    const edit = async () => setEditing({ scopes: [folder.scope], opened: await call("commands/open", target) });
+    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      CommandRow,
+      {
+        command,
+        onEdit: () => void action.run(edit),
+        onDelete: () => setDeleting({ folder, command }),
+        onSwitch: (enabled) => void action.run(() => call("commands/switch", { ...target, enabled }).finally(list.reload))
+      },
+      command.file
+    );
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+    TabPage,
+    {
+      source: list,
+      description: t.description,
+      toolbar: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ScopePicker, {}),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          TextField,
+          {
+            label: t.filter,
+            placeholder: t.filter,
+            style: { width: 200 },
+            value: filter,
+            onChange: setFilter
+          }
+        )
+      ] }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        Button,
+        {
+          variant: "primary",
+          icon: "plus",
+          disabled: !list.data,
+          onClick: () => setEditing({ scopes: folders.map(({ scope }) => scope) }),
+          children: t.create
+        }
+      ),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ErrorBanner, { error: action.error }),
+        folders.map((folder) => {
+          const shown = folder.commands.filter(matches);
+          return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+            Section,
+            {
+              title: t.scopes[folder.scope],
+              aside: folder.commands.length,
+              description: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Code, { children: folder.path }),
+              children: [
+                folder.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Banner, { tone: "warning", children: folder.problems.join("\n") }),
+                shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(List, { children: shown.map((command) => row(folder, command)) }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: folder.commands.length ? t.noMatch : t.none })
+              ]
+            },
+            folder.scope
+          );
+        }),
+        others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Section, { title: t.others, aside: others.length, description: t.othersHint, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(List, { children: others.map(({ name, description }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ListRow, { title: `/${name}`, description }, name)) }) }),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          CommandEditor,
+          {
+            workspaceId,
+            ...editing,
+            onClose: () => {
+              setEditing(void 0);
+              list.reload();
+            }
+          }
+        ),
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          ConfirmDialog,
+          {
+            title: t.delete(deleting.command.name),
+            confirmLabel: common.delete,
+            danger: true,
+            onClose: () => setDeleting(void 0),
+            onConfirm: () => call("commands/delete", { workspaceId, scope: deleting.folder.scope, file: deleting.command.file }).finally(
+              list.reload
+            ),
+            children: t.deleteBody(deleting.command.file)
+          }
+        )
+      ]
+    }
+  );
+}
+function apply5(ctx) {
+  addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages3).title }, CommandsTab);
+}
+var import_react14, import_jsx_runtime20, TONES, inject5;
+var init_commands = __esm({
+  "client/commands/index.tsx"() {
+    "use strict";
+    import_react14 = require("react");
+    init_core();
+    init_ui();
+    init_ui();
+    init_CommandEditor();
+    init_messages3();
+    import_jsx_runtime20 = require("react/jsx-runtime");
+    TONES = { off: "neutral", overridden: "neutral", conflict: "warning", invalid: "danger" };
+    inject5 = ["slots"];
+  }
+});
+
+// client/hooks/api.ts
+var EVENTS;
+var init_api2 = __esm({
+  "client/hooks/api.ts"() {
+    "use strict";
+    EVENTS = [
+      "SessionStart",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PostToolUse",
+      "Stop",
+      "SessionEnd"
+    ];
+  }
+});
+
+// client/hooks/messages.ts
+var messages4;
+var init_messages4 = __esm({
+  "client/hooks/messages.ts"() {
+    "use strict";
+    init_core();
+    messages4 = defineMessages(
+      {
+        title: "Hooks",
+        description: "Shell commands that run at points of every conversation, with your permissions and outside dsh’s sandbox.",
+        all: "Run hooks",
+        allOff: "All hooks are switched off.",
+        create: "New hook",
+        none: "No hooks yet",
+        noneHint: "Check a command before it runs, format a file after an edit, or add context to a prompt. Hooks from Claude Code can be pasted into this file:",
+        events: {
+          SessionStart: "When a session starts, resumes or is compacted. The output becomes context.",
+          UserPromptSubmit: "Before your message reaches the model. Exit code 2 blocks it; the output becomes context.",
+          PreToolUse: "Before a tool runs. Exit code 2 denies the call and tells the model why, from stderr.",
+          PostToolUse: "After a tool has succeeded. Exit code 2 gives stderr to the model as feedback.",
+          Stop: "When the model is about to finish. Exit code 2 makes it go on, up to 3 times a turn.",
+          SessionEnd: "When a session closes. It cannot affect the session."
+        },
+        unsupported: "Not supported",
+        broken: "Not run",
+        partly: "Partly applied",
+        otherType: "(not a command)",
+        enable: (command) => `Enable ${command}`,
+        edit: (command) => `Edit ${command}`,
+        delete: (command) => `Delete ${command}`,
+        editTitle: "Edit hook",
+        deleteTitle: "Delete this hook?",
+        event: "Event",
+        matcher: "Matcher",
+        toolMatcherHint: "Tool names such as bash or edit|write, or a regular expression. Empty matches every tool.",
+        startMatcherHint: "startup, resume or compact, or several joined by |. Empty matches all three.",
+        command: "Command",
+        commandHint: (shell) => `Runs in ${shell}, in the session’s folder, with the event as JSON on stdin.`,
+        timeout: "Timeout in seconds",
+        timeoutProblem: "Enter a number above 0.",
+        changed: "This hook was changed or deleted in the file after you opened it, so nothing was saved. Your draft is kept.",
+        saveAsNew: "Save as a new hook",
+        test: "Test run",
+        cancelTest: "Cancel the test",
+        testIn: "Folder of the test",
+        emptyFolder: "In an empty folder",
+        testHint: "Really runs the command, once, with sample data. No conversation is affected.",
+        input: "Sample input",
+        toModel: "What the model would read",
+        recent: "Recent runs",
+        recentHint: "The last 50 since dsh started.",
+        noRuns: "Nothing has run yet.",
+        testMark: "Test",
+        output: "Output",
+        exitCode: (code) => `exit code ${code}`,
+        statuses: {
+          passed: "Passed",
+          blocked: "Blocked",
+          asked: "Asked",
+          stopped: "Stopped the turn",
+          failed: "Failed",
+          timedOut: "Timed out",
+          cancelled: "Cancelled"
+        }
+      },
+      {
+        title: "钩子",
+        description: "在每个对话的特定时机运行的 shell 命令。它们使用你的权限，不受 dsh 沙箱限制。",
+        all: "运行钩子",
+        allOff: "所有钩子都已关闭。",
+        create: "新建钩子",
+        none: "还没有钩子",
+        noneHint: "可以在命令执行前检查、在编辑后格式化文件，或为提示词补充上下文。Claude Code 的钩子可直接粘贴到这个文件：",
+        events: {
+          SessionStart: "会话开始、恢复或压缩之后。输出会成为上下文。",
+          UserPromptSubmit: "消息发给模型之前。退出码 2 会拦截消息；输出会成为上下文。",
+          PreToolUse: "工具运行之前。退出码 2 会拒绝调用，并把 stderr 作为原因告诉模型。",
+          PostToolUse: "工具成功之后。退出码 2 会把 stderr 作为反馈交给模型。",
+          Stop: "模型即将结束时。退出码 2 会让它继续，每轮最多 3 次。",
+          SessionEnd: "会话关闭时。不会影响会话。"
+        },
+        unsupported: "不支持",
+        broken: "不会运行",
+        partly: "部分生效",
+        otherType: "（不是命令）",
+        enable: (command) => `启用 ${command}`,
+        edit: (command) => `编辑 ${command}`,
+        delete: (command) => `删除 ${command}`,
+        editTitle: "编辑钩子",
+        deleteTitle: "删除这个钩子？",
+        event: "事件",
+        matcher: "匹配条件",
+        toolMatcherHint: "工具名（如 bash 或 edit|write）或正则表达式。留空则匹配所有工具。",
+        startMatcherHint: "startup、resume 或 compact，多个用 | 连接。留空则全部匹配。",
+        command: "命令",
+        commandHint: (shell) => `由 ${shell} 在会话目录中运行，事件以 JSON 形式从 stdin 传入。`,
+        timeout: "超时（秒）",
+        timeoutProblem: "请输入大于 0 的数字。",
+        changed: "这个钩子在你打开之后已在文件中被修改或删除，因此没有保存。你的草稿仍然保留。",
+        saveAsNew: "另存为新钩子",
+        test: "试运行",
+        cancelTest: "取消试运行",
+        testIn: "试运行的目录",
+        emptyFolder: "在空目录中",
+        testHint: "用示例数据真正运行一次命令，不影响任何对话。",
+        input: "示例输入",
+        toModel: "模型会读到的内容",
+        recent: "最近运行",
+        recentHint: "dsh 启动以来的最近 50 次。",
+        noRuns: "还没有运行记录。",
+        testMark: "试运行",
+        output: "输出",
+        exitCode: (code) => `退出码 ${code}`,
+        statuses: {
+          passed: "通过",
+          blocked: "已拦截",
+          asked: "已询问",
+          stopped: "已结束本轮",
+          failed: "失败",
+          timedOut: "超时",
+          cancelled: "已取消"
+        }
+      }
+    );
+  }
+});
+
+// client/hooks/Runs.tsx
+function brief(command) {
+  const start = [...command.split("\n", 1)[0]].slice(0, 160).join("");
+  return start === command ? command : `${start}…`;
+}
+function RunStatus({ run }) {
+  const t = useText(messages4);
+  const code = run.exitCode == null ? "" : `${t.exitCode(run.exitCode)} · `;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES2[run.status], children: t.statuses[run.status] }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
+  ] });
+}
+function Excerpt({ label, text }) {
+  if (!text) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
+}
+function RunOutput({ run }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { tone: "warning", children: run.problems.join("; ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Excerpt, { label: "stderr", text: run.stderr })
+  ] });
+}
+function RecentRuns() {
+  const t = useText(messages4);
+  const { data, loading, reload } = useCall("hooks/recent", {});
+  (0, import_react15.useEffect)(() => {
+    if (loading) return;
+    const timer = setTimeout(reload, REFRESH_MS);
+    return () => clearTimeout(timer);
+  }, [loading, reload]);
+  if (!data) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Section, { title: t.recent, aside: data.runs.length, description: data.runs.length ? t.recentHint : t.noRuns, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(List, { children: data.runs.map((run) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    ListRow,
+    {
+      title: [run.event, run.subject].filter(Boolean).join(" · "),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        run.isTest && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { children: t.testMark }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunStatus, { run })
+      ] }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Code, { children: brief(run.command) }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
+      children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunOutput, { run }) })
+    },
+    run.id
+  )) }) });
+}
+var import_react15, import_jsx_runtime21, REFRESH_MS, TONES2;
+var init_Runs = __esm({
+  "client/hooks/Runs.tsx"() {
+    "use strict";
+    import_react15 = require("react");
+    init_core();
+    init_ui();
+    init_messages4();
+    import_jsx_runtime21 = require("react/jsx-runtime");
+    REFRESH_MS = 2e3;
+    TONES2 = {
+      passed: "success",
+      blocked: "warning",
+      asked: "info",
+      stopped: "warning",
+      failed: "danger",
+      timedOut: "danger",
+      cancelled: "neutral"
+    };
+  }
+});
+
+// client/hooks/TestRun.tsx
+function TestRun({ hook }) {
+  const t = useText(messages4);
+  const [workspaceId, setWorkspaceId] = (0, import_react16.useState)("");
+  const [running, setRunning] = (0, import_react16.useState)();
+  const [outcome, setOutcome] = (0, import_react16.useState)();
+  const folders = [{ value: "", label: t.emptyFolder }, ...workspaceOptions(useWorkspaces())];
+  (0, import_react16.useEffect)(() => () => running?.abort(), [running]);
+  async function start(draft) {
+    const abort = new AbortController();
+    setRunning(abort);
+    setOutcome(void 0);
+    try {
+      setOutcome({ result: await call("hooks/test", { hook: draft, workspaceId }, abort.signal) });
+    } catch (error2) {
+      setOutcome(abort.signal.aborted ? { isCancelled: true } : { error: asError(error2) });
+    }
+    setRunning(void 0);
+  }
+  const { result, error, isCancelled } = outcome ?? {};
+  const objection = result?.run.event === "PreToolUse" ? result.verdict.objection : void 0;
+  const toModel = [objection?.kind === "deny" && objection.reason, result?.verdict.context].filter(Boolean).join("\n");
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Inline, { children: [
+      running ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { size: "sm", icon: "stop", onClick: () => running.abort(), children: t.cancelTest }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { size: "sm", icon: "play", disabled: !hook, onClick: () => hook && void start(hook), children: t.test }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Select, { label: t.testIn, size: "sm", value: workspaceId, options: folders, onChange: setWorkspaceId }),
+      result && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RunStatus, { run: result.run }),
+      isCancelled && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Note, { children: t.statuses.cancelled })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Note, { children: t.testHint }),
+    outcome && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { ref: reveal, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ErrorBanner, { error }),
+      result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Stack, { gap: 8, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RunOutput, { run: result.run }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Excerpt, { label: t.toModel, text: toModel }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(CodeBlock, { label: t.input, text: JSON.stringify(JSON.parse(result.input), null, 2) }) })
+      ] })
+    ] })
+  ] });
+}
+var import_react16, import_jsx_runtime22;
+var init_TestRun = __esm({
+  "client/hooks/TestRun.tsx"() {
+    "use strict";
+    import_react16 = require("react");
+    init_core();
+    init_ui();
+    init_messages4();
+    init_Runs();
+    import_jsx_runtime22 = require("react/jsx-runtime");
+  }
+});
+
+// client/hooks/HookEditor.tsx
+function HookEditor({ hook, shell, onClose }) {
+  const t = useText(messages4);
+  const initial = {
+    event: hook?.event ?? "PreToolUse",
+    matcher: hook?.matcher ?? "",
+    command: hook?.command ?? "",
+    timeout: String(hook?.timeout ?? "")
+  };
+  const [form, setForm] = (0, import_react17.useState)(initial);
+  const [isOutdated, setOutdated] = (0, import_react17.useState)(false);
+  const bind = (key) => ({
+    value: form[key],
+    onChange: (value) => setForm({ ...form, [key]: value })
+  });
+  const isAboutATool = form.event === "PreToolUse" || form.event === "PostToolUse";
+  const hasMatcher = isAboutATool || form.event === "SessionStart";
+  const timeout = form.timeout.trim() ? Number(form.timeout) : void 0;
+  const hasBadTimeout = timeout !== void 0 && !(timeout > 0 && Number.isFinite(timeout));
+  const matcher = hasMatcher || form.event === initial.event ? form.matcher : "";
+  const draft = form.command.trim() && !hasBadTimeout ? { ...form, matcher, timeout } : void 0;
+  async function save2() {
+    if (!draft) return;
+    try {
+      await call("hooks/save", { id: isOutdated ? void 0 : hook?.id, hook: draft });
+      onClose();
+    } catch (error) {
+      if (!(error instanceof CallError && error.code === "conflict")) throw error;
+      setOutdated(true);
+    }
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+    EditorDialog,
+    {
+      title: hook ? t.editTitle : t.create,
+      isChanged: JSON.stringify(form) !== JSON.stringify(initial),
+      canSave: Boolean(draft),
+      saveLabel: isOutdated ? t.saveAsNew : void 0,
+      onSave: save2,
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.event, hint: t.events[form.event], children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Select, { label: t.event, options: EVENTS.map((value) => ({ value, label: value })), ...bind("event") }) }),
+        hasMatcher && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.matcher, hint: isAboutATool ? t.toolMatcherHint : t.startMatcherHint, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextField, { label: t.matcher, mono: true, ...bind("matcher") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.command, hint: t.commandHint(shell), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextArea, { label: t.command, mono: true, rows: 4, placeholder: "~/.dsh/hooks/check.sh", ...bind("command") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.timeout, error: hasBadTimeout ? t.timeoutProblem : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+          TextField,
+          {
+            label: t.timeout,
+            inputMode: "decimal",
+            placeholder: "60",
+            invalid: hasBadTimeout,
+            style: { width: 120 },
+            ...bind("timeout")
+          }
+        ) }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TestRun, { hook: draft }),
+        isOutdated && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "warning", children: t.changed }) })
+      ]
+    }
+  );
+}
+var import_react17, import_jsx_runtime23;
+var init_HookEditor = __esm({
+  "client/hooks/HookEditor.tsx"() {
+    "use strict";
+    import_react17 = require("react");
+    init_core();
+    init_ui();
+    init_api2();
+    init_messages4();
+    init_TestRun();
+    import_jsx_runtime23 = require("react/jsx-runtime");
+  }
+});
+
+// client/hooks/index.tsx
+var hooks_exports = {};
+__export(hooks_exports, {
+  apply: () => apply6,
+  inject: () => inject6
+});
+function HookRow({ hook, allDisabled, onEdit, onDelete, onSwitch }) {
+  const t = useText(messages4);
+  const label = brief(hook.command ?? t.otherType);
+  const facts = [hook.matcher && `${t.matcher}: ${hook.matcher}`, hook.timeout && `${t.timeout}: ${hook.timeout}`];
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+    ListRow,
+    {
+      title: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: label }),
+      muted: allDisabled || !hook.enabled || Boolean(hook.problem),
+      description: facts.filter(Boolean).join(" · "),
+      badges: hook.problem ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "danger", children: t.broken }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "warning", children: t.partly }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+        hook.event && hook.command != null && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(IconButton, { icon: "edit", label: t.edit(label), onClick: onEdit }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(IconButton, { icon: "trash", label: t.delete(label), danger: true, onClick: onDelete }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Switch, { label: t.enable(label), checked: hook.enabled, onChange: onSwitch })
+      ] }),
+      children: [
+        hook.problem && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Note, { tone: "danger", children: hook.problem }),
+        hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Note, { tone: "warning", children: hook.warnings.join("; ") })
+      ]
+    }
+  );
+}
+function HooksTab() {
+  const t = useText(messages4);
+  const common = useText(messages);
+  const list = useCall("hooks/list", {});
+  const action = useAction();
+  const [editing, setEditing] = (0, import_react18.useState)();
+  const [deleting, setDeleting] = (0, import_react18.useState)();
+  const file = list.data;
+  const hooks = file?.hooks ?? [];
+  const keyOf = (hook) => hook.event ?? hook.eventKey;
+  const flip = (enabled, id) => void action.run(() => call("hooks/switch", { id, enabled }).finally(list.reload));
+  function section(key) {
+    const own = hooks.filter((hook) => keyOf(hook) === key);
+    if (!file || !own.length) return null;
+    const { event } = own[0];
+    return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      Section,
+      {
+        title: key,
+        aside: event ? own.length : /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "warning", children: t.unsupported }),
+        description: event && t.events[event],
+        children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(List, { children: own.map((hook) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+          HookRow,
+          {
+            hook,
+            allDisabled: file.allDisabled,
+            onEdit: () => setEditing({ hook, shell: file.shell }),
+            onDelete: () => setDeleting(hook),
+            onSwitch: (enabled) => flip(enabled, hook.id)
+          },
+          hook.id
+        )) })
+      },
+      key
+    );
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+    TabPage,
+    {
+      source: list,
+      description: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+        t.description,
+        " ",
+        file && hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: file.path })
+      ] }),
+      toolbar: file && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Switch, { label: t.all, checked: !file.allDisabled, onChange: flip }),
+        t.all
+      ] }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+        Button,
+        {
+          variant: "primary",
+          icon: "plus",
+          disabled: !file,
+          onClick: () => file && setEditing({ shell: file.shell }),
+          children: t.create
+        }
+      ),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ErrorBanner, { error: action.error }),
+        file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "neutral", children: t.allOff }),
+        file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
+        file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
+        file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(EmptyState, { title: t.none, children: [
+          t.noneHint,
+          " ",
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: file.path })
+        ] }),
+        [.../* @__PURE__ */ new Set([...EVENTS, ...hooks.map(keyOf)])].map(section),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(RecentRuns, {}),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+          HookEditor,
+          {
+            ...editing,
+            onClose: () => {
+              setEditing(void 0);
+              list.reload();
+            }
+          }
+        ),
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+          ConfirmDialog,
+          {
+            title: t.deleteTitle,
+            confirmLabel: common.delete,
+            danger: true,
+            onClose: () => setDeleting(void 0),
+            onConfirm: () => call("hooks/delete", { id: deleting.id }).finally(list.reload),
+            children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: brief(deleting.command ?? t.otherType) })
+          }
+        )
+      ]
+    }
+  );
+}
+function apply6(ctx) {
+  addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages4).title }, HooksTab);
+}
+var import_react18, import_jsx_runtime24, inject6;
+var init_hooks = __esm({
+  "client/hooks/index.tsx"() {
+    "use strict";
+    import_react18 = require("react");
+    init_core();
+    init_ui();
+    init_ui();
+    init_api2();
+    init_HookEditor();
+    init_messages4();
+    init_Runs();
+    import_jsx_runtime24 = require("react/jsx-runtime");
+    inject6 = ["slots"];
+  }
+});
+
+// client/inject/config.ts
+function isEmpty(value) {
+  return value === void 0 || value === null || value === "" || typeof value === "object" && !Object.keys(value).length;
+}
+function without(fields, drop) {
+  const kept = Object.entries(fields).filter(([key, value]) => !drop(value, key));
+  return Object.fromEntries(kept);
+}
+function tidy(entry) {
+  const when = without(entry.when ?? {}, isEmpty);
+  return without({ ...entry, when }, (value, key) => isEmpty(value) || value === ENTRY_DEFAULTS[key]);
+}
+function isSame(a, b) {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  const fields = Object.entries(a);
+  return fields.length === Object.keys(b).length && fields.every(([key, value]) => isSame(value, Reflect.get(b, key)));
+}
+function withMode(entry, mode) {
+  return mode === "agents" ? { ...entry, mode, workspaceId: void 0 } : { ...entry, mode };
+}
+function scopeOf(entry) {
+  return entry.mode === "agents" ? void 0 : entry.workspaceId ?? void 0;
+}
+function findDuplicates(rows) {
+  const duplicates = /* @__PURE__ */ new Map();
+  const seen = /* @__PURE__ */ new Map();
+  rows.forEach(({ id, entry }, index) => {
+    if (!entry.path || entry.enabled === false) return;
+    const path = entry.path.trim().replace(/^\.\/|\/$/g, "");
+    const key = JSON.stringify([path, entry.mode, entry.mode === "agents" || [entry.audience, entry.when]]);
+    const scope = scopeOf(entry);
+    const earlier = seen.get(key) ?? [];
+    const twin = earlier.find((other) => !other.scope || !scope || other.scope === scope);
+    if (twin) duplicates.set(id, twin.number);
+    earlier.push({ number: index + 1, scope });
+    seen.set(key, earlier);
+  });
+  return duplicates;
+}
+var ROW_ID, MAX_ENTRIES, MAX_CAP_BYTES, ROOTED, MODES, ENTRY_DEFAULTS;
+var init_config = __esm({
+  "client/inject/config.ts"() {
+    "use strict";
+    ROW_ID = "prompt-file-injector";
+    MAX_ENTRIES = 1e3;
+    MAX_CAP_BYTES = 4 * 1024 ** 2;
+    ROOTED = /^\s*["'“‘]?\s*($|~|[/\\]|[A-Za-z]:)/;
+    MODES = ["system", "everyRound", "whenNeeded", "agents"];
+    ENTRY_DEFAULTS = { enabled: true, audience: "all", imports: false };
+  }
+});
+
+// client/inject/editor.ts
+function configOf({ rows, settings }) {
+  return { ...settings, entries: rows.map((row) => row.entry) };
+}
+var ConfigEditor;
+var init_editor = __esm({
+  "client/inject/editor.ts"() {
+    "use strict";
+    init_core();
+    init_config();
+    ConfigEditor = class {
+      state = new Store({ status: "loading", writable: false, saving: false });
+      #ctx;
+      #form;
+      /** What dsh held at `#revision`. */
+      #saved;
+      #revision;
+      /** dsh's snapshot lags behind our own write; until it has this revision, it is old. */
+      #awaitedRevision = 0;
+      #nextRowId = 0;
+      constructor(ctx) {
+        this.#ctx = ctx;
+        this.#form = ctx.configForms.get(ROW_ID);
+      }
+      start() {
+        const warnIfUnsaved = (event) => {
+          if (this.#current.saving || this.#current.refusal) event.preventDefault();
+        };
+        window.addEventListener("beforeunload", warnIfUnsaved);
+        const unsubscribe = this.#form.subscribe(() => this.#followHost());
+        this.#followHost();
+        return () => {
+          unsubscribe();
+          window.removeEventListener("beforeunload", warnIfUnsaved);
+        };
+      }
+      set(change) {
+        this.#edit((draft) => ({ ...draft, settings: { ...draft.settings, ...change } }));
+      }
+      /** Gives the new row's id. */
+      addRow(entry, index = Infinity) {
+        const id = this.#nextRowId++;
+        this.#editRows((rows) => rows.toSpliced(index, 0, { id, entry: tidy(entry) }));
+        return id;
+      }
+      changeRow(id, change) {
+        this.#editRows((rows) => rows.map((row) => row.id === id ? { id, entry: tidy(change(row.entry)) } : row));
+      }
+      /** Gives what `addRow` needs to put it back. */
+      removeRow(id) {
+        const before = this.#current.draft?.rows ?? [];
+        const index = before.findIndex((row) => row.id === id);
+        this.#editRows((rows) => rows.filter((row) => row.id !== id));
+        return before[index] && { entry: before[index].entry, index };
+      }
+      moveRow(id, by) {
+        this.#editRows((rows) => {
+          const from = rows.findIndex((row) => row.id === id);
+          return rows[from + by] ? rows.toSpliced(from, 1).toSpliced(from + by, 0, rows[from]) : rows;
+        });
+      }
+      /** Sends the refused changes again; after a conflict, over what has been saved elsewhere. */
+      retry() {
+        if (this.#current.refusal?.isConflict) this.#revision = void 0;
+        void this.#save();
+      }
+      discard() {
+        this.#awaitedRevision = 0;
+        this.#update({ refusal: void 0 });
+        this.#followHost();
+      }
+      get #current() {
+        return this.state.getSnapshot();
+      }
+      #update(change) {
+        this.state.set({ ...this.#current, ...change });
+      }
+      #editRows(change) {
+        this.#edit((draft) => ({ ...draft, rows: change(draft.rows) }));
+      }
+      #edit(change) {
+        const { draft } = this.#current;
+        if (!draft) return;
+        this.#update({ draft: change(draft) });
+        void this.#save();
+      }
+      #followHost() {
+        const { status, writable, value, revision = 0 } = this.#form.getSnapshot();
+        const { saving, refusal } = this.#current;
+        if (!value || saving || refusal || revision < this.#awaitedRevision) return this.#update({ status, writable });
+        const { entries, ...settings } = value;
+        const draft = { settings, rows: this.#rowsFor(entries.map(tidy)) };
+        this.#saved = configOf(draft);
+        this.#revision = revision;
+        this.#awaitedRevision = 0;
+        this.#update({ status, writable, draft: isSame(draft, this.#current.draft) ? this.#current.draft : draft });
+      }
+      /** An entry that is still there keeps its row, and with it the focus and whatever is being typed. */
+      #rowsFor(entries) {
+        const unclaimed = [...this.#current.draft?.rows ?? []];
+        return entries.map((entry) => {
+          const index = unclaimed.findIndex((row2) => row2.entry.path === entry.path);
+          const [row] = index < 0 ? [] : unclaimed.splice(index, 1);
+          return row && isSame(row.entry, entry) ? row : { id: row?.id ?? this.#nextRowId++, entry };
+        });
+      }
+      #unsaved() {
+        const { draft } = this.#current;
+        return Object.entries(draft ? configOf(draft) : {}).filter(([field, value]) => !isSame(value, this.#saved?.[field])).map(([field, value]) => ({ op: "set", path: [field], value }));
+      }
+      async #save() {
+        if (this.#current.saving) return;
+        let refusal;
+        while (this.#unsaved().length) {
+          const { draft } = this.#current;
+          this.#update({ saving: true });
+          refusal = await this.#write();
+          if (refusal && draft === this.#current.draft) break;
+          refusal = void 0;
+        }
+        this.#update({ saving: false, refusal });
+        this.#followHost();
+      }
+      /** The form's own `set` would hide the reason for a refusal. */
+      async #write() {
+        const sent = this.#current.draft;
+        try {
+          const answer = await this.#ctx.remote.settings.mutate(ROW_ID, this.#unsaved(), this.#revision);
+          if (!answer.ok) return { message: answer.error.message, isConflict: answer.error.code === "settings/conflict" };
+          this.#saved = sent && configOf(sent);
+          this.#awaitedRevision = answer.value.revision;
+          this.#revision = answer.value.revision;
+          return void 0;
+        } catch (error) {
+          return { message: asError(error).message, isConflict: false };
+        }
+      }
+    };
+  }
+});
+
+// client/inject/messages.ts
+var messages5;
+var init_messages5 = __esm({
+  "client/inject/messages.ts"() {
+    "use strict";
+    init_core();
+    messages5 = defineMessages(
+      {
+        files: "Files",
+        saving: "Saving…",
+        checkIn: "Status in",
+        checkInLabel: "Workspace to show the status for",
+        noWorkspace: "Add a workspace to see the status of relative paths.",
+        add: "Add path",
+        full: (limit) => `The list holds up to ${limit} entries. One folder or glob can stand for many files.`,
+        emptyTitle: "No files yet",
+        emptyText: "Add the path of a file that the model should always know, such as docs/style.md. A relative path is looked up in each session’s own folder.",
+        path: "Path",
+        pathPlaceholder: "docs/style.md, a folder or a glob",
+        agentsPlaceholder: "A file name, such as TEAM.md",
+        mode: "Mode",
+        chooseMode: "Choose a mode",
+        modes: { system: "System prompt", everyRound: "Every turn", whenNeeded: "When needed", agents: "AGENTS" },
+        workspace: "Workspace",
+        anyWorkspace: "Any workspace",
+        removedWorkspace: "Removed workspace",
+        row: (number) => `Entry ${number}`,
+        enabled: "Enabled",
+        options: "Conditions and options",
+        moveUp: "Move up",
+        moveDown: "Move down",
+        remove: "Remove",
+        removeValue: (value) => `Remove ${value}`,
+        removed: (path) => `Removed ${path}`,
+        undo: "Undo",
+        suggestions: "Suggestions",
+        duplicate: (number) => `Repeats entry ${number}`,
+        conditions: { files: "Files", keywords: "Keywords", models: "Models", presets: "Presets", under: "Started under" },
+        triggers: "Wait for any of",
+        filters: "Only if all of these match",
+        addValue: (example) => `${example}, then Enter`,
+        notRooted: "Enter a full path, or one that starts with ~.",
+        audience: "Audience",
+        audiences: { all: "Everyone", main: "Main agent", subagents: "Subagents" },
+        imports: "Follow @path imports",
+        resend: "Send again after (turns)",
+        resendSummary: (turns) => `again after ${turns} turns`,
+        never: "Never",
+        wholeNumber: "Enter a whole number, 1 or more.",
+        agentsHasNoOptions: "dsh loads AGENTS names itself, for every session: conditions and options do not apply.",
+        triggerChangesMode: "With a trigger, the file is sent as in “When needed”, whatever the mode.",
+        settings: "Settings",
+        moreSettings: "More settings",
+        reminder: "Reminder",
+        reminders: { off: "Off", turn: "Every turn", step: "Every step" },
+        inMinimal: "Also inject in minimal mode",
+        maxFile: "Limit for one file",
+        maxTotal: "Limit for one block",
+        kilobytes: (max) => `Enter a number above 0 and up to ${max}.`,
+        projectRules: "Load the project’s rule folders",
+        holdWrites: "Hold a write until its rule is seen",
+        allowedRoots: "Folders that links and imports may reach",
+        rowOff: "File injection is switched off. Switch it on under Components below to edit its settings.",
+        readOnly: "These settings are read-only in this profile.",
+        refused: "dsh did not save your change",
+        conflict: "The settings were changed elsewhere, so your change was not saved",
+        overwrite: "Keep mine",
+        discard: "Discard my change",
+        sidecarDown: "The sidecar is not working, so no files are injected",
+        checkFailed: "The files could not be checked",
+        cost: "What a turn carries",
+        costTotal: (count2) => `≈ ${count2} tokens in a new session’s first turn`,
+        tokens: (count2) => `≈ ${count2} tokens`,
+        costWhen: {
+          system: "every request, cached",
+          everyRound: "added each turn",
+          whenNeeded: "once",
+          agents: "once, by dsh"
+        },
+        whenTriggered: (count2) => `; ≈ ${count2} more on triggers`,
+        preview: "Preview the exact text",
+        previews: { system: "System prompt", append: "Before your first message", reminder: "Reminder" },
+        nothingSent: "Nothing would be sent.",
+        unloaded: "Rule folders that nothing loads",
+        offer: (tool) => `${tool} rules. Once loaded, each is sent when its header says so.`,
+        ownRules: "From the project’s rule folders",
+        load: "Load",
+        loadFolder: (path) => `Load ${path}`,
+        fileCount: (count2) => count2 === 1 ? "1 file" : `${count2} files`,
+        showAll: (count2) => `Show all ${count2}`,
+        warnings: (count2) => count2 === 1 ? "1 warning" : `${count2} warnings`,
+        injected: "Injected",
+        unfinished: "Needs a path and a mode",
+        counts: {
+          success: (count2) => `${count2} injected`,
+          info: (count2) => `${count2} waiting`,
+          neutral: (count2) => `${count2} skipped`,
+          danger: (count2) => `${count2} to fix`,
+          warning: (count2) => `${count2} with warnings`
+        },
+        ruleOf: (tool) => `${tool} rule`,
+        activations: { always: "always on", scoped: "on a match", described: "chosen by the model", manual: "on request" },
+        importedBy: (path) => `Imported by ${path}`,
+        session: "Injected files",
+        sessionEmpty: "No files are listed for this session. Add some under Plugins › Prompt File Injector.",
+        groups: {
+          injected: "Given to the model",
+          due: "Sent with the next message",
+          waiting: "Waiting",
+          skipped: "Not given"
+        },
+        givenInTurn: (turn) => `given in turn ${turn}`,
+        firedBy: (cause) => `for ${cause}`,
+        olderText: "as it was when the session began",
+        blockOutdated: "Files or settings have changed since this session’s system prompt was fixed. A new session gets them.",
+        systemText: "The text in the system prompt"
+      },
+      {
+        files: "文件",
+        saving: "正在保存…",
+        checkIn: "状态基于",
+        checkInLabel: "用于显示状态的工作区",
+        noWorkspace: "添加工作区后，才能查看相对路径的状态。",
+        add: "添加路径",
+        full: (limit) => `列表最多 ${limit} 项。一个文件夹或通配符可以代表多个文件。`,
+        emptyTitle: "还没有文件",
+        emptyText: "添加一个希望模型始终知道的文件路径，例如 docs/style.md。相对路径会在每个会话自己的目录中查找。",
+        path: "路径",
+        pathPlaceholder: "docs/style.md、文件夹或通配符",
+        agentsPlaceholder: "文件名，例如 TEAM.md",
+        mode: "模式",
+        chooseMode: "选择模式",
+        modes: { system: "系统提示词", everyRound: "每轮", whenNeeded: "按需", agents: "AGENTS" },
+        workspace: "工作区",
+        anyWorkspace: "任意工作区",
+        removedWorkspace: "已移除的工作区",
+        row: (number) => `第 ${number} 项`,
+        enabled: "启用",
+        options: "条件与选项",
+        moveUp: "上移",
+        moveDown: "下移",
+        remove: "移除",
+        removeValue: (value) => `移除 ${value}`,
+        removed: (path) => `已移除 ${path}`,
+        undo: "撤销",
+        suggestions: "建议",
+        duplicate: (number) => `与第 ${number} 项重复`,
+        conditions: { files: "文件", keywords: "关键词", models: "模型", presets: "预设", under: "起始目录" },
+        triggers: "等待任一触发条件",
+        filters: "且以下条件全部满足",
+        addValue: (example) => `如 ${example}，按回车添加`,
+        notRooted: "请输入绝对路径，或以 ~ 开头的路径。",
+        audience: "接收方",
+        audiences: { all: "全部", main: "主智能体", subagents: "子智能体" },
+        imports: "跟随 @路径 导入",
+        resend: "间隔多少轮后重发",
+        resendSummary: (turns) => `${turns} 轮后重发`,
+        never: "从不",
+        wholeNumber: "请输入不小于 1 的整数。",
+        agentsHasNoOptions: "AGENTS 文件名由 dsh 自行为所有会话加载，条件和选项不起作用。",
+        triggerChangesMode: "设置触发条件后，无论选择哪种模式，文件都按“按需”发送。",
+        settings: "设置",
+        moreSettings: "更多设置",
+        reminder: "提醒",
+        reminders: { off: "关闭", turn: "每轮", step: "每步" },
+        inMinimal: "极简模式下也注入",
+        maxFile: "单个文件上限",
+        maxTotal: "单个内容块上限",
+        kilobytes: (max) => `请输入大于 0 且不超过 ${max} 的数字。`,
+        projectRules: "加载项目的规则文件夹",
+        holdWrites: "先看到规则，再允许写入",
+        allowedRoots: "链接和导入还可访问的文件夹",
+        rowOff: "文件注入已关闭。请在下方的组件列表中开启后再编辑设置。",
+        readOnly: "在当前配置中，这些设置为只读。",
+        refused: "dsh 未保存你的修改",
+        conflict: "设置已在别处被修改，你的修改未保存",
+        overwrite: "保留我的修改",
+        discard: "放弃我的修改",
+        sidecarDown: "sidecar 无法工作，目前不会注入任何文件",
+        checkFailed: "无法检查文件",
+        cost: "每轮携带的内容",
+        costTotal: (count2) => `新会话首轮约 ${count2} token`,
+        tokens: (count2) => `约 ${count2} token`,
+        costWhen: { system: "每次请求，可缓存", everyRound: "每轮追加", whenNeeded: "仅一次", agents: "由 dsh 加载一次" },
+        whenTriggered: (count2) => `；触发后再增加约 ${count2}`,
+        preview: "预览实际文本",
+        previews: { system: "系统提示词", append: "第一条消息之前", reminder: "提醒" },
+        nothingSent: "不会发送任何内容。",
+        unloaded: "尚未加载的规则文件夹",
+        offer: (tool) => `${tool} 规则。加载后，每条规则按其文件头的设定发送。`,
+        ownRules: "来自项目的规则文件夹",
+        load: "加载",
+        loadFolder: (path) => `加载 ${path}`,
+        fileCount: (count2) => `${count2} 个文件`,
+        showAll: (count2) => `显示全部 ${count2} 个`,
+        warnings: (count2) => `${count2} 条警告`,
+        injected: "已注入",
+        unfinished: "需要填写路径并选择模式",
+        counts: {
+          success: (count2) => `${count2} 个已注入`,
+          info: (count2) => `${count2} 个等待中`,
+          neutral: (count2) => `${count2} 个已跳过`,
+          danger: (count2) => `${count2} 个需修正`,
+          warning: (count2) => `${count2} 个有警告`
+        },
+        ruleOf: (tool) => `${tool} 规则`,
+        activations: { always: "始终生效", scoped: "匹配时生效", described: "由模型选用", manual: "手动引用" },
+        importedBy: (path) => `由 ${path} 导入`,
+        session: "已注入的文件",
+        sessionEmpty: "此会话没有配置任何文件。可在“插件 › 提示词文件注入”中添加。",
+        groups: { injected: "已交给模型", due: "随下一条消息发送", waiting: "等待中", skipped: "未发送" },
+        givenInTurn: (turn) => `第 ${turn} 轮发送`,
+        firedBy: (cause) => `由 ${cause} 触发`,
+        olderText: "会话开始时的版本",
+        blockOutdated: "此会话的系统提示词固定之后，文件或设置已有改动。新会话才会生效。",
+        systemText: "系统提示词中的文本"
+      }
+    );
+  }
+});
+
+// client/inject/CostSection.tsx
+function Preview({ report }) {
+  const t = useText(messages5);
+  const sent = TEXTS.filter((part) => report[part]);
+  if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { children: t.nothingSent });
+  return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
+}
+function CostSection({ report }) {
+  const t = useText(messages5);
+  const { costs } = report;
+  const total = MODES.reduce((sum, mode) => sum + costs[mode], 0);
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(total)), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "pfi-cost-bar", "aria-hidden": "true", children: MODES.map((mode) => costs[mode] > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { "data-mode": mode, style: { flexGrow: costs[mode] } }, mode)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ul", { className: "pfi-cost-legend", children: MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { "data-mode": mode, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "pfi-status", children: t.modes[mode] }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t.tokens(formatCount(costs[mode])) }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Note, { children: [
+        t.costWhen[mode],
+        mode === "whenNeeded" && costs.waiting > 0 && t.whenTriggered(formatCount(costs.waiting))
+      ] })
+    ] }, mode)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fold, { title: t.preview, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Preview, { report }) })
+  ] });
+}
+var import_jsx_runtime25, TEXTS;
+var init_CostSection = __esm({
+  "client/inject/CostSection.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_config();
+    init_messages5();
+    import_jsx_runtime25 = require("react/jsx-runtime");
+    TEXTS = ["system", "append", "reminder"];
+  }
+});
+
+// client/inject/help.ts
+var help;
+var init_help = __esm({
+  "client/inject/help.ts"() {
+    "use strict";
+    init_core();
+    help = defineMessages(
+      {
+        path: "A file, a folder (its Markdown and text files) or a glob. A relative path is looked up in the folder where a session starts, so one entry serves every project.\nOrder matters: when a block is full, earlier entries win.",
+        modes: {
+          system: "Puts the file in the system prompt when a session starts. Best for rules that always hold: it survives compaction.\nIt is part of every request, mostly from the provider’s cache. An edit reaches only new sessions.",
+          everyRound: "Adds the file’s current text before each of your messages. For notes that change often and must stay in view.\nThe costliest mode: every turn leaves one more copy in the conversation.",
+          whenNeeded: "Sends the file only when the model lacks its current text: at first, after an edit, after a compaction, or when a trigger fires. Keeps the model up to date without repeats.\nCosts one copy for each of those occasions.",
+          agents: "Adds a file name to those that dsh loads like AGENTS.md, in every folder of a project. For teams whose instructions have another name.\nIt shares dsh’s size limit for instructions, applies in every workspace, and is not loaded in minimal mode."
+        },
+        workspace: "Limits an entry to one workspace, so that other projects do not pay for it.\nAGENTS names cannot be limited: dsh has one list for all sessions.",
+        files: "Globs. The file is sent once the agent reads or writes a matching path, or you name one. Until then it costs nothing.",
+        keywords: "The file is sent once a message of yours has one of these words, in any letter case. Until then it costs nothing.",
+        models: "Only for models whose id matches one of these; * stands for any text. For advice that only one model needs.",
+        presets: "Only in these presets: standard, ptc, cordis, minimal, or one of your own.",
+        under: "Only in sessions that start in or below one of these folders. Works under dsh headless too, which has no workspaces.",
+        audience: "Who gets the file. Each subagent pays for its own copy, so leave them out when they do not need it.",
+        imports: "Also sends the files that this one names as @path, up to 5 deep. They count towards the size limits.",
+        resend: "Sends the file again when its last copy is this many turns old, since models lose sight of distant text.\nEach time costs one more copy.",
+        reminder: "Adds one line that points the model back to the files in the system prompt, which it may overlook in a long conversation.\nCosts one short line each turn, or with “Every step” after each tool call too.",
+        inMinimal: "Minimal mode keeps the prompt bare, so nothing is injected there by default. This sends “Every turn” and “When needed” files anyway, at their usual cost.\n“System prompt” files cannot reach such a session.",
+        maxFile: "A larger file is skipped whole, never cut, so that one file cannot crowd out the task.\n64 KB of English is about 20,000 tokens.",
+        maxTotal: "The most that the system prompt block, or one added message, may hold. It guards against a folder or glob that grows.\nEarlier entries win; the rest are skipped.",
+        projectRules: "Loads every known rule folder (.dsh/rules, .cursor/rules, .claude/rules and others) as “When needed”, with no entry, so that a team’s committed rules just work.\nAny repository that you open can then instruct the model.",
+        holdWrites: "When the model writes a file whose rule it has not seen, the write is held, the rule is sent, and the model tries again. Shell commands are not held.\nCosts one more step the first time.",
+        allowedRoots: "Links and imports in a project stay inside it, so that a cloned repository cannot send your private files to the provider. Absolute or ~ folders listed here are allowed too.\nEvery project can then reach them."
+      },
+      {
+        path: "文件、文件夹（其中的 Markdown 和文本文件）或通配符。相对路径在会话的起始目录中查找，因此一条配置可用于所有项目。\n顺序有意义：内容块装满时，靠前的条目优先。",
+        modes: {
+          system: "会话开始时把文件放入系统提示词。适合始终成立的规则，压缩后依然保留。\n每次请求都会携带，大多命中服务商的缓存。文件的修改只对新会话生效。",
+          everyRound: "在你的每条消息之前附上文件的最新内容。适合经常变化、需要模型时刻留意的笔记。\n开销最大：每一轮都会在对话中多留一份副本。",
+          whenNeeded: "只在模型没有文件最新内容时发送：首次、文件修改后、压缩后或触发条件满足时。既保持最新，又不重复。\n每遇到一次上述情况，消耗一份副本。",
+          agents: "把文件名加入 dsh 的加载列表，像 AGENTS.md 一样在项目的各级目录中加载。适合指令文件另有其名的团队。\n与其他指令共用 dsh 的大小上限，对所有工作区生效，极简模式下不加载。"
+        },
+        workspace: "把条目限定在一个工作区，其他项目便不必为它付出开销。\nAGENTS 文件名无法限定：dsh 的所有会话共用一份列表。",
+        files: "通配符。智能体读写匹配的路径，或你在消息中提到该路径后，才发送文件。此前没有任何开销。",
+        keywords: "你的消息中出现任一关键词（不区分大小写）后，才发送文件。此前没有任何开销。",
+        models: "仅用于 ID 匹配的模型，* 代表任意文本。适合只有某个模型才需要的建议。",
+        presets: "仅用于这些预设：standard、ptc、cordis、minimal 或你自己的预设。",
+        under: "仅用于在这些文件夹（含子文件夹）中开始的会话。在没有工作区的 dsh headless 中同样有效。",
+        audience: "由谁接收文件。每个子智能体都会各自消耗一份副本，不需要时可将其排除。",
+        imports: "同时发送此文件中以 @路径 引用的文件，最多 5 层。它们同样计入大小上限。",
+        resend: "上一份副本过去这么多轮之后再发送一次，因为模型容易忽略较早的内容。\n每次重发消耗一份副本。",
+        reminder: "追加一行文字，提醒模型留意系统提示词中的文件，以免在长对话中被忽略。\n每轮消耗一小行；选择“每步”时，每次工具调用后也会追加。",
+        inMinimal: "极简模式力求提示词精简，默认不注入任何内容。开启后仍会发送“每轮”和“按需”文件，开销与平时相同。\n“系统提示词”文件无法进入此类会话。",
+        maxFile: "更大的文件会被整个跳过而不是截断，避免单个文件挤占任务所需的上下文。\n64 KB 英文约为 20,000 token。",
+        maxTotal: "系统提示词块或一条追加消息最多可容纳的大小，防止文件夹或通配符的内容不断膨胀。\n靠前的条目优先，其余跳过。",
+        projectRules: "无需条目，即以“按需”方式加载所有已知的规则文件夹（.dsh/rules、.cursor/rules、.claude/rules 等），团队提交的规则可直接生效。\n此后你打开的任何仓库都能向模型下达指令。",
+        holdWrites: "模型要写入某个文件却还没看到对应规则时，先拦下写入并发送规则，再由模型重试。Shell 命令不会被拦下。\n首次会多花一步。",
+        allowedRoots: "项目中的链接和导入不能越出项目，这样克隆来的仓库就无法把你的私人文件发给服务商。此处列出的文件夹（绝对路径或以 ~ 开头）也允许访问。\n此后所有项目都能访问它们。"
+      }
+    );
+  }
+});
+
+// client/inject/ListField.tsx
+function ListField({ label, example, holdsFolders, values, onChange }) {
+  const t = useText(messages5);
+  const isRefused = (text) => holdsFolders && !ROOTED.test(text);
+  const draft = useDraft("", (text) => {
+    if (isRefused(text)) return false;
+    const added = (holdsFolders ? [text] : text.split(COMMA)).map((value) => value.trim()).filter(Boolean);
+    return onChange([.../* @__PURE__ */ new Set([...values, ...added])]);
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "pfi-chips", children: [
+    [...new Set(values)].map((value) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "pfi-chip pfi-mono", children: [
+      value,
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+        IconButton,
+        {
+          icon: "close",
+          label: t.removeValue(value),
+          onClick: () => onChange(values.filter((other) => other !== value))
+        }
+      )
+    ] }, value)),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      TextField,
+      {
+        label,
+        placeholder: values.length ? void 0 : t.addValue(example),
+        value: draft.text,
+        onChange: draft.type,
+        onBlur: () => draft.commit(),
+        onKeyDown: draft.onKeyDown
+      }
+    ),
+    isRefused(draft.text) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "danger", children: t.notRooted })
+  ] });
+}
+var import_jsx_runtime26, COMMA;
+var init_ListField = __esm({
+  "client/inject/ListField.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_config();
+    init_messages5();
+    import_jsx_runtime26 = require("react/jsx-runtime");
+    COMMA = /[,，、](?![^{]*\})/;
+  }
+});
+
+// client/inject/numbers.ts
+function parseNumber(text) {
+  const plain = text.normalize("NFKC").trim();
+  return /^(\d+|\d{1,3}(,\d{3})+)?(\.\d+)?$/.test(plain) && plain ? Number(plain.replaceAll(",", "")) : NaN;
+}
+var init_numbers = __esm({
+  "client/inject/numbers.ts"() {
+    "use strict";
+  }
+});
+
+// client/inject/EntryOptions.tsx
+function summariseOptions(entry, t) {
+  if (entry.mode === "agents") return [];
+  const parts = [
+    ...CONDITIONS.map((key) => entry.when?.[key]?.length && `${t.conditions[key]}: ${entry.when[key].join(", ")}`),
+    entry.audience && t.audiences[entry.audience],
+    entry.imports && t.imports,
+    entry.resendAfterTurns && canResend(entry) && t.resendSummary(entry.resendAfterTurns)
+  ];
+  return parts.filter((part) => typeof part === "string");
+}
+function EntryOptions({ entry, onChange }) {
+  const t = useText(messages5);
+  const about = useText(help);
+  if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.agentsHasNoOptions });
+  const set = (fields) => onChange((current) => ({ ...current, ...fields }));
+  const condition = (key) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.conditions[key], help: about[key], children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    ListField,
+    {
+      label: t.conditions[key],
+      holdsFolders: key === "under",
+      example: EXAMPLES[key],
+      values: entry.when?.[key] ?? [],
+      onChange: (values) => onChange((current) => ({ ...current, when: { ...current.when, [key]: values } }))
+    }
+  ) }, key);
+  const isTurnCount = (text) => Number.isInteger(parseNumber(text)) && parseNumber(text) >= 1;
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "pfi-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.triggers }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(0, 2).map(condition) }),
+    hasTrigger(entry.when) && entry.mode !== "whenNeeded" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { tone: "info", children: t.triggerChangesMode }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.filters }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(2).map(condition) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "pfi-columns", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.audience, help: about.audience, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+        Segmented,
+        {
+          size: "sm",
+          label: t.audience,
+          value: entry.audience ?? "all",
+          options: AUDIENCES.map((value) => ({ value, label: t.audiences[value] })),
+          onChange: (audience) => set({ audience })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.resend, help: about.resend, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+        DraftField,
+        {
+          label: t.resend,
+          inputMode: "numeric",
+          placeholder: t.never,
+          disabled: !canResend(entry) && !entry.resendAfterTurns,
+          value: String(entry.resendAfterTurns ?? ""),
+          validate: (text) => !text.trim() || isTurnCount(text) ? void 0 : t.wholeNumber,
+          onCommit: (text) => set({ resendAfterTurns: text.trim() ? parseNumber(text) : void 0 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Inline, { gap: 2, className: "pfi-imports", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Checkbox, { checked: entry.imports ?? false, onChange: (imports) => set({ imports }), children: t.imports }),
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Help, { topic: t.imports, children: about.imports })
+      ] })
+    ] })
+  ] });
+}
+var import_jsx_runtime27, EXAMPLES, CONDITIONS, AUDIENCES, hasTrigger, canResend;
+var init_EntryOptions = __esm({
+  "client/inject/EntryOptions.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_help();
+    init_ListField();
+    init_messages5();
+    init_numbers();
+    import_jsx_runtime27 = require("react/jsx-runtime");
+    EXAMPLES = {
+      files: "**/*.sql",
+      keywords: "migration",
+      models: "deepseek-*",
+      presets: "standard",
+      under: "~/work"
+    };
+    CONDITIONS = Object.keys(EXAMPLES);
+    AUDIENCES = ["all", "main", "subagents"];
+    hasTrigger = (when) => Boolean(when?.files?.length || when?.keywords?.length);
+    canResend = (entry) => entry.mode === "whenNeeded" || hasTrigger(entry.when);
+  }
+});
+
+// client/inject/reasons.ts
+function gateInEnglish({ globs, folder, keywords, name }, short) {
+  const place2 = folder && short(folder) && `in ${short(folder)}`;
+  const file = folder && ["a file", globs.length && `matching ${globs.join(", ")}`, place2].filter(Boolean).join(" ");
+  return [file, keywords.length && `the word ${keywords.join(", ")}`, name && `@${name}`].filter(Boolean).join(" or ");
+}
+function gateInChinese({ globs, folder, keywords, name }, short) {
+  const place2 = folder && short(folder) ? ` ${short(folder)} 中` : "";
+  const file = folder && `涉及${place2}${globs.length ? `匹配 ${globs.join("、")} ` : ""}的文件`;
+  return [file, keywords.length && `提到 ${keywords.join("、")} `, name && `提到 @${name} `].filter(Boolean).join("或");
+}
+function wordReason(wording, why, short) {
+  const words = wording[why.code];
+  return typeof words === "string" ? words : words(why, short);
+}
+var TOOLS, FACTS_ZH, reasons;
+var init_reasons = __esm({
+  "client/inject/reasons.ts"() {
+    "use strict";
+    init_core();
+    init_ui();
+    TOOLS = {
+      dsh: "dsh",
+      claude: "Claude Code",
+      cursor: "Cursor",
+      copilot: "Copilot",
+      cline: "Cline",
+      continue: "Continue",
+      windsurf: "Windsurf",
+      kiro: "Kiro"
+    };
+    FACTS_ZH = { workspace: "工作区", model: "模型", preset: "预设", folder: "起始目录" };
+    reasons = defineMessages(
+      {
+        disabled: "Switched off",
+        "other-workspace": "For another workspace",
+        audience: ({ audience }) => `Only for ${audience === "main" ? "the main agent" : "subagents"}`,
+        "unknown-fact": ({ fact }) => `Depends on the session’s ${fact}, which is not known here`,
+        filtered: ({ fact, actual, wanted }) => `The ${fact} is ${actual}, not ${wanted.join(" or ")}`,
+        "prompt-owned": ({ appended }) => `The preset owns the prompt${appended ? "; “Also inject in minimal mode” sends it anyway" : ""}`,
+        "no-folder": "A relative path needs a workspace",
+        missing: "Not found",
+        "no-match": "No file matches",
+        "empty-folder": "The folder has no Markdown or text file",
+        unreadable: ({ cause }) => `Cannot be read: ${cause}`,
+        "not-regular": "Not a regular file",
+        empty: "The file is empty",
+        "too-large": ({ cap }) => `Over the limit for one file, ${formatBytes(cap)}`,
+        "over-total": ({ left, cap }) => `The block is full: earlier files leave ${formatBytes(left)} of ${formatBytes(cap)}`,
+        undecodable: "Not readable as text; save it as UTF-8",
+        outside: ({ target }) => `Leads out of the project, to ${target}; allow that folder under More settings`,
+        secret: ({ target }, short) => `Leads to ${short(target)}, which looks like a secret`,
+        "too-many-files": ({ limit }) => `More than ${formatCount(limit)} files; narrow the path`,
+        "too-many-names": ({ limit }) => `More than ${formatCount(limit)} names to look through; narrow the path`,
+        "too-deep": ({ limit }) => `Imported more than ${limit} deep`,
+        "bad-glob": ({ glob, problem }) => `The glob ${glob} is not understood: ${problem}`,
+        "bad-header": ({ line, problem }) => `Header not understood, line ${line}: ${problem}`,
+        "not-a-rule": ({ ending }) => `Only ${ending} files are rules in this folder; rename it`,
+        duplicate: ({ of }, short) => `Already sent as ${short(of)}`,
+        "in-system-block": "Already in the system prompt",
+        "loaded-by-dsh": ({ path }, short) => `dsh loads it itself, as ${short(path)}`,
+        "other-checkout": ({ path }, short) => `The checkout in use has its own copy, ${short(path)}`,
+        "block-fixed": "This session’s system prompt is fixed; a new session gets it",
+        "not-bare-name": "AGENTS mode takes a file name, without a folder",
+        "no-instructions": "This preset loads no instruction files",
+        "no-such-instruction": "Not found in the project’s root; dsh looks for it in each folder that it enters",
+        waiting: ({ gates }, short) => `Waiting for ${gates.map((gate) => gateInEnglish(gate, short)).join(", and for ")}`,
+        indexed: ({ name }) => `In the index, for the model to read by itself; @${name} sends it`
+      },
+      {
+        disabled: "已关闭",
+        "other-workspace": "仅用于另一个工作区",
+        audience: ({ audience }) => `仅发给${audience === "main" ? "主智能体" : "子智能体"}`,
+        "unknown-fact": ({ fact }) => `取决于会话的${FACTS_ZH[fact]}，此处无法得知`,
+        filtered: ({ fact, actual, wanted }) => `${FACTS_ZH[fact]}是 ${actual}，而不是 ${wanted.join(" 或 ")}`,
+        "prompt-owned": ({ appended }) => `提示词由预设独占${appended ? "；开启“极简模式下也注入”后仍会发送" : ""}`,
+        "no-folder": "相对路径需要工作区",
+        missing: "未找到",
+        "no-match": "没有匹配的文件",
+        "empty-folder": "文件夹中没有 Markdown 或文本文件",
+        unreadable: ({ cause }) => `无法读取：${cause}`,
+        "not-regular": "不是普通文件",
+        empty: "文件为空",
+        "too-large": ({ cap }) => `超过单个文件上限 ${formatBytes(cap)}`,
+        "over-total": ({ left, cap }) => `内容块已满：上限 ${formatBytes(cap)}，靠前的文件只留下 ${formatBytes(left)}`,
+        undecodable: "无法作为文本读取，请另存为 UTF-8",
+        outside: ({ target }) => `指向项目之外的 ${target}；可在“更多设置”中允许该文件夹`,
+        secret: ({ target }, short) => `指向 ${short(target)}，疑似机密文件`,
+        "too-many-files": ({ limit }) => `文件超过 ${formatCount(limit)} 个，请缩小路径范围`,
+        "too-many-names": ({ limit }) => `需要查找的名称超过 ${formatCount(limit)} 个，请缩小路径范围`,
+        "too-deep": ({ limit }) => `导入超过 ${limit} 层`,
+        "bad-glob": ({ glob, problem }) => `无法理解通配符 ${glob}：${problem}`,
+        "bad-header": ({ line, problem }) => `无法理解文件头第 ${line} 行：${problem}`,
+        "not-a-rule": ({ ending }) => `此文件夹中只有 ${ending} 文件才是规则，请重命名`,
+        duplicate: ({ of }, short) => `已作为 ${short(of)} 发送`,
+        "in-system-block": "已在系统提示词中",
+        "loaded-by-dsh": ({ path }, short) => `dsh 已自行加载：${short(path)}`,
+        "other-checkout": ({ path }, short) => `当前工作树有自己的副本：${short(path)}`,
+        "block-fixed": "此会话的系统提示词已固定，新会话才会包含它",
+        "not-bare-name": "AGENTS 模式只接受文件名，不能带文件夹",
+        "no-instructions": "此预设不加载指令文件",
+        "no-such-instruction": "项目根目录中未找到；dsh 会在进入的每个文件夹中查找",
+        waiting: ({ gates }, short) => `等待中：${gates.map((gate) => gateInChinese(gate, short)).join("，且")}时发送`,
+        indexed: ({ name }) => `已列入索引，由模型自行读取；输入 @${name} 可直接发送`
+      }
+    );
+  }
+});
+
+// client/inject/FileList.tsx
+function useShorten() {
+  const base = (0, import_react19.useContext)(BaseFolder);
+  return (path) => {
+    const rest = base && path.startsWith(base) ? path.slice(base.length) : void 0;
+    return rest !== void 0 && /^([\\/]|$)/.test(rest) ? rest.slice(1) : path;
+  };
+}
+function toneOf({ status, isFault }) {
+  if (isFault) return "danger";
+  return { injected: "success", waiting: "info", skipped: "neutral" }[status];
+}
+function Size({ bytes, tokens }) {
+  const t = useText(messages5);
+  return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
+}
+function Verdict({ file, children }) {
+  const t = useText(messages5);
+  const wording = useText(reasons);
+  const short = useShorten();
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(StatusDot, { tone: toneOf(file), children: file.why ? wordReason(wording, file.why, short) : children ?? t.injected });
+}
+function FileNotes({ file: { header, importedBy, warnings } }) {
+  const t = useText(messages5);
+  const short = useShorten();
+  const reading = header && [
+    t.ruleOf(TOOLS[header.dialect]),
+    t.activations[header.activation],
+    [...header.globs, ...header.keywords].join(", "),
+    header.audience !== "all" && t.audiences[header.audience],
+    header.description
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    reading && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: reading.filter(Boolean).join(" · ") }),
+    importedBy && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: t.importedBy(short(importedBy)) }),
+    warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { tone: "warning", children: warning }, warning))
+  ] });
+}
+function FileList({ files, sentAs }) {
+  const t = useText(messages5);
+  const short = useShorten();
+  const [showsAll, setShowsAll] = (0, import_react19.useState)(false);
+  const shown = showsAll ? files : files.slice(0, SHOWN_AT_FIRST);
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("ul", { className: "pfi-files", children: [
+    shown.map((file, index) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "pfi-file-head", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "pfi-mono", title: file.path, children: short(file.path) || "." }),
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Size, { ...file })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Verdict, { file, children: sentAs?.(file) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FileNotes, { file })
+    ] }, index)),
+    shown.length < files.length && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(files.length)) }) })
+  ] });
+}
+var import_react19, import_jsx_runtime28, SHOWN_AT_FIRST, BaseFolder;
+var init_FileList = __esm({
+  "client/inject/FileList.tsx"() {
+    "use strict";
+    import_react19 = require("react");
+    init_core();
+    init_ui();
+    init_messages5();
+    init_reasons();
+    import_jsx_runtime28 = require("react/jsx-runtime");
+    SHOWN_AT_FIRST = 30;
+    BaseFolder = (0, import_react19.createContext)(void 0);
+  }
+});
+
+// client/inject/EntryStatus.tsx
+function FileGroup({ files, children }) {
+  const t = useText(messages5);
+  const [open, setOpen] = (0, import_react20.useState)(false);
+  const sent = files.filter((file) => file.status === "injected");
+  const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
+  const warned = files.filter((file) => file.warnings.length).length;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "pfi-entry-status", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        Button,
+        {
+          size: "sm",
+          variant: "ghost",
+          icon: open ? "chevronDown" : "chevronRight",
+          "aria-expanded": open,
+          onClick: () => setOpen(!open),
+          children: t.fileCount(files.length)
+        }
+      ),
+      TONES3.map((tone) => {
+        const count2 = files.filter((file) => toneOf(file) === tone).length;
+        return count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(StatusDot, { tone, children: t.counts[tone](formatCount(count2)) }, tone);
+      }),
+      warned > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(StatusDot, { tone: "warning", children: t.counts.warning(formatCount(warned)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Size, { bytes: sum("bytes"), tokens: sum("tokens") }),
+      children
+    ] }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileList, { files })
+  ] });
+}
+function EntryStatus({ entry, files = [], children }) {
+  const t = useText(messages5);
+  const [file] = files;
+  const isGroup = files.length > 1 || file?.bytes > 0 && lastName(file.path) !== lastName(entry.path ?? "");
+  if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileGroup, { files, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "pfi-entry-status", children: [
+      (!entry.path || !entry.mode) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.unfinished }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Verdict, { file }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Size, { ...file }),
+      children
+    ] }),
+    file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileNotes, { file })
+  ] });
+}
+var import_react20, import_jsx_runtime29, TONES3, lastName;
+var init_EntryStatus = __esm({
+  "client/inject/EntryStatus.tsx"() {
+    "use strict";
+    import_react20 = require("react");
+    init_core();
+    init_ui();
+    init_FileList();
+    init_messages5();
+    import_jsx_runtime29 = require("react/jsx-runtime");
+    TONES3 = ["success", "info", "neutral", "danger"];
+    lastName = (path) => /([^\\/]*?)[\\/"'”’\s]*$/.exec(path)?.[1].replace(/^["'“‘\s]+/, "");
+  }
+});
+
+// client/inject/PathField.tsx
+function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
+  const t = useText(messages5);
+  const anchor = (0, import_react21.useRef)(null);
+  const listId = (0, import_react21.useId)();
+  const draft = useDraft(value, (text) => onCommit(text.trim()));
+  const [suggesting, setSuggesting] = (0, import_react21.useState)(false);
+  const [active, setActive] = (0, import_react21.useState)(NONE);
+  const completion = useCall("inject/complete", suggesting && !isName ? { workspaceId, typed: draft.text } : null, {
+    keepPrevious: true,
+    delayMs: TYPING_PAUSE_MS
+  });
+  const suggestions = completion.data?.paths.filter((path) => path !== draft.text) ?? [];
+  const activeId = suggestions[active] === void 0 ? void 0 : `${listId}-${active}`;
+  (0, import_react21.useEffect)(() => {
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
+  }, [activeId]);
+  function type(text) {
+    draft.type(text);
+    setSuggesting(true);
+    setActive(NONE);
+  }
+  function finish(text) {
+    draft.commit(text);
+    setSuggesting(false);
+    setActive(NONE);
+  }
+  const choose = (path) => path.endsWith("/") ? type(path) : finish(path);
+  function onKeyDown(event) {
+    if (isComposing(event)) return;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      setSuggesting(true);
+      const last = suggestions.length - 1;
+      if (event.key === "ArrowDown") setActive(active < last ? active + 1 : NONE);
+      else setActive(active === NONE ? last : active - 1);
+    } else if (activeId && (event.key === "Enter" || event.key === "Tab" && !event.shiftKey)) {
+      event.preventDefault();
+      choose(suggestions[active]);
+    } else if (event.key === "Enter") {
+      finish();
+    } else if (event.key === "Escape" && suggestions.length) {
+      event.preventDefault();
+      setSuggesting(false);
+    } else {
+      draft.onKeyDown(event);
+    }
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("span", { ref: anchor, className: "pfi-path", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      TextField,
+      {
+        mono: true,
+        label: t.path,
+        placeholder: isName ? t.agentsPlaceholder : t.pathPlaceholder,
+        role: "combobox",
+        "aria-autocomplete": "list",
+        "aria-expanded": suggestions.length > 0,
+        "aria-controls": listId,
+        "aria-activedescendant": activeId,
+        autoFocus,
+        invalid: invalid && draft.text === value,
+        value: draft.text,
+        onChange: type,
+        onBlur: () => finish(),
+        onKeyDown
+      }
+    ),
+    suggestions.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      Floating,
+      {
+        anchor,
+        className: "pfi-suggestions",
+        onMouseDown: (event) => event.preventDefault(),
+        children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { id: listId, role: "listbox", "aria-label": t.suggestions, tabIndex: -1, children: suggestions.map((path, index) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+          "div",
+          {
+            id: `${listId}-${index}`,
+            role: "option",
+            className: "pfi-mono",
+            "aria-selected": index === active,
+            onClick: () => choose(path),
+            children: [
+              /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Icon, { name: path.endsWith("/") ? "folder" : "file", size: 14 }),
+              path
+            ]
+          },
+          path
+        )) })
+      }
+    )
+  ] });
+}
+var import_react21, import_jsx_runtime30, TYPING_PAUSE_MS, NONE;
+var init_PathField = __esm({
+  "client/inject/PathField.tsx"() {
+    "use strict";
+    import_react21 = require("react");
+    init_core();
+    init_ui();
+    init_messages5();
+    import_jsx_runtime30 = require("react/jsx-runtime");
+    TYPING_PAUSE_MS = 80;
+    NONE = -1;
+  }
+});
+
+// client/inject/EntryRow.tsx
+function ModePicker({ entry, onChange }) {
+  const t = useText(messages5);
+  const options = MODES.map((mode) => ({ value: mode, label: t.modes[mode] }));
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    Select,
+    {
+      label: t.mode,
+      value: entry.mode ?? UNSET,
+      options: entry.mode ? options : [{ value: UNSET, label: t.chooseMode, disabled: true }, ...options],
+      onChange: (mode) => onChange((current) => withMode(current, mode))
+    }
+  );
+}
+function WorkspacePicker({ entry, onChange }) {
+  const t = useText(messages5);
+  const scope = scopeOf(entry) ?? UNSET;
+  const options = [{ value: UNSET, label: t.anyWorkspace }, ...workspaceOptions(useWorkspaces())];
+  if (!options.some((option) => option.value === scope)) options.push({ value: scope, label: t.removedWorkspace });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    Select,
+    {
+      label: t.workspace,
+      value: scope,
+      options,
+      disabled: entry.mode === "agents",
+      onChange: (workspaceId) => onChange((current) => ({ ...current, workspaceId }))
+    }
+  );
+}
+function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
+  const t = useText(messages5);
+  const [showsOptions, setShowsOptions] = (0, import_react22.useState)(false);
+  const { id, entry } = row;
+  const change = (edit) => editor.changeRow(id, edit);
+  const options = summariseOptions(entry, t);
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "pfi-entry", "aria-label": t.row(number), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-entry-line", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        Switch,
+        {
+          label: t.enabled,
+          checked: entry.enabled !== false,
+          onChange: (enabled) => change((current) => ({ ...current, enabled }))
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        PathField,
+        {
+          value: entry.path ?? "",
+          isName: entry.mode === "agents",
+          workspaceId: scopeOf(entry) ?? workspaceId,
+          invalid: Boolean(files?.length && files.every((file) => file.isFault)),
+          autoFocus: isNew,
+          onCommit: (path) => change((current) => ({ ...current, path }))
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ModePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(WorkspacePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "pfi-entry-actions", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+          IconButton,
+          {
+            icon: "sliders",
+            label: t.options,
+            "aria-expanded": showsOptions,
+            onClick: () => setShowsOptions(!showsOptions)
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { icon: "up", label: t.moveUp, "aria-disabled": number === 1, onClick: () => editor.moveRow(id, -1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { icon: "down", label: t.moveDown, "aria-disabled": isLast, onClick: () => editor.moveRow(id, 1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { danger: true, icon: "trash", label: t.remove, "data-remove": true, onClick: () => onRemove(id) })
+      ] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-entry-below", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(EntryStatus, { entry, files, children: [
+        repeats && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "warning", children: t.duplicate(repeats) }),
+        options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { title: option, children: option }, option))
+      ] }),
+      showsOptions && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(EntryOptions, { entry, onChange: change })
+    ] })
+  ] });
+}
+var import_react22, import_jsx_runtime31, UNSET, EntryRow;
+var init_EntryRow = __esm({
+  "client/inject/EntryRow.tsx"() {
+    "use strict";
+    import_react22 = require("react");
+    init_core();
+    init_ui();
+    init_config();
+    init_EntryOptions();
+    init_EntryStatus();
+    init_messages5();
+    init_PathField();
+    import_jsx_runtime31 = require("react/jsx-runtime");
+    UNSET = "";
+    EntryRow = (0, import_react22.memo)(EntryRowView, isSame);
+  }
+});
+
+// client/inject/EntryList.tsx
+function ColumnTitles() {
+  const t = useText(messages5);
+  const about = useText(help);
+  const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("p", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("strong", { children: t.modes[mode] }),
+    about.modes[mode]
+  ] }, mode));
+  const columns = [
+    [t.path, about.path],
+    [t.mode, modes],
+    [t.workspace, about.workspace]
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "pfi-entry-line pfi-entry-titles", children: columns.map(([title, text]) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { children: [
+    title,
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Help, { topic: title, children: text })
+  ] }, title)) });
+}
+function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
+  const t = useText(messages5);
+  const workspaces2 = useWorkspaces();
+  const list = (0, import_react23.useRef)(null);
+  const [newId, setNewId] = (0, import_react23.useState)();
+  const [removed, setRemoved] = (0, import_react23.useState)();
+  const duplicates = (0, import_react23.useMemo)(() => findDuplicates(rows), [rows]);
+  (0, import_react23.useEffect)(() => {
+    const timer = removed && setTimeout(() => setRemoved(void 0), UNDO_MS);
+    return () => clearTimeout(timer);
+  }, [removed]);
+  const remove = (0, import_react23.useCallback)(
+    (id) => {
+      const gone = editor.removeRow(id);
+      if (!gone) return;
+      setRemoved(gone.entry.path ? gone : void 0);
+      const buttons = list.current?.querySelectorAll("[data-remove]") ?? [];
+      const neighbour = buttons[gone.index + 1] ?? buttons[gone.index - 1];
+      neighbour?.focus({ preventScroll: true });
+    },
+    [editor]
+  );
+  function add(entry, index) {
+    setNewId(editor.addRow(entry, index));
+    setRemoved(void 0);
+  }
+  const isFull = rows.length >= MAX_ENTRIES;
+  const addButton = (variant) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    Button,
+    {
+      variant,
+      icon: "plus",
+      autoFocus: Boolean(removed) && !rows.length,
+      disabled: isFull,
+      onClick: () => add({ mode: "system" }),
+      children: t.add
+    }
+  );
+  const picker = workspaceId && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Note, { children: t.checkIn }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      Select,
+      {
+        label: t.checkInLabel,
+        value: workspaceId,
+        options: workspaceOptions(workspaces2),
+        onChange: chooseScope
+      }
+    )
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+    Section,
+    {
+      title: t.files,
+      aside: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+        rows.length || null,
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { role: "status", children: saving && t.saving })
+      ] }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+        picker,
+        rows.length > 0 && addButton("outline")
+      ] }),
+      description: isFull ? t.full(formatCount(MAX_ENTRIES)) : !workspaceId && rows.length > 0 && t.noWorkspace,
+      children: [
+        rows.length ? /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "pfi-entries", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ColumnTitles, {}),
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { ref: list, className: "pfi-list", children: rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+            EntryRow,
+            {
+              editor,
+              row,
+              number: index + 1,
+              isLast: index === rows.length - 1,
+              isNew: row.id === newId,
+              repeats: duplicates.get(row.id),
+              workspaceId,
+              files: filesOf(row),
+              onRemove: remove
+            },
+            row.id
+          )) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(EmptyState, { title: t.emptyTitle, action: addButton("primary"), children: t.emptyText }),
+        removed && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "pfi-undo", role: "status", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { children: t.removed(removed.entry.path ?? "") }),
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { size: "sm", onClick: () => add(removed.entry, removed.index), children: t.undo })
+        ] })
+      ]
+    }
+  );
+}
+var import_react23, import_jsx_runtime32, UNDO_MS;
+var init_EntryList = __esm({
+  "client/inject/EntryList.tsx"() {
+    "use strict";
+    import_react23 = require("react");
+    init_core();
+    init_ui();
+    init_config();
+    init_EntryRow();
+    init_help();
+    init_messages5();
+    import_jsx_runtime32 = require("react/jsx-runtime");
+    UNDO_MS = 15e3;
+  }
+});
+
+// client/inject/Findings.tsx
+function Warnings({ report }) {
+  const t = useText(messages5);
+  const warnings = report.otherWarnings;
+  if (!warnings.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: warning }, warning)) });
+}
+function ProjectRules({ report }) {
+  const t = useText(messages5);
+  const files = report.files.filter((file) => file.entry === null);
+  if (!files.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Section, { title: t.ownRules, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(FileGroup, { files }) });
+}
+function UnloadedFolders({ report, rows, onLoad }) {
+  const t = useText(messages5);
+  const short = useShorten();
+  const listed = new Set(rows.map(({ entry }) => entry.mode !== "agents" && !entry.workspaceId && entry.path));
+  const folders = report.unloadedFolders.filter((folder) => !listed.has(folder.entry));
+  const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))];
+  if (!offers.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    ListRow,
+    {
+      title: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
+      description: t.offer(TOOLS[dialect]),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { size: "sm", "aria-label": t.loadFolder(path), onClick: () => onLoad({ path, mode: "whenNeeded" }), children: t.load })
+    },
+    path
+  )) }) });
+}
+var import_jsx_runtime33;
+var init_Findings = __esm({
+  "client/inject/Findings.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_EntryStatus();
+    init_FileList();
+    init_messages5();
+    init_reasons();
+    import_jsx_runtime33 = require("react/jsx-runtime");
+  }
+});
+
+// client/inject/report.ts
+function useRefresh({ loading, reload }) {
+  (0, import_react24.useEffect)(() => {
+    if (loading) return;
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS2);
+    window.addEventListener("focus", reload);
+    return () => {
+      clearInterval(timer);
+      window.removeEventListener("focus", reload);
+    };
+  }, [loading, reload]);
+}
+function useReport(draft, workspaceId) {
+  const params = { workspaceId, config: configOf(draft) };
+  const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
+  const { data: report, error, loading, reload } = source;
+  useRefresh(source);
+  const askedRows = (0, import_react24.useRef)(draft.rows);
+  if (!loading) askedRows.current = draft.rows;
+  const asked = askedRows.current;
+  const byRow = (0, import_react24.useMemo)(() => {
+    const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
+    for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
+    return found;
+  }, [asked, report]);
+  function filesOf({ id, entry }) {
+    const found = byRow.get(id);
+    return report && found?.path === entry.path ? found?.files : void 0;
+  }
+  return {
+    report,
+    filesOf,
+    error,
+    reload,
+    isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
+  };
+}
+var import_react24, SETTLE_MS, REFRESH_MS2;
+var init_report = __esm({
+  "client/inject/report.ts"() {
+    "use strict";
+    import_react24 = require("react");
+    init_core();
+    init_editor();
+    SETTLE_MS = 200;
+    REFRESH_MS2 = 5e3;
+  }
+});
+
+// client/inject/SettingsSection.tsx
+function SizeField({ label, bytes, onChange }) {
+  const t = useText(messages5);
+  const toBytes = (text) => Math.round(parseNumber(text.replace(/ki?b?\s*$/i, "")) * KB);
+  const fits = (text) => toBytes(text) >= 1 && toBytes(text) <= MAX_CAP_BYTES;
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("span", { className: "pfi-size", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+      DraftField,
+      {
+        label,
+        inputMode: "decimal",
+        value: String(Number((bytes / KB).toFixed(3))),
+        validate: (text) => fits(text) ? void 0 : t.kilobytes(formatCount(MAX_CAP_BYTES / KB)),
+        onCommit: (text) => onChange(toBytes(text))
+      }
+    ),
+    "KB"
+  ] });
+}
+function SettingsSection({ settings, onChange }) {
+  const t = useText(messages5);
+  const about = useText(help);
+  const toggle = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Switch, { label, checked: settings[field], onChange: (checked) => onChange({ [field]: checked }) }) });
+  const size = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SizeField, { label, bytes: settings[field], onChange: (bytes) => onChange({ [field]: bytes }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Section, { title: t.settings, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label: t.reminder, help: about.reminder, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+        Segmented,
+        {
+          label: t.reminder,
+          value: settings.reminder,
+          options: REMINDERS.map((value) => ({ value, label: t.reminders[value] })),
+          onChange: (reminder) => onChange({ reminder })
+        }
+      ) }),
+      toggle("everyRoundInMinimal", t.inMinimal, about.inMinimal),
+      size("maxFileBytes", t.maxFile, about.maxFile)
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Fold, { title: t.moreSettings, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
+      toggle("projectRules", t.projectRules, about.projectRules),
+      toggle("holdWrites", t.holdWrites, about.holdWrites),
+      size("maxTotalBytes", t.maxTotal, about.maxTotal),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label: t.allowedRoots, help: about.allowedRoots, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+        ListField,
+        {
+          label: t.allowedRoots,
+          holdsFolders: true,
+          example: "~/shared-rules",
+          values: settings.allowedRoots,
+          onChange: (allowedRoots) => onChange({ allowedRoots })
+        }
+      ) })
+    ] }) })
+  ] });
+}
+var import_jsx_runtime34, KB, REMINDERS;
+var init_SettingsSection = __esm({
+  "client/inject/SettingsSection.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_config();
+    init_help();
+    init_ListField();
+    init_messages5();
+    init_numbers();
+    import_jsx_runtime34 = require("react/jsx-runtime");
+    KB = 1024;
+    REMINDERS = ["off", "turn", "step"];
+  }
+});
+
+// client/inject/Page.tsx
+function RefusalBanner({ editor, refusal }) {
+  const t = useText(messages5);
+  const common = useText(messages);
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { size: "sm", onClick: () => editor.discard(), children: t.discard }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { size: "sm", onClick: () => editor.retry(), children: refusal.isConflict ? t.overwrite : common.retry })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "pfi-refusal", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "danger", title: refusal.isConflict ? t.conflict : t.refused, actions, children: !refusal.isConflict && refusal.message }) });
+}
+function Form({ editor, state, draft }) {
+  const t = useText(messages5);
+  const [firstWorkspace] = useWorkspaces();
+  const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
+  const { report, filesOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
+    state.refusal && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(RefusalBanner, { editor, refusal: state.refusal }),
+    !state.writable && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+      EntryList,
+      {
+        editor,
+        rows: draft.rows,
+        saving: state.saving,
+        workspaceId,
+        filesOf
+      }
+    ),
+    report && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ProjectRules, { report }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Warnings, { report }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(UnloadedFolders, { report, rows: draft.rows, onLoad: (entry) => editor.addRow(entry) }),
+      report.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CostSection, { report })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SettingsSection, { settings: draft.settings, onChange: (change) => editor.set(change) })
+  ] }) });
+}
+function Page({ editor }) {
+  const t = useText(messages5);
+  const common = useText(messages);
+  const state = useStore(editor.state);
+  if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "neutral", children: t.rowOff });
+  if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: common.loading });
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Form, { editor, state, draft: state.draft });
+}
+var import_jsx_runtime35;
+var init_Page = __esm({
+  "client/inject/Page.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_CostSection();
+    init_EntryList();
+    init_FileList();
+    init_Findings();
+    init_messages5();
+    init_report();
+    init_SettingsSection();
+    import_jsx_runtime35 = require("react/jsx-runtime");
+  }
+});
+
+// client/inject/SessionButton.tsx
+function groupOf(file) {
+  return file.status === "injected" && file.mode === "whenNeeded" && file.givenInTurn === null ? "due" : file.status;
+}
+function SessionFiles({ sessionId }) {
+  const t = useText(messages5);
+  const common = useText(messages);
+  const short = useShorten();
+  const source = useCall("inject/explain", { sessionId });
+  useRefresh(source);
+  const { data: report, error } = source;
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ErrorBanner, { error, onRetry: source.reload });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Note, { children: common.loading });
+  function sentAs({ mode, trigger, givenInTurn, isOutdated }) {
+    const cause = trigger && "value" in trigger && (trigger.kind === "mention" ? `@${trigger.value}` : short(trigger.value));
+    return [
+      t.modes[mode],
+      givenInTurn && t.givenInTurn(givenInTurn),
+      cause && t.firedBy(cause),
+      isOutdated && t.olderText
+    ].filter(Boolean).join(" · ");
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Stack, { className: "pfi-session-files", children: [
+    !report.files.length && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Note, { children: t.sessionEmpty }),
+    report.isBlockOutdated && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { children: t.blockOutdated }),
+    GROUPS.map((group) => {
+      const files = report.files.filter((file) => groupOf(file) === group);
+      return files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Section, { title: t.groups[group], aside: files.length, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(FileList, { files, sentAs }) }, group);
+    }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { report }),
+    report.system && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.systemText, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CodeBlock, { label: t.systemText, text: report.system }) })
+  ] });
+}
+function SessionButton({ sessionId }) {
+  const t = useText(messages5);
+  const workspace = useWorkspaces().find(({ sessionIds }) => sessionIds.includes(sessionId));
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    Popover,
+    {
+      label: t.session,
+      align: "end",
+      width: 440,
+      trigger: (props) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(IconButton, { icon: "file", label: t.session, ...props }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(BaseFolder.Provider, { value: workspace?.path, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(SessionFiles, { sessionId }) })
+    }
+  );
+}
+var import_jsx_runtime36, GROUPS;
+var init_SessionButton = __esm({
+  "client/inject/SessionButton.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_FileList();
+    init_Findings();
+    init_messages5();
+    init_report();
+    import_jsx_runtime36 = require("react/jsx-runtime");
+    GROUPS = ["injected", "due", "waiting", "skipped"];
+  }
+});
+
+// client/inject/styles.css
+var init_styles2 = __esm({
+  "client/inject/styles.css"() {
+  }
+});
+
+// client/inject/index.tsx
+var inject_exports = {};
+__export(inject_exports, {
+  apply: () => apply7,
+  inject: () => inject7
+});
+function apply7(ctx) {
+  const editor = new ConfigEditor(ctx);
+  ctx.effect(() => editor.start());
+  addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Page, { editor }));
+  const inHeader = { name: "conversation.session.header.utilities", id: "injected-files", order: 10 };
+  ctx.effect(() => ctx.configForms.whileServed([ROW_ID], () => addToSlot(ctx, inHeader, SessionButton)));
+}
+var import_jsx_runtime37, inject7;
+var init_inject = __esm({
+  "client/inject/index.tsx"() {
+    "use strict";
+    init_core();
+    init_config();
+    init_editor();
+    init_Page();
+    init_SessionButton();
+    init_styles2();
+    import_jsx_runtime37 = require("react/jsx-runtime");
+    inject7 = ["slots", "configForms", "remote", "remote.settings"];
+  }
+});
+
+// client/commit/api.ts
+var ROW, SESSION_PREFIX;
+var init_api3 = __esm({
+  "client/commit/api.ts"() {
+    "use strict";
+    ROW = "commit-agent";
+    SESSION_PREFIX = "session-git-commit-";
+  }
+});
+
+// client/commit/commit.css
+var init_commit = __esm({
+  "client/commit/commit.css"() {
+  }
+});
+
+// client/commit/messages.ts
+var count, messages6;
+var init_messages6 = __esm({
   "client/commit/messages.ts"() {
     "use strict";
     init_core();
     count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-    messages2 = defineMessages(
+    messages6 = defineMessages(
       {
         language: "en",
         start: "Plan commits",
@@ -973,25 +3954,25 @@ async function startSession(ctx, request) {
   await openSession(ctx, (await call("commit/start", request)).sessionId);
 }
 function StartButton({ ctx, sessionId }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   const action = useAction();
   const hello = useCall("commit/hello", { language: t.language });
   if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null;
   const start = () => action.run(() => startSession(ctx, { sessionId }));
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ErrorBanner, { error: action.error }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ErrorBanner, { error: action.error }) })
   ] });
 }
-var import_jsx_runtime14;
+var import_jsx_runtime38;
 var init_start = __esm({
   "client/commit/start.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api();
-    init_messages2();
-    import_jsx_runtime14 = require("react/jsx-runtime");
+    init_api3();
+    init_messages6();
+    import_jsx_runtime38 = require("react/jsx-runtime");
   }
 });
 
@@ -1006,74 +3987,74 @@ function offerDiffViewer({ betterSidebar }) {
 }
 function offerAction(ctx) {
   function Action({ scope, repoRoot, worktree }) {
-    const t = useText(messages2);
+    const t = useText(messages6);
     const action = useAction();
     const start = () => action.run(() => startSession(ctx, { sessionId: scope.sessionId, cwd: worktree ?? repoRoot }));
-    return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
-      action.error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { tone: "danger", children: action.error.message })
+    return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
+      action.error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { tone: "danger", children: action.error.message })
     ] });
   }
   const id = "dsh-prompt-file-injector:plan-commits";
   return ctx.betterSidebar.registerGitCommitAction?.({ id, component: Action }) ?? (() => {
   });
 }
-var import_jsx_runtime15, diffViewer;
+var import_jsx_runtime39, diffViewer;
 var init_sidebar = __esm({
   "client/commit/sidebar.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages2();
+    init_messages6();
     init_start();
-    import_jsx_runtime15 = require("react/jsx-runtime");
+    import_jsx_runtime39 = require("react/jsx-runtime");
     diffViewer = new Store(void 0);
   }
 });
 
 // client/commit/Diff.tsx
 function useSome(items, step) {
-  const t = useText(messages2);
-  const [shown, setShown] = (0, import_react9.useState)(step);
-  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
+  const t = useText(messages6);
+  const [shown, setShown] = (0, import_react25.useState)(step);
+  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
 function LineCounts({ files }) {
   const added = files.reduce((sum, file) => sum + file.added, 0);
   const removed = files.reduce((sum, file) => sum + file.removed, 0);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("span", { className: "pfi-commit-counts", children: [
-    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("ins", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "pfi-commit-counts", children: [
+    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("ins", { children: [
       "+",
       added
     ] }),
-    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("del", { children: [
+    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("del", { children: [
       "−",
       removed
     ] })
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react9.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react25.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
     more
   ] });
 }
 function FileDiff({ file, patch, isOpen }) {
-  const t = useText(messages2);
-  const title = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
-    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { children: t.kinds[file.kind] }),
-    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(LineCounts, { files: [file] })
+  const t = useText(messages6);
+  const title = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
+    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: t.kinds[file.kind] }),
+    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LineCounts, { files: [file] })
   ] });
   const withoutPatch = file.secret ? t.withheld : t.tooLarge;
   const withoutLines = file.binary ? t.binary : t.noLines;
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
 }
 function CommitDiff({ sessionId, revision, commit, subject, root }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   const common = useText(messages);
   const openInSidebar = useStore(diffViewer);
   const { data, error, loading, reload } = useCall("commit/diff", { sessionId, revision, commit });
@@ -1086,24 +4067,24 @@ function CommitDiff({ sessionId, revision, commit, subject, root }) {
     truncated: all.some(({ patch }) => !patch),
     worktree: root
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "pfi-commit-files", children: [
-    loading && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: common.loading }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ErrorBanner, { error, onRetry: reload }),
-    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "pfi-commit-files", children: [
+    loading && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: common.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ErrorBanner, { error, onRetry: reload }),
+    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
     more,
-    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
+    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react9, import_jsx_runtime16, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react25, import_jsx_runtime40, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react9 = require("react");
+    import_react25 = require("react");
     init_core();
     init_ui();
-    init_messages2();
+    init_messages6();
     init_sidebar();
-    import_jsx_runtime16 = require("react/jsx-runtime");
+    import_jsx_runtime40 = require("react/jsx-runtime");
     FILES_AT_ONCE = 100;
     LINES_AT_ONCE = 500;
     FEW_FILES = 5;
@@ -1112,73 +4093,82 @@ var init_Diff = __esm({
 
 // client/commit/PlanCard.tsx
 function PlanCard({ sessionId, revision, isLive = false }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const plan = data?.plan;
   const shouldPoll = !loading && (isLive || plan?.state === "running");
-  (0, import_react10.useEffect)(() => {
+  (0, import_react26.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("strong", { children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "pfi-grow", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { tone: TONES[plan.state], children: t.states[plan.state] })
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("strong", { children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-grow", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: TONES4[plan.state], children: t.states[plan.state] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Warnings, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(CommitRow, { sessionId, plan, commit, number: index + 1 }, `${plan.revision}:${index}`)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Exclusions, { plan })
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Warnings2, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+      CommitRow,
+      {
+        sessionId,
+        plan,
+        commit,
+        number: index + 1
+      },
+      `${plan.revision}:${index}`
+    )) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Exclusions, { plan })
   ] });
 }
-function Warnings({ plan: { state, problem, commits, secrets } }) {
-  const t = useText(messages2);
+function Warnings2({ plan: { state, problem, commits, secrets } }) {
+  const t = useText(messages6);
   const made = commits.filter((commit) => commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Banner, { tone: TONES[state], title: state === "stale" ? t.stale : t.stopped(made, commits.length), children: problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "pfi-commit-problem", children: problem }) }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: TONES4[state], title: state === "stale" ? t.stale : t.stopped(made, commits.length), children: problem && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-commit-problem", children: problem }) }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
   ] });
 }
 function CommitRow({ sessionId, plan, commit, number }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   const [subject = "", ...rest] = commit.message.split("\n");
   const body = rest.join("\n").trim();
-  const outcome = /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { tone: "danger", children: t.differs }),
-    commit.id ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Code, { children: commit.id.slice(0, 10) }) }) : STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { children: t.notMade })
+  const outcome = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "danger", children: t.differs }),
+    commit.id ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Code, { children: commit.id.slice(0, 10) }) }) : STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { children: t.notMade })
   ] });
-  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
     t.files(commit.files.length),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(LineCounts, { files: commit.files })
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LineCounts, { files: commit.files })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(ListRow, { title: `${number}. ${subject}`, description: commit.rationale, actions: outcome, children: [
-    body && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "pfi-commit-body", children: body }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(CommitDiff, { sessionId, revision: plan.revision, commit: number, subject, root: plan.root }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(ListRow, { title: `${number}. ${subject}`, description: commit.rationale, actions: outcome, children: [
+    body && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-commit-body", children: body }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(CommitDiff, { sessionId, revision: plan.revision, commit: number, subject, root: plan.root }) })
   ] });
 }
 function Exclusions({ plan: { excluded } }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   if (!excluded.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "pfi-commit-files", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Code, { children: paths.join(", ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: reason })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "pfi-commit-files", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Code, { children: paths.join(", ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react10, import_jsx_runtime17, POLL_MS, STOPPED, TONES;
+var import_react26, import_jsx_runtime41, POLL_MS, STOPPED, TONES4;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react10 = require("react");
+    import_react26 = require("react");
     init_core();
     init_ui();
     init_Diff();
-    init_messages2();
-    import_jsx_runtime17 = require("react/jsx-runtime");
+    init_messages6();
+    import_jsx_runtime41 = require("react/jsx-runtime");
     POLL_MS = 1e3;
     STOPPED = ["failed", "cancelled", "interrupted"];
-    TONES = {
+    TONES4 = {
       proposed: "info",
       approved: "info",
       declined: "warning",
@@ -1196,52 +4186,52 @@ var init_PlanCard = __esm({
 // client/commit/conversation.tsx
 function toolView(step) {
   return function ToolView({ sessionId, phase, block }) {
-    const t = useText(messages2);
+    const t = useText(messages6);
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
-    return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
-      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(PlanCard, { sessionId: owner, revision, isLive })
+    return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
+      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanCard, { sessionId: owner, revision, isLive })
     ] }, phase);
   };
 }
 function LatestPlan({ sessionId, turn, useChat }) {
   const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(PlanCard, { sessionId }) : null;
+  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanCard, { sessionId }) : null;
 }
 function startedSession(outcome) {
   return outcome.kind === "success" ? outcome.text?.split(" ").find((word) => word.startsWith(SESSION_PREFIX)) : void 0;
 }
-function CommandRow({ node: { outcome }, open }) {
-  const t = useText(messages2);
-  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Note, { children: t.starting });
+function CommandRow2({ node: { outcome }, open }) {
+  const t = useText(messages6);
+  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: t.starting });
   const sessionId = startedSession(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Banner, { tone: "danger", children: outcome.text });
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Banner, { tone: "danger", children: outcome.text });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
   ] });
 }
-var import_jsx_runtime18;
+var import_jsx_runtime42;
 var init_conversation = __esm({
   "client/commit/conversation.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api();
-    init_messages2();
+    init_api3();
+    init_messages6();
     init_PlanCard();
-    import_jsx_runtime18 = require("react/jsx-runtime");
+    import_jsx_runtime42 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/Settings.tsx
 function Settings({ ctx, view, form }) {
-  const t = useText(messages2);
+  const t = useText(messages6);
   const action = useAction();
   if (view !== "page" || !form?.state.value) return null;
   const { value: config, writable } = form.state;
-  const save = (path, value) => action.run(async () => {
+  const save2 = (path, value) => action.run(async () => {
     const operation = value ? { op: "set", path, value } : { op: "unset", path };
     const answer = await ctx.remote.settings.mutate(ROW, [operation], void 0);
     if (!answer.ok) throw new Error(answer.error.message);
@@ -1251,53 +4241,53 @@ function Settings({ ctx, view, form }) {
     { value: "en", label: "English" },
     { value: "zh", label: "中文" }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ErrorBanner, { error: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ErrorBanner, { error: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       Select,
       {
         label: t.promptLanguage,
         value: config.promptLanguage ?? "follow-ui",
         options: languages,
         disabled: !writable,
-        onChange: (value) => save(["promptLanguage"], value)
+        onChange: (value) => save2(["promptLanguage"], value)
       }
     ) }),
-    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       DraftField,
       {
         mono: true,
         label: t[field],
         value: config.defaultModel?.[field] ?? "",
         disabled: !writable,
-        onCommit: (text) => void save(["defaultModel", field], text.trim())
+        onCommit: (text) => void save2(["defaultModel", field], text.trim())
       }
     ) }) }, field))
   ] });
 }
-var import_jsx_runtime19;
+var import_jsx_runtime43;
 var init_Settings = __esm({
   "client/commit/Settings.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api();
-    init_messages2();
-    import_jsx_runtime19 = require("react/jsx-runtime");
+    init_api3();
+    init_messages6();
+    import_jsx_runtime43 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/index.tsx
 var commit_exports = {};
 __export(commit_exports, {
-  apply: () => apply4,
-  inject: () => inject4
+  apply: () => apply8,
+  inject: () => inject8
 });
-function apply4(ctx) {
+function apply8(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a commit session", error));
   function register() {
     const disposers = [
-      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
+      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
       addToSlot(ctx, { name: "conversation.chat.turnTail", id: ROW }, LatestPlan),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_request_approval" }, toolView("review")),
@@ -1305,9 +4295,9 @@ function apply4(ctx) {
       addToSlot(
         ctx,
         { name: "conversation.chat.commandview", key: COMMAND },
-        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(CommandRow, { node, open })
+        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(CommandRow2, { node, open })
       ),
-      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Settings, { ctx, ...props })),
+      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Settings, { ctx, ...props })),
       // Fires only in the tab where the command was typed.
       ctx.on("command/executed", (_from, name, result) => {
         const started = name === COMMAND && startedSession(result);
@@ -1322,28 +4312,1247 @@ function apply4(ctx) {
     scoped.effect(() => ctx.configForms.whileServed([ROW], () => offerAction(scoped)));
   });
 }
-var import_jsx_runtime20, COMMAND, inject4;
+var import_jsx_runtime44, COMMAND, inject8;
 var init_commit2 = __esm({
   "client/commit/index.tsx"() {
     "use strict";
     init_core();
     init_feature();
-    init_api();
+    init_api3();
     init_commit();
     init_conversation();
     init_Settings();
     init_sidebar();
     init_start();
-    import_jsx_runtime20 = require("react/jsx-runtime");
+    import_jsx_runtime44 = require("react/jsx-runtime");
     COMMAND = "plan-commits";
-    inject4 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
+    inject8 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
+  }
+});
+
+// client/skills/messages.ts
+var messages7;
+var init_messages7 = __esm({
+  "client/skills/messages.ts"() {
+    "use strict";
+    init_core();
+    messages7 = defineMessages(
+      {
+        title: "Skills",
+        description: (tokens) => `The model sees each skill’s name and description (about ${tokens} tokens in all) and loads the rest when it needs it.`,
+        filter: "Filter skills",
+        create: "New skill",
+        import: "Import",
+        importTitle: "Import a skill",
+        noDestination: "dsh has no single personal or project skills folder here.",
+        empty: "No skills yet",
+        emptyHint: "Create one, import a folder with a SKILL.md, or choose a workspace to see its skills.",
+        noMatch: "No skill matches.",
+        incomplete: "One of dsh’s skill providers failed, so this list may be incomplete.",
+        sources: {
+          "project-dsh": "Project",
+          "project-agents": "Project (.agents)",
+          custom: "Custom folder",
+          "user-dsh": "Personal",
+          "user-agents": "Personal (.agents)",
+          bundled: "Bundled",
+          plugin: "From plugins"
+        },
+        outside: (target) => `This folder links out of the project, to ${target}. Nothing is added or deleted there.`,
+        shadowed: (source) => `Shadowed by: ${source}`,
+        refused: "Not loaded",
+        readOnly: "Read-only",
+        modelOnly: "Model only",
+        userOnly: "You only",
+        linkTo: (target) => `Link to ${target}`,
+        enable: (name) => `Enable ${name}`,
+        details: (name) => `Details of ${name}`,
+        edit: (name) => `Edit ${name}`,
+        delete: (name) => `Delete ${name}`,
+        deleting: {
+          folder: (path) => `The folder of ${path} will be deleted with all that it holds. This cannot be undone.`,
+          file: (path) => `${path} will be deleted. This cannot be undone.`,
+          link: (path) => `The link that leads to ${path} will be deleted. Its target stays.`
+        },
+        model: "Model can invoke",
+        modelHint: "It is in the model’s list of skills.",
+        user: "You can invoke",
+        userHint: "It is in the composer’s / menu.",
+        content: "Content",
+        place: "Save in",
+        places: { project: "Project", personal: "Personal" },
+        name: "Name",
+        nameHint: "Lowercase letters, digits and hyphens.",
+        summary: "Description",
+        summaryHint: "What it does and when to use it. The model chooses a skill by this.",
+        instructions: "Instructions",
+        folder: "Folder",
+        folderHint: "A folder with a SKILL.md, on the machine that runs dsh. .git and node_modules are not copied.",
+        skipped: (files) => `Imported without these links or special files: ${files}`
+      },
+      {
+        title: "技能",
+        description: (tokens) => `模型能看到每个技能的名称和描述（共约 ${tokens} 个 token），需要时再加载其余内容。`,
+        filter: "筛选技能",
+        create: "新建技能",
+        import: "导入",
+        importTitle: "导入技能",
+        noDestination: "dsh 在此没有唯一的个人或项目技能目录。",
+        empty: "还没有技能",
+        emptyHint: "新建一个，导入含 SKILL.md 的文件夹，或选择工作区查看其技能。",
+        noMatch: "没有匹配的技能。",
+        incomplete: "dsh 的某个技能提供方出错，列表可能不完整。",
+        sources: {
+          "project-dsh": "项目",
+          "project-agents": "项目（.agents）",
+          custom: "自定义目录",
+          "user-dsh": "个人",
+          "user-agents": "个人（.agents）",
+          bundled: "内置",
+          plugin: "来自插件"
+        },
+        outside: (target) => `此目录链接到项目之外的 ${target}，不能在其中添加或删除。`,
+        shadowed: (source) => `被覆盖：${source}`,
+        refused: "未加载",
+        readOnly: "只读",
+        modelOnly: "仅模型",
+        userOnly: "仅自己",
+        linkTo: (target) => `链接到 ${target}`,
+        enable: (name) => `启用 ${name}`,
+        details: (name) => `${name} 的详情`,
+        edit: (name) => `编辑 ${name}`,
+        delete: (name) => `删除 ${name}`,
+        deleting: {
+          folder: (path) => `将删除 ${path} 所在的文件夹及其全部内容，且无法撤销。`,
+          file: (path) => `将删除 ${path}，且无法撤销。`,
+          link: (path) => `将删除指向 ${path} 的链接，其目标保留。`
+        },
+        model: "模型可调用",
+        modelHint: "出现在模型的技能列表中。",
+        user: "你可调用",
+        userHint: "出现在输入框的 / 菜单中。",
+        content: "内容",
+        place: "保存到",
+        places: { project: "项目", personal: "个人" },
+        name: "名称",
+        nameHint: "小写字母、数字和连字符。",
+        summary: "描述",
+        summaryHint: "它做什么、何时使用。模型据此选择技能。",
+        instructions: "指令",
+        folder: "文件夹",
+        folderHint: "运行 dsh 的机器上含 SKILL.md 的文件夹。不会复制 .git 和 node_modules。",
+        skipped: (files) => `已导入，但未复制这些链接或特殊文件：${files}`
+      }
+    );
+  }
+});
+
+// client/skills/AddDialogs.tsx
+function usePlace(destinations) {
+  const t = useText(messages7);
+  const [place2, setPlace] = (0, import_react27.useState)(destinations[0]?.place ?? "personal");
+  const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
+  const picker = /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
+  return { place: place2, picker };
+}
+function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
+  const t = useText(messages7);
+  const { place: place2, picker } = usePlace(destinations);
+  const [name, setName] = (0, import_react27.useState)("");
+  const [description, setDescription] = (0, import_react27.useState)("");
+  const [instructions, setInstructions] = (0, import_react27.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+    FormDialog,
+    {
+      title: t.create,
+      width: 640,
+      dirty: Boolean(name || description || instructions),
+      onSubmit: () => call("skills/create", { workspaceId, place: place2, name, description, instructions }).then(onAdded),
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
+        picker
+      ]
+    }
+  );
+}
+function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
+  const t = useText(messages7);
+  const { place: place2, picker } = usePlace(destinations);
+  const [from, setFrom] = (0, import_react27.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+    FormDialog,
+    {
+      title: t.importTitle,
+      submitLabel: t.import,
+      dirty: false,
+      onSubmit: () => call("skills/import", { workspaceId, place: place2, from }).then(onAdded),
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
+        picker
+      ]
+    }
+  );
+}
+var import_react27, import_jsx_runtime45;
+var init_AddDialogs = __esm({
+  "client/skills/AddDialogs.tsx"() {
+    "use strict";
+    import_react27 = require("react");
+    init_core();
+    init_ui();
+    init_messages7();
+    import_jsx_runtime45 = require("react/jsx-runtime");
+  }
+});
+
+// client/skills/SkillRow.tsx
+function Content({ skill, workspaceId }) {
+  const t = useText(messages7);
+  const { name, path, address, target } = skill;
+  const own = useCall("skills/read", address ? { workspaceId, address } : null);
+  const provided = useCall("skills/view", address ? null : { workspaceId, name, path });
+  const { data, error, reload } = address ? own : provided;
+  const [shownFor, setShownFor] = (0, import_react28.useState)(skill);
+  if (shownFor !== skill) {
+    setShownFor(skill);
+    reload();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Stack, { gap: 8, children: [
+    path && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Code, { children: path }) }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: t.linkTo(target) }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ErrorBanner, { error, onRetry: reload }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(CodeBlock, { label: t.content, text: data.text })
+  ] });
+}
+var import_react28, import_jsx_runtime46, SkillRow;
+var init_SkillRow = __esm({
+  "client/skills/SkillRow.tsx"() {
+    "use strict";
+    import_react28 = require("react");
+    init_core();
+    init_ui();
+    init_messages7();
+    import_jsx_runtime46 = require("react/jsx-runtime");
+    SkillRow = (0, import_react28.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+      const t = useText(messages7);
+      const { name, address } = skill;
+      const [isOpen, setOpen] = (0, import_react28.useState)(false);
+      const switching = useAction();
+      const [saved, setSaved] = (0, import_react28.useState)();
+      const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
+      const { modelInvocable = false, userInvocable = false } = invocation ?? {};
+      const isOn = modelInvocable || userInvocable;
+      const change = (fields) => switching.run(async () => {
+        if (!address) return;
+        setSaved({ over: skill, invocation: await call("skills/switch", { workspaceId, address, ...fields }) });
+        onChanged();
+      });
+      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+        Switch,
+        {
+          label,
+          checked,
+          disabled: !address || !invocation,
+          onChange: (on) => change(fieldsFor(on))
+        }
+      );
+      const badges = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "danger", children: t.refused }),
+        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
+        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
+        !address && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { children: t.readOnly })
+      ] });
+      const actions = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+          IconButton,
+          {
+            icon: isOpen ? "chevronDown" : "chevronRight",
+            label: t.details(name),
+            "aria-expanded": isOpen,
+            onClick: () => setOpen(!isOpen)
+          }
+        ),
+        address && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+            IconButton,
+            {
+              icon: "trash",
+              danger: true,
+              label: t.delete(name),
+              disabled: !canDelete,
+              onClick: () => onTask({ kind: "delete", skill, address })
+            }
+          )
+        ] }),
+        toggle(t.enable(name), isOn, (on) => ({ modelInvocable: on, userInvocable: on }))
+      ] });
+      return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
+        ListRow,
+        {
+          title: name,
+          badges,
+          description: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
+          actions,
+          muted: !isOn || Boolean(skill.shadowedBy),
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ErrorBanner, { error: switching.error }),
+            isOpen && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "pfi-row-details", children: [
+              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Content, { skill, workspaceId })
+            ] })
+          ]
+        }
+      );
+    });
+  }
+});
+
+// client/skills/SkillsTab.tsx
+function SkillsTab() {
+  const t = useText(messages7);
+  const common = useText(messages);
+  const workspaceId = useScope()?.workspaceId;
+  const list = useCall("skills/list", { workspaceId });
+  const [filter, setFilter] = (0, import_react29.useState)("");
+  const [adding, setAdding] = (0, import_react29.useState)();
+  const [task, setTask] = (0, import_react29.useState)();
+  const [skipped, setSkipped] = (0, import_react29.useState)([]);
+  const wanted = (0, import_react29.useDeferredValue)(filter).trim().toLowerCase();
+  const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
+  const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
+  const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
+  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ScopePicker, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      TextField,
+      {
+        className: "pfi-skill-filter",
+        type: "search",
+        label: t.filter,
+        placeholder: t.filter,
+        value: filter,
+        onChange: setFilter
+      }
+    )
+  ] });
+  const needsDestination = {
+    disabled: destinations.length === 0,
+    title: list.data && destinations.length === 0 ? t.noDestination : void 0
+  };
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
+  ] });
+  const AddDialog = adding === "new" ? NewSkillDialog : ImportDialog;
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+    TabPage,
+    {
+      source: list,
+      toolbar,
+      actions,
+      description: list.data && t.description(formatCount(catalogTokens)),
+      children: [
+        !complete && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
+        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
+        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Note, { children: t.noMatch }),
+        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+          Section,
+          {
+            title: t.sources[group.source] ?? group.source,
+            aside: formatCount(group.skills.length),
+            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Code, { children: group.path }),
+            children: [
+              group.outside && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
+              /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+                SkillRow,
+                {
+                  skill,
+                  workspaceId,
+                  canDelete: !group.outside,
+                  onTask: setTask,
+                  onChanged: list.reload
+                },
+                skill.path ?? index
+              )) })
+            ]
+          },
+          group.id
+        )),
+        adding && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+          AddDialog,
+          {
+            workspaceId,
+            destinations,
+            onAdded: (added) => {
+              setSkipped(added.skipped);
+              list.reload();
+            },
+            onClose: () => setAdding(void 0)
+          }
+        ),
+        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+          FileDialog,
+          {
+            title: t.edit(task.skill.name),
+            label: t.content,
+            load: () => call("skills/read", { workspaceId, address: task.address }),
+            save: ({ text, version = "" }) => call("skills/save", { workspaceId, address: task.address, text, version }).then(list.reload),
+            onClose: () => setTask(void 0),
+            children: [
+              /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Code, { children: task.skill.path }) }),
+              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
+            ]
+          }
+        ),
+        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+          ConfirmDialog,
+          {
+            title: t.delete(task.skill.name),
+            confirmLabel: common.delete,
+            danger: true,
+            onConfirm: () => call("skills/delete", { workspaceId, address: task.address }).finally(list.reload),
+            onClose: () => setTask(void 0),
+            children: t.deleting[task.skill.kind ?? "file"](
+              task.skill.kind === "link" && task.skill.target || task.skill.path || ""
+            )
+          }
+        )
+      ]
+    }
+  ) });
+}
+var import_react29, import_jsx_runtime47, SOURCE_ORDER;
+var init_SkillsTab = __esm({
+  "client/skills/SkillsTab.tsx"() {
+    "use strict";
+    import_react29 = require("react");
+    init_core();
+    init_ui();
+    init_AddDialogs();
+    init_messages7();
+    init_SkillRow();
+    import_jsx_runtime47 = require("react/jsx-runtime");
+    SOURCE_ORDER = ["project-dsh", "project-agents", "user-dsh", "user-agents", "custom", "bundled", "plugin"];
+  }
+});
+
+// client/skills/skills.css
+var init_skills = __esm({
+  "client/skills/skills.css"() {
+  }
+});
+
+// client/skills/index.tsx
+var skills_exports = {};
+__export(skills_exports, {
+  apply: () => apply9,
+  inject: () => inject9
+});
+function apply9(ctx) {
+  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages7).title }, SkillsTab);
+}
+var inject9;
+var init_skills2 = __esm({
+  "client/skills/index.tsx"() {
+    "use strict";
+    init_core();
+    init_SkillsTab();
+    init_messages7();
+    init_skills();
+    inject9 = ["slots"];
+  }
+});
+
+// client/mcp/messages.ts
+var messages8;
+var init_messages8 = __esm({
+  "client/mcp/messages.ts"() {
+    "use strict";
+    init_core();
+    messages8 = defineMessages(
+      {
+        title: "MCP",
+        description: "These servers’ tools are offered to the model in every workspace. Refresh applies edits made by hand.",
+        servers: "Servers",
+        profile: "Servers in profile configuration",
+        profileHint: "dsh starts these from the profile. Here they can only be switched on or off.",
+        add: "Add server",
+        paste: "Paste JSON",
+        empty: "No MCP servers yet",
+        emptyHint: "Add one, or paste the JSON from a server’s setup instructions.",
+        fileProblem: "mcp.json was not applied",
+        states: { connecting: "Connecting…", connected: "Connected", failed: "Failed" },
+        off: "Off",
+        notStarted: "Not started",
+        retrying: "Failed, retrying",
+        toolCount: (on, all) => `${on === all ? all : `${on} of ${all}`} ${all === 1 ? "tool" : "tools"}`,
+        transports: { stdio: "Local command", http: "Remote URL" },
+        enable: (name) => `Enable ${name}`,
+        details: (name) => `Details of ${name}`,
+        reconnect: (name) => `Reconnect ${name}`,
+        edit: (name) => `Edit ${name}`,
+        remove: (name) => `Remove ${name}`,
+        removeLabel: "Remove",
+        removeText: "It is disconnected and taken out of mcp.json, with its stored values.",
+        prefix: "Tool names",
+        unusedKeys: "Kept in the file, but not used",
+        noTools: "Its tools are listed here while it is connected.",
+        allOn: "All on",
+        allOff: "All off",
+        name: "Name",
+        transport: "Type",
+        command: "Command",
+        args: "Arguments",
+        argsHint: "One on each line, without quotes. ~ and ${VARIABLE} are expanded.",
+        url: "URL",
+        urlHint: "A Streamable HTTP address. dsh cannot use SSE.",
+        secrets: { stdio: "Environment variables", http: "Headers" },
+        addSecret: { stdio: "Add variable", http: "Add header" },
+        secretsHint: "Values are never shown again. ${VARIABLE} takes one from dsh’s environment.",
+        secretName: (row) => `Name ${row}`,
+        secretValue: (name) => `Value of ${name}`,
+        value: "Value",
+        kept: "Stored; type to replace",
+        advanced: "Advanced",
+        cwd: "Working folder",
+        callTimeout: "Time limit of a tool call (seconds)",
+        startupWait: "Wait at the start (seconds)",
+        startupWaitHint: "How long a new conversation waits for this server while it starts.",
+        json: "JSON",
+        pasteHint: "As in a README: mcpServers, servers or a bare map. Comments and trailing commas are fine.",
+        pasteLabel: "Add",
+        replace: "Replace"
+      },
+      {
+        title: "MCP",
+        description: "这些服务器的工具在所有工作区中提供给模型。手动修改文件后，刷新即可生效。",
+        servers: "服务器",
+        profile: "Profile 配置中的服务器",
+        profileHint: "它们由 dsh 按 profile 启动，此处只能开启或关闭。",
+        add: "添加服务器",
+        paste: "粘贴 JSON",
+        empty: "还没有 MCP 服务器",
+        emptyHint: "添加一个，或粘贴服务器安装说明中的 JSON。",
+        fileProblem: "mcp.json 未生效",
+        states: { connecting: "连接中…", connected: "已连接", failed: "失败" },
+        off: "已关闭",
+        notStarted: "未启动",
+        retrying: "失败，正在重试",
+        toolCount: (on, all) => `${on === all ? all : `${on} / ${all}`} 个工具`,
+        transports: { stdio: "本地命令", http: "远程 URL" },
+        enable: (name) => `启用 ${name}`,
+        details: (name) => `${name} 的详情`,
+        reconnect: (name) => `重新连接 ${name}`,
+        edit: (name) => `编辑 ${name}`,
+        remove: (name) => `移除 ${name}`,
+        removeLabel: "移除",
+        removeText: "将断开连接，并连同已保存的值一起从 mcp.json 中移除。",
+        prefix: "工具名称",
+        unusedKeys: "保留在文件中但未使用",
+        noTools: "连接后，其工具会列在这里。",
+        allOn: "全部开启",
+        allOff: "全部关闭",
+        name: "名称",
+        transport: "类型",
+        command: "命令",
+        args: "参数",
+        argsHint: "每行一个，不加引号。~ 和 ${VARIABLE} 会被展开。",
+        url: "URL",
+        urlHint: "Streamable HTTP 地址。dsh 不支持 SSE。",
+        secrets: { stdio: "环境变量", http: "请求头" },
+        addSecret: { stdio: "添加变量", http: "添加请求头" },
+        secretsHint: "值保存后不再显示。${VARIABLE} 从 dsh 的环境中取值。",
+        secretName: (row) => `名称 ${row}`,
+        secretValue: (name) => `${name} 的值`,
+        value: "值",
+        kept: "已保存；输入以替换",
+        advanced: "高级",
+        cwd: "工作目录",
+        callTimeout: "工具调用时限（秒）",
+        startupWait: "启动等待（秒）",
+        startupWaitHint: "此服务器启动期间，新对话最多等待多久。",
+        json: "JSON",
+        pasteHint: "与 README 中一致：mcpServers、servers 或直接的映射均可，允许注释和末尾逗号。",
+        pasteLabel: "添加",
+        replace: "替换"
+      }
+    );
+  }
+});
+
+// client/mcp/PasteDialog.tsx
+function PasteDialog({ onChanged, onClose }) {
+  const t = useText(messages8);
+  const [text, setText] = (0, import_react30.useState)("");
+  const [name, setName] = (0, import_react30.useState)();
+  const paste = (replace) => call("mcp/paste", { text, name, replace }).then(onChanged, (error) => {
+    if (error instanceof CallError && error.code === "name-needed") setName("");
+    throw error;
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
+    FormDialog,
+    {
+      title: t.paste,
+      submitLabel: t.pasteLabel,
+      width: 640,
+      dirty: text !== "",
+      onSubmit: () => paste(false),
+      onClose,
+      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { size: "sm", onClick: () => retry(() => paste(true)), children: t.replace }),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
+        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
+      ]
+    }
+  );
+}
+var import_react30, import_jsx_runtime48, EXAMPLE;
+var init_PasteDialog = __esm({
+  "client/mcp/PasteDialog.tsx"() {
+    "use strict";
+    import_react30 = require("react");
+    init_core();
+    init_ui();
+    init_messages8();
+    import_jsx_runtime48 = require("react/jsx-runtime");
+    EXAMPLE = `{
+  "mcpServers": {
+    "files": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"] }
+  }
+}`;
+  }
+});
+
+// client/mcp/ServerDialog.tsx
+function draftOf(server) {
+  const settings = server?.settings ?? BLANK2;
+  const stored = (transport) => (transport === settings.transport ? server?.secretNames ?? [] : []).map((name) => ({
+    name,
+    value: "",
+    isStored: true
+  }));
+  return {
+    name: server?.name ?? "",
+    transport: settings.transport,
+    command: settings.command,
+    args: settings.args.join("\n"),
+    cwd: settings.cwd,
+    url: settings.url,
+    callTimeout: toSeconds(settings.toolCallTimeoutMs),
+    startupWait: toSeconds(settings.startupWaitMs),
+    secrets: { stdio: stored("stdio"), http: stored("http") }
+  };
+}
+function save(server, draft, areArgsTouched) {
+  const { name, transport, command, cwd, url } = draft;
+  const args = areArgsTouched ? draft.args.split("\n").map((line) => line.trim()).filter(Boolean) : server?.settings.args ?? [];
+  const waits = { toolCallTimeoutMs: toMs(draft.callTimeout), startupWaitMs: toMs(draft.startupWait) };
+  return call("mcp/save", {
+    original: server && { name: server.name, version: server.version },
+    name,
+    settings: { transport, command, args, cwd, url, ...waits },
+    secrets: draft.secrets[transport].map((secret) => ({
+      name: secret.name,
+      value: secret.isStored && !secret.value ? void 0 : secret.value
+    }))
+  });
+}
+function ServerDialog({ server, onChanged, onClose }) {
+  const t = useText(messages8);
+  const [initial] = (0, import_react31.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react31.useState)(initial);
+  const { transport } = draft;
+  const bind = (key) => ({
+    label: t[key],
+    value: draft[key],
+    onChange: (value) => setDraft({ ...draft, [key]: value })
+  });
+  const seconds = { type: "number", min: 0, max: 86400, step: "any" };
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
+    FormDialog,
+    {
+      title: server ? t.edit(server.name) : t.add,
+      width: 600,
+      dirty: draft !== initial,
+      onSubmit: () => save(server, draft, draft.args !== initial.args).finally(onChanged),
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("name") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+          Segmented,
+          {
+            label: t.transport,
+            value: transport,
+            options: TRANSPORTS.map((value) => ({ value, label: t.transports[value] })),
+            onChange: (value) => setDraft({ ...draft, transport: value })
+          }
+        ) }),
+        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.command, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+          Secrets,
+          {
+            transport,
+            rows: draft.secrets[transport],
+            onChange: (rows) => setDraft({ ...draft, secrets: { ...draft.secrets, [transport]: rows } })
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Stack, { children: [
+          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
+        ] }) })
+      ]
+    }
+  );
+}
+function Secrets({ transport, rows, onChange }) {
+  const t = useText(messages8);
+  const change = (row, fields) => onChange(rows.map((other) => other === row ? { ...row, ...fields } : other));
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
+    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "pfi-mcp-secret", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        TextField,
+        {
+          label: t.secretName(index + 1),
+          mono: true,
+          placeholder: t.name,
+          disabled: row.isStored,
+          autoFocus: !row.name && !row.value,
+          value: row.name,
+          onChange: (name) => change(row, { name })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        TextField,
+        {
+          label: t.secretValue(row.name),
+          mono: true,
+          placeholder: row.isStored ? t.kept : t.value,
+          value: row.value,
+          onChange: (value) => change(row, { value })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        IconButton,
+        {
+          icon: "close",
+          label: t.remove(row.name),
+          onClick: () => onChange(rows.filter((other) => other !== row))
+        }
+      )
+    ] }, index)),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
+  ] });
+}
+var import_react31, import_jsx_runtime49, TRANSPORTS, BLANK2, toSeconds, toMs;
+var init_ServerDialog = __esm({
+  "client/mcp/ServerDialog.tsx"() {
+    "use strict";
+    import_react31 = require("react");
+    init_core();
+    init_ui();
+    init_messages8();
+    import_jsx_runtime49 = require("react/jsx-runtime");
+    TRANSPORTS = ["stdio", "http"];
+    BLANK2 = { transport: "stdio", command: "", args: [], cwd: "", url: "" };
+    toSeconds = (ms) => ms == null ? "" : String(ms / 1e3);
+    toMs = (seconds) => seconds === "" ? void 0 : Math.round(Number(seconds) * 1e3);
+  }
+});
+
+// client/mcp/ServerRow.tsx
+function State({ enabled, status, tools }) {
+  const t = useText(messages8);
+  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: "neutral", children: t.off });
+  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
+  const words = status.retrying ? t.retrying : t.states[status.state];
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: TONES5[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
+}
+function ServerRow({ server, onChanged, onTask }) {
+  const t = useText(messages8);
+  const { name, enabled, settings, status, tools } = server;
+  const [isOpen, setOpen] = (0, import_react32.useState)(false);
+  const action = useAction();
+  const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
+  const problem = enabled && (server.problem ?? status?.error);
+  const target = settings.transport === "http" ? settings.url : [settings.command, ...settings.args].join(" ");
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      IconButton,
+      {
+        icon: isOpen ? "chevronDown" : "chevronRight",
+        label: t.details(name),
+        "aria-expanded": isOpen,
+        onClick: () => setOpen(!isOpen)
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      IconButton,
+      {
+        icon: "refresh",
+        label: t.reconnect(name),
+        disabled: !enabled,
+        onClick: () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged))
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
+  ] });
+  const toolCount = t.toolCount(tools.filter((tool) => tool.enabled).length, tools.length);
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(
+    ListRow,
+    {
+      title: name,
+      badges: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(State, { enabled, status, tools: toolCount }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Code, { children: target }) }),
+      actions,
+      muted: !enabled,
+      children: [
+        problem && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "danger", children: problem }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Details, { server, onSwitch: switchTo })
+      ]
+    }
+  );
+}
+function Details({ server, onSwitch }) {
+  const t = useText(messages8);
+  const all = server.tools.map((tool) => tool.name);
+  const facts = [
+    [t.prefix, `mcp__${server.namespace}__*`],
+    [t.secrets[server.settings.transport], server.secretNames.join(", ")],
+    [t.unusedKeys, server.unusedKeys.join(", ")]
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "pfi-row-details", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "pfi-grow", children: [
+        facts.map(
+          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Note, { children: [
+            label,
+            ": ",
+            /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Code, { children: value })
+          ] }, label)
+        ),
+        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Note, { children: t.noTools })
+      ] }),
+      all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      ListRow,
+      {
+        title: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: tool.publicName, children: tool.name }),
+        description: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
+        muted: !tool.enabled,
+        actions: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(tool.name), checked: tool.enabled, onChange: (on) => onSwitch(on, [tool.name]) })
+      },
+      tool.publicName
+    )) })
+  ] });
+}
+function ProfileRow({ server, onChanged }) {
+  const t = useText(messages8);
+  const { id, name, enabled, status, toolCount } = server;
+  const action = useAction();
+  const switchTo = (on) => action.run(() => call("mcp/switchProfileServer", { id, enabled: on }).finally(onChanged));
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(
+    ListRow,
+    {
+      title: name,
+      badges: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
+      description: t.transports[server.transport],
+      actions: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
+      muted: !enabled,
+      children: [
+        status?.error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "danger", children: status.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ErrorBanner, { error: action.error })
+      ]
+    }
+  );
+}
+var import_react32, import_jsx_runtime50, TONES5;
+var init_ServerRow = __esm({
+  "client/mcp/ServerRow.tsx"() {
+    "use strict";
+    import_react32 = require("react");
+    init_core();
+    init_ui();
+    init_messages8();
+    import_jsx_runtime50 = require("react/jsx-runtime");
+    TONES5 = { connecting: "info", connected: "success", failed: "danger" };
+  }
+});
+
+// client/mcp/McpTab.tsx
+function useOverview() {
+  const applied = useCall("mcp/list", {});
+  const status = useCall("mcp/status", applied.data ? {} : null);
+  const overview = status.data ?? applied.data;
+  const { loading, reload } = status;
+  const all = [...overview?.servers ?? [], ...overview?.profileServers ?? []];
+  const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
+  (0, import_react33.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react33.useEffect)(() => {
+    if (loading) return;
+    const timer = setInterval(() => document.hidden || reload(), delay);
+    return () => clearInterval(timer);
+  }, [loading, delay, reload]);
+  return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload };
+}
+function McpTab() {
+  const t = useText(messages8);
+  const { source, overview, onChanged } = useOverview();
+  const [task, setTask] = (0, import_react33.useState)();
+  const dialog = { onChanged, onClose: () => setTask(void 0) };
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(TabPage, { source, actions, description: t.description, children: [
+    overview?.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Banner, { tone: "danger", title: t.fileProblem, children: overview.fileProblem }),
+    overview?.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Banner, { tone: "warning", children: warning }, warning)),
+    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Code, { children: overview.path }), children: [
+      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+        ServerRow,
+        {
+          server,
+          onChanged,
+          onTask: (kind) => setTask({ kind, server })
+        },
+        server.name
+      )) })
+    ] }),
+    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
+    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PasteDialog, { ...dialog }),
+    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ServerDialog, { ...dialog }),
+    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ServerDialog, { server: task.server, ...dialog }),
+    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+      ConfirmDialog,
+      {
+        title: t.remove(task.server.name),
+        confirmLabel: t.removeLabel,
+        danger: true,
+        onConfirm: () => call("mcp/remove", { name: task.server.name }).finally(onChanged),
+        onClose: dialog.onClose,
+        children: t.removeText
+      }
+    )
+  ] });
+}
+var import_react33, import_jsx_runtime51, POLL_MS2;
+var init_McpTab = __esm({
+  "client/mcp/McpTab.tsx"() {
+    "use strict";
+    import_react33 = require("react");
+    init_core();
+    init_ui();
+    init_messages8();
+    init_PasteDialog();
+    init_ServerDialog();
+    init_ServerRow();
+    import_jsx_runtime51 = require("react/jsx-runtime");
+    POLL_MS2 = { connecting: 400, settled: 2e3 };
+  }
+});
+
+// client/mcp/mcp.css
+var init_mcp = __esm({
+  "client/mcp/mcp.css"() {
+  }
+});
+
+// client/mcp/index.tsx
+var mcp_exports = {};
+__export(mcp_exports, {
+  apply: () => apply10,
+  inject: () => inject10
+});
+function apply10(ctx) {
+  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages8).title }, McpTab);
+}
+var inject10;
+var init_mcp2 = __esm({
+  "client/mcp/index.tsx"() {
+    "use strict";
+    init_core();
+    init_McpTab();
+    init_messages8();
+    init_mcp();
+    inject10 = ["slots"];
+  }
+});
+
+// client/instructions/messages.ts
+var messages9;
+var init_messages9 = __esm({
+  "client/instructions/messages.ts"() {
+    "use strict";
+    init_core();
+    messages9 = defineMessages(
+      {
+        title: "Instructions",
+        description: "dsh sends these files with every conversation. A saved change reaches the next request.",
+        personal: "Personal",
+        project: "Project",
+        chooseWorkspace: "Choose a workspace above to see its files.",
+        none: "No files yet.",
+        off: "dsh loads no instruction files here",
+        offHint: "The default preset, and the presets of the open conversations, have instruction loading switched off.",
+        budget: "dsh’s budget",
+        used: (used, budget, tokens) => `${used} of ${budget} used, about ${tokens} tokens`,
+        budgetHelp: "Past the budget, dsh leaves out files from the top of this page, then cuts the last one short.",
+        limits: (source, edit) => `dsh reads files of up to ${source}. This page edits up to ${edit}.`,
+        differ: "Open conversations use presets with other limits. The budget shown is the default preset’s.",
+        size: (bytes, tokens, share) => `${bytes} · about ${tokens} tokens · ${share} of the budget`,
+        draftSize: (bytes, limit) => `${bytes} of at most ${limit}`,
+        status: {
+          loaded: "Sent",
+          truncated: "Cut short",
+          overBudget: "Over the budget, not sent",
+          duplicate: "Same text as an earlier file, not sent again",
+          tooLarge: "Too large, not sent",
+          notUtf8: "Not sent: save it as UTF-8",
+          unreadable: "Cannot be read",
+          brokenLink: "Broken link",
+          absent: ""
+        },
+        included: (bytes) => `Only the first ${bytes} are sent.`,
+        linkTo: (target) => `Link to ${target}`,
+        outside: "Links outside the project",
+        outsideText: (name, target) => `${name} is a link to ${target}, which is not one of the project’s own files. Saving changes that file.`,
+        openAnyway: "Open anyway",
+        create: (name) => `Create ${name}`,
+        edit: (name) => `Edit ${name}`,
+        delete: (name) => `Delete ${name}`,
+        deleteFile: (path) => `${path} will be deleted. This cannot be undone.`,
+        deleteLink: (path) => `The link ${path} will be deleted. Its target stays.`,
+        content: "Content"
+      },
+      {
+        title: "指令",
+        description: "dsh 会在每个对话中发送这些文件。保存的更改在下一次请求时生效。",
+        personal: "个人",
+        project: "项目",
+        chooseWorkspace: "在上方选择工作区以查看其文件。",
+        none: "还没有文件。",
+        off: "dsh 在此不加载指令文件",
+        offHint: "默认预设和已打开对话的预设都关闭了指令加载。",
+        budget: "dsh 的预算",
+        used: (used, budget, tokens) => `已用 ${used} / ${budget}，约 ${tokens} 个 token`,
+        budgetHelp: "超出预算时，dsh 从本页最上方的文件开始省略，最后截断末尾的文件。",
+        limits: (source, edit) => `dsh 读取不超过 ${source} 的文件，本页可编辑不超过 ${edit} 的文件。`,
+        differ: "已打开的对话使用了限制不同的预设。此处显示默认预设的预算。",
+        size: (bytes, tokens, share) => `${bytes} · 约 ${tokens} 个 token · 占预算 ${share}`,
+        draftSize: (bytes, limit) => `${bytes}，上限 ${limit}`,
+        status: {
+          loaded: "会发送",
+          truncated: "被截断",
+          overBudget: "超出预算，不发送",
+          duplicate: "与前面的文件内容相同，不重复发送",
+          tooLarge: "过大，不发送",
+          notUtf8: "不发送：请另存为 UTF-8",
+          unreadable: "无法读取",
+          brokenLink: "链接已失效",
+          absent: ""
+        },
+        included: (bytes) => `只发送前 ${bytes}。`,
+        linkTo: (target) => `链接到 ${target}`,
+        outside: "链接到项目之外",
+        outsideText: (name, target) => `${name} 链接到 ${target}，它不是项目自身的文件。保存会修改该文件。`,
+        openAnyway: "仍然打开",
+        create: (name) => `创建 ${name}`,
+        edit: (name) => `编辑 ${name}`,
+        delete: (name) => `删除 ${name}`,
+        deleteFile: (path) => `将删除 ${path}，且无法撤销。`,
+        deleteLink: (path) => `将删除链接 ${path}，其目标文件保留。`,
+        content: "内容"
+      }
+    );
+  }
+});
+
+// client/instructions/InstructionsTab.tsx
+function InstructionsTab() {
+  const t = useText(messages9);
+  const common = useText(messages);
+  const workspaceId = useScope()?.workspaceId;
+  const list = useCall("instructions/list", { workspaceId });
+  const [task, setTask] = (0, import_react34.useState)();
+  const { files = [], limits } = list.data ?? {};
+  const close = () => setTask((current) => current === task ? void 0 : current);
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ScopePicker, {}), description: t.description, children: [
+    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(EmptyState, { title: t.off, children: t.offHint }),
+    limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Budget, { limits, isOver: files.some(({ status }) => /truncated|overBudget/.test(status)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
+      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
+    ] }),
+    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+      ConfirmDialog,
+      {
+        title: t.outside,
+        confirmLabel: t.openAnyway,
+        onConfirm: () => setTask({ ...task, kind: "edit" }),
+        onClose: close,
+        children: t.outsideText(task.file.name, task.file.target ?? "")
+      }
+    ),
+    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
+    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+      ConfirmDialog,
+      {
+        title: t.delete(task.file.name),
+        confirmLabel: common.delete,
+        danger: true,
+        onConfirm: () => call("instructions/delete", { workspaceId, id: task.file.id }).finally(list.reload),
+        onClose: close,
+        children: (task.file.target ? t.deleteLink : t.deleteFile)(task.file.path)
+      }
+    )
+  ] });
+}
+function Budget({ limits, isOver }) {
+  const t = useText(messages9);
+  const { usedBytes, usedTokens, budgetBytes } = limits;
+  const used = t.used(formatBytes(usedBytes), formatBytes(budgetBytes), formatCount(usedTokens));
+  const aside = /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+    used,
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Section, { title: t.budget, aside, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
+    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { tone: "warning", children: t.differ })
+  ] });
+}
+function Files({ title, files, limits, onTask }) {
+  const t = useText(messages9);
+  const present = files.filter((file) => file.status !== "absent");
+  const absent = files.filter((file) => file.status === "absent");
+  const sizeOf = ({ bytes, tokens }) => {
+    if (bytes == null) return void 0;
+    const share = 100 * bytes / limits.budgetBytes;
+    const percent = share > 0 && share < 1 ? "<1%" : `${formatCount(share)}%`;
+    return tokens == null ? formatBytes(bytes) : t.size(formatBytes(bytes), formatCount(tokens), percent);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+      ListRow,
+      {
+        title: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { title: file.path, children: file.name }),
+        badges: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Badge, { tone: TONES6[file.status] ?? "warning", children: t.status[file.status] }),
+          file.outside && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Badge, { tone: "danger", children: t.outside })
+        ] }),
+        description: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: sizeOf(file) }),
+          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
+          file.target && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: t.linkTo(file.target) })
+        ] }),
+        actions: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+            IconButton,
+            {
+              icon: "edit",
+              label: t.edit(file.name),
+              disabled: file.status === "brokenLink",
+              onClick: () => onTask({ kind: file.outside ? "warn" : "edit", file })
+            }
+          ),
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+            IconButton,
+            {
+              icon: "trash",
+              danger: true,
+              label: t.delete(file.name),
+              onClick: () => onTask({ kind: "delete", file })
+            }
+          )
+        ] })
+      },
+      file.id
+    )) }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
+  ] });
+}
+function Editor({ file, workspaceId, limits, onSaved, onClose }) {
+  const t = useText(messages9);
+  const isNew = file.status === "absent";
+  const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(
+    FileDialog,
+    {
+      title: (isNew ? t.create : t.edit)(file.name),
+      label: t.content,
+      load: async () => isNew ? { text: "" } : call("instructions/read", named),
+      save: (draft) => call("instructions/save", { ...named, ...draft }).then(onSaved),
+      onClose,
+      note: (text) => {
+        const bytes = new TextEncoder().encode(text).length;
+        return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
+      },
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Code, { children: file.path }) }),
+        file.target && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
+      ]
+    }
+  );
+}
+var import_react34, import_jsx_runtime52, TONES6;
+var init_InstructionsTab = __esm({
+  "client/instructions/InstructionsTab.tsx"() {
+    "use strict";
+    import_react34 = require("react");
+    init_core();
+    init_ui();
+    init_messages9();
+    import_jsx_runtime52 = require("react/jsx-runtime");
+    TONES6 = { loaded: "success", duplicate: "neutral" };
+  }
+});
+
+// client/instructions/instructions.css
+var init_instructions = __esm({
+  "client/instructions/instructions.css"() {
+  }
+});
+
+// client/instructions/index.tsx
+var instructions_exports = {};
+__export(instructions_exports, {
+  apply: () => apply11,
+  inject: () => inject11
+});
+function apply11(ctx) {
+  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages9).title }, InstructionsTab);
+}
+var inject11;
+var init_instructions2 = __esm({
+  "client/instructions/index.tsx"() {
+    "use strict";
+    init_core();
+    init_InstructionsTab();
+    init_messages9();
+    init_instructions();
+    inject11 = ["slots"];
   }
 });
 
 // client/index.tsx
 var index_exports = {};
 __export(index_exports, {
-  apply: () => apply5
+  apply: () => apply12
 });
 module.exports = __toCommonJS(index_exports);
 init_feature();
@@ -1351,9 +5560,16 @@ var FEATURES = {
   styles: () => Promise.resolve().then(() => (init_styles(), styles_exports)),
   language: () => Promise.resolve().then(() => (init_language(), language_exports)),
   workspaces: () => Promise.resolve().then(() => (init_workspaces(), workspaces_exports)),
-  commit: () => Promise.resolve().then(() => (init_commit2(), commit_exports))
+  envs: () => Promise.resolve().then(() => (init_envs2(), envs_exports)),
+  commands: () => Promise.resolve().then(() => (init_commands(), commands_exports)),
+  hooks: () => Promise.resolve().then(() => (init_hooks(), hooks_exports)),
+  inject: () => Promise.resolve().then(() => (init_inject(), inject_exports)),
+  commit: () => Promise.resolve().then(() => (init_commit2(), commit_exports)),
+  skills: () => Promise.resolve().then(() => (init_skills2(), skills_exports)),
+  mcp: () => Promise.resolve().then(() => (init_mcp2(), mcp_exports)),
+  instructions: () => Promise.resolve().then(() => (init_instructions2(), instructions_exports))
 };
-function apply5(ctx) {
+function apply12(ctx) {
   for (const [name, load] of Object.entries(FEATURES)) void startFeature(ctx, name, load);
 }
 

@@ -41,3 +41,12 @@ export function ensureNodeModules() {
   if (names.every((name) => fs.existsSync(path.join(CHECKOUT, 'node_modules', name)))) return
   run('npm', ['ci', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' })
 }
+
+/** @returns {string} the path of `DSH_SIDECAR`, or of a fresh release build */
+export function ensureReleaseSidecar() {
+  if (process.env.DSH_SIDECAR) return path.resolve(process.env.DSH_SIDECAR)
+  console.error('Building the sidecar; the first build takes a few minutes.')
+  const target = path.join(CHECKOUT, 'target')
+  run('cargo', ['build', '--release', '--locked', '--target-dir', target])
+  return path.join(target, 'release', `dsh-sidecar${EXE}`)
+}

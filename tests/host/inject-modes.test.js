@@ -140,7 +140,13 @@ test("AGENTS names join dsh's list, and leave with their entry or the row", asyn
   }
   const names = ['TEAM.md', 'docs/X.md'].map((name) => ({ path: name, mode: 'agents' }))
   await configure([...names, { path: '*.md', mode: 'whenNeeded' }])
-  assert.deepEqual([await loaded('standard'), await loaded('ptc')], [[1, 1, 0], [1, 1, 0]])
+  assert.deepEqual(
+    [await loaded('standard'), await loaded('ptc')],
+    [
+      [1, 1, 0],
+      [1, 1, 0],
+    ],
+  )
   assert.doesNotMatch(host.storedSettings, /instructionFileCandidates/)
   await configure([])
   assert.deepEqual(await loaded(), [1, 0, 0])
@@ -154,7 +160,12 @@ test("AGENTS names join dsh's list, and leave with their entry or the row", asyn
 })
 
 test('a bad value is refused at the write', async () => {
-  const bad = [{ maxFileBytes: 0 }, { maxTotalBytes: 4_194_305 }, { entries: [{ mode: 'often' }] }, { allowedRoots: ['docs'] }]
+  const bad = [
+    { maxFileBytes: 0 },
+    { maxTotalBytes: 4_194_305 },
+    { entries: [{ mode: 'often' }] },
+    { allowedRoots: ['docs'] },
+  ]
   for (const fields of bad) await assert.rejects(host.updateSettings(ROW, fields), new RegExp(Object.keys(fields)[0]))
 })
 
@@ -182,11 +193,15 @@ test("dsh validates the settings by the sidecar's schema", async () => {
 
 test('a killed or stopped sidecar costs no turn, and the user is told once', async () => {
   await configure(BOTH)
-  for (const [signal, told] of [['SIGKILL', /ended by SIGKILL/], ['SIGSTOP', /did not answer within 2 s/]]) {
+  for (const [signal, told] of [
+    ['SIGKILL', /ended by SIGKILL/],
+    ['SIGSTOP', /did not answer within 2 s/],
+  ]) {
     const session = await host.session({ files: FILES })
     const [first] = await session.send('hello')
     const { pid } = await host.call('sidecar/health')
-    if (process.platform === 'linux') assert.doesNotMatch(fs.readFileSync(`/proc/${pid}/environ`, 'utf8'), /DEEPSEEK_API_KEY/)
+    if (process.platform === 'linux')
+      assert.doesNotMatch(fs.readFileSync(`/proc/${pid}/environ`, 'utf8'), /DEEPSEEK_API_KEY/)
     process.kill(pid, signal)
     const [hit] = await session.send('hit')
     assert.equal(hit.system, first.system)

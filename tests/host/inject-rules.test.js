@@ -27,26 +27,45 @@ test('30 reads bring one copy, and after a compaction the next read brings one b
   const names = Array.from({ length: 30 }, (_, index) => `src/f${index}.py`)
   const session = await host.session({ files: { ...PYTHON, ...Object.fromEntries(names.map((name) => [name, ''])) } })
   const requests = await session.send(LONG_PROMPT, [...names.map(read), 'Done.'])
-  assert.deepEqual(requests.map((request) => request.count(RULE)), [0, ...names.map(() => 1)])
+  assert.deepEqual(
+    requests.map((request) => request.count(RULE)),
+    [0, ...names.map(() => 1)],
+  )
 
   await session.compact()
   const later = await session.send('more', [read('a.py'), read(names[0]), 'Done.'])
-  assert.deepEqual(later.map((request) => request.count(RULE)), [0, 1, 1])
+  assert.deepEqual(
+    later.map((request) => request.count(RULE)),
+    [0, 1, 1],
+  )
   const { text } = await session.command('/injected python')
-  assert.match(text, /turn 1: sent, fired by \S+f0\.py; a compaction removed it in turn 1\n +turn 2: sent, fired by \S+a\.py$/)
+  assert.match(
+    text,
+    /turn 1: sent, fired by \S+f0\.py; a compaction removed it in turn 1\n +turn 2: sent, fired by \S+a\.py$/,
+  )
   assert.match((await session.command('/injected src/new.py')).text, /python\.md +\*\*\/\*\.py +\S+ +matches/)
 })
 
 test('the model has the rule before either of two parallel writes lands', async () => {
   const session = await host.session({ files: PYTHON })
   const retry = (request) => {
-    assert.deepEqual(['one.py', 'two.py', 'free.txt'].map((file) => exists(session, file)), [false, false, true])
+    assert.deepEqual(
+      ['one.py', 'two.py', 'free.txt'].map((file) => exists(session, file)),
+      [false, false, true],
+    )
     assert.equal(request.count(RULE), 1)
     assert.match(request.texts.at(-1), /Held and not written: \S+one\.py, \S+two\.py\./)
     return toolCalls(write('one.py'), write('two.py'))
   }
-  const requests = await session.send('go', [toolCalls(write('one.py'), write('two.py'), write('free.txt')), retry, 'Done.'])
-  assert.deepEqual(requests[2].toolResults.map((result) => result.isError), [true, true, false, false, false])
+  const requests = await session.send('go', [
+    toolCalls(write('one.py'), write('two.py'), write('free.txt')),
+    retry,
+    'Done.',
+  ])
+  assert.deepEqual(
+    requests[2].toolResults.map((result) => result.isError),
+    [true, true, false, false, false],
+  )
   assert.ok(exists(session, 'one.py') && exists(session, 'two.py'))
   assert.equal(requests[2].count(RULE), 1)
 })
@@ -77,9 +96,15 @@ test('a shell command fires a rule, and an edit or deletion arrives in mid-turn'
 
 test('a monorepo, a worktree and a subagent each get their own rules', async () => {
   const rule = (folder, text) => ({ [`${folder}/.dsh/rules/a.md`]: text })
-  const root = host.project({ ...rule('.', 'Root.'), ...rule('packages/api', 'API.'), ...rule('packages/web', 'Web.'), ...PYTHON })
+  const root = host.project({
+    ...rule('.', 'Root.'),
+    ...rule('packages/api', 'API.'),
+    ...rule('packages/web', 'Web.'),
+    ...PYTHON,
+  })
   fs.writeFileSync(path.join(root, '.dsh/rules/delegate.md'), '---\naudience: main\n---\nDelegate.')
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: root, stdio: 'pipe' })
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: root, stdio: 'pipe' })
   git('add', '.')
   git('commit', '-m', 'Start')
   git('worktree', 'add', '.worktrees/x')
@@ -94,7 +119,9 @@ test('a monorepo, a worktree and a subagent each get their own rules', async () 
   const [, touched] = await inRoot.send('go', [read('.worktrees/x/a.py'), task])
   assert.deepEqual(framedFiles(touched.newTexts), [RULE])
   assert.match(touched.texts.at(-1), /path="\S+\.worktrees\/x\/\.claude\/rules\/python\.md"/)
-  const child = await waitFor(() => host.model.steps().find((request) => request.sessionId !== inRoot.id && request.text.includes('The child task.')))
+  const child = await waitFor(() =>
+    host.model.steps().find((request) => request.sessionId !== inRoot.id && request.text.includes('The child task.')),
+  )
   assert.deepEqual(framedFiles(child.text), ['Root.'])
 })
 

@@ -1,6 +1,11 @@
 /** The text of each file that the injector framed in `text`, without its last line end. */
 export function framedFiles(text) {
-  return [...[text].flat().join('\n').matchAll(/<pfi-file path="[^"]*">\n(.*?)\n<\/pfi-file>/gs)].map((found) => found[1])
+  return [
+    ...[text]
+      .flat()
+      .join('\n')
+      .matchAll(/<pfi-file path="[^"]*">\n(.*?)\n<\/pfi-file>/gs),
+  ].map((found) => found[1])
 }
 
 /** The system block of a request's leading prompt. */

@@ -15,9 +15,9 @@ mod file_edits;
 #[cfg(unix)]
 mod hooks;
 mod hooks_edit;
+mod inject;
 mod instructions;
 mod mcp;
-mod inject;
 mod rpc;
 mod skills;
 mod support;

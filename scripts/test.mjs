@@ -1,0 +1,33 @@
+// `npm test` installs what it needs and runs every test. With file names, it runs only those JavaScript tests.
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { CHECKOUT, ensureBubblewrap, ensureChromium, ensureDsh, ensureNodeModules, run } from './setup/index.mjs'
+
+const FOLDERS = ['tests/shim', 'tests/host', 'tests/browser']
+/** A dsh and its browser keep about one core busy, and calls to the sidecar have deadlines. */
+const CONCURRENCY = Math.min(os.availableParallelism(), 4)
+
+/** @param {string} folder */
+const testsIn = (folder) =>
+  fs
+    .readdirSync(path.join(CHECKOUT, folder))
+    .filter((name) => name.endsWith('.test.js'))
+    .map((name) => `${folder}/${name}`)
+
+const named = process.argv.slice(2)
+try {
+  ensureNodeModules()
+  ensureDsh()
+  ensureBubblewrap()
+  ensureChromium()
+  if (!named.length) run('cargo', ['test', '--locked', '--quiet'])
+  run('cargo', ['build', '--locked', '--quiet'])
+  const { buildClient } = await import('./build-client.mjs')
+  await buildClient()
+  const files = named.length ? named : FOLDERS.flatMap(testsIn)
+  run(process.execPath, ['--test', '--test-reporter=spec', `--test-concurrency=${CONCURRENCY}`, ...files])
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error)
+  process.exitCode = 1
+}
