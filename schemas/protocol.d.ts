@@ -713,6 +713,10 @@ export interface Empty {}
 export interface HelloResult {
   version: string
   pid: number
+  /**
+   * Something that the user asked for and that this process cannot do.
+   */
+  warning?: string | null
 }
 /**
  * A commit session, as dsh knows it.
@@ -1099,6 +1103,14 @@ export interface InjectHistory {
    * The keywords and `@names` that earlier steps answered as heard.
    */
   heard?: string[]
+  /**
+   * The number of the log's next event. Only a replay under another config reads it.
+   */
+  position?: number | null
+  /**
+   * The number of the last message that a compaction has folded, for the same reader.
+   */
+  compactedThrough?: number | null
 }
 export interface BlockFile {
   path: string

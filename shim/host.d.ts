@@ -25,6 +25,8 @@ export interface SessionHeader {
 export interface Session {
   id: string
   header: SessionHeader
+  /** The number of the log's next event. */
+  seq: number
   surface: { nodes: readonly number[]; replaceGeneration: number }
   deriveMessages(): Message[]
 }
@@ -129,14 +131,17 @@ export interface Workspace {
 
 /** A row of the profile. */
 export interface LoaderEntry {
-  options: { id: string; name: string }
+  id: string
+  options: { id: string; name: string; config?: Record<string, unknown> }
   disabled: boolean
+  fiber?: Fiber
 }
 
 export interface Fiber {
   /** Null once it is disposed. */
   uid: number | null
   parent: Context
+  state: number
   entry?: LoaderEntry
   /** Settles once it has started or stopped, and rejects if its start failed. */
   await(): Promise<unknown>
@@ -177,6 +182,8 @@ export interface SessionController {
 
 export interface AgentPresets {
   composedPreset(ctx: Context): string | undefined
+  /** Holds the default preset's scope until it is disposed. */
+  acquireScope(): Promise<{ key: object; [Symbol.asyncDispose](): Promise<void> }>
 }
 
 export interface Commands {
@@ -220,6 +227,10 @@ export interface Services {
   }
   loader: { entries(): Iterable<LoaderEntry> }
   sessionController: SessionController
+  sessionPersistence: {
+    stat(id: string, options: { signal: AbortSignal }): Promise<{ header: SessionHeader } | undefined>
+    locate?(header: SessionHeader): { path: string } | undefined
+  }
   systemPrompt: {
     section(provider: PromptProvider): Disposer
     context(provider: PromptProvider): Disposer

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { CommandDraft, CommandOpened, CommandScope } from '../../schemas/protocol'
 import { CallError, call, useText } from '../core'
-import { Banner, CodeBlock, EditorDialog, Field, Segmented, Stack, TextArea, TextField, reveal } from '../ui'
+import { Banner, CodeBlock, Field, FormDialog, Segmented, Stack, TextArea, TextField, reveal } from '../ui'
 import { messages } from './messages'
 
 const BLANK: CommandDraft = { name: '', description: '', argumentHint: '', template: '' }
@@ -33,7 +33,7 @@ export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandE
   async function save() {
     try {
       await call('commands/save', { workspaceId, scope, origin, draft })
-      onClose()
+      return true
     } catch (error) {
       if (!origin || !hasCode(error, 'conflict')) throw error
       const file = await call('commands/open', { workspaceId, scope, file: origin.file }).catch((cause: unknown) => {
@@ -41,17 +41,19 @@ export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandE
         return undefined
       })
       setFound({ file })
+      return false
     }
   }
 
   const theirs = found?.file?.draft
   return (
-    <EditorDialog
+    <FormDialog
+      width={680}
       title={opened ? t.edit(initial.name) : t.create}
-      isChanged={JSON.stringify(draft) !== JSON.stringify(initial)}
-      canSave={Boolean(draft.name.trim() && draft.template.trim())}
-      saveLabel={theirs && t.overwrite}
-      onSave={save}
+      dirty={JSON.stringify(draft) !== JSON.stringify(initial)}
+      canSubmit={Boolean(draft.name.trim() && draft.template.trim())}
+      submitLabel={theirs && t.overwrite}
+      onSubmit={save}
       onClose={onClose}
     >
       <Field label={t.name} hint={opened ? t.renameHint : t.nameHint}>
@@ -90,6 +92,6 @@ export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandE
           </Stack>
         </div>
       )}
-    </EditorDialog>
+    </FormDialog>
   )
 }

@@ -687,91 +687,45 @@ var init_Dialog = __esm({
   }
 });
 
-// client/ui/EditorDialog.tsx
-function EditorDialog({ title, isChanged, canSave, saveLabel, onSave, onClose, children }) {
-  const t = useText(messages);
-  const saving = useAction();
-  const [isAsking, setAsking] = (0, import_react6.useState)(false);
-  const close = () => isChanged ? setAsking(true) : onClose();
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { onClick: close, children: t.cancel }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { type: "submit", variant: "primary", disabled: !canSave || saving.busy, children: saveLabel ?? t.save })
-  ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(Dialog, { title, width: 680, footer, onClose: close, onSubmit: () => void saving.run(onSave), children: [
-      children,
-      saving.error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ErrorBanner, { error: saving.error }) })
-    ] }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
-      ConfirmDialog,
-      {
-        title: t.discardTitle,
-        confirmLabel: t.discard,
-        danger: true,
-        onConfirm: onClose,
-        onClose: () => setAsking(false),
-        children: t.discardBody
-      }
-    )
-  ] });
-}
-function reveal(element) {
-  element?.scrollIntoView({ block: "nearest" });
-}
-var import_react6, import_jsx_runtime8;
-var init_EditorDialog = __esm({
-  "client/ui/EditorDialog.tsx"() {
-    "use strict";
-    import_react6 = require("react");
-    init_language();
-    init_useCall();
-    init_Banner();
-    init_Button();
-    init_Dialog();
-    init_messages();
-    import_jsx_runtime8 = require("react/jsx-runtime");
-  }
-});
-
 // client/ui/Layout.tsx
 function Stack({ gap = 12, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
 }
 function Inline({ gap = 8, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
 }
 function Note({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children });
 }
 function Code({ children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("code", { className: "pfi-mono pfi-code", children });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("code", { className: "pfi-mono pfi-code", children });
 }
 function CodeBlock({ label, text, maxHeight = 320 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("pre", { className: "pfi-mono pfi-code-block", style: { maxHeight }, role: "region", "aria-label": label, tabIndex: 0, children: text });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("pre", { className: "pfi-mono pfi-code-block", style: { maxHeight }, role: "region", "aria-label": label, tabIndex: 0, children: text });
 }
 function Section({ title, aside, description, actions, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("h3", { children: title }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "pfi-section-aside", children: aside }),
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("h3", { children: title }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "pfi-section-aside", children: aside }),
       actions
     ] }),
-    description && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Note, { children: description }),
+    description && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Note, { children: description }),
     children
   ] });
 }
 function List({ label, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
 }
 function ListRow({ title, badges, description, actions, muted, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-row-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-row-title", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-row-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-row-title", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: title }),
           badges
         ] }),
-        description && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Note, { children: description })
+        description && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Note, { children: description })
       ] }),
       actions
     ] }),
@@ -779,9 +733,9 @@ function ListRow({ title, badges, description, actions, muted, children }) {
   ] });
 }
 function EmptyState({ title, action, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-empty", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("strong", { children: title }),
-    children && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { children }),
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-empty", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("strong", { children: title }),
+    children && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { children }),
     action
   ] });
 }
@@ -790,23 +744,23 @@ function Fold({
   defaultOpen = false,
   children
 }) {
-  const [open, setOpen] = (0, import_react7.useState)(defaultOpen);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "pfi-fold", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
+  const [open, setOpen] = (0, import_react6.useState)(defaultOpen);
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "pfi-fold", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
       title
     ] }),
     open && children
   ] });
 }
-var import_react7, import_jsx_runtime9;
+var import_react6, import_jsx_runtime8;
 var init_Layout = __esm({
   "client/ui/Layout.tsx"() {
     "use strict";
-    import_react7 = require("react");
+    import_react6 = require("react");
     init_format();
     init_Icon();
-    import_jsx_runtime9 = require("react/jsx-runtime");
+    import_jsx_runtime8 = require("react/jsx-runtime");
   }
 });
 
@@ -822,8 +776,8 @@ function place(panel, anchor, align) {
   panel.style.left = `${Math.max(MARGIN, Math.min(left, window.innerWidth - panel.offsetWidth - MARGIN))}px`;
 }
 function Floating({ anchor, align = "start", className, ...native }) {
-  const ref = (0, import_react8.useRef)(null);
-  (0, import_react8.useLayoutEffect)(() => {
+  const ref = (0, import_react7.useRef)(null);
+  (0, import_react7.useLayoutEffect)(() => {
     const panel = ref.current;
     if (!panel) return;
     const update = () => anchor.current && place(panel, anchor.current, align);
@@ -840,16 +794,16 @@ function Floating({ anchor, align = "start", className, ...native }) {
       window.removeEventListener("resize", update);
     };
   }, [anchor, align]);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { ref, className: classes("pfi-floating", className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { ref, className: classes("pfi-floating", className), ...native });
 }
 function Popover({ label, trigger, align, width = 360, children }) {
-  const [open, setOpen] = (0, import_react8.useState)(false);
-  const anchor = (0, import_react8.useRef)(null);
+  const [open, setOpen] = (0, import_react7.useState)(false);
+  const anchor = (0, import_react7.useRef)(null);
   function close() {
     setOpen(false);
     anchor.current?.querySelector("button")?.focus();
   }
-  (0, import_react8.useEffect)(() => {
+  (0, import_react7.useEffect)(() => {
     if (!open) return;
     const closeIfOutside = (event) => {
       if (!anchor.current || !event.composedPath().includes(anchor.current)) setOpen(false);
@@ -861,7 +815,7 @@ function Popover({ label, trigger, align, width = 360, children }) {
       document.removeEventListener("focusin", closeIfOutside);
     };
   }, [open]);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
     "span",
     {
       ref: anchor,
@@ -874,18 +828,18 @@ function Popover({ label, trigger, align, width = 360, children }) {
       },
       children: [
         trigger({ "aria-haspopup": "dialog", "aria-expanded": open, onClick: () => setOpen(!open) }),
-        open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Floating, { anchor, align, role: "dialog", "aria-label": label, tabIndex: -1, style: { width }, children: typeof children === "function" ? children(close) : children })
+        open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Floating, { anchor, align, role: "dialog", "aria-label": label, tabIndex: -1, style: { width }, children: typeof children === "function" ? children(close) : children })
       ]
     }
   );
 }
 function Help({ topic, children }) {
   const t = useText(messages);
-  const [open, setOpen] = (0, import_react8.useState)(false);
-  const anchor = (0, import_react8.useRef)(null);
-  const id = (0, import_react8.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("span", { ref: anchor, className: "pfi-anchor", onMouseEnter: () => setOpen(true), onMouseLeave: () => setOpen(false), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+  const [open, setOpen] = (0, import_react7.useState)(false);
+  const anchor = (0, import_react7.useRef)(null);
+  const id = (0, import_react7.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { ref: anchor, className: "pfi-anchor", onMouseEnter: () => setOpen(true), onMouseLeave: () => setOpen(false), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
       "button",
       {
         type: "button",
@@ -900,22 +854,22 @@ function Help({ topic, children }) {
           event.preventDefault();
           setOpen(false);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Icon, { name: "help", size: 14 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "help", size: 14 })
       }
     ),
-    open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Floating, { anchor, id, role: "tooltip", className: "pfi-tooltip", children })
+    open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Floating, { anchor, id, role: "tooltip", className: "pfi-tooltip", children })
   ] });
 }
-var import_react8, import_jsx_runtime10, GAP, MARGIN;
+var import_react7, import_jsx_runtime9, GAP, MARGIN;
 var init_Popover = __esm({
   "client/ui/Popover.tsx"() {
     "use strict";
-    import_react8 = require("react");
+    import_react7 = require("react");
     init_language();
     init_format();
     init_Icon();
     init_messages();
-    import_jsx_runtime10 = require("react/jsx-runtime");
+    import_jsx_runtime9 = require("react/jsx-runtime");
     GAP = 4;
     MARGIN = 12;
   }
@@ -923,34 +877,34 @@ var init_Popover = __esm({
 
 // client/ui/Field.tsx
 function Caption({ label, help: help2 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-caption", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-caption", children: [
     label,
-    help2 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Help, { topic: label, children: help2 })
+    help2 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Help, { topic: label, children: help2 })
   ] });
 }
 function Field({ label, help: help2, hint, error, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Caption, { label, help: help2 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Caption, { label, help: help2 }),
     children,
-    error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { tone: "danger", children: error }) : hint && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { children: hint })
+    error ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { tone: "danger", children: error }) : hint && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { children: hint })
   ] });
 }
 function SettingRow({ label, help: help2, hint, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "pfi-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Caption, { label, help: help2 }),
-      hint && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { children: hint })
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "pfi-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Caption, { label, help: help2 }),
+      hint && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { children: hint })
     ] }),
     children
   ] });
 }
-var import_jsx_runtime11;
+var import_jsx_runtime10;
 var init_Field = __esm({
   "client/ui/Field.tsx"() {
     "use strict";
     init_Layout();
     init_Popover();
-    import_jsx_runtime11 = require("react/jsx-runtime");
+    import_jsx_runtime10 = require("react/jsx-runtime");
   }
 });
 
@@ -967,23 +921,23 @@ function sharedProps({ label, value, onChange, mono, invalid }, className) {
   };
 }
 function TextField({ label, value, onChange, mono, invalid, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
 }
 function TextArea({ label, value, onChange, mono, invalid, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("textarea", { rows: 6, ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("textarea", { rows: 6, ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
 }
 function isComposing(event) {
   return event.nativeEvent.isComposing || event.keyCode === 229;
 }
 function useDraft(value, onCommit) {
-  const [draft, setDraft] = (0, import_react9.useState)();
+  const [draft, setDraft] = (0, import_react8.useState)();
   const commit = (text = draft) => {
     const refused = text !== void 0 && text !== value && onCommit(text) === false;
     setDraft(refused ? text : void 0);
   };
-  const latestCommit = (0, import_react9.useRef)(commit);
-  (0, import_react9.useEffect)(() => void (latestCommit.current = commit));
-  (0, import_react9.useEffect)(() => () => latestCommit.current(), []);
+  const latestCommit = (0, import_react8.useRef)(commit);
+  (0, import_react8.useEffect)(() => void (latestCommit.current = commit));
+  (0, import_react8.useEffect)(() => () => latestCommit.current(), []);
   function onKeyDown(event) {
     if (isComposing(event)) return;
     if (event.key === "Enter") commit();
@@ -997,8 +951,8 @@ function useDraft(value, onCommit) {
 function DraftField({ value, onCommit, validate, ...field }) {
   const draft = useDraft(value, (text) => validate?.(text) ? false : onCommit(text));
   const problem = validate?.(draft.text);
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "pfi-draft", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("span", { className: "pfi-draft", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
       TextField,
       {
         invalid: Boolean(problem),
@@ -1009,16 +963,16 @@ function DraftField({ value, onCommit, validate, ...field }) {
         onKeyDown: draft.onKeyDown
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
   ] });
 }
-var import_react9, import_jsx_runtime12;
+var import_react8, import_jsx_runtime11;
 var init_TextField = __esm({
   "client/ui/TextField.tsx"() {
     "use strict";
-    import_react9 = require("react");
+    import_react8 = require("react");
     init_format();
-    import_jsx_runtime12 = require("react/jsx-runtime");
+    import_jsx_runtime11 = require("react/jsx-runtime");
   }
 });
 
@@ -1027,22 +981,22 @@ function FormDialog(props) {
   const { title, submitLabel, width, dirty, canSubmit = true, onSubmit, onClose, remedies, children } = props;
   const t = useText(messages);
   const { run, busy, error, clearError } = useAction();
-  const [isLeaving, setLeaving] = (0, import_react10.useState)(false);
+  const [isLeaving, setLeaving] = (0, import_react9.useState)(false);
   const submit = async (work) => {
-    if (!busy && canSubmit && await run(work)) onClose();
+    if (!busy && canSubmit) await run(async () => await work() === false || onClose());
   };
   const leave = () => dirty ? setLeaving(true) : onClose();
   const actions = error instanceof CallError && remedies?.(error.code, submit, clearError);
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: leave, children: t.cancel }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { variant: "primary", type: "submit", disabled: busy || !canSubmit, children: submitLabel ?? t.save })
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { onClick: leave, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "primary", type: "submit", disabled: busy || !canSubmit, children: submitLabel ?? t.save })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Dialog, { title, width, onClose: leave, onSubmit: () => submit(onSubmit), footer, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Dialog, { title, width, onClose: leave, onSubmit: () => submit(onSubmit), footer, children: [
       children,
-      error && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { ref: scrollIntoView, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Banner, { tone: "danger", actions, children: error.message }) })
+      error && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Banner, { tone: "danger", actions, children: error.message }) })
     ] }),
-    isLeaving && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    isLeaving && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
       ConfirmDialog,
       {
         title: t.discardTitle,
@@ -1055,21 +1009,21 @@ function FormDialog(props) {
     )
   ] });
 }
-function scrollIntoView(element) {
+function reveal(element) {
   element?.scrollIntoView({ block: "nearest" });
 }
 function FileDialog({ title, label, load, save: save2, onClose, children, note }) {
   const t = useText(messages);
-  const [loaded, setLoaded] = (0, import_react10.useState)();
-  const [text, setText] = (0, import_react10.useState)("");
+  const [loaded, setLoaded] = (0, import_react9.useState)();
+  const [text, setText] = (0, import_react9.useState)("");
   const loading = useAction();
   const open = () => loading.run(async () => {
     const file = await load();
     setLoaded(file);
     setText(file.text);
   });
-  (0, import_react10.useEffect)(() => void open(), []);
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(
+  (0, import_react9.useEffect)(() => void open(), []);
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(
     FormDialog,
     {
       title,
@@ -1078,24 +1032,24 @@ function FileDialog({ title, label, load, save: save2, onClose, children, note }
       canSubmit: loaded !== void 0,
       onSubmit: () => save2({ text, version: loaded?.version }),
       onClose,
-      remedies: (code, retry, dismiss) => code === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { size: "sm", onClick: () => retry(async () => save2({ text, version: (await load()).version })), children: t.overwrite })
+      remedies: (code, retry, dismiss) => code === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { size: "sm", onClick: () => retry(async () => save2({ text, version: (await load()).version })), children: t.overwrite })
       ] }),
       children: [
         children,
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ErrorBanner, { error: loading.error, onRetry: open }),
-        loaded && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(TextArea, { label, mono: true, rows: 18, autoFocus: true, value: text, onChange: setText }),
-        loaded ? note?.(text) : !loading.error && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { children: t.loading })
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ErrorBanner, { error: loading.error, onRetry: open }),
+        loaded && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextArea, { label, mono: true, rows: 18, autoFocus: true, value: text, onChange: setText }),
+        loaded ? note?.(text) : !loading.error && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { children: t.loading })
       ]
     }
   );
 }
-var import_react10, import_jsx_runtime13;
+var import_react9, import_jsx_runtime12;
 var init_FormDialog = __esm({
   "client/ui/FormDialog.tsx"() {
     "use strict";
-    import_react10 = require("react");
+    import_react9 = require("react");
     init_language();
     init_route();
     init_useCall();
@@ -1105,7 +1059,7 @@ var init_FormDialog = __esm({
     init_Layout();
     init_messages();
     init_TextField();
-    import_jsx_runtime13 = require("react/jsx-runtime");
+    import_jsx_runtime12 = require("react/jsx-runtime");
   }
 });
 
@@ -1126,9 +1080,9 @@ function workspaceOptions(workspaces2) {
 function ScopePicker() {
   const t = useText(messages);
   const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())];
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
 }
-var import_jsx_runtime14, GLOBAL, chosenId;
+var import_jsx_runtime13, GLOBAL, chosenId;
 var init_ScopePicker = __esm({
   "client/ui/ScopePicker.tsx"() {
     "use strict";
@@ -1137,7 +1091,7 @@ var init_ScopePicker = __esm({
     init_workspaces();
     init_Choice();
     init_messages();
-    import_jsx_runtime14 = require("react/jsx-runtime");
+    import_jsx_runtime13 = require("react/jsx-runtime");
     GLOBAL = "";
     chosenId = new Store(GLOBAL);
   }
@@ -1146,21 +1100,21 @@ var init_ScopePicker = __esm({
 // client/ui/TabPage.tsx
 function TabPage({ description, toolbar, actions, source, children }) {
   const t = useText(messages);
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Stack, { gap: 20, "aria-busy": source.loading, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Stack, { gap: 8, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Inline, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Inline, { className: "pfi-grow", children: toolbar }),
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(IconButton, { icon: "refresh", label: t.refresh, onClick: source.reload }),
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Stack, { gap: 20, "aria-busy": source.loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Stack, { gap: 8, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Inline, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Inline, { className: "pfi-grow", children: toolbar }),
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(IconButton, { icon: "refresh", label: t.refresh, onClick: source.reload }),
         actions
       ] }),
-      description && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { children: description })
+      description && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { children: description })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ErrorBanner, { error: source.error, onRetry: source.reload }),
-    source.loading && source.data === void 0 && !source.error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { children: t.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ErrorBanner, { error: source.error, onRetry: source.reload }),
+    source.loading && source.data === void 0 && !source.error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { children: t.loading }),
     children
   ] });
 }
-var import_jsx_runtime15;
+var import_jsx_runtime14;
 var init_TabPage = __esm({
   "client/ui/TabPage.tsx"() {
     "use strict";
@@ -1169,7 +1123,7 @@ var init_TabPage = __esm({
     init_Button();
     init_Layout();
     init_messages();
-    import_jsx_runtime15 = require("react/jsx-runtime");
+    import_jsx_runtime14 = require("react/jsx-runtime");
   }
 });
 
@@ -1182,7 +1136,6 @@ var init_ui = __esm({
     init_Button();
     init_Choice();
     init_Dialog();
-    init_EditorDialog();
     init_Field();
     init_FormDialog();
     init_format();
@@ -1295,16 +1248,16 @@ function SlotField({ slot, chosen, listed, onChoose }) {
   for (const environment of listed) if (targetOf(environment, slot)) offer(environment, environment.address);
   if (chosen) offer(chosen, chosen.name);
   const target = chosen && (targetOf(chosen, slot) ?? chosen.prefix);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t.slots[slot], hint: target, error: target && chosen?.missing ? t.gone(target) : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Select, { label: t.slots[slot], value: chosen?.id ?? "", options: [...options.values()], onChange: onChoose }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Field, { label: t.slots[slot], hint: target, error: target && chosen?.missing ? t.gone(target) : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Select, { label: t.slots[slot], value: chosen?.id ?? "", options: [...options.values()], onChange: onChoose }) });
 }
-var import_jsx_runtime16, targetOf;
+var import_jsx_runtime15, targetOf;
 var init_SlotField = __esm({
   "client/envs/SlotField.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_messages2();
-    import_jsx_runtime16 = require("react/jsx-runtime");
+    import_jsx_runtime15 = require("react/jsx-runtime");
     targetOf = (environment, slot) => ({ python: environment.python, r: environment.rscript, cli: environment.prefix })[slot];
   }
 });
@@ -1315,7 +1268,7 @@ function Panel({ sessionId, status }) {
   const common = useText(messages);
   const listing = useCall("envs/list", { sessionId });
   const action = useAction();
-  const [path, setPath] = (0, import_react11.useState)("");
+  const [path, setPath] = (0, import_react10.useState)("");
   async function change(work) {
     const succeeded = await action.run(work);
     status.reload();
@@ -1326,10 +1279,10 @@ function Panel({ sessionId, status }) {
   const pins = listing.data?.pins ?? [];
   const warnings = /* @__PURE__ */ new Set([...status.data?.warnings ?? [], ...listing.data?.warnings ?? []]);
   const error = action.error ?? status.error ?? listing.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Stack, { className: "pfi-envs", "aria-busy": action.busy || listing.loading || status.loading, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("strong", { className: "pfi-grow", children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Stack, { className: "pfi-envs", "aria-busy": action.busy || listing.loading || status.loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { className: "pfi-grow", children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
         IconButton,
         {
           icon: "refresh",
@@ -1338,7 +1291,7 @@ function Panel({ sessionId, status }) {
         }
       )
     ] }),
-    SLOTS.map((slot) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    SLOTS.map((slot) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       SlotField,
       {
         slot,
@@ -1348,10 +1301,10 @@ function Panel({ sessionId, status }) {
       },
       slot
     )),
-    !listing.data && listing.loading && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.scanning }),
-    listing.data && !entries.length && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.nothingFound }),
-    status.data && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Defaults, { sessionId, status: status.data, change }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
+    !listing.data && listing.loading && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: t.scanning }),
+    listing.data && !entries.length && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: t.nothingFound }),
+    status.data && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Defaults, { sessionId, status: status.data, change }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
       "form",
       {
         onSubmit: async (event) => {
@@ -1359,14 +1312,14 @@ function Panel({ sessionId, status }) {
           if (await change(() => call("envs/pin", { sessionId, path }))) setPath("");
         },
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextField, { label: t.path, placeholder: t.path, value: path, onChange: setPath }),
-          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { type: "submit", disabled: !path.trim(), children: t.add })
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(TextField, { label: t.path, placeholder: t.path, value: path, onChange: setPath }),
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { type: "submit", disabled: !path.trim(), children: t.add })
         ]
       }
     ),
-    pins.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("ul", { "aria-label": t.pinned, children: pins.map((pin) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: pin }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    pins.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("ul", { "aria-label": t.pinned, children: pins.map((pin) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: pin }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
         IconButton,
         {
           icon: "close",
@@ -1375,8 +1328,8 @@ function Panel({ sessionId, status }) {
         }
       )
     ] }, pin)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ErrorBanner, { error, title: error instanceof CallError ? t.refusals[String(error.code)] : void 0 }),
-    [...warnings].map((warning) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Banner, { tone: "warning", children: warning }, warning))
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ErrorBanner, { error, title: error instanceof CallError ? t.refusals[String(error.code)] : void 0 }),
+    [...warnings].map((warning) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Banner, { tone: "warning", children: warning }, warning))
   ] });
 }
 function Defaults({ sessionId, status, change }) {
@@ -1385,28 +1338,28 @@ function Defaults({ sessionId, status, change }) {
   const names = Object.values(status.workspaceDefault).join(", ");
   const canSave = !isDefault && Object.keys(status.selection).length > 0;
   if (!names && !canSave) return null;
-  const button = (label, work) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { size: "sm", onClick: () => change(work), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Stack, { gap: 6, children: [
-    source === "ancestor" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.inherited }),
-    names && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: isDefault ? t.isDefault : t.otherDefault(names) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Inline, { gap: 6, children: [
+  const button = (label, work) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => change(work), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Stack, { gap: 6, children: [
+    source === "ancestor" && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: t.inherited }),
+    names && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: isDefault ? t.isDefault : t.otherDefault(names) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Inline, { gap: 6, children: [
       canSave && button(t.saveDefault, () => call("envs/default", { sessionId, save: true })),
       names && !isDefault && source === "session" && button(t.useDefault, () => call("envs/clear", { sessionId })),
       names && button(t.removeDefault, () => call("envs/default", { sessionId, save: false }))
     ] })
   ] });
 }
-var import_react11, import_jsx_runtime17;
+var import_react10, import_jsx_runtime16;
 var init_Panel = __esm({
   "client/envs/Panel.tsx"() {
     "use strict";
-    import_react11 = require("react");
+    import_react10 = require("react");
     init_core();
     init_ui();
     init_api();
     init_messages2();
     init_SlotField();
-    import_jsx_runtime17 = require("react/jsx-runtime");
+    import_jsx_runtime16 = require("react/jsx-runtime");
   }
 });
 
@@ -1422,18 +1375,18 @@ function Picker({ sessionId, useSession }) {
   const { reload } = status;
   const isRunning = useSession((session) => session.running);
   const commandCount = useStore(commandsRun);
-  (0, import_react12.useEffect)(reload, [reload, isRunning, commandCount]);
+  (0, import_react11.useEffect)(reload, [reload, isRunning, commandCount]);
   const isOff = status.error instanceof CallError && status.error.code === "unknown-method";
   if (isOff || !(status.data || status.error)) return null;
   const chosen = Object.values(status.data?.selection ?? {});
   const names = [...new Set(chosen.map(({ name, missing }) => missing ? `${name} (${t.missing})` : name))];
   const needsAttention = chosen.some(({ missing }) => missing) || Boolean(status.data?.warnings.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     Popover,
     {
       label: t.title,
       align: "end",
-      trigger: ({ onClick, ...trigger }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+      trigger: ({ onClick, ...trigger }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
         Button,
         {
           variant: "ghost",
@@ -1447,10 +1400,10 @@ function Picker({ sessionId, useSession }) {
             onClick();
           },
           ...trigger,
-          children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: names.length ? `${t.button}: ${names.join(", ")}` : t.button })
+          children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { children: names.length ? `${t.button}: ${names.join(", ")}` : t.button })
         }
       ),
-      children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Panel, { sessionId, status }, sessionId)
+      children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Panel, { sessionId, status }, sessionId)
     }
   );
 }
@@ -1461,17 +1414,17 @@ function apply4(ctx) {
     ctx.effect(() => ctx.configForms.whileServed(["session-env"], show));
   }
 }
-var import_react12, import_jsx_runtime18, commandsRun, inject4;
+var import_react11, import_jsx_runtime17, commandsRun, inject4;
 var init_envs2 = __esm({
   "client/envs/index.tsx"() {
     "use strict";
-    import_react12 = require("react");
+    import_react11 = require("react");
     init_core();
     init_ui();
     init_envs();
     init_messages2();
     init_Panel();
-    import_jsx_runtime18 = require("react/jsx-runtime");
+    import_jsx_runtime17 = require("react/jsx-runtime");
     commandsRun = new Store(0);
     inject4 = ["slots", "configForms"];
   }
@@ -1554,9 +1507,9 @@ var init_messages3 = __esm({
 function CommandEditor({ workspaceId, scopes, opened, onClose }) {
   const t = useText(messages3);
   const initial = opened?.draft ?? BLANK;
-  const [draft, setDraft] = (0, import_react13.useState)(initial);
-  const [scope, setScope] = (0, import_react13.useState)(scopes[0]);
-  const [found, setFound] = (0, import_react13.useState)();
+  const [draft, setDraft] = (0, import_react12.useState)(initial);
+  const [scope, setScope] = (0, import_react12.useState)(scopes[0]);
+  const [found, setFound] = (0, import_react12.useState)();
   const origin = found ? found.file?.origin : opened?.origin;
   const bind = (key) => ({
     value: draft[key],
@@ -1565,7 +1518,7 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
   async function save2() {
     try {
       await call("commands/save", { workspaceId, scope, origin, draft });
-      onClose();
+      return true;
     } catch (error) {
       if (!origin || !hasCode(error, "conflict")) throw error;
       const file = await call("commands/open", { workspaceId, scope, file: origin.file }).catch((cause) => {
@@ -1573,21 +1526,23 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
         return void 0;
       });
       setFound({ file });
+      return false;
     }
   }
   const theirs = found?.file?.draft;
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
-    EditorDialog,
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(
+    FormDialog,
     {
+      width: 680,
       title: opened ? t.edit(initial.name) : t.create,
-      isChanged: JSON.stringify(draft) !== JSON.stringify(initial),
-      canSave: Boolean(draft.name.trim() && draft.template.trim()),
-      saveLabel: theirs && t.overwrite,
-      onSave: save2,
+      dirty: JSON.stringify(draft) !== JSON.stringify(initial),
+      canSubmit: Boolean(draft.name.trim() && draft.template.trim()),
+      submitLabel: theirs && t.overwrite,
+      onSubmit: save2,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.name, hint: opened ? t.renameHint : t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.name, mono: true, placeholder: "review", ...bind("name") }) }),
-        scopes.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.saveIn, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Field, { label: t.name, hint: opened ? t.renameHint : t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TextField, { label: t.name, mono: true, placeholder: "review", ...bind("name") }) }),
+        scopes.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Field, { label: t.saveIn, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
           Segmented,
           {
             label: t.saveIn,
@@ -1596,12 +1551,12 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
             options: scopes.map((value) => ({ value, label: t.scopes[value] }))
           }
         ) }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.argumentHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { label: t.argumentHint, mono: true, placeholder: "<path>", ...bind("argumentHint") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t.template, hint: t.templateHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextArea, { label: t.template, mono: true, rows: 10, placeholder: t.templateExample, ...bind("template") }) }),
-        found && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Stack, { gap: 8, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Banner, { tone: "warning", children: theirs ? t.changed : t.deleted }),
-          theirs && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Field, { label: t.argumentHint, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TextField, { label: t.argumentHint, mono: true, placeholder: "<path>", ...bind("argumentHint") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Field, { label: t.template, hint: t.templateHint, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TextArea, { label: t.template, mono: true, rows: 10, placeholder: t.templateExample, ...bind("template") }) }),
+        found && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Stack, { gap: 8, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Banner, { tone: "warning", children: theirs ? t.changed : t.deleted }),
+          theirs && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
             CodeBlock,
             {
               label: t.onDisk,
@@ -1614,15 +1569,15 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
     }
   );
 }
-var import_react13, import_jsx_runtime19, BLANK, hasCode;
+var import_react12, import_jsx_runtime18, BLANK, hasCode;
 var init_CommandEditor = __esm({
   "client/commands/CommandEditor.tsx"() {
     "use strict";
-    import_react13 = require("react");
+    import_react12 = require("react");
     init_core();
     init_ui();
     init_messages3();
-    import_jsx_runtime19 = require("react/jsx-runtime");
+    import_jsx_runtime18 = require("react/jsx-runtime");
     BLANK = { name: "", description: "", argumentHint: "", template: "" };
     hasCode = (error, code) => error instanceof CallError && error.code === code;
   }
@@ -1637,21 +1592,21 @@ __export(commands_exports, {
 function CommandRow({ command, onEdit, onDelete, onSwitch }) {
   const t = useText(messages3);
   const { name, status, problem, warnings } = command;
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
     ListRow,
     {
       title: `/${name}`,
       muted: status !== "active",
       description: command.description,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-        command.argumentHint && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: command.argumentHint }),
-        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES[status], children: t.marks[status] }),
-        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: "warning", children: t.partly })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+        command.argumentHint && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Note, { children: command.argumentHint }),
+        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: TONES[status], children: t.marks[status] }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: "warning", children: t.partly })
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: onEdit }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(IconButton, { icon: "trash", label: t.delete(name), danger: true, onClick: onDelete }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      actions: /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: onEdit }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(IconButton, { icon: "trash", label: t.delete(name), danger: true, onClick: onDelete }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
           Switch,
           {
             label: t.enable(name),
@@ -1662,9 +1617,9 @@ function CommandRow({ command, onEdit, onDelete, onSwitch }) {
         )
       ] }),
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "danger", children: problem }),
-        status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "warning", children: t.conflictHint }),
-        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "warning", children: warnings.join("; ") })
+        problem && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Note, { tone: "danger", children: problem }),
+        status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Note, { tone: "warning", children: t.conflictHint }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Note, { tone: "warning", children: warnings.join("; ") })
       ]
     }
   );
@@ -1675,16 +1630,16 @@ function CommandsTab() {
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("commands/list", { workspaceId });
   const action = useAction();
-  const [filter, setFilter] = (0, import_react14.useState)("");
-  const [editing, setEditing] = (0, import_react14.useState)();
-  const [deleting, setDeleting] = (0, import_react14.useState)();
+  const [filter, setFilter] = (0, import_react13.useState)("");
+  const [editing, setEditing] = (0, import_react13.useState)();
+  const [deleting, setDeleting] = (0, import_react13.useState)();
   const folders = list.data?.folders ?? [];
   const matches = ({ name, description }) => `/${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase());
   const others = list.data?.others.filter(matches) ?? [];
   function row(folder, command) {
     const target = { workspaceId, scope: folder.scope, file: command.file };
     const edit = async () => setEditing({ scopes: [folder.scope], opened: await call("commands/open", target) });
-    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
       CommandRow,
       {
         command,
@@ -1695,14 +1650,14 @@ function CommandsTab() {
       command.file
     );
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
     TabPage,
     {
       source: list,
       description: t.description,
-      toolbar: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ScopePicker, {}),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      toolbar: /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ScopePicker, {}),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
           TextField,
           {
             label: t.filter,
@@ -1713,7 +1668,7 @@ function CommandsTab() {
           }
         )
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      actions: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         Button,
         {
           variant: "primary",
@@ -1724,25 +1679,25 @@ function CommandsTab() {
         }
       ),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ErrorBanner, { error: action.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ErrorBanner, { error: action.error }),
         folders.map((folder) => {
           const shown = folder.commands.filter(matches);
-          return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+          return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
             Section,
             {
               title: t.scopes[folder.scope],
               aside: folder.commands.length,
-              description: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Code, { children: folder.path }),
+              description: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Code, { children: folder.path }),
               children: [
-                folder.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Banner, { tone: "warning", children: folder.problems.join("\n") }),
-                shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(List, { children: shown.map((command) => row(folder, command)) }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: folder.commands.length ? t.noMatch : t.none })
+                folder.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Banner, { tone: "warning", children: folder.problems.join("\n") }),
+                shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(List, { children: shown.map((command) => row(folder, command)) }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Note, { children: folder.commands.length ? t.noMatch : t.none })
               ]
             },
             folder.scope
           );
         }),
-        others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Section, { title: t.others, aside: others.length, description: t.othersHint, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(List, { children: others.map(({ name, description }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ListRow, { title: `/${name}`, description }, name)) }) }),
-        editing && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Section, { title: t.others, aside: others.length, description: t.othersHint, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(List, { children: others.map(({ name, description }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ListRow, { title: `/${name}`, description }, name)) }) }),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
           CommandEditor,
           {
             workspaceId,
@@ -1753,7 +1708,7 @@ function CommandsTab() {
             }
           }
         ),
-        deleting && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
           ConfirmDialog,
           {
             title: t.delete(deleting.command.name),
@@ -1773,17 +1728,17 @@ function CommandsTab() {
 function apply5(ctx) {
   addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages3).title }, CommandsTab);
 }
-var import_react14, import_jsx_runtime20, TONES, inject5;
+var import_react13, import_jsx_runtime19, TONES, inject5;
 var init_commands = __esm({
   "client/commands/index.tsx"() {
     "use strict";
-    import_react14 = require("react");
+    import_react13 = require("react");
     init_core();
     init_ui();
     init_ui();
     init_CommandEditor();
     init_messages3();
-    import_jsx_runtime20 = require("react/jsx-runtime");
+    import_jsx_runtime19 = require("react/jsx-runtime");
     TONES = { off: "neutral", overridden: "neutral", conflict: "warning", invalid: "danger" };
     inject5 = ["slots"];
   }
@@ -1940,55 +1895,55 @@ function brief(command) {
 function RunStatus({ run }) {
   const t = useText(messages4);
   const code = run.exitCode == null ? "" : `${t.exitCode(run.exitCode)} · `;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES2[run.status], children: t.statuses[run.status] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES2[run.status], children: t.statuses[run.status] }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
   ] });
 }
 function Excerpt({ label, text }) {
   if (!text) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
 }
 function RunOutput({ run }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { tone: "warning", children: run.problems.join("; ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Excerpt, { label: "stderr", text: run.stderr })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { tone: "warning", children: run.problems.join("; ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Excerpt, { label: "stderr", text: run.stderr })
   ] });
 }
 function RecentRuns() {
   const t = useText(messages4);
   const { data, loading, reload } = useCall("hooks/recent", {});
-  (0, import_react15.useEffect)(() => {
+  (0, import_react14.useEffect)(() => {
     if (loading) return;
     const timer = setTimeout(reload, REFRESH_MS);
     return () => clearTimeout(timer);
   }, [loading, reload]);
   if (!data) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Section, { title: t.recent, aside: data.runs.length, description: data.runs.length ? t.recentHint : t.noRuns, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(List, { children: data.runs.map((run) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Section, { title: t.recent, aside: data.runs.length, description: data.runs.length ? t.recentHint : t.noRuns, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(List, { children: data.runs.map((run) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
     ListRow,
     {
       title: [run.event, run.subject].filter(Boolean).join(" · "),
-      badges: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-        run.isTest && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { children: t.testMark }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunStatus, { run })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        run.isTest && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { children: t.testMark }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RunStatus, { run })
       ] }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Code, { children: brief(run.command) }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
-      children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunOutput, { run }) })
+      description: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Code, { children: brief(run.command) }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
+      children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RunOutput, { run }) })
     },
     run.id
   )) }) });
 }
-var import_react15, import_jsx_runtime21, REFRESH_MS, TONES2;
+var import_react14, import_jsx_runtime20, REFRESH_MS, TONES2;
 var init_Runs = __esm({
   "client/hooks/Runs.tsx"() {
     "use strict";
-    import_react15 = require("react");
+    import_react14 = require("react");
     init_core();
     init_ui();
     init_messages4();
-    import_jsx_runtime21 = require("react/jsx-runtime");
+    import_jsx_runtime20 = require("react/jsx-runtime");
     REFRESH_MS = 2e3;
     TONES2 = {
       passed: "success",
@@ -2005,11 +1960,11 @@ var init_Runs = __esm({
 // client/hooks/TestRun.tsx
 function TestRun({ hook }) {
   const t = useText(messages4);
-  const [workspaceId, setWorkspaceId] = (0, import_react16.useState)("");
-  const [running, setRunning] = (0, import_react16.useState)();
-  const [outcome, setOutcome] = (0, import_react16.useState)();
+  const [workspaceId, setWorkspaceId] = (0, import_react15.useState)("");
+  const [running, setRunning] = (0, import_react15.useState)();
+  const [outcome, setOutcome] = (0, import_react15.useState)();
   const folders = [{ value: "", label: t.emptyFolder }, ...workspaceOptions(useWorkspaces())];
-  (0, import_react16.useEffect)(() => () => running?.abort(), [running]);
+  (0, import_react15.useEffect)(() => () => running?.abort(), [running]);
   async function start(draft) {
     const abort = new AbortController();
     setRunning(abort);
@@ -2024,34 +1979,34 @@ function TestRun({ hook }) {
   const { result, error, isCancelled } = outcome ?? {};
   const objection = result?.run.event === "PreToolUse" ? result.verdict.objection : void 0;
   const toModel = [objection?.kind === "deny" && objection.reason, result?.verdict.context].filter(Boolean).join("\n");
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Inline, { children: [
-      running ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { size: "sm", icon: "stop", onClick: () => running.abort(), children: t.cancelTest }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { size: "sm", icon: "play", disabled: !hook, onClick: () => hook && void start(hook), children: t.test }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Select, { label: t.testIn, size: "sm", value: workspaceId, options: folders, onChange: setWorkspaceId }),
-      result && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RunStatus, { run: result.run }),
-      isCancelled && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Note, { children: t.statuses.cancelled })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Inline, { children: [
+      running ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { size: "sm", icon: "stop", onClick: () => running.abort(), children: t.cancelTest }) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { size: "sm", icon: "play", disabled: !hook, onClick: () => hook && void start(hook), children: t.test }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Select, { label: t.testIn, size: "sm", value: workspaceId, options: folders, onChange: setWorkspaceId }),
+      result && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunStatus, { run: result.run }),
+      isCancelled && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: t.statuses.cancelled })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Note, { children: t.testHint }),
-    outcome && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { ref: reveal, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ErrorBanner, { error }),
-      result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Stack, { gap: 8, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RunOutput, { run: result.run }),
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Excerpt, { label: t.toModel, text: toModel }),
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(CodeBlock, { label: t.input, text: JSON.stringify(JSON.parse(result.input), null, 2) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: t.testHint }),
+    outcome && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { ref: reveal, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ErrorBanner, { error }),
+      result && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Stack, { gap: 8, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RunOutput, { run: result.run }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Excerpt, { label: t.toModel, text: toModel }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(CodeBlock, { label: t.input, text: JSON.stringify(JSON.parse(result.input), null, 2) }) })
       ] })
     ] })
   ] });
 }
-var import_react16, import_jsx_runtime22;
+var import_react15, import_jsx_runtime21;
 var init_TestRun = __esm({
   "client/hooks/TestRun.tsx"() {
     "use strict";
-    import_react16 = require("react");
+    import_react15 = require("react");
     init_core();
     init_ui();
     init_messages4();
     init_Runs();
-    import_jsx_runtime22 = require("react/jsx-runtime");
+    import_jsx_runtime21 = require("react/jsx-runtime");
   }
 });
 
@@ -2064,8 +2019,8 @@ function HookEditor({ hook, shell, onClose }) {
     command: hook?.command ?? "",
     timeout: String(hook?.timeout ?? "")
   };
-  const [form, setForm] = (0, import_react17.useState)(initial);
-  const [isOutdated, setOutdated] = (0, import_react17.useState)(false);
+  const [form, setForm] = (0, import_react16.useState)(initial);
+  const [isOutdated, setOutdated] = (0, import_react16.useState)(false);
   const bind = (key) => ({
     value: form[key],
     onChange: (value) => setForm({ ...form, [key]: value })
@@ -2077,29 +2032,31 @@ function HookEditor({ hook, shell, onClose }) {
   const matcher = hasMatcher || form.event === initial.event ? form.matcher : "";
   const draft = form.command.trim() && !hasBadTimeout ? { ...form, matcher, timeout } : void 0;
   async function save2() {
-    if (!draft) return;
+    if (!draft) return false;
     try {
       await call("hooks/save", { id: isOutdated ? void 0 : hook?.id, hook: draft });
-      onClose();
+      return true;
     } catch (error) {
       if (!(error instanceof CallError && error.code === "conflict")) throw error;
       setOutdated(true);
+      return false;
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
-    EditorDialog,
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
+    FormDialog,
     {
+      width: 680,
       title: hook ? t.editTitle : t.create,
-      isChanged: JSON.stringify(form) !== JSON.stringify(initial),
-      canSave: Boolean(draft),
-      saveLabel: isOutdated ? t.saveAsNew : void 0,
-      onSave: save2,
+      dirty: JSON.stringify(form) !== JSON.stringify(initial),
+      canSubmit: Boolean(draft),
+      submitLabel: isOutdated ? t.saveAsNew : void 0,
+      onSubmit: save2,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.event, hint: t.events[form.event], children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Select, { label: t.event, options: EVENTS.map((value) => ({ value, label: value })), ...bind("event") }) }),
-        hasMatcher && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.matcher, hint: isAboutATool ? t.toolMatcherHint : t.startMatcherHint, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextField, { label: t.matcher, mono: true, ...bind("matcher") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.command, hint: t.commandHint(shell), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextArea, { label: t.command, mono: true, rows: 4, placeholder: "~/.dsh/hooks/check.sh", ...bind("command") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t.timeout, error: hasBadTimeout ? t.timeoutProblem : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Field, { label: t.event, hint: t.events[form.event], children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Select, { label: t.event, options: EVENTS.map((value) => ({ value, label: value })), ...bind("event") }) }),
+        hasMatcher && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Field, { label: t.matcher, hint: isAboutATool ? t.toolMatcherHint : t.startMatcherHint, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TextField, { label: t.matcher, mono: true, ...bind("matcher") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Field, { label: t.command, hint: t.commandHint(shell), children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TextArea, { label: t.command, mono: true, rows: 4, placeholder: "~/.dsh/hooks/check.sh", ...bind("command") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Field, { label: t.timeout, error: hasBadTimeout ? t.timeoutProblem : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
           TextField,
           {
             label: t.timeout,
@@ -2110,23 +2067,23 @@ function HookEditor({ hook, shell, onClose }) {
             ...bind("timeout")
           }
         ) }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TestRun, { hook: draft }),
-        isOutdated && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "warning", children: t.changed }) })
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TestRun, { hook: draft }),
+        isOutdated && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Banner, { tone: "warning", children: t.changed }) })
       ]
     }
   );
 }
-var import_react17, import_jsx_runtime23;
+var import_react16, import_jsx_runtime22;
 var init_HookEditor = __esm({
   "client/hooks/HookEditor.tsx"() {
     "use strict";
-    import_react17 = require("react");
+    import_react16 = require("react");
     init_core();
     init_ui();
     init_api2();
     init_messages4();
     init_TestRun();
-    import_jsx_runtime23 = require("react/jsx-runtime");
+    import_jsx_runtime22 = require("react/jsx-runtime");
   }
 });
 
@@ -2140,21 +2097,21 @@ function HookRow({ hook, allDisabled, onEdit, onDelete, onSwitch }) {
   const t = useText(messages4);
   const label = brief(hook.command ?? t.otherType);
   const facts = [hook.matcher && `${t.matcher}: ${hook.matcher}`, hook.timeout && `${t.timeout}: ${hook.timeout}`];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
     ListRow,
     {
-      title: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: label }),
+      title: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Code, { children: label }),
       muted: allDisabled || !hook.enabled || Boolean(hook.problem),
       description: facts.filter(Boolean).join(" · "),
-      badges: hook.problem ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "danger", children: t.broken }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "warning", children: t.partly }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-        hook.event && hook.command != null && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(IconButton, { icon: "edit", label: t.edit(label), onClick: onEdit }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(IconButton, { icon: "trash", label: t.delete(label), danger: true, onClick: onDelete }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Switch, { label: t.enable(label), checked: hook.enabled, onChange: onSwitch })
+      badges: hook.problem ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "danger", children: t.broken }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "warning", children: t.partly }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+        hook.event && hook.command != null && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(IconButton, { icon: "edit", label: t.edit(label), onClick: onEdit }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(IconButton, { icon: "trash", label: t.delete(label), danger: true, onClick: onDelete }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Switch, { label: t.enable(label), checked: hook.enabled, onChange: onSwitch })
       ] }),
       children: [
-        hook.problem && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Note, { tone: "danger", children: hook.problem }),
-        hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Note, { tone: "warning", children: hook.warnings.join("; ") })
+        hook.problem && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "danger", children: hook.problem }),
+        hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: hook.warnings.join("; ") })
       ]
     }
   );
@@ -2164,8 +2121,8 @@ function HooksTab() {
   const common = useText(messages);
   const list = useCall("hooks/list", {});
   const action = useAction();
-  const [editing, setEditing] = (0, import_react18.useState)();
-  const [deleting, setDeleting] = (0, import_react18.useState)();
+  const [editing, setEditing] = (0, import_react17.useState)();
+  const [deleting, setDeleting] = (0, import_react17.useState)();
   const file = list.data;
   const hooks = file?.hooks ?? [];
   const keyOf = (hook) => hook.event ?? hook.eventKey;
@@ -2174,13 +2131,13 @@ function HooksTab() {
     const own = hooks.filter((hook) => keyOf(hook) === key);
     if (!file || !own.length) return null;
     const { event } = own[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       Section,
       {
         title: key,
-        aside: event ? own.length : /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "warning", children: t.unsupported }),
+        aside: event ? own.length : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "warning", children: t.unsupported }),
         description: event && t.events[event],
-        children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(List, { children: own.map((hook) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+        children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(List, { children: own.map((hook) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
           HookRow,
           {
             hook,
@@ -2195,20 +2152,20 @@ function HooksTab() {
       key
     );
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
     TabPage,
     {
       source: list,
-      description: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+      description: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
         t.description,
         " ",
-        file && hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: file.path })
+        file && hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Code, { children: file.path })
       ] }),
-      toolbar: file && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Switch, { label: t.all, checked: !file.allDisabled, onChange: flip }),
+      toolbar: file && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Switch, { label: t.all, checked: !file.allDisabled, onChange: flip }),
         t.all
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      actions: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Button,
         {
           variant: "primary",
@@ -2219,18 +2176,18 @@ function HooksTab() {
         }
       ),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ErrorBanner, { error: action.error }),
-        file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "neutral", children: t.allOff }),
-        file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
-        file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
-        file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(EmptyState, { title: t.none, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ErrorBanner, { error: action.error }),
+        file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "neutral", children: t.allOff }),
+        file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
+        file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
+        file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(EmptyState, { title: t.none, children: [
           t.noneHint,
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: file.path })
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Code, { children: file.path })
         ] }),
         [.../* @__PURE__ */ new Set([...EVENTS, ...hooks.map(keyOf)])].map(section),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(RecentRuns, {}),
-        editing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(RecentRuns, {}),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
           HookEditor,
           {
             ...editing,
@@ -2240,7 +2197,7 @@ function HooksTab() {
             }
           }
         ),
-        deleting && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
           ConfirmDialog,
           {
             title: t.deleteTitle,
@@ -2248,7 +2205,7 @@ function HooksTab() {
             danger: true,
             onClose: () => setDeleting(void 0),
             onConfirm: () => call("hooks/delete", { id: deleting.id }).finally(list.reload),
-            children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Code, { children: brief(deleting.command ?? t.otherType) })
+            children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Code, { children: brief(deleting.command ?? t.otherType) })
           }
         )
       ]
@@ -2258,11 +2215,11 @@ function HooksTab() {
 function apply6(ctx) {
   addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages4).title }, HooksTab);
 }
-var import_react18, import_jsx_runtime24, inject6;
+var import_react17, import_jsx_runtime23, inject6;
 var init_hooks = __esm({
   "client/hooks/index.tsx"() {
     "use strict";
-    import_react18 = require("react");
+    import_react17 = require("react");
     init_core();
     init_ui();
     init_ui();
@@ -2270,7 +2227,7 @@ var init_hooks = __esm({
     init_HookEditor();
     init_messages4();
     init_Runs();
-    import_jsx_runtime24 = require("react/jsx-runtime");
+    import_jsx_runtime23 = require("react/jsx-runtime");
     inject6 = ["slots"];
   }
 });
@@ -2694,27 +2651,27 @@ var init_messages5 = __esm({
 function Preview({ report }) {
   const t = useText(messages5);
   const sent = TEXTS.filter((part) => report[part]);
-  if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { children: t.nothingSent });
-  return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
+  if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Note, { children: t.nothingSent });
+  return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
 }
 function CostSection({ report }) {
   const t = useText(messages5);
   const { costs } = report;
   const total = MODES.reduce((sum, mode) => sum + costs[mode], 0);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(total)), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "pfi-cost-bar", "aria-hidden": "true", children: MODES.map((mode) => costs[mode] > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { "data-mode": mode, style: { flexGrow: costs[mode] } }, mode)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ul", { className: "pfi-cost-legend", children: MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { "data-mode": mode, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "pfi-status", children: t.modes[mode] }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t.tokens(formatCount(costs[mode])) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Note, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(total)), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "pfi-cost-bar", "aria-hidden": "true", children: MODES.map((mode) => costs[mode] > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { "data-mode": mode, style: { flexGrow: costs[mode] } }, mode)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("ul", { className: "pfi-cost-legend", children: MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("li", { "data-mode": mode, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "pfi-status", children: t.modes[mode] }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t.tokens(formatCount(costs[mode])) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(Note, { children: [
         t.costWhen[mode],
         mode === "whenNeeded" && costs.waiting > 0 && t.whenTriggered(formatCount(costs.waiting))
       ] })
     ] }, mode)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fold, { title: t.preview, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Preview, { report }) })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Fold, { title: t.preview, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Preview, { report }) })
   ] });
 }
-var import_jsx_runtime25, TEXTS;
+var import_jsx_runtime24, TEXTS;
 var init_CostSection = __esm({
   "client/inject/CostSection.tsx"() {
     "use strict";
@@ -2722,7 +2679,7 @@ var init_CostSection = __esm({
     init_ui();
     init_config();
     init_messages5();
-    import_jsx_runtime25 = require("react/jsx-runtime");
+    import_jsx_runtime24 = require("react/jsx-runtime");
     TEXTS = ["system", "append", "reminder"];
   }
 });
@@ -2797,10 +2754,10 @@ function ListField({ label, example, holdsFolders, values, onChange }) {
     const added = (holdsFolders ? [text] : text.split(COMMA)).map((value) => value.trim()).filter(Boolean);
     return onChange([.../* @__PURE__ */ new Set([...values, ...added])]);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "pfi-chips", children: [
-    [...new Set(values)].map((value) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "pfi-chip pfi-mono", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "pfi-chips", children: [
+    [...new Set(values)].map((value) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "pfi-chip pfi-mono", children: [
       value,
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         IconButton,
         {
           icon: "close",
@@ -2809,7 +2766,7 @@ function ListField({ label, example, holdsFolders, values, onChange }) {
         }
       )
     ] }, value)),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       TextField,
       {
         label,
@@ -2820,10 +2777,10 @@ function ListField({ label, example, holdsFolders, values, onChange }) {
         onKeyDown: draft.onKeyDown
       }
     ),
-    isRefused(draft.text) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "danger", children: t.notRooted })
+    isRefused(draft.text) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { tone: "danger", children: t.notRooted })
   ] });
 }
-var import_jsx_runtime26, COMMA;
+var import_jsx_runtime25, COMMA;
 var init_ListField = __esm({
   "client/inject/ListField.tsx"() {
     "use strict";
@@ -2831,7 +2788,7 @@ var init_ListField = __esm({
     init_ui();
     init_config();
     init_messages5();
-    import_jsx_runtime26 = require("react/jsx-runtime");
+    import_jsx_runtime25 = require("react/jsx-runtime");
     COMMA = /[,，、](?![^{]*\})/;
   }
 });
@@ -2861,9 +2818,9 @@ function summariseOptions(entry, t) {
 function EntryOptions({ entry, onChange }) {
   const t = useText(messages5);
   const about = useText(help);
-  if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.agentsHasNoOptions });
+  if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: t.agentsHasNoOptions });
   const set = (fields) => onChange((current) => ({ ...current, ...fields }));
-  const condition = (key) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.conditions[key], help: about[key], children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  const condition = (key) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t.conditions[key], help: about[key], children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
     ListField,
     {
       label: t.conditions[key],
@@ -2874,14 +2831,14 @@ function EntryOptions({ entry, onChange }) {
     }
   ) }, key);
   const isTurnCount = (text) => Number.isInteger(parseNumber(text)) && parseNumber(text) >= 1;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "pfi-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.triggers }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(0, 2).map(condition) }),
-    hasTrigger(entry.when) && entry.mode !== "whenNeeded" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { tone: "info", children: t.triggerChangesMode }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.filters }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(2).map(condition) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "pfi-columns", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.audience, help: about.audience, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "pfi-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: t.triggers }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(0, 2).map(condition) }),
+    hasTrigger(entry.when) && entry.mode !== "whenNeeded" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "info", children: t.triggerChangesMode }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: t.filters }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "pfi-columns", children: CONDITIONS.slice(2).map(condition) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "pfi-columns", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t.audience, help: about.audience, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         Segmented,
         {
           size: "sm",
@@ -2891,7 +2848,7 @@ function EntryOptions({ entry, onChange }) {
           onChange: (audience) => set({ audience })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t.resend, help: about.resend, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t.resend, help: about.resend, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         DraftField,
         {
           label: t.resend,
@@ -2903,14 +2860,14 @@ function EntryOptions({ entry, onChange }) {
           onCommit: (text) => set({ resendAfterTurns: text.trim() ? parseNumber(text) : void 0 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Inline, { gap: 2, className: "pfi-imports", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Checkbox, { checked: entry.imports ?? false, onChange: (imports) => set({ imports }), children: t.imports }),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Help, { topic: t.imports, children: about.imports })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Inline, { gap: 2, className: "pfi-imports", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Checkbox, { checked: entry.imports ?? false, onChange: (imports) => set({ imports }), children: t.imports }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Help, { topic: t.imports, children: about.imports })
       ] })
     ] })
   ] });
 }
-var import_jsx_runtime27, EXAMPLES, CONDITIONS, AUDIENCES, hasTrigger, canResend;
+var import_jsx_runtime26, EXAMPLES, CONDITIONS, AUDIENCES, hasTrigger, canResend;
 var init_EntryOptions = __esm({
   "client/inject/EntryOptions.tsx"() {
     "use strict";
@@ -2920,7 +2877,7 @@ var init_EntryOptions = __esm({
     init_ListField();
     init_messages5();
     init_numbers();
-    import_jsx_runtime27 = require("react/jsx-runtime");
+    import_jsx_runtime26 = require("react/jsx-runtime");
     EXAMPLES = {
       files: "**/*.sql",
       keywords: "migration",
@@ -3046,7 +3003,7 @@ var init_reasons = __esm({
 
 // client/inject/FileList.tsx
 function useShorten() {
-  const base = (0, import_react19.useContext)(BaseFolder);
+  const base = (0, import_react18.useContext)(BaseFolder);
   return (path) => {
     const rest = base && path.startsWith(base) ? path.slice(base.length) : void 0;
     return rest !== void 0 && /^([\\/]|$)/.test(rest) ? rest.slice(1) : path;
@@ -3058,13 +3015,13 @@ function toneOf({ status, isFault }) {
 }
 function Size({ bytes, tokens }) {
   const t = useText(messages5);
-  return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
+  return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
 }
 function Verdict({ file, children }) {
   const t = useText(messages5);
   const wording = useText(reasons);
   const short = useShorten();
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(StatusDot, { tone: toneOf(file), children: file.why ? wordReason(wording, file.why, short) : children ?? t.injected });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(StatusDot, { tone: toneOf(file), children: file.why ? wordReason(wording, file.why, short) : children ?? t.injected });
 }
 function FileNotes({ file: { header, importedBy, warnings } }) {
   const t = useText(messages5);
@@ -3076,54 +3033,54 @@ function FileNotes({ file: { header, importedBy, warnings } }) {
     header.audience !== "all" && t.audiences[header.audience],
     header.description
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    reading && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: reading.filter(Boolean).join(" · ") }),
-    importedBy && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: t.importedBy(short(importedBy)) }),
-    warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { tone: "warning", children: warning }, warning))
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    reading && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: reading.filter(Boolean).join(" · ") }),
+    importedBy && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.importedBy(short(importedBy)) }),
+    warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { tone: "warning", children: warning }, warning))
   ] });
 }
 function FileList({ files, sentAs }) {
   const t = useText(messages5);
   const short = useShorten();
-  const [showsAll, setShowsAll] = (0, import_react19.useState)(false);
+  const [showsAll, setShowsAll] = (0, import_react18.useState)(false);
   const shown = showsAll ? files : files.slice(0, SHOWN_AT_FIRST);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("ul", { className: "pfi-files", children: [
-    shown.map((file, index) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "pfi-file-head", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "pfi-mono", title: file.path, children: short(file.path) || "." }),
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Size, { ...file })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("ul", { className: "pfi-files", children: [
+    shown.map((file, index) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "pfi-file-head", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "pfi-mono", title: file.path, children: short(file.path) || "." }),
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Size, { ...file })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Verdict, { file, children: sentAs?.(file) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FileNotes, { file })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Verdict, { file, children: sentAs?.(file) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FileNotes, { file })
     ] }, index)),
-    shown.length < files.length && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(files.length)) }) })
+    shown.length < files.length && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(files.length)) }) })
   ] });
 }
-var import_react19, import_jsx_runtime28, SHOWN_AT_FIRST, BaseFolder;
+var import_react18, import_jsx_runtime27, SHOWN_AT_FIRST, BaseFolder;
 var init_FileList = __esm({
   "client/inject/FileList.tsx"() {
     "use strict";
-    import_react19 = require("react");
+    import_react18 = require("react");
     init_core();
     init_ui();
     init_messages5();
     init_reasons();
-    import_jsx_runtime28 = require("react/jsx-runtime");
+    import_jsx_runtime27 = require("react/jsx-runtime");
     SHOWN_AT_FIRST = 30;
-    BaseFolder = (0, import_react19.createContext)(void 0);
+    BaseFolder = (0, import_react18.createContext)(void 0);
   }
 });
 
 // client/inject/EntryStatus.tsx
 function FileGroup({ files, children }) {
   const t = useText(messages5);
-  const [open, setOpen] = (0, import_react20.useState)(false);
+  const [open, setOpen] = (0, import_react19.useState)(false);
   const sent = files.filter((file) => file.status === "injected");
   const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
   const warned = files.filter((file) => file.warnings.length).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "pfi-entry-status", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "pfi-entry-status", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Button,
         {
           size: "sm",
@@ -3136,40 +3093,40 @@ function FileGroup({ files, children }) {
       ),
       TONES3.map((tone) => {
         const count2 = files.filter((file) => toneOf(file) === tone).length;
-        return count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(StatusDot, { tone, children: t.counts[tone](formatCount(count2)) }, tone);
+        return count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(StatusDot, { tone, children: t.counts[tone](formatCount(count2)) }, tone);
       }),
-      warned > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(StatusDot, { tone: "warning", children: t.counts.warning(formatCount(warned)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Size, { bytes: sum("bytes"), tokens: sum("tokens") }),
+      warned > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(StatusDot, { tone: "warning", children: t.counts.warning(formatCount(warned)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Size, { bytes: sum("bytes"), tokens: sum("tokens") }),
       children
     ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileList, { files })
+    open && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FileList, { files })
   ] });
 }
 function EntryStatus({ entry, files = [], children }) {
   const t = useText(messages5);
   const [file] = files;
   const isGroup = files.length > 1 || file?.bytes > 0 && lastName(file.path) !== lastName(entry.path ?? "");
-  if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileGroup, { files, children });
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "pfi-entry-status", children: [
-      (!entry.path || !entry.mode) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.unfinished }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Verdict, { file }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Size, { ...file }),
+  if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FileGroup, { files, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "pfi-entry-status", children: [
+      (!entry.path || !entry.mode) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Note, { children: t.unfinished }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Verdict, { file }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Size, { ...file }),
       children
     ] }),
-    file && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(FileNotes, { file })
+    file && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FileNotes, { file })
   ] });
 }
-var import_react20, import_jsx_runtime29, TONES3, lastName;
+var import_react19, import_jsx_runtime28, TONES3, lastName;
 var init_EntryStatus = __esm({
   "client/inject/EntryStatus.tsx"() {
     "use strict";
-    import_react20 = require("react");
+    import_react19 = require("react");
     init_core();
     init_ui();
     init_FileList();
     init_messages5();
-    import_jsx_runtime29 = require("react/jsx-runtime");
+    import_jsx_runtime28 = require("react/jsx-runtime");
     TONES3 = ["success", "info", "neutral", "danger"];
     lastName = (path) => /([^\\/]*?)[\\/"'”’\s]*$/.exec(path)?.[1].replace(/^["'“‘\s]+/, "");
   }
@@ -3178,18 +3135,18 @@ var init_EntryStatus = __esm({
 // client/inject/PathField.tsx
 function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
   const t = useText(messages5);
-  const anchor = (0, import_react21.useRef)(null);
-  const listId = (0, import_react21.useId)();
+  const anchor = (0, import_react20.useRef)(null);
+  const listId = (0, import_react20.useId)();
   const draft = useDraft(value, (text) => onCommit(text.trim()));
-  const [suggesting, setSuggesting] = (0, import_react21.useState)(false);
-  const [active, setActive] = (0, import_react21.useState)(NONE);
+  const [suggesting, setSuggesting] = (0, import_react20.useState)(false);
+  const [active, setActive] = (0, import_react20.useState)(NONE);
   const completion = useCall("inject/complete", suggesting && !isName ? { workspaceId, typed: draft.text } : null, {
     keepPrevious: true,
     delayMs: TYPING_PAUSE_MS
   });
   const suggestions = completion.data?.paths.filter((path) => path !== draft.text) ?? [];
   const activeId = suggestions[active] === void 0 ? void 0 : `${listId}-${active}`;
-  (0, import_react21.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
   function type(text) {
@@ -3223,8 +3180,8 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
       draft.onKeyDown(event);
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("span", { ref: anchor, className: "pfi-path", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { ref: anchor, className: "pfi-path", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       TextField,
       {
         mono: true,
@@ -3243,13 +3200,13 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
         onKeyDown
       }
     ),
-    suggestions.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    suggestions.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       Floating,
       {
         anchor,
         className: "pfi-suggestions",
         onMouseDown: (event) => event.preventDefault(),
-        children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { id: listId, role: "listbox", "aria-label": t.suggestions, tabIndex: -1, children: suggestions.map((path, index) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+        children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { id: listId, role: "listbox", "aria-label": t.suggestions, tabIndex: -1, children: suggestions.map((path, index) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
           "div",
           {
             id: `${listId}-${index}`,
@@ -3258,7 +3215,7 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
             "aria-selected": index === active,
             onClick: () => choose(path),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Icon, { name: path.endsWith("/") ? "folder" : "file", size: 14 }),
+              /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Icon, { name: path.endsWith("/") ? "folder" : "file", size: 14 }),
               path
             ]
           },
@@ -3268,15 +3225,15 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
     )
   ] });
 }
-var import_react21, import_jsx_runtime30, TYPING_PAUSE_MS, NONE;
+var import_react20, import_jsx_runtime29, TYPING_PAUSE_MS, NONE;
 var init_PathField = __esm({
   "client/inject/PathField.tsx"() {
     "use strict";
-    import_react21 = require("react");
+    import_react20 = require("react");
     init_core();
     init_ui();
     init_messages5();
-    import_jsx_runtime30 = require("react/jsx-runtime");
+    import_jsx_runtime29 = require("react/jsx-runtime");
     TYPING_PAUSE_MS = 80;
     NONE = -1;
   }
@@ -3286,7 +3243,7 @@ var init_PathField = __esm({
 function ModePicker({ entry, onChange }) {
   const t = useText(messages5);
   const options = MODES.map((mode) => ({ value: mode, label: t.modes[mode] }));
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
     Select,
     {
       label: t.mode,
@@ -3301,7 +3258,7 @@ function WorkspacePicker({ entry, onChange }) {
   const scope = scopeOf(entry) ?? UNSET;
   const options = [{ value: UNSET, label: t.anyWorkspace }, ...workspaceOptions(useWorkspaces())];
   if (!options.some((option) => option.value === scope)) options.push({ value: scope, label: t.removedWorkspace });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
     Select,
     {
       label: t.workspace,
@@ -3314,13 +3271,13 @@ function WorkspacePicker({ entry, onChange }) {
 }
 function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
   const t = useText(messages5);
-  const [showsOptions, setShowsOptions] = (0, import_react22.useState)(false);
+  const [showsOptions, setShowsOptions] = (0, import_react21.useState)(false);
   const { id, entry } = row;
   const change = (edit) => editor.changeRow(id, edit);
   const options = summariseOptions(entry, t);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "pfi-entry", "aria-label": t.row(number), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-entry-line", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { className: "pfi-entry", "aria-label": t.row(number), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "pfi-entry-line", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Switch,
         {
           label: t.enabled,
@@ -3328,7 +3285,7 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
           onChange: (enabled) => change((current) => ({ ...current, enabled }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         PathField,
         {
           value: entry.path ?? "",
@@ -3339,10 +3296,10 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
           onCommit: (path) => change((current) => ({ ...current, path }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ModePicker, { entry, onChange: change }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(WorkspacePicker, { entry, onChange: change }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "pfi-entry-actions", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ModePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(WorkspacePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("span", { className: "pfi-entry-actions", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
           IconButton,
           {
             icon: "sliders",
@@ -3351,25 +3308,25 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
             onClick: () => setShowsOptions(!showsOptions)
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { icon: "up", label: t.moveUp, "aria-disabled": number === 1, onClick: () => editor.moveRow(id, -1) }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { icon: "down", label: t.moveDown, "aria-disabled": isLast, onClick: () => editor.moveRow(id, 1) }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { danger: true, icon: "trash", label: t.remove, "data-remove": true, onClick: () => onRemove(id) })
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "up", label: t.moveUp, "aria-disabled": number === 1, onClick: () => editor.moveRow(id, -1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "down", label: t.moveDown, "aria-disabled": isLast, onClick: () => editor.moveRow(id, 1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { danger: true, icon: "trash", label: t.remove, "data-remove": true, onClick: () => onRemove(id) })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-entry-below", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(EntryStatus, { entry, files, children: [
-        repeats && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "warning", children: t.duplicate(repeats) }),
-        options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { title: option, children: option }, option))
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "pfi-entry-below", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(EntryStatus, { entry, files, children: [
+        repeats && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: "warning", children: t.duplicate(repeats) }),
+        options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { title: option, children: option }, option))
       ] }),
-      showsOptions && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(EntryOptions, { entry, onChange: change })
+      showsOptions && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(EntryOptions, { entry, onChange: change })
     ] })
   ] });
 }
-var import_react22, import_jsx_runtime31, UNSET, EntryRow;
+var import_react21, import_jsx_runtime30, UNSET, EntryRow;
 var init_EntryRow = __esm({
   "client/inject/EntryRow.tsx"() {
     "use strict";
-    import_react22 = require("react");
+    import_react21 = require("react");
     init_core();
     init_ui();
     init_config();
@@ -3377,9 +3334,9 @@ var init_EntryRow = __esm({
     init_EntryStatus();
     init_messages5();
     init_PathField();
-    import_jsx_runtime31 = require("react/jsx-runtime");
+    import_jsx_runtime30 = require("react/jsx-runtime");
     UNSET = "";
-    EntryRow = (0, import_react22.memo)(EntryRowView, isSame);
+    EntryRow = (0, import_react21.memo)(EntryRowView, isSame);
   }
 });
 
@@ -3387,8 +3344,8 @@ var init_EntryRow = __esm({
 function ColumnTitles() {
   const t = useText(messages5);
   const about = useText(help);
-  const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("p", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("strong", { children: t.modes[mode] }),
+  const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("p", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: t.modes[mode] }),
     about.modes[mode]
   ] }, mode));
   const columns = [
@@ -3396,23 +3353,23 @@ function ColumnTitles() {
     [t.mode, modes],
     [t.workspace, about.workspace]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "pfi-entry-line pfi-entry-titles", children: columns.map(([title, text]) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "pfi-entry-line pfi-entry-titles", children: columns.map(([title, text]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { children: [
     title,
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Help, { topic: title, children: text })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Help, { topic: title, children: text })
   ] }, title)) });
 }
 function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
   const t = useText(messages5);
   const workspaces2 = useWorkspaces();
-  const list = (0, import_react23.useRef)(null);
-  const [newId, setNewId] = (0, import_react23.useState)();
-  const [removed, setRemoved] = (0, import_react23.useState)();
-  const duplicates = (0, import_react23.useMemo)(() => findDuplicates(rows), [rows]);
-  (0, import_react23.useEffect)(() => {
+  const list = (0, import_react22.useRef)(null);
+  const [newId, setNewId] = (0, import_react22.useState)();
+  const [removed, setRemoved] = (0, import_react22.useState)();
+  const duplicates = (0, import_react22.useMemo)(() => findDuplicates(rows), [rows]);
+  (0, import_react22.useEffect)(() => {
     const timer = removed && setTimeout(() => setRemoved(void 0), UNDO_MS);
     return () => clearTimeout(timer);
   }, [removed]);
-  const remove = (0, import_react23.useCallback)(
+  const remove = (0, import_react22.useCallback)(
     (id) => {
       const gone = editor.removeRow(id);
       if (!gone) return;
@@ -3428,7 +3385,7 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
     setRemoved(void 0);
   }
   const isFull = rows.length >= MAX_ENTRIES;
-  const addButton = (variant) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  const addButton = (variant) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
     Button,
     {
       variant,
@@ -3439,9 +3396,9 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
       children: t.add
     }
   );
-  const picker = workspaceId && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Note, { children: t.checkIn }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  const picker = workspaceId && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: t.checkIn }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
       Select,
       {
         label: t.checkInLabel,
@@ -3451,23 +3408,23 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
       }
     )
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
     Section,
     {
       title: t.files,
-      aside: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+      aside: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
         rows.length || null,
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { role: "status", children: saving && t.saving })
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { role: "status", children: saving && t.saving })
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+      actions: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
         picker,
         rows.length > 0 && addButton("outline")
       ] }),
       description: isFull ? t.full(formatCount(MAX_ENTRIES)) : !workspaceId && rows.length > 0 && t.noWorkspace,
       children: [
-        rows.length ? /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "pfi-entries", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ColumnTitles, {}),
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { ref: list, className: "pfi-list", children: rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        rows.length ? /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-entries", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ColumnTitles, {}),
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { ref: list, className: "pfi-list", children: rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
             EntryRow,
             {
               editor,
@@ -3482,27 +3439,27 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf }) {
             },
             row.id
           )) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(EmptyState, { title: t.emptyTitle, action: addButton("primary"), children: t.emptyText }),
-        removed && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "pfi-undo", role: "status", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { children: t.removed(removed.entry.path ?? "") }),
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { size: "sm", onClick: () => add(removed.entry, removed.index), children: t.undo })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(EmptyState, { title: t.emptyTitle, action: addButton("primary"), children: t.emptyText }),
+        removed && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "pfi-undo", role: "status", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { children: t.removed(removed.entry.path ?? "") }),
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { size: "sm", onClick: () => add(removed.entry, removed.index), children: t.undo })
         ] })
       ]
     }
   );
 }
-var import_react23, import_jsx_runtime32, UNDO_MS;
+var import_react22, import_jsx_runtime31, UNDO_MS;
 var init_EntryList = __esm({
   "client/inject/EntryList.tsx"() {
     "use strict";
-    import_react23 = require("react");
+    import_react22 = require("react");
     init_core();
     init_ui();
     init_config();
     init_EntryRow();
     init_help();
     init_messages5();
-    import_jsx_runtime32 = require("react/jsx-runtime");
+    import_jsx_runtime31 = require("react/jsx-runtime");
     UNDO_MS = 15e3;
   }
 });
@@ -3512,13 +3469,13 @@ function Warnings({ report }) {
   const t = useText(messages5);
   const warnings = report.otherWarnings;
   if (!warnings.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: warning }, warning)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Note, { children: warning }, warning)) });
 }
 function ProjectRules({ report }) {
   const t = useText(messages5);
   const files = report.files.filter((file) => file.entry === null);
   if (!files.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Section, { title: t.ownRules, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(FileGroup, { files }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Section, { title: t.ownRules, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(FileGroup, { files }) });
 }
 function UnloadedFolders({ report, rows, onLoad }) {
   const t = useText(messages5);
@@ -3527,17 +3484,17 @@ function UnloadedFolders({ report, rows, onLoad }) {
   const folders = report.unloadedFolders.filter((folder) => !listed.has(folder.entry));
   const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))];
   if (!offers.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
     ListRow,
     {
-      title: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
+      title: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
       description: t.offer(TOOLS[dialect]),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { size: "sm", "aria-label": t.loadFolder(path), onClick: () => onLoad({ path, mode: "whenNeeded" }), children: t.load })
+      actions: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { size: "sm", "aria-label": t.loadFolder(path), onClick: () => onLoad({ path, mode: "whenNeeded" }), children: t.load })
     },
     path
   )) }) });
 }
-var import_jsx_runtime33;
+var import_jsx_runtime32;
 var init_Findings = __esm({
   "client/inject/Findings.tsx"() {
     "use strict";
@@ -3547,13 +3504,13 @@ var init_Findings = __esm({
     init_FileList();
     init_messages5();
     init_reasons();
-    import_jsx_runtime33 = require("react/jsx-runtime");
+    import_jsx_runtime32 = require("react/jsx-runtime");
   }
 });
 
 // client/inject/report.ts
 function useRefresh({ loading, reload }) {
-  (0, import_react24.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS2);
     window.addEventListener("focus", reload);
@@ -3568,10 +3525,10 @@ function useReport(draft, workspaceId) {
   const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
   const { data: report, error, loading, reload } = source;
   useRefresh(source);
-  const askedRows = (0, import_react24.useRef)(draft.rows);
+  const askedRows = (0, import_react23.useRef)(draft.rows);
   if (!loading) askedRows.current = draft.rows;
   const asked = askedRows.current;
-  const byRow = (0, import_react24.useMemo)(() => {
+  const byRow = (0, import_react23.useMemo)(() => {
     const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
     for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
     return found;
@@ -3588,11 +3545,11 @@ function useReport(draft, workspaceId) {
     isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
   };
 }
-var import_react24, SETTLE_MS, REFRESH_MS2;
+var import_react23, SETTLE_MS, REFRESH_MS2;
 var init_report = __esm({
   "client/inject/report.ts"() {
     "use strict";
-    import_react24 = require("react");
+    import_react23 = require("react");
     init_core();
     init_editor();
     SETTLE_MS = 200;
@@ -3605,8 +3562,8 @@ function SizeField({ label, bytes, onChange }) {
   const t = useText(messages5);
   const toBytes = (text) => Math.round(parseNumber(text.replace(/ki?b?\s*$/i, "")) * KB);
   const fits = (text) => toBytes(text) >= 1 && toBytes(text) <= MAX_CAP_BYTES;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("span", { className: "pfi-size", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("span", { className: "pfi-size", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       DraftField,
       {
         label,
@@ -3622,11 +3579,11 @@ function SizeField({ label, bytes, onChange }) {
 function SettingsSection({ settings, onChange }) {
   const t = useText(messages5);
   const about = useText(help);
-  const toggle = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Switch, { label, checked: settings[field], onChange: (checked) => onChange({ [field]: checked }) }) });
-  const size = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SizeField, { label, bytes: settings[field], onChange: (bytes) => onChange({ [field]: bytes }) }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Section, { title: t.settings, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label: t.reminder, help: about.reminder, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  const toggle = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Switch, { label, checked: settings[field], onChange: (checked) => onChange({ [field]: checked }) }) });
+  const size = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SettingRow, { label, help: text, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SizeField, { label, bytes: settings[field], onChange: (bytes) => onChange({ [field]: bytes }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Section, { title: t.settings, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SettingRow, { label: t.reminder, help: about.reminder, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Segmented,
         {
           label: t.reminder,
@@ -3638,11 +3595,11 @@ function SettingsSection({ settings, onChange }) {
       toggle("everyRoundInMinimal", t.inMinimal, about.inMinimal),
       size("maxFileBytes", t.maxFile, about.maxFile)
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Fold, { title: t.moreSettings, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Fold, { title: t.moreSettings, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
       toggle("projectRules", t.projectRules, about.projectRules),
       toggle("holdWrites", t.holdWrites, about.holdWrites),
       size("maxTotalBytes", t.maxTotal, about.maxTotal),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { label: t.allowedRoots, help: about.allowedRoots, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SettingRow, { label: t.allowedRoots, help: about.allowedRoots, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         ListField,
         {
           label: t.allowedRoots,
@@ -3655,7 +3612,7 @@ function SettingsSection({ settings, onChange }) {
     ] }) })
   ] });
 }
-var import_jsx_runtime34, KB, REMINDERS;
+var import_jsx_runtime33, KB, REMINDERS;
 var init_SettingsSection = __esm({
   "client/inject/SettingsSection.tsx"() {
     "use strict";
@@ -3666,7 +3623,7 @@ var init_SettingsSection = __esm({
     init_ListField();
     init_messages5();
     init_numbers();
-    import_jsx_runtime34 = require("react/jsx-runtime");
+    import_jsx_runtime33 = require("react/jsx-runtime");
     KB = 1024;
     REMINDERS = ["off", "turn", "step"];
   }
@@ -3676,22 +3633,22 @@ var init_SettingsSection = __esm({
 function RefusalBanner({ editor, refusal }) {
   const t = useText(messages5);
   const common = useText(messages);
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { size: "sm", onClick: () => editor.discard(), children: t.discard }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { size: "sm", onClick: () => editor.retry(), children: refusal.isConflict ? t.overwrite : common.retry })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", onClick: () => editor.discard(), children: t.discard }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", onClick: () => editor.retry(), children: refusal.isConflict ? t.overwrite : common.retry })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "pfi-refusal", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "danger", title: refusal.isConflict ? t.conflict : t.refused, actions, children: !refusal.isConflict && refusal.message }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "pfi-refusal", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Banner, { tone: "danger", title: refusal.isConflict ? t.conflict : t.refused, actions, children: !refusal.isConflict && refusal.message }) });
 }
 function Form({ editor, state, draft }) {
   const t = useText(messages5);
   const [firstWorkspace] = useWorkspaces();
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
   const { report, filesOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
-    state.refusal && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(RefusalBanner, { editor, refusal: state.refusal }),
-    !state.writable && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
+    state.refusal && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RefusalBanner, { editor, refusal: state.refusal }),
+    !state.writable && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       EntryList,
       {
         editor,
@@ -3701,24 +3658,24 @@ function Form({ editor, state, draft }) {
         filesOf
       }
     ),
-    report && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ProjectRules, { report }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Warnings, { report }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(UnloadedFolders, { report, rows: draft.rows, onLoad: (entry) => editor.addRow(entry) }),
-      report.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CostSection, { report })
+    report && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ProjectRules, { report }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Warnings, { report }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(UnloadedFolders, { report, rows: draft.rows, onLoad: (entry) => editor.addRow(entry) }),
+      report.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(CostSection, { report })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SettingsSection, { settings: draft.settings, onChange: (change) => editor.set(change) })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingsSection, { settings: draft.settings, onChange: (change) => editor.set(change) })
   ] }) });
 }
 function Page({ editor }) {
   const t = useText(messages5);
   const common = useText(messages);
   const state = useStore(editor.state);
-  if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "neutral", children: t.rowOff });
-  if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: common.loading });
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Form, { editor, state, draft: state.draft });
+  if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Banner, { tone: "neutral", children: t.rowOff });
+  if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { children: common.loading });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Form, { editor, state, draft: state.draft });
 }
-var import_jsx_runtime35;
+var import_jsx_runtime34;
 var init_Page = __esm({
   "client/inject/Page.tsx"() {
     "use strict";
@@ -3731,7 +3688,7 @@ var init_Page = __esm({
     init_messages5();
     init_report();
     init_SettingsSection();
-    import_jsx_runtime35 = require("react/jsx-runtime");
+    import_jsx_runtime34 = require("react/jsx-runtime");
   }
 });
 
@@ -3746,8 +3703,8 @@ function SessionFiles({ sessionId }) {
   const source = useCall("inject/explain", { sessionId });
   useRefresh(source);
   const { data: report, error } = source;
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ErrorBanner, { error, onRetry: source.reload });
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Note, { children: common.loading });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ErrorBanner, { error, onRetry: source.reload });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: common.loading });
   function sentAs({ mode, trigger, givenInTurn, isOutdated }) {
     const cause = trigger && "value" in trigger && (trigger.kind === "mention" ? `@${trigger.value}` : short(trigger.value));
     return [
@@ -3757,32 +3714,32 @@ function SessionFiles({ sessionId }) {
       isOutdated && t.olderText
     ].filter(Boolean).join(" · ");
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Stack, { className: "pfi-session-files", children: [
-    !report.files.length && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Note, { children: t.sessionEmpty }),
-    report.isBlockOutdated && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { children: t.blockOutdated }),
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Stack, { className: "pfi-session-files", children: [
+    !report.files.length && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: t.sessionEmpty }),
+    report.isBlockOutdated && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { children: t.blockOutdated }),
     GROUPS.map((group) => {
       const files = report.files.filter((file) => groupOf(file) === group);
-      return files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Section, { title: t.groups[group], aside: files.length, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(FileList, { files, sentAs }) }, group);
+      return files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Section, { title: t.groups[group], aside: files.length, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(FileList, { files, sentAs }) }, group);
     }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { report }),
-    report.system && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.systemText, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CodeBlock, { label: t.systemText, text: report.system }) })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Warnings, { report }),
+    report.system && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Fold, { title: t.systemText, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CodeBlock, { label: t.systemText, text: report.system }) })
   ] });
 }
 function SessionButton({ sessionId }) {
   const t = useText(messages5);
   const workspace = useWorkspaces().find(({ sessionIds }) => sessionIds.includes(sessionId));
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
     Popover,
     {
       label: t.session,
       align: "end",
       width: 440,
-      trigger: (props) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(IconButton, { icon: "file", label: t.session, ...props }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(BaseFolder.Provider, { value: workspace?.path, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(SessionFiles, { sessionId }) })
+      trigger: (props) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(IconButton, { icon: "file", label: t.session, ...props }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(BaseFolder.Provider, { value: workspace?.path, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SessionFiles, { sessionId }) })
     }
   );
 }
-var import_jsx_runtime36, GROUPS;
+var import_jsx_runtime35, GROUPS;
 var init_SessionButton = __esm({
   "client/inject/SessionButton.tsx"() {
     "use strict";
@@ -3792,7 +3749,7 @@ var init_SessionButton = __esm({
     init_Findings();
     init_messages5();
     init_report();
-    import_jsx_runtime36 = require("react/jsx-runtime");
+    import_jsx_runtime35 = require("react/jsx-runtime");
     GROUPS = ["injected", "due", "waiting", "skipped"];
   }
 });
@@ -3812,11 +3769,11 @@ __export(inject_exports, {
 function apply7(ctx) {
   const editor = new ConfigEditor(ctx);
   ctx.effect(() => editor.start());
-  addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Page, { editor }));
+  addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Page, { editor }));
   const inHeader = { name: "conversation.session.header.utilities", id: "injected-files", order: 10 };
   ctx.effect(() => ctx.configForms.whileServed([ROW_ID], () => addToSlot(ctx, inHeader, SessionButton)));
 }
-var import_jsx_runtime37, inject7;
+var import_jsx_runtime36, inject7;
 var init_inject = __esm({
   "client/inject/index.tsx"() {
     "use strict";
@@ -3826,7 +3783,7 @@ var init_inject = __esm({
     init_Page();
     init_SessionButton();
     init_styles2();
-    import_jsx_runtime37 = require("react/jsx-runtime");
+    import_jsx_runtime36 = require("react/jsx-runtime");
     inject7 = ["slots", "configForms", "remote", "remote.settings"];
   }
 });
@@ -3959,12 +3916,12 @@ function StartButton({ ctx, sessionId }) {
   const hello = useCall("commit/hello", { language: t.language });
   if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null;
   const start = () => action.run(() => startSession(ctx, { sessionId }));
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ErrorBanner, { error: action.error }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ErrorBanner, { error: action.error }) })
   ] });
 }
-var import_jsx_runtime38;
+var import_jsx_runtime37;
 var init_start = __esm({
   "client/commit/start.tsx"() {
     "use strict";
@@ -3972,7 +3929,7 @@ var init_start = __esm({
     init_ui();
     init_api3();
     init_messages6();
-    import_jsx_runtime38 = require("react/jsx-runtime");
+    import_jsx_runtime37 = require("react/jsx-runtime");
   }
 });
 
@@ -3990,16 +3947,16 @@ function offerAction(ctx) {
     const t = useText(messages6);
     const action = useAction();
     const start = () => action.run(() => startSession(ctx, { sessionId: scope.sessionId, cwd: worktree ?? repoRoot }));
-    return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
-      action.error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { tone: "danger", children: action.error.message })
+    return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
+      action.error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { tone: "danger", children: action.error.message })
     ] });
   }
   const id = "dsh-prompt-file-injector:plan-commits";
   return ctx.betterSidebar.registerGitCommitAction?.({ id, component: Action }) ?? (() => {
   });
 }
-var import_jsx_runtime39, diffViewer;
+var import_jsx_runtime38, diffViewer;
 var init_sidebar = __esm({
   "client/commit/sidebar.tsx"() {
     "use strict";
@@ -4007,7 +3964,7 @@ var init_sidebar = __esm({
     init_ui();
     init_messages6();
     init_start();
-    import_jsx_runtime39 = require("react/jsx-runtime");
+    import_jsx_runtime38 = require("react/jsx-runtime");
     diffViewer = new Store(void 0);
   }
 });
@@ -4015,43 +3972,43 @@ var init_sidebar = __esm({
 // client/commit/Diff.tsx
 function useSome(items, step) {
   const t = useText(messages6);
-  const [shown, setShown] = (0, import_react25.useState)(step);
-  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
+  const [shown, setShown] = (0, import_react24.useState)(step);
+  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
 function LineCounts({ files }) {
   const added = files.reduce((sum, file) => sum + file.added, 0);
   const removed = files.reduce((sum, file) => sum + file.removed, 0);
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "pfi-commit-counts", children: [
-    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("ins", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("span", { className: "pfi-commit-counts", children: [
+    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("ins", { children: [
       "+",
       added
     ] }),
-    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("del", { children: [
+    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("del", { children: [
       "−",
       removed
     ] })
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react25.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react24.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
     more
   ] });
 }
 function FileDiff({ file, patch, isOpen }) {
   const t = useText(messages6);
-  const title = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
-    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: t.kinds[file.kind] }),
-    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LineCounts, { files: [file] })
+  const title = /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
+    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Badge, { children: t.kinds[file.kind] }),
+    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LineCounts, { files: [file] })
   ] });
   const withoutPatch = file.secret ? t.withheld : t.tooLarge;
   const withoutLines = file.binary ? t.binary : t.noLines;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
 }
 function CommitDiff({ sessionId, revision, commit, subject, root }) {
   const t = useText(messages6);
@@ -4067,24 +4024,24 @@ function CommitDiff({ sessionId, revision, commit, subject, root }) {
     truncated: all.some(({ patch }) => !patch),
     worktree: root
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "pfi-commit-files", children: [
-    loading && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: common.loading }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ErrorBanner, { error, onRetry: reload }),
-    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "pfi-commit-files", children: [
+    loading && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: common.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ErrorBanner, { error, onRetry: reload }),
+    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
     more,
-    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
+    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react25, import_jsx_runtime40, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react24, import_jsx_runtime39, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react25 = require("react");
+    import_react24 = require("react");
     init_core();
     init_ui();
     init_messages6();
     init_sidebar();
-    import_jsx_runtime40 = require("react/jsx-runtime");
+    import_jsx_runtime39 = require("react/jsx-runtime");
     FILES_AT_ONCE = 100;
     LINES_AT_ONCE = 500;
     FEW_FILES = 5;
@@ -4097,20 +4054,20 @@ function PlanCard({ sessionId, revision, isLive = false }) {
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const plan = data?.plan;
   const shouldPoll = !loading && (isLive || plan?.state === "running");
-  (0, import_react26.useEffect)(() => {
+  (0, import_react25.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("strong", { children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-grow", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: TONES4[plan.state], children: t.states[plan.state] })
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("strong", { children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "pfi-grow", children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { tone: TONES4[plan.state], children: t.states[plan.state] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Warnings2, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Warnings2, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       CommitRow,
       {
         sessionId,
@@ -4120,52 +4077,52 @@ function PlanCard({ sessionId, revision, isLive = false }) {
       },
       `${plan.revision}:${index}`
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Exclusions, { plan })
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Exclusions, { plan })
   ] });
 }
 function Warnings2({ plan: { state, problem, commits, secrets } }) {
   const t = useText(messages6);
   const made = commits.filter((commit) => commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: TONES4[state], title: state === "stale" ? t.stale : t.stopped(made, commits.length), children: problem && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-commit-problem", children: problem }) }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: TONES4[state], title: state === "stale" ? t.stale : t.stopped(made, commits.length), children: problem && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "pfi-commit-problem", children: problem }) }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
   ] });
 }
 function CommitRow({ sessionId, plan, commit, number }) {
   const t = useText(messages6);
   const [subject = "", ...rest] = commit.message.split("\n");
   const body = rest.join("\n").trim();
-  const outcome = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "danger", children: t.differs }),
-    commit.id ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Code, { children: commit.id.slice(0, 10) }) }) : STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { children: t.notMade })
+  const outcome = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { tone: "danger", children: t.differs }),
+    commit.id ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Code, { children: commit.id.slice(0, 10) }) }) : STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: t.notMade })
   ] });
-  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
     t.files(commit.files.length),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LineCounts, { files: commit.files })
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LineCounts, { files: commit.files })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(ListRow, { title: `${number}. ${subject}`, description: commit.rationale, actions: outcome, children: [
-    body && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-commit-body", children: body }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(CommitDiff, { sessionId, revision: plan.revision, commit: number, subject, root: plan.root }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(ListRow, { title: `${number}. ${subject}`, description: commit.rationale, actions: outcome, children: [
+    body && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "pfi-commit-body", children: body }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CommitDiff, { sessionId, revision: plan.revision, commit: number, subject, root: plan.root }) })
   ] });
 }
 function Exclusions({ plan: { excluded } }) {
   const t = useText(messages6);
   if (!excluded.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "pfi-commit-files", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Code, { children: paths.join(", ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: reason })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "pfi-commit-files", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Code, { children: paths.join(", ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react26, import_jsx_runtime41, POLL_MS, STOPPED, TONES4;
+var import_react25, import_jsx_runtime40, POLL_MS, STOPPED, TONES4;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react26 = require("react");
+    import_react25 = require("react");
     init_core();
     init_ui();
     init_Diff();
     init_messages6();
-    import_jsx_runtime41 = require("react/jsx-runtime");
+    import_jsx_runtime40 = require("react/jsx-runtime");
     POLL_MS = 1e3;
     STOPPED = ["failed", "cancelled", "interrupted"];
     TONES4 = {
@@ -4189,30 +4146,30 @@ function toolView(step) {
     const t = useText(messages6);
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
-    return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
-      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanCard, { sessionId: owner, revision, isLive })
+    return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
+      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PlanCard, { sessionId: owner, revision, isLive })
     ] }, phase);
   };
 }
 function LatestPlan({ sessionId, turn, useChat }) {
   const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanCard, { sessionId }) : null;
+  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PlanCard, { sessionId }) : null;
 }
 function startedSession(outcome) {
   return outcome.kind === "success" ? outcome.text?.split(" ").find((word) => word.startsWith(SESSION_PREFIX)) : void 0;
 }
 function CommandRow2({ node: { outcome }, open }) {
   const t = useText(messages6);
-  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: t.starting });
+  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.starting });
   const sessionId = startedSession(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Banner, { tone: "danger", children: outcome.text });
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: "danger", children: outcome.text });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
   ] });
 }
-var import_jsx_runtime42;
+var import_jsx_runtime41;
 var init_conversation = __esm({
   "client/commit/conversation.tsx"() {
     "use strict";
@@ -4221,7 +4178,7 @@ var init_conversation = __esm({
     init_api3();
     init_messages6();
     init_PlanCard();
-    import_jsx_runtime42 = require("react/jsx-runtime");
+    import_jsx_runtime41 = require("react/jsx-runtime");
   }
 });
 
@@ -4241,9 +4198,9 @@ function Settings({ ctx, view, form }) {
     { value: "en", label: "English" },
     { value: "zh", label: "中文" }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ErrorBanner, { error: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ErrorBanner, { error: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Select,
       {
         label: t.promptLanguage,
@@ -4253,7 +4210,7 @@ function Settings({ ctx, view, form }) {
         onChange: (value) => save2(["promptLanguage"], value)
       }
     ) }),
-    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       DraftField,
       {
         mono: true,
@@ -4265,7 +4222,7 @@ function Settings({ ctx, view, form }) {
     ) }) }, field))
   ] });
 }
-var import_jsx_runtime43;
+var import_jsx_runtime42;
 var init_Settings = __esm({
   "client/commit/Settings.tsx"() {
     "use strict";
@@ -4273,7 +4230,7 @@ var init_Settings = __esm({
     init_ui();
     init_api3();
     init_messages6();
-    import_jsx_runtime43 = require("react/jsx-runtime");
+    import_jsx_runtime42 = require("react/jsx-runtime");
   }
 });
 
@@ -4287,7 +4244,7 @@ function apply8(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a commit session", error));
   function register() {
     const disposers = [
-      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
+      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
       addToSlot(ctx, { name: "conversation.chat.turnTail", id: ROW }, LatestPlan),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_request_approval" }, toolView("review")),
@@ -4295,9 +4252,9 @@ function apply8(ctx) {
       addToSlot(
         ctx,
         { name: "conversation.chat.commandview", key: COMMAND },
-        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(CommandRow2, { node, open })
+        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(CommandRow2, { node, open })
       ),
-      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Settings, { ctx, ...props })),
+      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Settings, { ctx, ...props })),
       // Fires only in the tab where the command was typed.
       ctx.on("command/executed", (_from, name, result) => {
         const started = name === COMMAND && startedSession(result);
@@ -4312,7 +4269,7 @@ function apply8(ctx) {
     scoped.effect(() => ctx.configForms.whileServed([ROW], () => offerAction(scoped)));
   });
 }
-var import_jsx_runtime44, COMMAND, inject8;
+var import_jsx_runtime43, COMMAND, inject8;
 var init_commit2 = __esm({
   "client/commit/index.tsx"() {
     "use strict";
@@ -4324,7 +4281,7 @@ var init_commit2 = __esm({
     init_Settings();
     init_sidebar();
     init_start();
-    import_jsx_runtime44 = require("react/jsx-runtime");
+    import_jsx_runtime43 = require("react/jsx-runtime");
     COMMAND = "plan-commits";
     inject8 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
   }
@@ -4450,18 +4407,18 @@ var init_messages7 = __esm({
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
   const t = useText(messages7);
-  const [place2, setPlace] = (0, import_react27.useState)(destinations[0]?.place ?? "personal");
+  const [place2, setPlace] = (0, import_react26.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
-  const picker = /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
+  const picker = /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
 }
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages7);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react27.useState)("");
-  const [description, setDescription] = (0, import_react27.useState)("");
-  const [instructions, setInstructions] = (0, import_react27.useState)("");
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+  const [name, setName] = (0, import_react26.useState)("");
+  const [description, setDescription] = (0, import_react26.useState)("");
+  const [instructions, setInstructions] = (0, import_react26.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
     FormDialog,
     {
       title: t.create,
@@ -4470,9 +4427,9 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: () => call("skills/create", { workspaceId, place: place2, name, description, instructions }).then(onAdded),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
         picker
       ]
     }
@@ -4481,8 +4438,8 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages7);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react27.useState)("");
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+  const [from, setFrom] = (0, import_react26.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
     FormDialog,
     {
       title: t.importTitle,
@@ -4491,21 +4448,21 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: () => call("skills/import", { workspaceId, place: place2, from }).then(onAdded),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
         picker
       ]
     }
   );
 }
-var import_react27, import_jsx_runtime45;
+var import_react26, import_jsx_runtime44;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react27 = require("react");
+    import_react26 = require("react");
     init_core();
     init_ui();
     init_messages7();
-    import_jsx_runtime45 = require("react/jsx-runtime");
+    import_jsx_runtime44 = require("react/jsx-runtime");
   }
 });
 
@@ -4516,33 +4473,33 @@ function Content({ skill, workspaceId }) {
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react28.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react27.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Stack, { gap: 8, children: [
-    path && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Code, { children: path }) }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: t.linkTo(target) }),
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ErrorBanner, { error, onRetry: reload }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(CodeBlock, { label: t.content, text: data.text })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Stack, { gap: 8, children: [
+    path && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Code, { children: path }) }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { children: t.linkTo(target) }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ErrorBanner, { error, onRetry: reload }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react28, import_jsx_runtime46, SkillRow;
+var import_react27, import_jsx_runtime45, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react28 = require("react");
+    import_react27 = require("react");
     init_core();
     init_ui();
     init_messages7();
-    import_jsx_runtime46 = require("react/jsx-runtime");
-    SkillRow = (0, import_react28.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+    import_jsx_runtime45 = require("react/jsx-runtime");
+    SkillRow = (0, import_react27.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
       const t = useText(messages7);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react28.useState)(false);
+      const [isOpen, setOpen] = (0, import_react27.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react28.useState)();
+      const [saved, setSaved] = (0, import_react27.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -4551,7 +4508,7 @@ var init_SkillRow = __esm({
         setSaved({ over: skill, invocation: await call("skills/switch", { workspaceId, address, ...fields }) });
         onChanged();
       });
-      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Switch,
         {
           label,
@@ -4560,14 +4517,14 @@ var init_SkillRow = __esm({
           onChange: (on) => change(fieldsFor(on))
         }
       );
-      const badges = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "danger", children: t.refused }),
-        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
-        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
-        !address && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { children: t.readOnly })
+      const badges = /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: "danger", children: t.refused }),
+        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
+        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
+        !address && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { children: t.readOnly })
       ] });
-      const actions = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+      const actions = /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
           IconButton,
           {
             icon: isOpen ? "chevronDown" : "chevronRight",
@@ -4576,9 +4533,9 @@ var init_SkillRow = __esm({
             onClick: () => setOpen(!isOpen)
           }
         ),
-        address && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+        address && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -4591,20 +4548,20 @@ var init_SkillRow = __esm({
         ] }),
         toggle(t.enable(name), isOn, (on) => ({ modelInvocable: on, userInvocable: on }))
       ] });
-      return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
         ListRow,
         {
           title: name,
           badges,
-          description: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
+          description: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
           actions,
           muted: !isOn || Boolean(skill.shadowedBy),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ErrorBanner, { error: switching.error }),
-            isOpen && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "pfi-row-details", children: [
-              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Content, { skill, workspaceId })
+            /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ErrorBanner, { error: switching.error }),
+            isOpen && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "pfi-row-details", children: [
+              /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Content, { skill, workspaceId })
             ] })
           ]
         }
@@ -4619,17 +4576,17 @@ function SkillsTab() {
   const common = useText(messages);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react29.useState)("");
-  const [adding, setAdding] = (0, import_react29.useState)();
-  const [task, setTask] = (0, import_react29.useState)();
-  const [skipped, setSkipped] = (0, import_react29.useState)([]);
-  const wanted = (0, import_react29.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react28.useState)("");
+  const [adding, setAdding] = (0, import_react28.useState)();
+  const [task, setTask] = (0, import_react28.useState)();
+  const [skipped, setSkipped] = (0, import_react28.useState)([]);
+  const wanted = (0, import_react28.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
-  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ScopePicker, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ScopePicker, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
       TextField,
       {
         className: "pfi-skill-filter",
@@ -4645,12 +4602,12 @@ function SkillsTab() {
     disabled: destinations.length === 0,
     title: list.data && destinations.length === 0 ? t.noDestination : void 0
   };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
   ] });
   const AddDialog = adding === "new" ? NewSkillDialog : ImportDialog;
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
     TabPage,
     {
       source: list,
@@ -4658,19 +4615,19 @@ function SkillsTab() {
       actions,
       description: list.data && t.description(formatCount(catalogTokens)),
       children: [
-        !complete && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
-        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
-        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Note, { children: t.noMatch }),
-        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+        !complete && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
+        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
+        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: t.noMatch }),
+        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
           Section,
           {
             title: t.sources[group.source] ?? group.source,
             aside: formatCount(group.skills.length),
-            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Code, { children: group.path }),
+            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Code, { children: group.path }),
             children: [
-              group.outside && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
-              /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+              group.outside && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
+              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
                 SkillRow,
                 {
                   skill,
@@ -4685,7 +4642,7 @@ function SkillsTab() {
           },
           group.id
         )),
-        adding && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        adding && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           AddDialog,
           {
             workspaceId,
@@ -4697,7 +4654,7 @@ function SkillsTab() {
             onClose: () => setAdding(void 0)
           }
         ),
-        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
           FileDialog,
           {
             title: t.edit(task.skill.name),
@@ -4706,12 +4663,12 @@ function SkillsTab() {
             save: ({ text, version = "" }) => call("skills/save", { workspaceId, address: task.address, text, version }).then(list.reload),
             onClose: () => setTask(void 0),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Code, { children: task.skill.path }) }),
-              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
+              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Code, { children: task.skill.path }) }),
+              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
             ]
           }
         ),
-        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           ConfirmDialog,
           {
             title: t.delete(task.skill.name),
@@ -4728,17 +4685,17 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react29, import_jsx_runtime47, SOURCE_ORDER;
+var import_react28, import_jsx_runtime46, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react29 = require("react");
+    import_react28 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
     init_messages7();
     init_SkillRow();
-    import_jsx_runtime47 = require("react/jsx-runtime");
+    import_jsx_runtime46 = require("react/jsx-runtime");
     SOURCE_ORDER = ["project-dsh", "project-agents", "user-dsh", "user-agents", "custom", "bundled", "plugin"];
   }
 });
@@ -4890,13 +4847,13 @@ var init_messages8 = __esm({
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
   const t = useText(messages8);
-  const [text, setText] = (0, import_react30.useState)("");
-  const [name, setName] = (0, import_react30.useState)();
+  const [text, setText] = (0, import_react29.useState)("");
+  const [name, setName] = (0, import_react29.useState)();
   const paste = (replace) => call("mcp/paste", { text, name, replace }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
     FormDialog,
     {
       title: t.paste,
@@ -4905,23 +4862,23 @@ function PasteDialog({ onChanged, onClose }) {
       dirty: text !== "",
       onSubmit: () => paste(false),
       onClose,
-      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { size: "sm", onClick: () => retry(() => paste(true)), children: t.replace }),
+      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { size: "sm", onClick: () => retry(() => paste(true)), children: t.replace }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
-        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
+        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
       ]
     }
   );
 }
-var import_react30, import_jsx_runtime48, EXAMPLE;
+var import_react29, import_jsx_runtime47, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react30 = require("react");
+    import_react29 = require("react");
     init_core();
     init_ui();
     init_messages8();
-    import_jsx_runtime48 = require("react/jsx-runtime");
+    import_jsx_runtime47 = require("react/jsx-runtime");
     EXAMPLE = `{
   "mcpServers": {
     "files": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"] }
@@ -4966,8 +4923,8 @@ function save(server, draft, areArgsTouched) {
 }
 function ServerDialog({ server, onChanged, onClose }) {
   const t = useText(messages8);
-  const [initial] = (0, import_react31.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react31.useState)(initial);
+  const [initial] = (0, import_react30.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react30.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
@@ -4975,7 +4932,7 @@ function ServerDialog({ server, onChanged, onClose }) {
     onChange: (value) => setDraft({ ...draft, [key]: value })
   });
   const seconds = { type: "number", min: 0, max: 86400, step: "any" };
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
     FormDialog,
     {
       title: server ? t.edit(server.name) : t.add,
@@ -4984,8 +4941,8 @@ function ServerDialog({ server, onChanged, onClose }) {
       onSubmit: () => save(server, draft, draft.args !== initial.args).finally(onChanged),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("name") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("name") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
           Segmented,
           {
             label: t.transport,
@@ -4994,11 +4951,11 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (value) => setDraft({ ...draft, transport: value })
           }
         ) }),
-        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.command, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.command, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
           Secrets,
           {
             transport,
@@ -5006,10 +4963,10 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (rows) => setDraft({ ...draft, secrets: { ...draft.secrets, [transport]: rows } })
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Stack, { children: [
-          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Stack, { children: [
+          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
         ] }) })
       ]
     }
@@ -5018,9 +4975,9 @@ function ServerDialog({ server, onChanged, onClose }) {
 function Secrets({ transport, rows, onChange }) {
   const t = useText(messages8);
   const change = (row, fields) => onChange(rows.map((other) => other === row ? { ...row, ...fields } : other));
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
-    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "pfi-mcp-secret", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
+    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "pfi-mcp-secret", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         TextField,
         {
           label: t.secretName(index + 1),
@@ -5032,7 +4989,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (name) => change(row, { name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         TextField,
         {
           label: t.secretValue(row.name),
@@ -5042,7 +4999,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (value) => change(row, { value })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         IconButton,
         {
           icon: "close",
@@ -5051,18 +5008,18 @@ function Secrets({ transport, rows, onChange }) {
         }
       )
     ] }, index)),
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react31, import_jsx_runtime49, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react30, import_jsx_runtime48, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react31 = require("react");
+    import_react30 = require("react");
     init_core();
     init_ui();
     init_messages8();
-    import_jsx_runtime49 = require("react/jsx-runtime");
+    import_jsx_runtime48 = require("react/jsx-runtime");
     TRANSPORTS = ["stdio", "http"];
     BLANK2 = { transport: "stdio", command: "", args: [], cwd: "", url: "" };
     toSeconds = (ms) => ms == null ? "" : String(ms / 1e3);
@@ -5073,21 +5030,21 @@ var init_ServerDialog = __esm({
 // client/mcp/ServerRow.tsx
 function State({ enabled, status, tools }) {
   const t = useText(messages8);
-  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: "neutral", children: t.off });
-  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
+  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: "neutral", children: t.off });
+  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
   const words = status.retrying ? t.retrying : t.states[status.state];
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(StatusDot, { tone: TONES5[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: TONES5[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
 }
 function ServerRow({ server, onChanged, onTask }) {
   const t = useText(messages8);
   const { name, enabled, settings, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react32.useState)(false);
+  const [isOpen, setOpen] = (0, import_react31.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const problem = enabled && (server.problem ?? status?.error);
   const target = settings.transport === "http" ? settings.url : [settings.command, ...settings.args].join(" ");
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       IconButton,
       {
         icon: isOpen ? "chevronDown" : "chevronRight",
@@ -5096,7 +5053,7 @@ function ServerRow({ server, onChanged, onTask }) {
         onClick: () => setOpen(!isOpen)
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       IconButton,
       {
         icon: "refresh",
@@ -5105,23 +5062,23 @@ function ServerRow({ server, onChanged, onTask }) {
         onClick: () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged))
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
   ] });
   const toolCount = t.toolCount(tools.filter((tool) => tool.enabled).length, tools.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(State, { enabled, status, tools: toolCount }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Code, { children: target }) }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(State, { enabled, status, tools: toolCount }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Code, { children: target }) }),
       actions,
       muted: !enabled,
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "danger", children: problem }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ErrorBanner, { error: action.error }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Details, { server, onSwitch: switchTo })
+        problem && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Banner, { tone: "danger", children: problem }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Details, { server, onSwitch: switchTo })
       ]
     }
   );
@@ -5134,27 +5091,27 @@ function Details({ server, onSwitch }) {
     [t.secrets[server.settings.transport], server.secretNames.join(", ")],
     [t.unusedKeys, server.unusedKeys.join(", ")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "pfi-row-details", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "pfi-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "pfi-row-details", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "pfi-grow", children: [
         facts.map(
-          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Note, { children: [
+          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Note, { children: [
             label,
             ": ",
-            /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Code, { children: value })
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Code, { children: value })
           ] }, label)
         ),
-        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Note, { children: t.noTools })
+        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Note, { children: t.noTools })
       ] }),
-      all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
+      all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: tool.publicName, children: tool.name }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
+        title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { title: tool.publicName, children: tool.name }),
+        description: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
         muted: !tool.enabled,
-        actions: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(tool.name), checked: tool.enabled, onChange: (on) => onSwitch(on, [tool.name]) })
+        actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Switch, { label: t.enable(tool.name), checked: tool.enabled, onChange: (on) => onSwitch(on, [tool.name]) })
       },
       tool.publicName
     )) })
@@ -5165,30 +5122,30 @@ function ProfileRow({ server, onChanged }) {
   const { id, name, enabled, status, toolCount } = server;
   const action = useAction();
   const switchTo = (on) => action.run(() => call("mcp/switchProfileServer", { id, enabled: on }).finally(onChanged));
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
       description: t.transports[server.transport],
-      actions: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
       muted: !enabled,
       children: [
-        status?.error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "danger", children: status.error }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ErrorBanner, { error: action.error })
+        status?.error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Banner, { tone: "danger", children: status.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ErrorBanner, { error: action.error })
       ]
     }
   );
 }
-var import_react32, import_jsx_runtime50, TONES5;
+var import_react31, import_jsx_runtime49, TONES5;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react32 = require("react");
+    import_react31 = require("react");
     init_core();
     init_ui();
     init_messages8();
-    import_jsx_runtime50 = require("react/jsx-runtime");
+    import_jsx_runtime49 = require("react/jsx-runtime");
     TONES5 = { connecting: "info", connected: "success", failed: "danger" };
   }
 });
@@ -5201,8 +5158,8 @@ function useOverview() {
   const { loading, reload } = status;
   const all = [...overview?.servers ?? [], ...overview?.profileServers ?? []];
   const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react33.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react33.useEffect)(() => {
+  (0, import_react32.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react32.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), delay);
     return () => clearInterval(timer);
@@ -5212,18 +5169,18 @@ function useOverview() {
 function McpTab() {
   const t = useText(messages8);
   const { source, overview, onChanged } = useOverview();
-  const [task, setTask] = (0, import_react33.useState)();
+  const [task, setTask] = (0, import_react32.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(TabPage, { source, actions, description: t.description, children: [
-    overview?.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Banner, { tone: "danger", title: t.fileProblem, children: overview.fileProblem }),
-    overview?.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Banner, { tone: "warning", children: warning }, warning)),
-    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Code, { children: overview.path }), children: [
-      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(TabPage, { source, actions, description: t.description, children: [
+    overview?.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "danger", title: t.fileProblem, children: overview.fileProblem }),
+    overview?.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "warning", children: warning }, warning)),
+    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Code, { children: overview.path }), children: [
+      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         ServerRow,
         {
           server,
@@ -5233,11 +5190,11 @@ function McpTab() {
         server.name
       )) })
     ] }),
-    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
-    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PasteDialog, { ...dialog }),
-    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ServerDialog, { ...dialog }),
-    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ServerDialog, { server: task.server, ...dialog }),
-    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
+    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PasteDialog, { ...dialog }),
+    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ServerDialog, { ...dialog }),
+    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ServerDialog, { server: task.server, ...dialog }),
+    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
       ConfirmDialog,
       {
         title: t.remove(task.server.name),
@@ -5250,18 +5207,18 @@ function McpTab() {
     )
   ] });
 }
-var import_react33, import_jsx_runtime51, POLL_MS2;
+var import_react32, import_jsx_runtime50, POLL_MS2;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react33 = require("react");
+    import_react32 = require("react");
     init_core();
     init_ui();
     init_messages8();
     init_PasteDialog();
     init_ServerDialog();
     init_ServerRow();
-    import_jsx_runtime51 = require("react/jsx-runtime");
+    import_jsx_runtime50 = require("react/jsx-runtime");
     POLL_MS2 = { connecting: 400, settled: 2e3 };
   }
 });
@@ -5388,17 +5345,17 @@ function InstructionsTab() {
   const common = useText(messages);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react34.useState)();
+  const [task, setTask] = (0, import_react33.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ScopePicker, {}), description: t.description, children: [
-    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(EmptyState, { title: t.off, children: t.offHint }),
-    limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Budget, { limits, isOver: files.some(({ status }) => /truncated|overBudget/.test(status)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
-      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ScopePicker, {}), description: t.description, children: [
+    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(EmptyState, { title: t.off, children: t.offHint }),
+    limits && /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Budget, { limits, isOver: files.some(({ status }) => /truncated|overBudget/.test(status)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
+      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
     ] }),
-    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
       ConfirmDialog,
       {
         title: t.outside,
@@ -5408,8 +5365,8 @@ function InstructionsTab() {
         children: t.outsideText(task.file.name, task.file.target ?? "")
       }
     ),
-    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
-    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
+    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
       ConfirmDialog,
       {
         title: t.delete(task.file.name),
@@ -5426,14 +5383,14 @@ function Budget({ limits, isOver }) {
   const t = useText(messages9);
   const { usedBytes, usedTokens, budgetBytes } = limits;
   const used = t.used(formatBytes(usedBytes), formatBytes(budgetBytes), formatCount(usedTokens));
-  const aside = /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+  const aside = /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
     used,
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Section, { title: t.budget, aside, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
-    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { tone: "warning", children: t.differ })
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Section, { title: t.budget, aside, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
+    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Note, { tone: "warning", children: t.differ })
   ] });
 }
 function Files({ title, files, limits, onTask }) {
@@ -5446,22 +5403,22 @@ function Files({ title, files, limits, onTask }) {
     const percent = share > 0 && share < 1 ? "<1%" : `${formatCount(share)}%`;
     return tokens == null ? formatBytes(bytes) : t.size(formatBytes(bytes), formatCount(tokens), percent);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { title: file.path, children: file.name }),
-        badges: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Badge, { tone: TONES6[file.status] ?? "warning", children: t.status[file.status] }),
-          file.outside && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Badge, { tone: "danger", children: t.outside })
+        title: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { title: file.path, children: file.name }),
+        badges: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: TONES6[file.status] ?? "warning", children: t.status[file.status] }),
+          file.outside && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: "danger", children: t.outside })
         ] }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: sizeOf(file) }),
-          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
-          file.target && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { children: t.linkTo(file.target) })
+        description: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { children: sizeOf(file) }),
+          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
+          file.target && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { children: t.linkTo(file.target) })
         ] }),
-        actions: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+        actions: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
             IconButton,
             {
               icon: "edit",
@@ -5470,7 +5427,7 @@ function Files({ title, files, limits, onTask }) {
               onClick: () => onTask({ kind: file.outside ? "warn" : "edit", file })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -5483,14 +5440,14 @@ function Files({ title, files, limits, onTask }) {
       },
       file.id
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
   ] });
 }
 function Editor({ file, workspaceId, limits, onSaved, onClose }) {
   const t = useText(messages9);
   const isNew = file.status === "absent";
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(
     FileDialog,
     {
       title: (isNew ? t.create : t.edit)(file.name),
@@ -5500,24 +5457,24 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
       onClose,
       note: (text) => {
         const bytes = new TextEncoder().encode(text).length;
-        return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
+        return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
       },
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Code, { children: file.path }) }),
-        file.target && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Code, { children: file.path }) }),
+        file.target && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
       ]
     }
   );
 }
-var import_react34, import_jsx_runtime52, TONES6;
+var import_react33, import_jsx_runtime51, TONES6;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react34 = require("react");
+    import_react33 = require("react");
     init_core();
     init_ui();
     init_messages9();
-    import_jsx_runtime52 = require("react/jsx-runtime");
+    import_jsx_runtime51 = require("react/jsx-runtime");
     TONES6 = { loaded: "success", duplicate: "neutral" };
   }
 });

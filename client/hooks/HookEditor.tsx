@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { Hook, HookEvent } from '../../schemas/protocol'
 import { CallError, call, useText } from '../core'
-import { Banner, EditorDialog, Field, Select, TextArea, TextField, reveal } from '../ui'
+import { Banner, Field, FormDialog, Select, TextArea, TextField, reveal } from '../ui'
 import { EVENTS } from './api'
 import { messages } from './messages'
 import { TestRun } from './TestRun'
@@ -36,23 +36,25 @@ export function HookEditor({ hook, shell, onClose }: HookEditorProps) {
   const draft = form.command.trim() && !hasBadTimeout ? { ...form, matcher, timeout } : undefined
 
   async function save() {
-    if (!draft) return
+    if (!draft) return false
     try {
       await call('hooks/save', { id: isOutdated ? undefined : hook?.id, hook: draft })
-      onClose()
+      return true
     } catch (error) {
       if (!(error instanceof CallError && error.code === 'conflict')) throw error
       setOutdated(true)
+      return false
     }
   }
 
   return (
-    <EditorDialog
+    <FormDialog
+      width={680}
       title={hook ? t.editTitle : t.create}
-      isChanged={JSON.stringify(form) !== JSON.stringify(initial)}
-      canSave={Boolean(draft)}
-      saveLabel={isOutdated ? t.saveAsNew : undefined}
-      onSave={save}
+      dirty={JSON.stringify(form) !== JSON.stringify(initial)}
+      canSubmit={Boolean(draft)}
+      submitLabel={isOutdated ? t.saveAsNew : undefined}
+      onSubmit={save}
       onClose={onClose}
     >
       <Field label={t.event} hint={t.events[form.event]}>
@@ -82,6 +84,6 @@ export function HookEditor({ hook, shell, onClose }: HookEditorProps) {
           <Banner tone="warning">{t.changed}</Banner>
         </div>
       )}
-    </EditorDialog>
+    </FormDialog>
   )
 }

@@ -16,7 +16,7 @@ interface FormDialogProps {
   /** Closing asks first. */
   dirty: boolean
   canSubmit?: boolean
-  /** The dialog closes when this succeeds. When it fails, the error is shown and the draft stays. */
+  /** The dialog closes when this succeeds, unless it gives `false`. When it fails, the error is shown and the draft stays. */
   onSubmit(): Promise<unknown>
   onClose(): void
   /** Buttons that answer a refusal. `retry` runs some work in the place of `onSubmit`. */
@@ -30,7 +30,7 @@ export function FormDialog(props: FormDialogProps) {
   const { run, busy, error, clearError } = useAction()
   const [isLeaving, setLeaving] = useState(false)
   const submit = async (work: () => Promise<unknown>) => {
-    if (!busy && canSubmit && (await run(work))) onClose()
+    if (!busy && canSubmit) await run(async () => (await work()) === false || onClose())
   }
   const leave = () => (dirty ? setLeaving(true) : onClose())
   const actions = error instanceof CallError && remedies?.(error.code, submit, clearError)
@@ -47,7 +47,7 @@ export function FormDialog(props: FormDialogProps) {
       <Dialog title={title} width={width} onClose={leave} onSubmit={() => submit(onSubmit)} footer={footer}>
         {children}
         {error && (
-          <div ref={scrollIntoView}>
+          <div ref={reveal}>
             <Banner tone="danger" actions={actions}>
               {error.message}
             </Banner>
@@ -69,7 +69,8 @@ export function FormDialog(props: FormDialogProps) {
   )
 }
 
-function scrollIntoView(element: HTMLElement | null): void {
+/** A `ref` for something that appears at the end of a scrolling dialog. */
+export function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' })
 }
 

@@ -1,5 +1,5 @@
 // The parts of dsh's API that only this row uses.
-import type { Disposer, SessionHeader, ToolExecution, ToolResult } from '../host.js'
+import type { Disposer, ToolExecution, ToolResult } from '../host.js'
 
 export interface ShellRequest {
   command: string
@@ -8,9 +8,6 @@ export interface ShellRequest {
 
 declare module '../host.js' {
   interface Services {
-    sessionPersistence: {
-      stat(id: string, options: { signal: AbortSignal }): Promise<{ header: SessionHeader } | undefined>
-    }
     shell: { resolve(request: ShellRequest): unknown }
     shellEnv: {
       list(): { contributor: string; key: string }[]

@@ -8,6 +8,7 @@
  * @property {number} turn
  * @property {{ seq: number, files: Delivery[] }[]} messages
  * @property {boolean} isBlockOwed the sidecar gave no answer at the first request
+ * @property {number} [compactedThrough] the last message that a compaction folded
  */
 
 export const ROW_ID = 'prompt-file-injector'
@@ -22,12 +23,15 @@ export const ledger = {
   stateSchema: { parse: (stored) => /** @type {Ledger} */ (stored) },
   init: () => ({ turn: 0, messages: [], isBlockOwed: false }),
   apply(state, { type, seq, data, surfaceOp, sourceEventSeqs }) {
-    if (typeof surfaceOp === 'object') return remove(state, new Set(sourceEventSeqs))
+    const source = /** @type {InjectSource | undefined} */ (type === 'user/message' ? data.source : undefined)
+    if (typeof surfaceOp === 'object') {
+      const rest = remove(state, new Set(sourceEventSeqs))
+      return source?.kind === 'compact-checkpoint' ? { ...rest, compactedThrough: surfaceOp.endSeq } : rest
+    }
     if (type === 'turn/start') return { ...state, turn: Number(data.turn) }
     if (type === 'command/run' && data.name === COMMAND && String(data.args).endsWith(`--notice ${OWED_TAG}`)) {
       return { ...state, isBlockOwed: true }
     }
-    const source = /** @type {InjectSource | undefined} */ (type === 'user/message' ? data.source : undefined)
     if (source?.kind !== ROW_ID || !source.files) return state
     return { ...state, messages: [...state.messages, { seq, files: source.files }] }
   },

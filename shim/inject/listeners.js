@@ -153,8 +153,8 @@ async function stepMessages({ sessions, sidecar, notices }, { agent, turn, step,
     watch.calls.splice(0, calls.length)
     watch.heard.push(...answer.heard)
   }
-  const crash = sidecar.takeCrash()
-  if (crash) notices.fail(agent, '', crash)
+  const untold = sidecar.takeUntold()
+  if (untold) notices.fail(agent, '', untold)
   for (const text of answer.notices) {
     printOnce(text)
     notices.show(agent, { kind: 'error', text })

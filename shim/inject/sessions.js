@@ -94,7 +94,13 @@ export class Sessions {
     const watch = this.watch(agent.session)
     const state = this.ledger(agent.session)
     const files = block === undefined ? undefined : await this.#filesOf(block, watch, signal)
-    const history = { block: files, deliveries: newestDeliveries(state), heard: watch.heard }
+    const history = {
+      block: files,
+      deliveries: newestDeliveries(state),
+      heard: watch.heard,
+      position: agent.session.seq,
+      compactedThrough: state.compactedThrough,
+    }
     return { config: this.config(), session: await this.#facts(agent, watch), history, turn: state.turn }
   }
 

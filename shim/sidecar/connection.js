@@ -45,7 +45,7 @@ export class Connection {
   /** @type {Outage | undefined} */
   #lastOutage
   /** @type {Outage | undefined} */
-  #unreportedCrash
+  #untold
 
   /** @returns {() => Promise<void>} releases the hold; the last release waits until the process is gone */
   hold() {
@@ -100,11 +100,11 @@ export class Connection {
     }
   }
 
-  /** @returns {Outage | undefined} the sidecar's last unexpected end, once */
-  takeCrash() {
-    const crash = this.#unreportedCrash
-    this.#unreportedCrash = undefined
-    return crash
+  /** @returns {Outage | undefined} once: the sidecar's last unexpected end, or its warning at the start */
+  takeUntold() {
+    const untold = this.#untold
+    this.#untold = undefined
+    return untold
   }
 
   /** @returns {Promise<Health>} */
@@ -157,7 +157,10 @@ export class Connection {
     const run = { child, greeted: false, worked: false, pinging: false, ready: Promise.resolve() }
     this.#run = run
     run.ready = greet(child).then(
-      () => void (run.greeted = true),
+      (warning) => {
+        run.greeted = true
+        if (warning) this.#untold = new Outage(warning)
+      },
       (error) => {
         const outage = this.#outage(`The sidecar ${binary.path} ${messageOf(error)}. ${binary.remedy}`)
         this.#giveUp(run, outage)
@@ -166,8 +169,8 @@ export class Connection {
     )
     void child.gone.then(() => {
       if (this.#run !== run || !run.greeted) return
-      this.#unreportedCrash = this.#outage(`The sidecar ${child.ending}, and is started again when needed.`)
-      this.#giveUp(run, this.#unreportedCrash)
+      this.#untold = this.#outage(`The sidecar ${child.ending}, and is started again when needed.`)
+      this.#giveUp(run, this.#untold)
     })
     return run
   }
@@ -219,12 +222,16 @@ export class Connection {
   }
 }
 
-/** @param {Child} child */
+/**
+ * @param {Child} child
+ * @returns {Promise<string | null | undefined>} its warning
+ */
 async function greet(child) {
   const timer = setTimeout(() => child.kill(), HELLO_DEADLINE_MS).unref()
   try {
     const hello = /** @type {Partial<HelloResult> | null} */ (await child.request('sidecar/hello', { version }).answer)
     if (hello?.version !== version) throw new Error(`is version ${hello?.version}, but the plugin needs ${version}`)
+    return hello.warning
   } catch (error) {
     throw error instanceof Refusal ? new Error(`is not version ${version}, which the plugin needs`) : error
   } finally {

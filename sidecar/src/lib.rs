@@ -11,6 +11,7 @@ pub mod inject;
 pub mod instructions;
 pub mod mcp;
 pub mod process;
+pub mod replay;
 pub mod rpc;
 pub mod skills;
 pub mod tokens;

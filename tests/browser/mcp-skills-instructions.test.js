@@ -156,7 +156,7 @@ test('the Instructions tab edits AGENTS.md, keeps a draft through a conflict, an
   await button('Edit AGENTS.md').click()
   await field('Content').fill('Use spaces.\n')
   await page.keyboard.press('Escape')
-  await dialog().getByText('has not been saved').waitFor()
+  await dialog().getByText('have not been saved').waitFor()
   await dialog().getByRole('button', { name: 'Cancel' }).click()
   session.write({ 'AGENTS.md': 'Changed elsewhere.\n' })
   await button('Save').click()

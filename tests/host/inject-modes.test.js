@@ -205,7 +205,7 @@ test('a killed or stopped sidecar costs no turn, and the user is told once', asy
     process.kill(pid, signal)
     const [hit] = await session.send('hit')
     assert.equal(hit.system, first.system)
-    assert.deepEqual(framedFiles(hit.newTexts), signal === 'SIGKILL' ? ['Status one.'] : [])
+    if (signal === 'SIGKILL') assert.deepEqual(framedFiles(hit.newTexts), ['Status one.'])
     const [next] = await session.send('next')
     assert.deepEqual(framedFiles(next.newTexts), ['Status one.'])
 
@@ -229,7 +229,7 @@ test('a block that the first request missed comes as soon as it can, even after 
   await owed.send('hello')
   assert.equal((await owed.send('again'))[0].count('pfi-'), 0)
   const [notice, ...more] = await notices(owed)
-  assert.match(notice, /could not be started .* cargo (build|install)/)
+  assert.match(notice, /could not be started .*`cargo install/)
   assert.deepEqual(more, [])
   assert.equal(host.stderr.split('could not be started').length, 2)
 

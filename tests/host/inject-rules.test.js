@@ -77,7 +77,7 @@ test('a program that swallows the refusal still learns what was not written', as
   const retry = (request) => {
     assert.equal(exists(session, 'one.py'), false)
     assert.equal(request.count(RULE), 1)
-    assert.match(request.texts.at(-1), /Held and not written: \S+one\.py\./)
+    assert.match(request.newTexts.join(), /Held and not written: \S+one\.py\./)
     return run
   }
   await session.send('go', [run, retry, 'Done.'])

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** Long enough for a loaded machine; only a failing test waits this long. */
-export const PATIENCE_MS = 180_000
+export const PATIENCE_MS = 90_000
 
 /** Resolves to the first truthy value of `condition`, which may be async. */
 export async function waitFor(condition, { timeout = PATIENCE_MS, what = String(condition) } = {}) {

@@ -11,12 +11,4 @@ declare module '../../host.js' {
   interface Commands {
     list(scope: object | undefined): readonly Omit<Command, 'handler'>[]
   }
-
-  interface AgentPresets {
-    acquireScope(): Promise<{ key: object; [Symbol.asyncDispose](): Promise<void> }>
-  }
-
-  interface Services {
-    loader: { entries(): Iterable<{ options: { id: string; name: string; config?: Record<string, unknown> } }> }
-  }
 }

@@ -23,15 +23,7 @@ declare module '../../host.js' {
     ): Promise<PostToolDecision>
   }
 
-  interface Services {
-    sessionPersistence: { locate?(header: SessionHeader): { path: string } | undefined }
-  }
-
   interface Context {
     root: Context
-  }
-
-  interface Fiber {
-    state: number
   }
 }

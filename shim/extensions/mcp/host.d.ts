@@ -1,10 +1,7 @@
-import type { Disposer, Fiber } from '../../host.js'
+import type { Disposer, ToolDefinition } from '../../host.js'
 
 /** A tool as dsh's MCP client builds it. */
-export interface McpTool {
-  name: string
-  description: string
-  output: { render(args: unknown, value: { content: [] }): { text?: string }[] }
+export interface McpTool extends ToolDefinition {
   execute(...call: unknown[]): Promise<unknown>
 }
 
@@ -13,13 +10,6 @@ export interface ClientConfig {
   transport?: string
   env?: Record<string, string>
   headers?: Record<string, string>
-}
-
-export interface LoaderEntry {
-  id: string
-  disabled: boolean
-  options: { name: string; config?: ClientConfig }
-  fiber?: Fiber & { state: number }
 }
 
 export interface Logger {
@@ -37,12 +27,9 @@ declare module '../../host.js' {
     }
   }
   interface Tools {
-    register(tool: McpTool): Disposer
     schemas(): { name: string }[]
   }
   interface Services {
-    tools: Tools
-    loader: { entries(): Iterable<LoaderEntry> }
     pluginManager: {
       setPluginEnabled(id: string, enabled: boolean): Promise<{ application: string; error?: { code: string } }>
     }

@@ -2,8 +2,8 @@
 import { Refusal } from '../../errors.js'
 import { redactor, statusInLog } from './report.js'
 
-/** @import { Context } from '../../host.js' */
-/** @import { ClientConfig, LoaderEntry } from './host.js' */
+/** @import { Context, LoaderEntry } from '../../host.js' */
+/** @import { ClientConfig } from './host.js' */
 /** @import { ProfileServer, Status } from './page.js' */
 
 const CLIENT = '@deepseek-ai/dsh-mcp-client'

@@ -6,10 +6,6 @@ interface Lookup {
 }
 
 declare module '../../host.js' {
-  interface AgentPresets {
-    /** Holds the default preset's scope until it is disposed. */
-    acquireScope(): Promise<{ key: object } & AsyncDisposable>
-  }
   interface Services {
     /** Only handed on to dsh's own functions. */
     fs: unknown

@@ -1,7 +1,7 @@
-use super::{Verdict, print};
+use super::{Verdict, folder, print};
 use crate::{
-    failure::{Failure, Result},
-    files::{disk::LiveDisk, paths},
+    failure::Result,
+    files::disk::LiveDisk,
     inject::{
         Injector, Places,
         config_file::Settings,
@@ -9,7 +9,7 @@ use crate::{
         workspaces,
     },
 };
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         Some(file) => Settings::from_file(file)?,
         None => Settings::from_profile(&places.dsh_home, &args.profile)?,
     };
-    let cwd = folder(&args.cwd, &places)?;
+    let cwd = folder(&args.cwd)?;
     let has_workspaces = args.config.is_none() && args.profile != "headless";
     let session = SessionFacts {
         workspace_id: args.workspace.or_else(|| workspaces::id_of(&places.dsh_home, &cwd).filter(|_| has_workspaces)),
@@ -94,10 +94,4 @@ pub fn run(args: Args) -> Result<Verdict> {
         print(report.table(Some(&cwd)) + &if args.text { report.texts() } else { String::new() });
     }
     Ok(if args.check && report.files.iter().any(|file| file.is_fault) { Verdict::Failed } else { Verdict::Done })
-}
-
-fn folder(typed: &Path, places: &Places) -> Result<PathBuf> {
-    let path = paths::typed(&typed.to_string_lossy(), places.home.as_deref());
-    let real = dunce::canonicalize(&path).map_err(Failure::io("start in", &path))?;
-    if real.is_dir() { Ok(real) } else { Err(Failure::new("cwd", format!("{} is not a folder", path.display()))) }
 }

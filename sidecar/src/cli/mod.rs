@@ -1,13 +1,19 @@
 //! The command line, one file a subcommand.
 
 mod call;
+mod doctor;
 mod explain;
+mod replay;
 mod serve;
 
-use crate::failure::Result;
+use crate::{
+    failure::{Failure, Result},
+    files::paths,
+};
 use clap::{Parser, Subcommand};
 use std::{
     io::{IsTerminal, Write},
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
@@ -28,6 +34,10 @@ enum Command {
     Explain(explain::Args),
     /// Send one request and print its answer
     Call(call::Args),
+    /// Run a recording again, or show what a configuration would have sent in dsh's own session logs
+    Replay(replay::Args),
+    /// Check an installation, and print the remedy for each fault
+    Doctor(doctor::Args),
 }
 
 /// How a subcommand that could use its input ended. Unusable input is an `Err`, and exit code 2.
@@ -60,10 +70,19 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Serve(args) => serve::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Call(args) => call::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Doctor(args) => doctor::run(args),
     }
 }
 
 /// `println!` without its panic when a reader such as `head` has left.
 fn print(text: impl std::fmt::Display) {
     let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+/// The real path of a `--cwd`.
+fn folder(typed: &Path) -> Result<PathBuf> {
+    let path = paths::typed(&typed.to_string_lossy(), paths::home().as_deref());
+    let real = dunce::canonicalize(&path).map_err(Failure::io("start in", &path))?;
+    if real.is_dir() { Ok(real) } else { Err(Failure::new("cwd", format!("{} is not a folder", path.display()))) }
 }

@@ -13,7 +13,7 @@ use std::{
 };
 
 pub const ROW_ID: &str = "prompt-file-injector";
-const PATCH_NAME: &str = "cordis.patch.yml";
+pub const PATCH_NAME: &str = "cordis.patch.yml";
 const MAX_FILE_BYTES: u64 = 8 << 20;
 /// Put in the place of a `!!js` tag, so that the value can be found after parsing.
 const SCRIPT_MARK: &str = "\u{f8ff}js";
@@ -75,7 +75,7 @@ pub fn read_patch(path: &Path) -> Result<Vec<Value>> {
 }
 
 /// Every row of a patch, those that it inserts included.
-pub fn rows_of(patch: &[Value]) -> impl Iterator<Item = &Value> {
+pub fn rows_of(patch: &[Value]) -> impl Iterator<Item = &Value> + Clone {
     patch.iter().flat_map(|row| row["insert"].as_array().map_or(std::slice::from_ref(row), Vec::as_slice))
 }
 
@@ -97,10 +97,8 @@ impl Row {
         };
         let refuse = |problem: &dyn std::fmt::Display| Failure::new("config", format!("{}: {problem}", file.display()));
         if let Some(key) = scripted_key(&value) {
-            return Err(refuse(&format_args!(
-                "{} is a !!js expression, which only dsh can evaluate",
-                key.trim_start_matches('.')
-            )));
+            let problem = format!("{} is a !!js expression, which only dsh can evaluate", key.trim_start_matches('.'));
+            return Err(Failure { code: "scripted", ..refuse(&problem) });
         }
         let config: Option<InjectConfig> = serde_path_to_error::deserialize(value).map_err(|error| refuse(&error))?;
         let config = config.unwrap_or_default();

@@ -21,6 +21,9 @@ pub const UPDATE: Frame = Frame {
 };
 
 pub const REMINDER: &str = "Keep the <pfi-system> block in mind.";
+/// Replay knows a held write in a session log by these words.
+pub const HOLD_REASON: &str =
+    "was not written: the user has rules for it, which arrive with your next step. Then write it again.";
 pub const FILE_CLOSE: &str = "</pfi-file>\n";
 const FILE_OPEN: &str = "<pfi-file path=\"";
 
@@ -76,8 +79,7 @@ pub fn not_written(paths: &[String]) -> String {
 }
 
 pub fn hold_reason(path: &str) -> String {
-    let path = escape_path(path);
-    format!("{path} was not written: the user has rules for it, which arrive with your next step. Then write it again.")
+    format!("{} {HOLD_REASON}", escape_path(path))
 }
 
 /// The files of a system block, as it was recovered from a session's history.

@@ -3,12 +3,14 @@
 mod complete;
 pub mod config;
 pub mod config_file;
+pub mod doctor;
 pub mod explain;
 pub mod frame;
 mod glob;
 mod hold;
 mod memory;
 pub mod reason;
+pub mod requests;
 mod rules;
 mod scene;
 mod select;
@@ -86,6 +88,10 @@ pub struct Decision<'a> {
 impl Injector {
     pub fn new(places: Places) -> Self {
         Self { places, contents: byte_cache(CONTENT_CACHE_BYTES) }
+    }
+
+    pub fn places(&self) -> &Places {
+        &self.places
     }
 
     pub fn decide<T>(&self, disk: &dyn Disk, situation: &Situation, read: impl FnOnce(&Decision) -> T) -> Result<T> {

@@ -62,6 +62,10 @@ pub struct InjectHistory {
     pub deliveries: Vec<Delivery>,
     /// The keywords and `@names` that earlier steps answered as heard.
     pub heard: Vec<String>,
+    /// The number of the log's next event. Only a replay under another config reads it.
+    pub position: Option<u64>,
+    /// The number of the last message that a compaction has folded, for the same reader.
+    pub compacted_through: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

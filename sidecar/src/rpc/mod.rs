@@ -9,6 +9,6 @@ mod transport;
 
 pub use dispatch::Dispatcher;
 pub use local::CallError;
-pub use methods::table;
+pub use methods::{table, table_with};
 pub use table::{Empty, Table};
 pub use transport::{MAX_LINE_BYTES, serve};

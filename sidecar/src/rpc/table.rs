@@ -11,7 +11,10 @@ use jsonrpsee::{
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::{RawValue, to_raw_value};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 /// The JSON-RPC code of every [`Failure`]; its own code is in `data.code`.
 const FAILURE: i32 = -32000;
@@ -31,11 +34,19 @@ pub(super) struct Signature {
 pub struct Table {
     pub(super) module: RpcModule<()>,
     pub(super) signatures: Vec<Signature>,
+    /// Told the name of each call of a method that is added after it is set.
+    pub(super) on_call: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+pub(super) struct Request<'a> {
+    /// As they were sent.
+    pub params: &'a str,
+    cancel: &'a Cancel,
 }
 
 impl Default for Table {
     fn default() -> Self {
-        Self { module: RpcModule::new(()), signatures: Vec::new() }
+        Self { module: RpcModule::new(()), signatures: Vec::new(), on_call: Arc::new(|_| {}) }
     }
 }
 
@@ -58,19 +69,30 @@ impl Table {
         summary: &'static str,
         handler: impl Fn(P, &Cancel) -> Result<R> + Send + Sync + 'static,
     ) {
+        self.add_with_request(name, summary, move |params, request| handler(params, request.cancel));
+    }
+
+    pub(super) fn add_with_request<P: DeserializeOwned + JsonSchema, R: Serialize + JsonSchema>(
+        &mut self,
+        name: &'static str,
+        summary: &'static str,
+        handler: impl Fn(P, Request) -> Result<R> + Send + Sync + 'static,
+    ) {
         let (params, result) = (SchemaGenerator::subschema_for::<P>, SchemaGenerator::subschema_for::<R>);
         self.signatures.push(Signature { name, summary, params, result });
         self.register(
             name,
             Box::new(move |params, cancel| {
-                let result = handler(parse(params)?, cancel).map_err(refusal)?;
+                let result = handler(parse(params)?, Request { params, cancel }).map_err(refusal)?;
                 to_raw_value(&result).map_err(|error| standard_error(ErrorCode::InternalError, error))
             }),
         );
     }
 
     pub(super) fn register(&mut self, name: &'static str, handler: Box<Handler>) {
+        let on_call = self.on_call.clone();
         let callback = move |params: Params, _: &(), extensions: &Extensions| {
+            on_call(name);
             let cancel = extensions.get::<Cancel>().cloned().unwrap_or_default();
             let answer = catch_unwind(AssertUnwindSafe(|| handler(params.as_str().unwrap_or("{}"), &cancel)));
             answer.unwrap_or_else(|panic| {

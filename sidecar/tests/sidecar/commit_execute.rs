@@ -79,7 +79,8 @@ fn a_stored_plan_that_was_edited_has_lost_its_approval() {
 
 #[test]
 fn a_stale_plan_commits_nothing() {
-    let cases: [(fn(&Project), &str); 5] = [
+    type Change = fn(&Project);
+    let cases: [(Change, &str); 5] = [
         (|project| project.write("b", "B\n"), "since: b."),
         (|project| project.write("c", "more\n"), "since: c."),
         (|project| drop(project.git("add a")), "since: a."),

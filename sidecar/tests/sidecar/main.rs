@@ -10,6 +10,8 @@ mod commit_plan;
 mod commit_property;
 #[cfg(unix)]
 mod commit_support;
+#[cfg(unix)]
+mod doctor;
 mod envs;
 mod file_edits;
 #[cfg(unix)]
@@ -18,6 +20,7 @@ mod hooks_edit;
 mod inject;
 mod instructions;
 mod mcp;
+mod replay;
 mod rpc;
 mod skills;
 mod support;

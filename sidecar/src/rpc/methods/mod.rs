@@ -11,12 +11,27 @@ mod sidecar;
 mod skills;
 
 use super::Table;
+use crate::{inject::requests, replay::Recorder};
+use std::sync::Arc;
 
 pub fn table() -> Table {
+    table_with(None, None)
+}
+
+/// `warning` is for the shim to tell the user.
+pub fn table_with(recorder: Option<Recorder>, warning: Option<String>) -> Table {
     let mut table = Table::default();
-    sidecar::register(&mut table);
+    let recorder = recorder.map(Arc::new);
+    if let Some(recorder) = recorder.clone() {
+        table.on_call = Arc::new(move |method| {
+            if !method.starts_with(requests::PREFIX) {
+                recorder.mention(method);
+            }
+        });
+    }
+    sidecar::register(&mut table, warning);
     commit::register(&mut table);
-    inject::register(&mut table);
+    inject::register(&mut table, recorder);
     envs::register(&mut table);
     commands::register(&mut table);
     hooks::register(&mut table);

@@ -32,7 +32,7 @@ fn each_tool_is_read_in_its_own_dialect() {
     check(chat, ".claude/rules/a.md", "description: x", "always");
     check(chat, ".claude/rules/a.md", "paths:\n  - \"src/**\"\n\n  - lib/*.rs", "scoped src/** lib/*.rs");
     check(chat, ".claude/rules/a.md", "paths: [\"{a\", b/*]", "scoped b/*");
-    check(chat, ".github/instructions/a.instructions.md", "applyTo: '**'", "always");
+    check(chat, ".github/instructions/a.instructions.md", "applyTo: '**'", "always **");
     check(chat, ".github/instructions/a.instructions.md", "applyTo: \"**/*.py,**/*.pyi\"", "scoped **/*.py **/*.pyi");
     check(chat, ".github/instructions/a.instructions.md", "name: a", "manual");
     check(chat, ".clinerules/a.txt", "paths: []", "always");

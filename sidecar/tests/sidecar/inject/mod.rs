@@ -1,4 +1,4 @@
-mod chat;
+pub mod chat;
 mod command_line;
 mod delivery;
 mod files;

@@ -1,0 +1,90 @@
+use super::{Verdict, folder, print};
+use crate::{
+    failure::{Failure, Result},
+    files::paths,
+    inject::config_file::Settings,
+    replay::{self, Input, Kind, Simulator},
+};
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    path::PathBuf,
+};
+
+/// Fewer files are over before anybody wonders.
+const PROGRESS_FROM: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Recordings, dsh's session logs, or folders of logs
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Show what this configuration would have sent; repeat it to compare
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// The same for a dsh profile's settings
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+    /// The folder that stands in for the one each log was made in
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// Also print the exact texts
+    #[arg(long)]
+    text: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let from_files = args.config.iter().map(|file| (file.display().to_string(), Settings::from_file(file)));
+    let from_profiles =
+        args.profile.iter().map(|name| (name.clone(), Settings::from_profile(&paths::dsh_home(), name)));
+    let (mut configs, mut warnings) = (Vec::new(), Vec::new());
+    for (name, settings) in from_files.chain(from_profiles) {
+        let settings = settings?;
+        warnings
+            .extend(settings.warnings.iter().chain(&settings.config.warnings()).map(|text| format!("{name}: {text}")));
+        configs.push((name, settings.config));
+    }
+    let inputs = replay::gather(&args.files, &mut warnings)?;
+    if configs.is_empty() {
+        return check(&inputs, warnings, args.json);
+    }
+
+    let mut simulator = Simulator::new(configs, args.cwd.as_deref().map(folder).transpose()?, args.text, warnings);
+    for (index, input) in inputs.iter().enumerate() {
+        simulator.add(input)?;
+        show_progress(index + 1, inputs.len());
+    }
+    let comparison = simulator.finish();
+    let mut out = BufWriter::new(io::stdout().lock());
+    // A reader such as `head` may have left.
+    let _ = if args.json { comparison.write_json(&mut out).map_err(Into::into) } else { write!(out, "{comparison}") };
+    let _ = writeln!(out);
+    Ok(Verdict::Done)
+}
+
+fn check(inputs: &[Input], warnings: Vec<String>, as_json: bool) -> Result<Verdict> {
+    if let Some(log) = inputs.iter().find(|input| input.kind == Kind::SessionLog) {
+        let message = format!("{} is a dsh session log: name settings with --config or --profile", log.path.display());
+        return Err(Failure::new("replay", message));
+    }
+    let rerun = replay::rerun(inputs, warnings)?;
+    if as_json {
+        print(serde_json::json!(rerun))
+    } else {
+        print(&rerun)
+    }
+    Ok(if rerun.differences.is_empty() { Verdict::Done } else { Verdict::Failed })
+}
+
+fn show_progress(done: usize, all: usize) {
+    if all < PROGRESS_FROM {
+        return;
+    }
+    if io::stderr().is_terminal() {
+        eprint!("\rReplayed {done} of {all} logs{}", if done == all { "\n" } else { "" });
+    } else if done * 10 / all > (done - 1) * 10 / all {
+        eprintln!("Replayed {done} of {all} logs");
+    }
+}

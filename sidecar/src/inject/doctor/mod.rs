@@ -1,0 +1,111 @@
+//! Checking an installation without starting dsh.
+
+mod files;
+mod profile;
+mod programs;
+
+use super::{Places, explain::printable};
+use crate::failure::{Failure, Result};
+use serde::Serialize;
+use std::{fmt, fs, path::Path};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Level {
+    Ok,
+    /// Perhaps meant, or not checked.
+    Note,
+    Fault,
+}
+
+#[derive(Serialize)]
+struct Check {
+    /// Null for what holds in every profile.
+    profile: Option<String>,
+    status: Level,
+    finding: String,
+    remedy: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Diagnosis {
+    checks: Vec<Check>,
+    #[serde(skip)]
+    profile: Option<String>,
+}
+
+impl Diagnosis {
+    /// Without a `profile`, those that have the plugin are checked. Relative paths are tried in `folder`.
+    pub fn make(places: Places, profile: Option<&str>, folder: &Path) -> Result<Self> {
+        let profiles = places.dsh_home.join("profiles");
+        let mut names: Vec<String> = match profile {
+            Some(name) if profiles.join(name).is_dir() => vec![name.into()],
+            Some(name) => {
+                return Err(Failure::new("profile", format!("there is no profile {name} in {}", profiles.display())));
+            }
+            None => (fs::read_dir(&profiles).into_iter().flatten().flatten())
+                .filter(|entry| profile::mentions_us(&entry.path()))
+                .map(|entry| entry.file_name().to_string_lossy().into_owned())
+                .collect(),
+        };
+        names.sort();
+
+        let mut diagnosis = Self::default();
+        diagnosis.ok(format!("this sidecar is version {}", crate::VERSION));
+        let dsh = programs::dsh_version(&mut diagnosis);
+        if names.is_empty() {
+            diagnosis.fault(format!("no profile in {} has the plugin", profiles.display()), profile::install("web"));
+        }
+        for name in names {
+            diagnosis.profile = Some(name.clone());
+            if let Some(package) = profile::check_package(&mut diagnosis, &profiles.join(&name), &name) {
+                programs::check_range(&mut diagnosis, &package, dsh.as_ref());
+                programs::check_sidecar(&mut diagnosis, &package);
+                profile::check_row(&mut diagnosis, &places.dsh_home, &name);
+            }
+            files::check(&mut diagnosis, &places, &name, folder);
+        }
+        Ok(diagnosis)
+    }
+
+    pub fn faults(&self) -> usize {
+        self.checks.iter().filter(|check| check.status == Level::Fault).count()
+    }
+
+    fn add(&mut self, status: Level, finding: String, remedy: Option<String>) {
+        self.checks.push(Check { profile: self.profile.clone(), status, finding, remedy });
+    }
+
+    fn ok(&mut self, finding: String) {
+        self.add(Level::Ok, finding, None);
+    }
+
+    fn note(&mut self, finding: String) {
+        self.add(Level::Note, finding, None);
+    }
+
+    fn fault(&mut self, finding: String, remedy: impl Into<String>) {
+        self.add(Level::Fault, finding, Some(remedy.into()));
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for checks in self.checks.chunk_by(|a, b| a.profile == b.profile) {
+            if let Some(name) = &checks[0].profile {
+                writeln!(out, "\nProfile {}", printable(name))?;
+            }
+            for Check { status, finding, remedy, .. } in checks {
+                let label = match status {
+                    Level::Ok => "ok",
+                    Level::Note => "note",
+                    Level::Fault => "FAULT",
+                };
+                let lines: Vec<_> = finding.lines().map(printable).collect();
+                writeln!(out, "{label:6} {}", lines.join("\n       "))?;
+                remedy.iter().try_for_each(|remedy| writeln!(out, "       Remedy: {}", printable(remedy)))?;
+            }
+        }
+        write!(out, "\nFaults: {}.", self.faults())
+    }
+}

@@ -1,0 +1,81 @@
+//! The versions of dsh and of the sidecar that the shim would start.
+
+use super::{Diagnosis, profile::Package};
+use crate::process::{self, Cancel, Limits};
+use semver::{Version, VersionReq};
+use std::{
+    env::{self, consts},
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 4096 };
+
+fn version_of(program: &Path) -> Result<Version, String> {
+    let mut command = Command::new(program);
+    command.arg("--version");
+    let outcome =
+        process::run(command, b"", LIMITS, &Cancel::new()).map_err(|error| format!("cannot be started: {error}"))?;
+    outcome
+        .stdout
+        .text()
+        .split_whitespace()
+        .find_map(|word| word.parse().ok())
+        .ok_or("does not print its version".into())
+}
+
+pub fn dsh_version(diagnosis: &mut Diagnosis) -> Option<Version> {
+    let note = |cause| diagnosis.note(format!("dsh's version is not checked, because `dsh` on PATH {cause}"));
+    version_of("dsh".as_ref()).map_err(note).ok()
+}
+
+pub fn check_range(diagnosis: &mut Diagnosis, package: &Package, dsh: Option<&Version>) {
+    let (Some(dsh), Some(range)) = (dsh, package.manifest["engines"]["dsh"].as_str()) else { return };
+    // npm parts the bounds with spaces. One at a time, and as a release, so that a later pre-release is in range.
+    let holds = |bound: &str| {
+        let Ok(bound) = VersionReq::parse(bound) else { return false };
+        let is_same_release = |other: &semver::Comparator| {
+            (other.major, other.minor, other.patch) == (dsh.major, Some(dsh.minor), Some(dsh.patch))
+        };
+        let release = Version::new(dsh.major, dsh.minor, dsh.patch);
+        bound.matches(if bound.comparators.iter().any(is_same_release) { dsh } else { &release })
+    };
+    if range.split_whitespace().all(holds) {
+        diagnosis.ok(format!("dsh {dsh} is in the plugin's range, {range}"));
+    } else {
+        diagnosis.fault(
+            format!("dsh {dsh} is outside the plugin's range, {range}"),
+            "install a dsh in that range, or a release of the plugin for this dsh",
+        );
+    }
+}
+
+/// Looks where shim/sidecar/binary.js looks.
+pub fn check_sidecar(diagnosis: &mut Diagnosis, package: &Package) {
+    let name = format!("dsh-sidecar{}", consts::EXE_SUFFIX);
+    let platform = consts::OS.replace("macos", "darwin").replace("windows", "win32");
+    let arch = consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+    let packaged = package.folder.join("bin").join(format!("{platform}-{arch}")).join(&name);
+    let built = package.folder.join("target/release").join(&name);
+    let build = if package.folder.join("Cargo.toml").exists() {
+        format!("run `cargo build --release` in {}", package.folder.display())
+    } else {
+        "run `cargo install --force --git URL` with the plugin's git URL".into()
+    };
+    let (path, remedy) = match env::var("DSH_SIDECAR").ok().filter(|path| !path.trim().is_empty()) {
+        Some(chosen) => (PathBuf::from(chosen.trim()), format!("{build}, then correct or unset DSH_SIDECAR")),
+        None if packaged.exists() => (packaged, "install the tarball again with `dsh plugin add`".into()),
+        None if built.exists() => (built, build),
+        None => (name.into(), build),
+    };
+    let needed = package.manifest["version"].as_str().unwrap_or("unknown");
+    match version_of(&path) {
+        Ok(version) if version.to_string() == needed => {
+            diagnosis.ok(format!("its sidecar {} is version {version}", path.display()))
+        }
+        Ok(version) => diagnosis
+            .fault(format!("its sidecar {} is version {version}, but it needs {needed}", path.display()), remedy),
+        Err(cause) => diagnosis.fault(format!("its sidecar {} {cause}", path.display()), remedy),
+    }
+}

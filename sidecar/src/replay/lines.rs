@@ -1,0 +1,167 @@
+//! Opening a recording or a session log, compressed or not, and reading it a line at a time.
+
+use super::recorder;
+use crate::{
+    failure::{Failure, Result},
+    files::text::Fault,
+};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Value;
+use std::{
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+const LOG_VERSION: u64 = 4;
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+/// A recorded call holds a request of up to 64 MiB, and its answer.
+const MAX_LINE_BYTES: u64 = 128 << 20;
+const MAX_HEADER_BYTES: u64 = 64 << 10;
+const MAX_TOLD_LINES: usize = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Recording,
+    SessionLog,
+}
+
+pub struct Input {
+    pub path: PathBuf,
+    pub kind: Kind,
+    pub(super) header: Value,
+}
+
+impl Kind {
+    pub(super) fn of(header: &Value) -> Result<Self, String> {
+        let (kind, name, known) = match header {
+            _ if header["format"] == recorder::FORMAT => (Self::Recording, "recording", recorder::VERSION),
+            _ if header["type"] == "session" => (Self::SessionLog, "dsh session log", LOG_VERSION),
+            _ => return Err("neither a recording nor a dsh session log".into()),
+        };
+        if header["version"] != known {
+            return Err(format!("a {name} of version {}; this sidecar reads version {known}", header["version"]));
+        }
+        match header["paths"].as_str().filter(|family| *family != std::env::consts::FAMILY) {
+            Some(family) => Err(format!("recorded with {family} paths, which this system reads differently")),
+            None => Ok(kind),
+        }
+    }
+}
+
+pub(super) fn first_line(from: impl Read) -> Option<Value> {
+    let mut line = Vec::new();
+    BufReader::new(from.take(MAX_HEADER_BYTES)).read_until(b'\n', &mut line).ok()?;
+    serde_json::from_slice(&line).ok()
+}
+
+/// The named files, and the session logs below the named folders. Only a named file can be refused.
+pub fn gather(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            inputs.push(Input::open(path)?);
+            continue;
+        }
+        let before = (inputs.len(), warnings.len());
+        logs_below(path, &mut inputs, warnings);
+        if inputs.len() == before.0 {
+            let causes: String = warnings[before.1..].iter().map(|cause| format!("\n{cause}")).collect();
+            let message = format!("{} holds no usable session.v{LOG_VERSION}.jsonl(.zstd){causes}", path.display());
+            return Err(Failure::new("replay", message));
+        }
+    }
+    Ok(inputs)
+}
+
+fn logs_below(folder: &Path, inputs: &mut Vec<Input>, warnings: &mut Vec<String>) {
+    let mut entries: Vec<_> = match fs::read_dir(folder).and_then(Iterator::collect) {
+        Ok(entries) => entries,
+        Err(error) => return warnings.push(format!("passed over {}: {error}", folder.display())),
+    };
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let mut seen = None;
+    for entry in entries {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let plain = name.trim_end_matches(".zstd").trim_end_matches(".zst");
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            logs_below(&entry.path(), inputs, warnings);
+        } else if plain.ends_with(".jsonl") && seen.as_deref() != Some(plain) {
+            // An unpacked copy beside its original is the same session.
+            match Input::open(&entry.path()) {
+                Ok(input) => {
+                    seen = Some(plain.to_owned());
+                    inputs.push(input);
+                }
+                Err(failure) => warnings.push(format!("passed over {failure}")),
+            }
+        }
+    }
+}
+
+fn decoded(path: &Path) -> io::Result<impl Read + use<>> {
+    let mut file = BufReader::new(File::open(path)?);
+    let bytes: Box<dyn Read> = if file.fill_buf()?.starts_with(&ZSTD_MAGIC) {
+        Box::new(zstd::Decoder::with_buffer(file)?)
+    } else {
+        Box::new(file)
+    };
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+impl Input {
+    fn open(path: &Path) -> Result<Self> {
+        let is_regular = fs::metadata(path).map_err(|error| Fault::from(error).at(path))?.is_file();
+        if !is_regular {
+            return Err(Fault::NotRegular.at(path));
+        }
+        let start = BufReader::new(decoded(path).map_err(Failure::io("read", path))?.take(MAX_HEADER_BYTES));
+        let first = start.split(b'\n').map_while(Result::ok).find(|line| !line.trim_ascii().is_empty());
+        let header = first.and_then(|line| serde_json::from_slice(&line).ok()).unwrap_or_default();
+        let kind = Kind::of(&header).map_err(|cause| Failure::new("replay", format!("{}: {cause}", path.display())))?;
+        Ok(Self { path: path.to_owned(), kind, header })
+    }
+
+    /// Gives `use_line` each line after the header, with its number. A line that it cannot use is reported and passed.
+    pub(super) fn each_line(
+        &self,
+        warnings: &mut Vec<String>,
+        mut use_line: impl FnMut(usize, &[u8]) -> Result<(), String>,
+    ) -> Result<()> {
+        let name = self.path.display();
+        let mut reader =
+            BufReader::with_capacity(64 << 10, decoded(&self.path).map_err(Failure::io("read", &self.path))?);
+        let (mut line, mut is_past_header, mut damaged) = (Vec::new(), false, 0);
+        for number in 1.. {
+            line.clear();
+            match reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
+                Ok(0) => break,
+                Ok(length) if length as u64 > MAX_LINE_BYTES => {
+                    let message = format!("{name}: line {number} is over the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                    return Err(Failure::new("too-large", message));
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    warnings.push(format!(
+                        "{name}: a frame is torn or damaged at line {number} ({error}); the lines before it are used"
+                    ));
+                    break;
+                }
+            }
+            if line.trim_ascii().is_empty() || !std::mem::replace(&mut is_past_header, true) {
+                continue;
+            }
+            let Err(cause) = use_line(number, &line) else { continue };
+            damaged += 1;
+            if !line.ends_with(b"\n") {
+                warnings.push(format!("{name}: the last line, {number}, is torn; the lines before it are used"));
+            } else if damaged <= MAX_TOLD_LINES {
+                warnings.push(format!("{name}: line {number} is torn or damaged, and passed over: {cause}"));
+            }
+        }
+        if damaged > MAX_TOLD_LINES {
+            warnings.push(format!("{name}: {damaged} lines in all are passed over"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading a recording's calls, each with the files as it found them.
+
+use super::{
+    findings::{Findings, Loaded},
+    lines::Input,
+};
+use crate::{
+    failure::Result,
+    files::disk::{Listing, Text},
+    inject::{Places, requests},
+};
+use serde::Deserialize;
+use serde_json::Value;
+use std::{collections::HashMap, sync::Arc};
+
+pub struct Call {
+    pub line: usize,
+    pub method: String,
+    pub params: Value,
+    pub answer: Value,
+    pub places: Places,
+    pub findings: Loaded,
+}
+
+/// A text, a listing or a call.
+#[derive(Deserialize)]
+struct Line {
+    #[serde(default)]
+    digest: String,
+    text: Option<String>,
+    listing: Option<Listing>,
+    #[serde(default)]
+    method: String,
+    #[serde(default)]
+    params: Value,
+    #[serde(default)]
+    answer: Value,
+    places: Option<Places>,
+    #[serde(default)]
+    disk: Findings,
+}
+
+#[derive(Deserialize)]
+struct Needs {
+    #[serde(default)]
+    disk: Findings,
+}
+
+/// Gives how many calls of other features there were.
+pub fn each_call(
+    input: &Input,
+    warnings: &mut Vec<String>,
+    mut use_call: impl FnMut(Call) -> Result<(), String>,
+) -> Result<usize> {
+    // A first pass, so that each version of a file is held only until its last use.
+    let mut last_use = HashMap::new();
+    input.each_line(&mut Vec::new(), |number, line| {
+        let needs: Needs = serde_json::from_slice(line).map_err(|error| error.to_string())?;
+        last_use.extend(needs.disk.digests().map(|digest| (digest, number)));
+        Ok(())
+    })?;
+
+    let (mut texts, mut listings, mut others) = (HashMap::new(), HashMap::new(), 0);
+    input.each_line(warnings, |number, line| {
+        let Line { digest, text, listing, method, params, answer, places, disk } =
+            serde_json::from_slice(line).map_err(|error| error.to_string())?;
+        if let Some(content) = text {
+            texts.insert(digest, Arc::new(Text::new(content)));
+        } else if let Some(listing) = listing {
+            listings.insert(digest, Arc::new(listing));
+        } else if !method.starts_with(requests::PREFIX) {
+            others += 1;
+        } else {
+            let findings = disk.convert(|digest| texts.get(&digest).cloned(), |digest| listings.get(&digest).cloned());
+            let is_needed = |digest: &String| last_use.get(digest).is_some_and(|&last| last > number);
+            texts.retain(|digest, _| is_needed(digest));
+            listings.retain(|digest, _| is_needed(digest));
+            let findings = findings.ok_or("the recording lacks a file that this call read")?;
+            let places = places.ok_or("the call does not name the user's folders")?;
+            use_call(Call { line: number, method, params, answer, places, findings })?;
+        }
+        Ok(())
+    })?;
+    Ok(others)
+}

@@ -1,0 +1,95 @@
+//! Running a recording's requests again, from its own files, and comparing the answers.
+
+use super::{diff, findings::FrozenDisk, lines::Input, recorded, recorder};
+use crate::{
+    failure::{Failure, Result},
+    files::disk::Disk,
+    inject::{Injector, Places, explain::printable, requests},
+};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::{collections::HashMap, fmt, path::PathBuf};
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rerun {
+    pub calls: usize,
+    /// Those of other features, which are recorded by name and never run.
+    pub other_calls: usize,
+    pub differences: Vec<Difference>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Difference {
+    file: PathBuf,
+    line: usize,
+    method: String,
+    diff: String,
+}
+
+type Answering = Box<dyn Fn(&Injector, &dyn Disk, Value) -> Value>;
+
+impl requests::Registry for HashMap<&'static str, Answering> {
+    fn add<P: DeserializeOwned + JsonSchema + 'static, R: Serialize + JsonSchema + 'static>(
+        &mut self,
+        name: &'static str,
+        _: &'static str,
+        answer: fn(&Injector, &dyn Disk, P) -> Result<R>,
+    ) {
+        let answering = move |injector: &Injector, disk: &dyn Disk, params| {
+            let params = serde_json::from_value(params).map_err(|error| Failure::new("params", error.to_string()));
+            recorder::spelled(&params.and_then(|params| answer(injector, disk, params)))
+        };
+        self.insert(name, Box::new(answering));
+    }
+}
+
+/// Keeps its caches for as long as the calls come from one user's folders.
+pub(super) fn for_places(injector: &mut Injector, places: Places) -> &Injector {
+    if *injector.places() != places {
+        *injector = Injector::new(places);
+    }
+    injector
+}
+
+pub fn rerun(inputs: &[Input], warnings: Vec<String>) -> Result<Rerun> {
+    let mut methods: HashMap<_, Answering> = HashMap::new();
+    requests::register(&mut methods);
+    let mut injector = Injector::new(Places::of_this_user());
+    let mut rerun = Rerun { warnings, ..Rerun::default() };
+    for input in inputs {
+        rerun.other_calls += recorded::each_call(input, &mut rerun.warnings, |call| {
+            let answer =
+                methods.get(call.method.as_str()).ok_or_else(|| format!("{} is not known here", call.method))?;
+            let now =
+                answer(for_places(&mut injector, call.places), &FrozenDisk::new(call.findings, None), call.params);
+            rerun.calls += 1;
+            if now != call.answer {
+                let diff = diff::between(&call.answer, &now);
+                rerun.differences.push(Difference {
+                    file: input.path.clone(),
+                    line: call.line,
+                    method: call.method,
+                    diff,
+                });
+            }
+            Ok(())
+        })?;
+    }
+    Ok(rerun)
+}
+
+impl fmt::Display for Rerun {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for Difference { file, line, method, diff } in &self.differences {
+            writeln!(out, "{}:{line}: the answer to {method} differs\n{diff}", printable(&file.to_string_lossy()))?;
+        }
+        write!(out, "Calls replayed: {}. Answers that differ: {}.", self.calls, self.differences.len())?;
+        if self.other_calls > 0 {
+            write!(out, " Calls of other features, not run: {}.", self.other_calls)?;
+        }
+        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning)))
+    }
+}
