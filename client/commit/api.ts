@@ -19,10 +19,6 @@ declare module '../core/route' {
 
 declare module '../core/dsh' {
   interface ClientContext {
-    on(
-      event: 'command/executed',
-      listener: (sessionId: string, name: string, result: { kind: string; text?: string }) => unknown,
-    ): Dispose
     sessions: { refresh(): Promise<unknown> }
     uiWorkspace: { openSession(sessionId: string): void }
   }

@@ -41,6 +41,10 @@ export interface ClientContext {
   effect(start: () => Dispose): Dispose
   /** Runs `start` while all the services exist. */
   inject(services: readonly string[], start: (ctx: ClientContext) => void): unknown
+  on(
+    event: 'command/executed',
+    listener: (sessionId: string, name: string, result: { kind: string; text?: string }) => unknown,
+  ): Dispose
   slots: {
     inject(slot: string, register: () => Dispose): Dispose
     register<Props>(options: SlotOptions, component: ComponentType<Props>): Dispose

@@ -1,16 +1,10 @@
 // The "Env" button: in a session's header, and above the composer until the first message.
 import { useEffect } from 'react'
-import { CallError, Store, addToSlot, useCall, useStore, useText, type ClientContext, type Dispose } from '../core'
+import { CallError, Store, addToSlot, useCall, useStore, useText, type ClientContext } from '../core'
 import { Button, Popover } from '../ui'
 import './envs.css'
 import { messages } from './messages'
 import { Panel } from './Panel'
-
-declare module '../core/dsh' {
-  interface ClientContext {
-    on(event: 'command/executed', listener: () => void): Dispose
-  }
-}
 
 interface SessionProps {
   sessionId: string

@@ -3,26 +3,10 @@ import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import { Runner } from '../../shim/extensions/hooks/runner.js'
-import { Connection } from '../../shim/sidecar/connection.js'
-
-const ROUNDS = 300
-const WARM_UP = 30
-const TARGET = 1.2
-const CASES = [
-  { key: 'hooks-noop', case: 'a no-op hook', others: 0, inputBytes: 100 },
-  { key: 'hooks-noop-large', case: 'a no-op hook among 200, with 64 KiB of input', others: 199, inputBytes: 65_536 },
-]
-
-const median = (times) => times.slice(WARM_UP).sort((a, b) => a - b)[ROUNDS >> 1]
-
-async function timed(work) {
-  const start = performance.now()
-  await work()
-  return performance.now() - start
-}
+import { withSidecar } from '../support/sidecar.js'
+import { race, row } from './measure.js'
 
 async function spawnDirectly(shell, cwd, call) {
   const child = spawn(shell, ['--norc', '-c', 'true'], { cwd })
@@ -32,38 +16,25 @@ async function spawnDirectly(shell, cwd, call) {
   assert.equal((await once(child, 'close'))[0], 0)
 }
 
-export default async function benchmark(binaryPath) {
-  const home = fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-bench-'))
-  const environment = process.env
-  process.env = { ...environment, DSH_HOME: home, DSH_SIDECAR: binaryPath }
-  const sidecar = new Connection()
-  const release = sidecar.hold()
-  try {
+export default (binary) =>
+  withSidecar(binary, async (sidecar, cwd) => {
     const runner = new Runner({ inject() {}, get() {} }, sidecar)
-    const agent = { session: { id: 'bench', header: { cwd: home } } }
+    const agent = { session: { id: 'bench', header: { cwd } } }
     const { signal } = new AbortController()
-    const { shell } = await sidecar.call('hooks/list', {}, { timeoutMs: 30_000 })
-    const rows = []
-    for (const { others, inputBytes, ...row } of CASES) {
+    const { shell } = await sidecar.call('hooks/list', {})
+    const compare = (others, inputBytes) => {
       const matchers = ['Write', ...Array.from({ length: others }, (_, index) => `other_${index}`)]
       const groups = matchers.map((matcher) => ({ matcher, hooks: [{ type: 'command', command: 'true' }] }))
-      fs.writeFileSync(path.join(home, 'hooks.json'), JSON.stringify({ hooks: { PreToolUse: groups } }))
+      fs.writeFileSync(path.join(process.env.DSH_HOME, 'hooks.json'), JSON.stringify({ hooks: { PreToolUse: groups } }))
       const call = { id: 'call', name: 'write', input: { file_path: 'a.txt', content: 'x'.repeat(inputBytes) } }
-      const times = { ours: [], baseline: [] }
-      for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-        runner.recent.length = 0
-        times.ours.push(await timed(() => runner.run(agent, 'PreToolUse', () => ({ call }), signal)))
-        assert.equal(runner.recent[0].status, 'passed')
-        times.baseline.push(await timed(() => spawnDirectly(shell, home, call)))
+      const ours = async () => {
+        await runner.run(agent, 'PreToolUse', () => ({ call }), signal)
+        assert.equal(runner.recent.pop().status, 'passed')
       }
-      const [ours, baseline] = [median(times.ours), median(times.baseline)]
-      const ratio = ours / baseline
-      rows.push({ ...row, ours, baseline, unit: 'ms', ratio, target: TARGET, met: ratio <= TARGET })
+      return race([ours, () => spawnDirectly(shell, cwd, call)], { rounds: 300 })
     }
-    return rows
-  } finally {
-    await release()
-    process.env = environment
-    fs.rmSync(home, { recursive: true })
-  }
-}
+    return [
+      row('hookNoOp', 'a no-op hook, against spawning it from Node', ...(await compare(0, 100)), 1.2),
+      row('hookAmongMany', 'the same among 200 hooks, with 64 KiB of input', ...(await compare(199, 65_536))),
+    ]
+  })

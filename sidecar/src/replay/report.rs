@@ -9,6 +9,7 @@ use crate::inject::{
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt};
 
+const MAX_NAMED_STEPS: usize = 3;
 const CHART_WIDTH: usize = 60;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -164,12 +165,12 @@ fn write_timeline(out: &mut fmt::Formatter, config: &str, session: &SessionTally
     for run in
         session.timeline.chunk_by(|a, b| (&a.files, &a.withdrawn, &a.texts) == (&b.files, &b.withdrawn, &b.texts))
     {
-        let (first, last) = (&run[0], &run[run.len() - 1]);
-        write!(out, "  turn {}, step {}", first.turn, first.step)?;
-        if run.len() > 1 {
-            write!(out, ", and {} more up to turn {}", run.len() - 1, last.turn)?;
+        let named = run.iter().take(MAX_NAMED_STEPS).map(|moment| format!("turn {} step {}", moment.turn, moment.step));
+        write!(out, "  {}", named.collect::<Vec<_>>().join(", "))?;
+        if let Some(rest @ [.., last]) = run.get(MAX_NAMED_STEPS..) {
+            write!(out, ", and {} more up to turn {}", rest.len(), last.turn)?;
         }
-        write!(out, "\n{}", describe(first))?;
+        write!(out, "\n{}", describe(&run[0]))?;
     }
     writeln!(out)
 }

@@ -99,9 +99,9 @@ fn configs_are_compared_side_by_side() {
     ran.expect(
         0,
         &[
-            "turn 3, step 2\n",
+            "turn 1 step 2, turn 3 step 2\n",
             "a.py)",
-            "turn 1, step 1, and 3 more up to turn 4",
+            "turn 3 step 1, and 1 more up to turn 4",
             "py.md 8 (2) 16 (4)",
             "Files appended 2 4",
             "Context over the 8 steps of s1",

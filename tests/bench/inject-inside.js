@@ -1,0 +1,81 @@
+// Runs inside dsh. It calls the row's own listeners as the agent loop does, without the loop's other work.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { race } from './measure.js'
+
+const ROUNDS = 1000
+let turn = 1000
+
+function ourListeners(ctx) {
+  const own = (event) =>
+    ctx.events._hooks[event].find((hook) => hook.ctx.fiber.name === 'prompt-file-injector').callback
+  return ['system-prompt/assemble', 'agent/pre-step', 'session/event', 'tools/result'].map(own)
+}
+
+function stepper(ctx, agent) {
+  assert.ok(agent.session.deriveMessages().length >= 1000)
+  const [assemble, preStep, onEvent, onResult] = ourListeners(ctx)
+  const { signal } = new AbortController()
+  const assembly = { sections: [], variables: { model: 'deepseek-flash' } }
+  const prompt = {
+    role: 'user',
+    content: [{ type: 'text', text: 'Please go on with the work.' }],
+    source: { kind: 'user' },
+  }
+  const read = { name: 'read', arguments: { file_path: 'src/main.ts' }, agent }
+  return async (step) => {
+    const messages = step === 1 ? [prompt] : []
+    if (step === 1) turn++
+    else onResult(read, { isError: false })
+    await assemble(assembly, { agent, signal }, async () => assembly)
+    const decision = await preStep({ agent, messages, turn, step, signal }, async () => ({ kind: 'enter', messages }))
+    onEvent(agent.session, { type: 'step/start' })
+    return decision.messages
+  }
+}
+
+/** The same message with no sidecar: stat, read, escape and join. */
+function inProcess(cwd, paths) {
+  const parts = ['<pfi-turn>\nThis copy of these files is the newest.\n']
+  for (const typed of paths) {
+    const file = path.resolve(cwd, typed)
+    if (fs.statSync(file).size > 65_536) continue
+    const text = fs.readFileSync(file, 'utf8').replace(/<(\s*\/?\s*pfi-)/gi, '&lt;$1')
+    parts.push(`<pfi-file path="${file}">\n`, text, '</pfi-file>\n')
+  }
+  return [...parts, '</pfi-turn>'].join('')
+}
+
+/** V8 may put off joining a string until it is read, so both sides pay for that here. */
+function flat(text) {
+  assert.ok(text.charCodeAt(text.length >> 1))
+  return text
+}
+
+export async function turns(ctx, agent, { paths, changes }) {
+  const { cwd } = agent.session.header
+  const step = stepper(ctx, agent)
+  let ours, theirs
+  const before = (round) => {
+    assert.ok(ours === theirs, 'both sides give the same text')
+    if (!changes) return
+    const file = path.join(cwd, paths[round % paths.length])
+    fs.writeFileSync(file, String(round).padStart(8) + fs.readFileSync(file, 'utf8').slice(8))
+  }
+  const jobs = [
+    async () => (ours = flat((await step(1))[0].content[0].text)),
+    () => (theirs = flat(inProcess(cwd, paths))),
+  ]
+  return race(jobs, { rounds: ROUNDS, before })
+}
+
+export async function steps(ctx, agent) {
+  const step = stepper(ctx, agent)
+  const shim = path.join(process.env.DSH_HOME, 'profiles/web/node_modules/dsh-prompt-file-injector/shim')
+  const sidecar = (await import(path.join(shim, 'sidecar/index.js'))).useSidecar({ effect() {} })
+  assert.equal((await sidecar.health()).restarts, 0)
+  await step(1)
+  const jobs = [async () => assert.deepEqual(await step(2), []), () => sidecar.call('sidecar/ping', {})]
+  return race(jobs, { rounds: ROUNDS })
+}
