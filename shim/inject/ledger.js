@@ -8,6 +8,7 @@
  * @property {number} turn
  * @property {{ seq: number, files: Delivery[] }[]} messages
  * @property {boolean} isBlockOwed the sidecar gave no answer at the first request
+ * @property {string} [currentFolder] once the session has moved
  * @property {number} [compactedThrough] the last message that a compaction folded
  */
 
@@ -29,6 +30,7 @@ export const ledger = {
       return source?.kind === 'compact-checkpoint' ? { ...rest, compactedThrough: surfaceOp.endSeq } : rest
     }
     if (type === 'turn/start') return { ...state, turn: Number(data.turn) }
+    if (type === 'working-directory/change') return { ...state, currentFolder: String(data.cwd) }
     if (type === 'command/run' && data.name === COMMAND && String(data.args).endsWith(`--notice ${OWED_TAG}`)) {
       return { ...state, isBlockOwed: true }
     }

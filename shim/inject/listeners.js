@@ -3,12 +3,11 @@ import { printOnce } from '../notices.js'
 import { textOf, userMessage } from '../messages.js'
 import { OWED_TAG, ROW_ID } from './ledger.js'
 
-/** @import { InjectMessage, ObservedCall } from '../../schemas/protocol.js' */
+/** @import { ObservedCall } from '../../schemas/protocol.js' */
 /** @import { Agent, Context, Message, PreStep, ToolExecution } from '../host.js' */
 /** @import { Notices } from '../notices.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { Sessions } from './sessions.js' */
-/** @import { Watch } from './watch.js' */
 
 /** @typedef {{ sessions: Sessions, sidecar: Connection, notices: Notices }} Injector */
 
@@ -71,12 +70,7 @@ export function listen(ctx, injector, followNames) {
     first,
   )
 
-  ctx.on('session/event', (session, event) => {
-    if (event.type !== 'step/start') return
-    const watch = sessions.watch(session)
-    watch.onStepStart?.()
-    watch.onStepStart = undefined
-  })
+  ctx.on('session/event', (session, event) => sessions.watch(session).follow(event))
 
   ctx.on(
     'tools/pre-execute',
@@ -135,7 +129,7 @@ async function stepMessages({ sessions, sidecar, notices }, { agent, turn, step,
     watch.calls = watch.calls.slice(-MAX_MISSED.calls)
   }
   const startsTurn = watch.servedTurn !== turn
-  const knownTexts = startsTurn ? [...watch.texts.keys()] : []
+  const knownTexts = startsTurn ? watch.texts.digests() : []
   const situation = {
     ...(await sessions.situation(agent, watch.block, signal)),
     turn,
@@ -159,28 +153,7 @@ async function stepMessages({ sessions, sidecar, notices }, { agent, turn, step,
     printOnce(text)
     notices.show(agent, { kind: 'error', text })
   }
-  return assemble(answer.messages, watch, startsTurn)
-}
-
-/**
- * @param {InjectMessage[]} messages
- * @param {Watch} watch
- * @param {boolean} startsTurn
- * @returns {Message[]}
- */
-function assemble(messages, watch, startsTurn) {
-  const known = watch.texts
-  if (startsTurn) watch.texts = new Map()
-  return messages.map(({ parts, source }) => {
-    // `+` lets every turn's copy share the memory of the first.
-    let whole = ''
-    for (const { digest, text = known.get(digest ?? '') } of parts) {
-      if (typeof text !== 'string') throw new Error('The sidecar named a text that the plugin does not have.')
-      if (digest) watch.texts.set(digest, text)
-      whole += text
-    }
-    return userMessage(whole, source)
-  })
+  return answer.messages.map(({ parts, source }) => userMessage(watch.texts.join(parts), source))
 }
 
 /**
@@ -218,5 +191,5 @@ async function holdReason({ sessions, sidecar }, agent, execution) {
  */
 function observe(sessions, agent, { name, arguments: given }) {
   const named = PATH_ARGUMENTS.filter((key) => typeof given?.[key] === 'string').map((key) => [key, given[key]])
-  return { tool: name, arguments: Object.fromEntries(named), cwd: sessions.currentFolder(agent) }
+  return { tool: name, arguments: Object.fromEntries(named), cwd: sessions.ledger(agent.session).currentFolder }
 }

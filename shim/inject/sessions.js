@@ -3,7 +3,7 @@ import { ROW_ID, ledger, newestDeliveries } from './ledger.js'
 import { Watch } from './watch.js'
 
 /** @import { BlockFile, InjectConfig, SessionFacts, Situation } from '../../schemas/protocol.js' */
-/** @import { Agent, Context, Session } from '../host.js' */
+/** @import { Agent, Context, Services, Session } from '../host.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { Ledger } from './ledger.js' */
 
@@ -19,6 +19,10 @@ export class Sessions {
   #instructionNames
   /** @type {WeakMap<Session, Watch>} */
   #watches = new WeakMap()
+  /** Kept, because each look-up of a service costs as much as the rest of our work on a step. @type {Partial<Services>} */
+  #optional = {}
+  /** @type {InjectConfig | undefined} */
+  #settings
 
   /**
    * @param {Context} ctx
@@ -32,16 +36,20 @@ export class Sessions {
     this.#sidecar = sidecar
     this.#instructionNames = instructionNames
     ctx.sessionProjections.register(ledger)
+    ctx.on('loader/volatile-update', () => void (this.#settings = undefined), { prepend: true })
+    for (const name of /** @type {const} */ (['agentPresets', 'workspaceRegistry'])) {
+      ctx.inject([name], (scoped) => {
+        Object.assign(this.#optional, { [name]: scoped[name] })
+        scoped.effect(() => () => void delete this.#optional[name])
+      })
+    }
     // Empty until an assembly fills it. Being there always, it is also the probe.
     ctx.systemPrompt.section({ name: ROW_ID, order: SECTION_ORDER, interpolate: false, text: '' })
   }
 
   /** @returns {InjectConfig} with its unknown keys, for the sidecar to warn of */
   config() {
-    /** @param {unknown} field */
-    const valueOf = (field) =>
-      field instanceof Object && 'get' in field && typeof field.get === 'function' ? field.get() : field
-    return Object.fromEntries(Object.entries(this.#config).map(([key, field]) => [key, valueOf(field)]))
+    return (this.#settings ??= plain(this.#config))
   }
 
   /** @returns {boolean} false lets an unconfigured plugin go without a sidecar */
@@ -65,7 +73,12 @@ export class Sessions {
    * @returns {Ledger}
    */
   ledger(session) {
-    return /** @type {Ledger} */ (this.#ctx.sessionProjections.stateOf(session, ledger.key))
+    const watch = this.watch(session)
+    if (watch.ledger?.nextSeq !== session.seq) {
+      const state = /** @type {Ledger} */ (this.#ctx.sessionProjections.stateOf(session, ledger.key))
+      watch.ledger = { state, nextSeq: session.seq }
+    }
+    return watch.ledger.state
   }
 
   /**
@@ -74,14 +87,6 @@ export class Sessions {
    */
   fixedBlock({ session }) {
     return this.watch(session).recoverBlock(session, this.ledger(session).isBlockOwed)
-  }
-
-  /**
-   * @param {Agent} agent
-   * @returns {string | undefined}
-   */
-  currentFolder(agent) {
-    return this.#ctx.get('workingDirectory')?.get(agent.session)
   }
 
   /**
@@ -126,17 +131,17 @@ export class Sessions {
    */
   async #facts(agent, watch) {
     const { id, cwd, origin } = agent.session.header
-    const preset = this.#ctx.get('agentPresets')?.composedPreset(agent.ctx)
+    const preset = this.#optional.agentPresets?.composedPreset(agent.ctx)
     // A blank session can still switch its preset. An assembly is too slow to repeat at every step.
     if (!watch.probe || watch.probe.preset !== preset) {
       const { sections } = await this.#ctx.systemPrompt.assemble({ scope: agent })
       watch.probe = { preset, sections: sections.map((section) => section.name) }
     }
-    const workspaces = this.#ctx.get('workspaceRegistry')?.list()
+    const workspaces = this.#optional.workspaceRegistry?.list()
     return {
       id,
       cwd,
-      currentFolder: this.currentFolder(agent),
+      currentFolder: this.ledger(agent.session).currentFolder,
       workspaceId: workspaces?.find((workspace) => workspace.path === cwd)?.id,
       preset,
       model: watch.model ?? agent.options.model,
@@ -145,4 +150,17 @@ export class Sessions {
       instructionNames: this.#instructionNames(agent),
     }
   }
+}
+
+/**
+ * Without the five empty lists that dsh fills in for every entry, which would be half of each request.
+ * @param {RowConfig} config
+ * @returns {InjectConfig}
+ */
+function plain(config) {
+  /** @param {unknown} field */
+  const valueOf = (field) =>
+    field instanceof Object && 'get' in field && typeof field.get === 'function' ? field.get() : field
+  const values = Object.fromEntries(Object.entries(config).map(([key, field]) => [key, valueOf(field)]))
+  return JSON.parse(JSON.stringify(values), (_, value) => (Array.isArray(value) && !value.length ? undefined : value))
 }

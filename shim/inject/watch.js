@@ -1,13 +1,21 @@
 // What we gather about one live session between its steps. All that must outlive the process is in the ledger.
 import { textOf } from '../messages.js'
+import { ledger } from './ledger.js'
+import { Texts } from './texts.js'
 
 /** @import { BlockFile, ObservedCall } from '../../schemas/protocol.js' */
-/** @import { Session } from '../host.js' */
+/** @import { Session, SessionEvent } from '../host.js' */
+/** @import { Ledger } from './ledger.js' */
 
 const BLOCK_OPEN = '<pfi-system>\n'
 const BLOCK_CLOSE = '</pfi-system>'
 
 export class Watch {
+  /**
+   * Our own copy, since asking dsh for it takes longer than a whole call to the sidecar.
+   * @type {{ state: Ledger, nextSeq: number } | undefined}
+   */
+  ledger
   /** The system block, or '' for none, once the history has fixed it. @type {string | undefined} */
   fixedBlock
   /** Overrules the ledger. @type {boolean | undefined} */
@@ -30,14 +38,23 @@ export class Watch {
   calls = []
   /** @type {string[]} */
   heard = []
-  /** The texts of the last every-turn message, by digest. @type {Map<string, string>} */
-  texts = new Map()
+  texts = new Texts()
   /** @type {string[]} */
   guardedTools = []
   /** For this turn: the steps in which each file's write was held. @type {Map<string, Set<number>>} */
   heldIn = new Map()
   /** A step can still be rejected after we answered, so its effects wait for its start. @type {(() => void) | undefined} */
   onStepStart
+
+  /** @param {SessionEvent} event */
+  follow(event) {
+    if (this.ledger?.nextSeq === event.seq) {
+      this.ledger = { state: ledger.apply(this.ledger.state, event), nextSeq: event.seq + 1 }
+    }
+    if (event.type !== 'step/start') return
+    this.onStepStart?.()
+    this.onStepStart = undefined
+  }
 
   /**
    * The history is the latch: a block once sent is sent for good, and so is the absence of one.

@@ -35,6 +35,14 @@ function stepper(ctx, agent) {
   }
 }
 
+/** An empty call on the connection that the rows use. */
+async function pinger() {
+  const shim = path.join(process.env.DSH_HOME, 'profiles/web/node_modules/dsh-prompt-file-injector/shim')
+  const sidecar = (await import(path.join(shim, 'sidecar/index.js'))).useSidecar({ effect() {} })
+  assert.equal((await sidecar.health()).restarts, 0)
+  return () => sidecar.call('sidecar/ping', {})
+}
+
 /** The same message with no sidecar: stat, read, escape and join. */
 function inProcess(cwd, paths) {
   const parts = ['<pfi-turn>\nThis copy of these files is the newest.\n']
@@ -60,7 +68,7 @@ export async function turns(ctx, agent, { paths, changes }) {
   const before = (round) => {
     assert.ok(ours === theirs, 'both sides give the same text')
     if (!changes) return
-    const file = path.join(cwd, paths[round % paths.length])
+    const file = path.join(cwd, paths[0])
     fs.writeFileSync(file, String(round).padStart(8) + fs.readFileSync(file, 'utf8').slice(8))
   }
   const jobs = [
@@ -70,12 +78,14 @@ export async function turns(ctx, agent, { paths, changes }) {
   return race(jobs, { rounds: ROUNDS, before })
 }
 
+export async function floor(_, agent, { paths }) {
+  return race([await pinger(), () => flat(inProcess(agent.session.header.cwd, paths))], { rounds: ROUNDS })
+}
+
 export async function steps(ctx, agent) {
   const step = stepper(ctx, agent)
-  const shim = path.join(process.env.DSH_HOME, 'profiles/web/node_modules/dsh-prompt-file-injector/shim')
-  const sidecar = (await import(path.join(shim, 'sidecar/index.js'))).useSidecar({ effect() {} })
-  assert.equal((await sidecar.health()).restarts, 0)
+  const ping = await pinger()
   await step(1)
-  const jobs = [async () => assert.deepEqual(await step(2), []), () => sidecar.call('sidecar/ping', {})]
+  const jobs = [async () => assert.deepEqual(await step(2), []), ping]
   return race(jobs, { rounds: ROUNDS })
 }

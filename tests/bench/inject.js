@@ -37,7 +37,10 @@ export default async function bench(binary) {
       session.write(files)
       const paths = Object.keys(files)
       const entries = paths.map((path) => ({ path, mode: 'everyRound' }))
-      return row(key, description, ...(await inside('turns', entries, { paths, changes })), target)
+      const measured = row(key, description, ...(await inside('turns', entries, { paths, changes })), target)
+      if (changes) return [measured]
+      const floor = await inside('floor', entries, { paths })
+      return [measured, row(`${key}Floor`, 'an empty round trip, against the same baseline', ...floor)]
     }
     const rules = (count) => {
       const rule = (index) => [
@@ -54,7 +57,7 @@ export default async function bench(binary) {
     ]
     const [[few, ping], [many]] = [await rules(100), await rules(1000)]
     return [
-      ...turns,
+      ...turns.flat(),
       row('rulesGrowth', 'a step with 1,000 waiting rules, against 100', many, few, 10),
       row('rulesRoundTrips', 'a step with 100 waiting rules, against an empty round trip', few, ping, 10),
     ]

@@ -4,6 +4,7 @@ use super::text::{self, Fault};
 use quick_cache::{Weighter, sync::Cache};
 use serde::{Deserialize, Serialize};
 use std::{
+    ffi::OsString,
     fs::{self, Metadata},
     path::{Path, PathBuf},
     sync::Arc,
@@ -99,8 +100,8 @@ impl Stamp {
 
 /// The real file system, with bounded caches that are checked against it at every use.
 pub struct LiveDisk {
-    texts: Cache<PathBuf, Kept<Text>, ByBytes>,
-    listings: Cache<PathBuf, Kept<Listing>, ByBytes>,
+    texts: Cache<OsString, Kept<Text>, ByBytes>,
+    listings: Cache<OsString, Kept<Listing>, ByBytes>,
 }
 
 const CACHE_BYTES: u64 = 32 << 20;
@@ -153,18 +154,18 @@ fn read_folder(path: &Path) -> Result<Listing, Fault> {
 type Kept<T> = (Stamp, Arc<T>);
 
 fn reuse<T: Weighed>(
-    cache: &Cache<PathBuf, Kept<T>, ByBytes>,
+    cache: &Cache<OsString, Kept<T>, ByBytes>,
     path: &Path,
     stamp: Stamp,
     load: impl FnOnce() -> Result<T, Fault>,
 ) -> Result<Arc<T>, Fault> {
-    if let Some((_, value)) = cache.get(path).filter(|(kept, _)| *kept == stamp) {
+    if let Some((_, value)) = cache.get(path.as_os_str()).filter(|(kept, _)| *kept == stamp) {
         return Ok(value);
     }
     let was_settled = stamp.is_settled();
     let value = Arc::new(load()?);
     if was_settled {
-        cache.insert(path.to_owned(), (stamp, value.clone()));
+        cache.insert(path.into(), (stamp, value.clone()));
     }
     Ok(value)
 }

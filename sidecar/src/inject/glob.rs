@@ -1,7 +1,7 @@
 //! Globs as rule authors write them. They are matched without compiling, so a thousand waiting rules cost little.
 
 use super::reason::Reason;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 const MAX_EXPANSIONS: usize = 1_000;
 
@@ -83,15 +83,17 @@ impl Glob {
 
     /// Whether it matches `path` as seen from `base`, or, if it was typed so, as an absolute or `~` path.
     pub fn matches_from(&self, base: &Path, path: &Path, home: Option<&Path>) -> bool {
-        let from = |folder: &Path| path.strip_prefix(folder).ok().map(Path::to_string_lossy);
+        let spelled = path.to_string_lossy();
+        // Both are tidy, and comparing them as paths would cost more than the match.
+        let from = |folder: &Path| {
+            spelled.strip_prefix(folder.to_string_lossy().trim_end_matches(is_separator))?.strip_prefix(is_separator)
+        };
         let pattern = self.typed.trim_start_matches('!');
         if pattern.starts_with("~/") {
             return home.and_then(from).is_some_and(|rest| self.matches(&format!("~/{rest}")));
         }
-        let spelled = path.to_string_lossy();
-        self.may_match(&spelled)
-            && (from(base).is_some_and(|relative| self.matches(&relative))
-                || (Path::new(pattern).is_absolute() && self.matches(&spelled)))
+        from(base).is_some_and(|relative| self.matches(relative))
+            || (Path::new(pattern).is_absolute() && self.matches(&spelled))
     }
 }
 

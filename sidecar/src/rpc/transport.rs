@@ -1,4 +1,4 @@
-//! One message a line. One thread reads; each request gets a thread, which writes its own answer under a lock.
+//! One message a line. The thread that reads a request answers it, after it has handed the input on to another.
 
 use super::dispatch::{Dispatcher, Work, error_answer, join};
 use jsonrpsee::types::ErrorCode;
@@ -29,11 +29,7 @@ pub fn serve(
     let server =
         Server { dispatcher, output: Mutex::new(Box::new(output)), workers: runtime.handle().clone(), _busy: busy };
     // A thread, because tokio's stdin hangs the exit and its pipes refuse Node's socket pairs.
-    std::thread::spawn(move || {
-        if let Err(error) = Arc::new(server).read(BufReader::with_capacity(64 << 10, input)) {
-            tracing::error!(%error, "cannot read requests");
-        }
-    });
+    runtime.spawn_blocking(move || Arc::new(server).lead(BufReader::with_capacity(64 << 10, input)));
     runtime.block_on(async {
         tokio::select! {
             _ = idle.recv() => {}
@@ -70,29 +66,20 @@ struct Server {
 }
 
 impl Server {
-    fn read(self: Arc<Self>, mut input: impl BufRead) -> io::Result<()> {
-        loop {
-            let mut line = Vec::new();
-            if input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-                return Ok(());
-            }
-            if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-                drop(line);
-                let detail = format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20);
-                self.write(error_answer("null", ErrorCode::InvalidRequest, detail));
-                input.skip_until(b'\n')?;
-            } else if !line.trim_ascii().is_empty() {
-                self.start(self.dispatcher.accept(&line));
-            }
-        }
-    }
+    /// Passing the request on, not the input, would put a thread's waking into every answer's time.
+    fn lead(self: Arc<Self>, mut input: impl BufRead + Send + 'static) {
+        let line = self.read_line(&mut input).inspect_err(|error| tracing::error!(%error, "cannot read requests"));
+        let Ok(Some(line)) = line else { return };
+        let Work { jobs, is_batch } = self.dispatcher.accept(&line);
+        drop(line);
+        let next = self.clone();
+        self.workers.spawn_blocking(move || next.lead(input));
 
-    fn start(self: &Arc<Self>, Work { jobs, is_batch }: Work) {
         let count = jobs.len();
         let shares = std::iter::repeat_n(Arc::new(Mutex::new(vec![None; count])), count);
         for (index, (job, answers)) in jobs.into_iter().zip(shares).enumerate() {
             let server = self.clone();
-            self.workers.spawn_blocking(move || {
+            let work = move || {
                 let answer = server.dispatcher.run(job);
                 answers.lock().unwrap_or_else(PoisonError::into_inner)[index] = answer;
                 // The job that ends last answers for the line.
@@ -101,7 +88,26 @@ impl Server {
                 if let Some(line) = join(answers.into_iter().flatten().collect(), is_batch) {
                     server.write(line);
                 }
-            });
+            };
+            if is_batch { drop(self.workers.spawn_blocking(work)) } else { work() }
+        }
+    }
+
+    /// The next line that is neither blank nor too long. `None` at the end.
+    fn read_line(&self, input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+        loop {
+            let mut line = Vec::new();
+            if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+                drop(line);
+                let detail = format!("the line is over the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                self.write(error_answer("null", ErrorCode::InvalidRequest, detail));
+                input.skip_until(b'\n')?;
+            } else if !line.trim_ascii().is_empty() {
+                return Ok(Some(line));
+            }
         }
     }
 

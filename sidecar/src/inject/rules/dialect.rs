@@ -39,6 +39,8 @@ pub struct RuleFolder {
 impl RuleFolder {
     /// By the spelling of `path` alone. The innermost counts.
     pub fn of(path: &Path) -> Option<Self> {
+        // Every one of them is hidden, and most paths are not.
+        path.iter().find(|name| name.as_encoded_bytes().starts_with(b"."))?;
         path.ancestors().find_map(|folder| {
             KNOWN_FOLDERS.iter().find_map(|&(known, dialect)| {
                 let holder = known.rsplit('/').try_fold(folder, |folder, name| {

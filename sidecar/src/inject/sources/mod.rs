@@ -172,7 +172,7 @@ impl Gathering<'_> {
                 self.add_below(origin, path, &folder, Wanted::Text, Reason::EmptyFolder)
             }
             Ok(file) => {
-                self.add_file(origin, path, &file, true);
+                self.add_file(origin, &paths::tidy(path), &file, true);
                 Ok(())
             }
             Err(fault) => {
@@ -205,20 +205,24 @@ impl Gathering<'_> {
         if found.is_empty() {
             return Err(none);
         }
+        let root = paths::tidy(path);
+        self.sources.reserve(found.len());
         for walk::Found { relative, located } in found {
+            let mut path = root.clone();
+            path.extend(relative.split_terminator('/'));
             match located.unwrap_or(Err(Reason::Missing)) {
-                Ok(file) => self.add_file(origin, &path.join(relative), &file, false),
-                Err(reason) => self.refuse(origin, &path.join(relative), reason),
+                Ok(file) => self.add_file(origin, &path, &file, false),
+                Err(reason) => self.refuse(origin, &path, reason),
             }
         }
         Ok(())
     }
 
+    /// `path` is tidy.
     fn add_file(&mut self, origin: &Rc<Origin>, path: &Path, file: &Located, is_named: bool) {
-        let path = paths::tidy(path);
-        let scope = self.scope_of(&path);
+        let scope = self.scope_of(path);
         let dialect = scope.as_ref().map(|scope| scope.dialect);
-        let mut source = Source { scope, is_named, ..Source::bare(origin, &path) };
+        let mut source = Source { scope, is_named, ..Source::bare(origin, path) };
         let loaded = (|| {
             let fence = self.scene.boundary.admit(file)?;
             if !is_named && paths::looks_secret(&file.real) {
