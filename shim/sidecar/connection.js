@@ -198,7 +198,7 @@ export class Connection {
     const run = this.#run
     if (run?.greeted && !run.pinging) {
       run.pinging = true
-      const expire = () => setImmediate(() => run.pinging && this.#giveUp(run, outage))
+      const expire = () => setImmediate(() => run.pinging && this.#giveUp(run, (this.#untold = outage)))
       const timer = setTimeout(expire, PING_DEADLINE_MS).unref()
       const settle = () => {
         run.pinging = false

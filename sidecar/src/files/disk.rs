@@ -45,7 +45,8 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(content: String) -> Self {
+    pub fn new(mut content: String) -> Self {
+        content.shrink_to_fit();
         Self { digest: text::digest(&content), content }
     }
 }

@@ -31,7 +31,7 @@ use crate::{
     failure::Result,
     files::{
         disk::{ByBytes, Disk, Text, byte_cache},
-        locate::Locator,
+        locate::{Located, Locator},
         paths,
     },
 };
@@ -45,6 +45,7 @@ use serde::{Deserialize, Serialize};
 use situation::Situation;
 use sources::{Content, instructions::Instruction};
 use std::{
+    ffi::OsString,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -72,8 +73,8 @@ type Understood = Result<Arc<Content>, Reason>;
 /// An answer depends on the request, the places and the disk, and on nothing else.
 pub struct Injector {
     places: Places,
-    /// By the text's digest, so it can never be stale.
-    contents: Cache<(String, Option<Dialect>), Understood, ByBytes>,
+    /// By the real path, so that an edit replaces its file's entry. The text's digest keeps that from being stale.
+    contents: Cache<(OsString, Option<Dialect>), (String, Understood), ByBytes>,
 }
 
 /// What is due in one situation. Every answer is read off it, so `explain` cannot disagree with a live step.
@@ -105,13 +106,14 @@ impl Injector {
         self.decide(disk, &situation, |decision| InjectHoldResult { reason: decision.hold() })
     }
 
-    fn content(&self, text: &Arc<Text>, dialect: Option<Dialect>) -> Understood {
-        let key = (text.digest.clone(), dialect);
-        self.contents.get(&key).unwrap_or_else(|| {
-            let content = Content::new(text, dialect).map(Arc::new);
-            self.contents.insert(key, content.clone());
-            content
-        })
+    fn content(&self, file: &Located, text: &Arc<Text>, dialect: Option<Dialect>) -> Understood {
+        let key = (file.real.clone().into(), dialect);
+        if let Some((_, content)) = self.contents.get(&key).filter(|(digest, _)| *digest == text.digest) {
+            return content;
+        }
+        let content = Content::new(text, dialect).map(Arc::new);
+        self.contents.insert(key, (text.digest.clone(), content.clone()));
+        content
     }
 }
 

@@ -9,9 +9,13 @@ use crate::files::{
     text::Fault,
 };
 use std::{
+    cell::Cell,
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+/// A decision holds every listed file at once, and the other limits would let that be gigabytes.
+const MAX_READ_BYTES: usize = 128 << 20;
 
 pub struct Scene<'a> {
     pub injector: &'a Injector,
@@ -20,6 +24,7 @@ pub struct Scene<'a> {
     pub boundary: Boundary<'a>,
     /// The real path of the folder that the session started in.
     pub start: Option<PathBuf>,
+    read_bytes: Cell<usize>,
 }
 
 impl<'a> Scene<'a> {
@@ -29,7 +34,13 @@ impl<'a> Scene<'a> {
         let roots = config::items(&situation.config.allowed_roots).map(|root| paths::expand_home(root, home));
         let boundary =
             Boundary::new(locator, start, home, &roots.filter(|root| root.is_absolute()).collect::<Vec<_>>());
-        Self { injector, situation, locator, boundary, start: start.map(|start| locator.resolve(&paths::tidy(start))) }
+        let start = start.map(|start| locator.resolve(&paths::tidy(start)));
+        Self { injector, situation, locator, boundary, start, read_bytes: Cell::new(0) }
+    }
+
+    /// For a second decision in the same request.
+    pub fn renewed(&self) -> Self {
+        Self::new(self.injector, self.locator, self.situation)
     }
 
     pub fn home(&self) -> Option<&Path> {
@@ -54,10 +65,15 @@ impl<'a> Scene<'a> {
     }
 
     pub fn read(&self, file: &Located) -> Result<Arc<Text>, Fault> {
-        match file.node {
-            Node::File(stamp) => self.locator.disk.read(&file.real, stamp, self.situation.config.max_file_bytes),
-            _ => Err(Fault::NotRegular),
+        let Node::File(stamp) = file.node else { return Err(Fault::NotRegular) };
+        if self.read_bytes.get() >= MAX_READ_BYTES {
+            let cause =
+                format!("earlier files reach the limit of {} MiB for one step; list fewer", MAX_READ_BYTES >> 20);
+            return Err(Fault::Unreadable { cause });
         }
+        let text = self.locator.disk.read(&file.real, stamp, self.situation.config.max_file_bytes)?;
+        self.read_bytes.update(|bytes| bytes + text.content.len());
+        Ok(text)
     }
 
     pub fn list(&self, folder: &Located) -> Result<Arc<Listing>, Fault> {

@@ -19,6 +19,8 @@ mod hooks;
 mod hooks_edit;
 mod inject;
 mod instructions;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mcp;
 mod replay;
 mod rpc;

@@ -31,7 +31,7 @@ impl Decision<'_> {
         let mut warnings = situation.config.warnings();
         warnings.extend(survey.warning.clone());
         // The rule folders that no file has led to yet.
-        super::decide(self.scene, &survey.holders(), |everywhere| {
+        super::decide(&self.scene.renewed(), &survey.holders(), |everywhere| {
             let known: HashSet<String> = files.iter().map(|file| file.path.clone()).collect();
             let unreached = everywhere.files().into_iter().filter(|file| !known.contains(&file.path));
             let unreached: Vec<_> = unreached.map(InjectFile::still_unreached).collect();

@@ -66,12 +66,12 @@ impl Content {
     }
 }
 
-impl Weighed for Result<Arc<Content>, Reason> {
+impl Weighed for (String, Result<Arc<Content>, Reason>) {
     fn bytes(&self) -> usize {
         let rule_bytes = |rule: &Rule| {
             let globs: usize = rule.globs.iter().map(|glob| 200 + 4 * glob.typed.len()).sum();
             globs + rule.description.as_ref().map_or(0, String::len)
         };
-        self.as_ref().map_or(0, |content| 400 + content.body.bytes() + content.rule.as_ref().map_or(0, rule_bytes))
+        self.1.as_ref().map_or(0, |content| 400 + content.body.bytes() + content.rule.as_ref().map_or(0, rule_bytes))
     }
 }

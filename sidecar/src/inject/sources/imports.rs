@@ -63,7 +63,7 @@ pub fn follow(scene: &Scene, sources: &mut Vec<Source>, file: &Located, fence: O
                 if is_one_too_many {
                     return Err(Reason::TooManyFiles { limit: walk::MAX_FILES });
                 }
-                source.content = Some(scene.injector.content(&scene.read(found)?, None)?);
+                source.content = Some(scene.injector.content(found, &scene.read(found)?, None)?);
                 let fence = importer.fence.clone().or(linked_fence).or_else(|| own_fence(found));
                 Ok(Importer { source: sources.len(), real: target, fence, depth: importer.depth + 1 })
             })();

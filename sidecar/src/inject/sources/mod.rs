@@ -232,7 +232,8 @@ impl Gathering<'_> {
             if let Some(ending) = dialect.and_then(Dialect::only_ending).filter(|ending| !is_named && !has(ending)) {
                 return Err(Reason::NotARule { ending });
             }
-            let content = source.content.insert(self.scene.injector.content(&self.scene.read(file)?, dialect)?).clone();
+            let content =
+                source.content.insert(self.scene.injector.content(file, &self.scene.read(file)?, dialect)?).clone();
             let own_mode = content.rule.as_ref().and_then(|rule| rule.mode).unwrap_or(origin.mode);
             source.mode = if source.is_triggered() { InjectMode::WhenNeeded } else { own_mode };
             content.rule.iter().try_for_each(|rule| filters::pass(self.scene, rule.audience, &rule.when))?;

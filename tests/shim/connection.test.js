@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { test } from 'node:test'
+import { SIDECAR, waitFor, writeFiles } from '../support/index.js'
+import { withSidecar } from '../support/sidecar.js'
+
+const PATIENT = { timeoutMs: 60_000 }
+const hook = (command) => ({ hook: { event: 'Stop', matcher: '', command } })
+
+test('line separators and lone surrogates cross the pipe', () =>
+  withSidecar(SIDECAR, async (sidecar, cwd) => {
+    writeFiles(cwd, { 'a.md': 'One\u2028two' })
+    const config = { entries: [{ path: 'a.md', mode: 'system' }] }
+    const { block } = await sidecar.call('inject/system', { config, session: { cwd }, prompts: ['\ud800'] }, PATIENT)
+    assert.ok(block.includes('One\u2028two'))
+  }))
+
+test('a request past the limit is refused, and the next one is answered', () =>
+  withSidecar(SIDECAR, async (sidecar) => {
+    await assert.rejects(sidecar.call('inject/readBlock', { block: 'x'.repeat(64 << 20) }, PATIENT), /limit of 64 MiB/)
+    assert.equal((await sidecar.health()).restarts, 0)
+  }))
+
+test('a missed deadline abandons that call alone', () =>
+  withSidecar(SIDECAR, async (sidecar, cwd) => {
+    const { pid } = await sidecar.health()
+    const [gate, done] = [path.join(cwd, 'gate'), path.join(cwd, 'done')]
+    const slow = hook(`until [ -e '${gate}' ]; do sleep 0.02; done; touch '${done}'`)
+    await assert.rejects(sidecar.call('hooks/test', slow, { timeoutMs: 20 }), /did not answer within/)
+    assert.equal((await sidecar.health()).pid, pid)
+    fs.writeFileSync(gate, '')
+    await waitFor(() => fs.existsSync(done))
+  }))
+
+test('a call with side effects is not sent again when the sidecar dies under it', () =>
+  withSidecar(SIDECAR, async (sidecar, cwd) => {
+    const { pid } = await sidecar.health()
+    const runs = path.join(cwd, 'runs')
+    await assert.rejects(sidecar.call('hooks/test', hook(`echo ran >>'${runs}'; kill -9 ${pid}`), PATIENT), /SIGKILL/)
+    assert.equal((await sidecar.health()).restarts, 1)
+    assert.equal(fs.readFileSync(runs, 'utf8'), 'ran\n')
+  }))
+
+test('a sidecar that keeps failing is started less and less often', () =>
+  withSidecar(SIDECAR, async (sidecar, cwd) => {
+    process.env.DSH_SIDECAR = path.join(cwd, 'failing')
+    fs.writeFileSync(process.env.DSH_SIDECAR, '#!/bin/sh\nexit 3\n', { mode: 0o755 })
+    for (let call = 0; call < 200; call++) await assert.rejects(sidecar.call('sidecar/ping', {}), /exited with code 3/)
+    assert.ok((await sidecar.health()).restarts < 6)
+  }))
