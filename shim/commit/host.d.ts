@@ -1,9 +1,6 @@
 // The parts of dsh's API that only this row uses.
-import type { CommitConfig, CommitModel } from '../../schemas/protocol.js'
+import type { CommitModel } from '../../schemas/protocol.js'
 import type { Agent, Disposer } from '../host.js'
-
-/** The row's config. Every field is volatile. */
-export type LiveConfig = { [Key in keyof CommitConfig]-?: { get(): CommitConfig[Key] } }
 
 export interface StartRequest {
   /** The conversation that the user is in. */

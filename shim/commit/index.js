@@ -4,6 +4,7 @@ import { messageOf } from '../errors.js'
 import { Notices } from '../notices.js'
 import { unlessEnabled } from '../rivals.js'
 import { expose } from '../route.js'
+import { currentSettings } from '../settings.js'
 import { useSidecar } from '../sidecar/index.js'
 import { confineCommitSessions } from './confine.js'
 import { GIT_DEADLINE_MS, Starter } from './start.js'
@@ -11,7 +12,8 @@ import { GIT_DEADLINE_MS, Starter } from './start.js'
 /** @import { CommitConfig } from '../../schemas/protocol.js' */
 /** @import { Context } from '../host.js' */
 /** @import { Contested } from '../rivals.js' */
-/** @import { LiveConfig, StartRequest } from './host.js' */
+/** @import { RowConfig } from '../settings.js' */
+/** @import { StartRequest } from './host.js' */
 
 export const name = 'commit-agent'
 
@@ -27,17 +29,10 @@ export const Config = z.object({
 
 /**
  * @param {Context} ctx
- * @param {LiveConfig} live
+ * @param {RowConfig} live
  */
 export function apply(ctx, live) {
-  /** @returns {CommitConfig} */
-  const config = () => ({
-    dataDir: live.dataDir.get(),
-    lockDir: live.lockDir.get(),
-    promptLanguage: live.promptLanguage.get(),
-    agentOptions: live.agentOptions.get(),
-    defaultModel: live.defaultModel.get(),
-  })
+  const config = () => currentSettings(live)
   return unlessEnabled(ctx, name, 'dsh-git-commit-agent', {
     inject: ['agents', 'tools', 'systemPrompt'],
     apply: (scoped, contested) => run(scoped, config, contested),

@@ -2,13 +2,13 @@
 import { Refusal, messageOf } from '../errors.js'
 import { printOnce } from '../notices.js'
 import { PAGE_DEADLINE_MS } from '../route.js'
+import { currentSettings } from '../settings.js'
 import { useSidecar } from '../sidecar/index.js'
-import { currentConfig } from './config.js'
 
-/** @import { EnvScope, Methods } from '../../schemas/protocol.js' */
+/** @import { EnvScope, EnvsConfig, Methods } from '../../schemas/protocol.js' */
 /** @import { Context, Session, SessionHeader } from '../host.js' */
 /** @import { CallOptions } from '../sidecar/connection.js' */
-/** @import { LiveConfig } from './config.js' */
+/** @import { RowConfig } from '../settings.js' */
 
 /** More than the sidecar looks at. */
 const MAX_ANCESTORS = 12
@@ -22,7 +22,7 @@ export class Backend {
 
   /**
    * @param {Context} ctx
-   * @param {LiveConfig} config
+   * @param {RowConfig} config
    */
   constructor(ctx, config) {
     this.#ctx = ctx
@@ -31,7 +31,7 @@ export class Backend {
   }
 
   get config() {
-    return currentConfig(this.#config)
+    return /** @type {Required<EnvsConfig>} */ (currentSettings(this.#config))
   }
 
   /**

@@ -10,7 +10,7 @@ import { offerTool } from './tool.js'
 
 /** @import { Context } from '../host.js' */
 /** @import { Contested } from '../rivals.js' */
-/** @import { LiveConfig } from './config.js' */
+/** @import { RowConfig } from '../settings.js' */
 
 export const name = 'session-env'
 export { Config } from './config.js'
@@ -30,7 +30,7 @@ const ROUTES = /** @type {const} */ ([
 
 /**
  * @param {Context} ctx
- * @param {LiveConfig} config
+ * @param {RowConfig} config
  */
 export function apply(ctx, config) {
   /** dsh tells only the row's own context of changed settings. @type {(() => Promise<void>) | undefined} */

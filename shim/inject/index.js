@@ -8,7 +8,7 @@ import { exposePage, injectedCommand } from './page.js'
 import { Sessions } from './sessions.js'
 
 /** @import { Context } from '../host.js' */
-/** @import { RowConfig } from './sessions.js' */
+/** @import { RowConfig } from '../settings.js' */
 
 export { Config } from './config.js'
 export const name = ROW_ID

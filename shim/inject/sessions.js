@@ -1,4 +1,5 @@
 // Gathers from dsh what a request must say about a session.
+import { currentSettings } from '../settings.js'
 import { ROW_ID, ledger, newestDeliveries } from './ledger.js'
 import { Watch } from './watch.js'
 
@@ -6,8 +7,7 @@ import { Watch } from './watch.js'
 /** @import { Agent, Context, Services, Session } from '../host.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { Ledger } from './ledger.js' */
-
-/** @typedef {Record<string, unknown>} RowConfig a known key is a volatile cell; an unknown one is a plain value */
+/** @import { RowConfig } from '../settings.js' */
 
 /** After the persona and dsh's own guidance. */
 const SECTION_ORDER = 9500
@@ -158,9 +158,6 @@ export class Sessions {
  * @returns {InjectConfig}
  */
 function plain(config) {
-  /** @param {unknown} field */
-  const valueOf = (field) =>
-    field instanceof Object && 'get' in field && typeof field.get === 'function' ? field.get() : field
-  const values = Object.fromEntries(Object.entries(config).map(([key, field]) => [key, valueOf(field)]))
+  const values = currentSettings(config)
   return JSON.parse(JSON.stringify(values), (_, value) => (Array.isArray(value) && !value.length ? undefined : value))
 }

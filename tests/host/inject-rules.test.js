@@ -166,6 +166,34 @@ test('what the model has is right after a restart and in a fork', async () => {
   assert.deepEqual(framedFiles((await fork.send('compacted'))[0].texts), ['Needed.', 'Back up.'])
 })
 
+test('messages of version 1 in a log still count', async () => {
+  const files = { 'needed.md': 'Needed.', '.dsh/rules/db.md': '---\nkeywords: [migration]\n---\nBack up.' }
+  const session = await host.session({ files })
+  const sample = fs.readFileSync(new URL('../formats/session-messages-v1.json', import.meta.url), 'utf8')
+  await host.setRowEnabled('prompt-file-injector', false)
+  await session.run(
+    async (ctx, agent, { system, messages }) => {
+      const drop = ctx.get('systemPrompt').section({ name: 'old', order: 9500, interpolate: false, text: system })
+      const message = (text, source) => ({
+        id: crypto.randomUUID(),
+        role: 'user',
+        content: [{ type: 'text', text }],
+        source,
+      })
+      for (const { text, source } of messages) agent.inject(message(text, source))
+      agent.followup(message('Some long work. '.repeat(200), { kind: 'user' }))
+      await agent.whenIdle()
+      drop()
+    },
+    JSON.parse(sample.replaceAll('PROJECT', session.cwd)),
+  )
+  await host.setRowEnabled('prompt-file-injector', true)
+  const [request] = await session.send('go on')
+  assert.deepEqual(framedFiles(request.text), ['Use tabs.', 'Status.', 'Needed.', 'Back up.'])
+  await session.compact()
+  assert.deepEqual(framedFiles((await session.send('again'))[0].text), ['Use tabs.', 'Needed.', 'Back up.'])
+})
+
 test('no write is held while the sidecar is down', async () => {
   const session = await host.session({ files: PYTHON })
   const stopThenWrite = async () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, test } from 'node:test'
-import { Home, startHost, toolCall, waitFor } from '../support/index.js'
+import { Home, isRunning, startHost, toolCall, waitFor } from '../support/index.js'
 import { STDIO_SERVER, startHttpServer } from '../support/mcp-server.js'
 
 const TOKEN = 'token-3f9a1c77'
@@ -39,14 +39,6 @@ async function use(servers) {
 async function callTool(session, name) {
   const requests = await session.send('go', [toolCall(name, {}), 'Done.'])
   return { ...requests[1].toolResults.at(-1), offered: requests[0].toolNames }
-}
-
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
 }
 
 before(async () => {

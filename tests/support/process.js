@@ -54,3 +54,11 @@ export class DshProcess {
 export function assertActivated(stderr) {
   if (stderr.includes('did not activate')) throw new Error(`A dsh row did not activate:\n${stderr}`)
 }
+
+export function isRunning(pid) {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}

@@ -117,3 +117,14 @@ fn a_profile_is_read_in_dshs_layers() {
     let output = explain(&scratch, &["--profile", "web", "--text"]).1;
     assert!(output.contains("beta") && !output.contains("alpha"), "{output}");
 }
+
+#[test]
+fn a_config_of_version_1_still_opens_whole() {
+    let scratch = project();
+    scratch.write("project/c.md", "gamma");
+    scratch.write("project/TEAM.md", "team");
+    let facts = ["--workspace", "w1", "--model", "deepseek-flash", "--preset", "standard", "--prompt", "a migration"];
+    let config = include_str!("../../../../tests/formats/config-v1.yml");
+    let (code, table) = explain_config(&scratch, config, &facts);
+    assert!(code == 0 && table.contains("4 injected") && !table.contains("Warning"), "{table}");
+}
