@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use std::fs;
 
 const FILE: &str = "home/.dsh/mcp.json";
-const SAMPLE: &str = include_str!("../../../tests/formats/mcp-1.json");
+const SAMPLE: &str = include_str!("../../../tests/formats/mcp-v1.json");
 
 struct Setup {
     scratch: Scratch,
