@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { writeFiles } from '../support/home.js'
 import { withSidecar } from '../support/sidecar.js'
@@ -33,7 +34,8 @@ const call = (binary, method, params, env) => run(binary, ['call', method, JSON.
 async function listing(key, binary, conda, scratch, count) {
   const folder = path.join(scratch, `envs-${count}`)
   layOut(folder, count)
-  const env = { ...process.env, CONDA_ENVS_PATH: folder }
+  // As root, conda reads the real home's list of environments whatever HOME says.
+  const env = { ...process.env, HOME: os.userInfo().homedir, CONDA_ENVS_PATH: folder }
   const params = { session: { id: 'bench', workspace: scratch }, config: { condaCommand: conda } }
   const jobs = [() => call(binary, 'envs/list', params, env), () => run(conda, ['env', 'list', '--json'], env)]
   const real = (prefixes) => new Set(prefixes.map((prefix) => fs.realpathSync(prefix)))

@@ -218,7 +218,8 @@ impl Original {
     fn restore_line_ends(&self, changed: &str) -> String {
         let crlf_count = self.decoded.matches("\r\n").count();
         if crlf_count == 0 {
-            return changed.to_owned();
+            let has_only_cr = self.decoded != self.loaded.text;
+            return changed.replace('\n', if has_only_cr { "\r" } else { "\n" });
         }
         let usual = if crlf_count * 2 >= self.decoded.matches('\n').count() { "\r\n" } else { "\n" };
         let [as_saved, old, new] =

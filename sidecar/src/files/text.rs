@@ -88,9 +88,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
     if malformed || text.contains('\0') { Err(Fault::Undecodable) } else { Ok(text.into_owned()) }
 }
 
-/// CRLF becomes `\n`.
+/// CRLF becomes `\n`, and so does CR in a text that has no other line end.
 pub fn normalise(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
+    match text.contains('\r') {
+        false => text,
+        true => text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n"),
+    }
 }
 
 /// SHA-256 in hex.

@@ -1,17 +1,24 @@
-//! One message a line. The thread that reads a request answers it, after it has handed the input on to another.
+//! One message a line. The thread that reads a request answers it; if that takes a while, another takes over reading.
+//!
+//! A thread for every request would put its waking into every answer's time, and hundreds of stacks into memory.
 
 use super::dispatch::{Dispatcher, Work, error_answer, join};
 use jsonrpsee::types::ErrorCode;
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, Weak},
     time::Duration,
 };
-use tokio::{runtime::Handle, sync::mpsc};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, mpsc},
+};
 
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 /// Past this many requests at work, further ones wait.
 const MAX_THREADS: usize = 1024;
+/// About the longest that one request keeps the next from being read.
+const HAND_OVER_AFTER: Duration = Duration::from_millis(1);
 /// What cancelled handlers get, after SIGTERM, to end their children.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
@@ -26,10 +33,12 @@ pub fn serve(
     // Never sent on: it closes when the reader and every request have dropped their end.
     let (busy, mut idle) = mpsc::channel(1);
     let shutdown = dispatcher.shutdown.clone();
-    let server =
-        Server { dispatcher, output: Mutex::new(Box::new(output)), workers: runtime.handle().clone(), _busy: busy };
+    let parked = Arc::new(Parked::default());
+    let (output, workers) = (Mutex::new(Box::new(output) as _), runtime.handle().clone());
+    let server = Arc::new(Server { dispatcher, parked: parked.clone(), output, workers, _busy: busy });
+    runtime.spawn(hand_over(parked, Arc::downgrade(&server)));
     // A thread, because tokio's stdin hangs the exit and its pipes refuse Node's socket pairs.
-    runtime.spawn_blocking(move || Arc::new(server).lead(BufReader::with_capacity(64 << 10, input)));
+    runtime.spawn_blocking(move || server.lead(Box::new(BufReader::with_capacity(64 << 10, input))));
     runtime.block_on(async {
         tokio::select! {
             _ = idle.recv() => {}
@@ -58,23 +67,60 @@ async fn terminated() -> io::Result<()> {
     std::future::pending().await
 }
 
+type Input = Box<dyn BufRead + Send>;
+
+/// Where the input waits while its reader answers.
+#[derive(Default)]
+struct Parked {
+    input: Mutex<Option<Input>>,
+    arrival: Notify,
+}
+
+impl Parked {
+    fn put(&self, input: Input) {
+        *self.input.lock().unwrap_or_else(PoisonError::into_inner) = Some(input);
+        self.arrival.notify_one();
+    }
+
+    fn take(&self) -> Option<Input> {
+        self.input.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+async fn hand_over(parked: Arc<Parked>, server: Weak<Server>) {
+    loop {
+        parked.arrival.notified().await;
+        tokio::time::sleep(HAND_OVER_AFTER).await;
+        if let Some(server) = server.upgrade()
+            && let Some(input) = parked.take()
+        {
+            tokio::task::spawn_blocking(move || server.lead(input));
+        }
+    }
+}
+
 struct Server {
     dispatcher: Arc<Dispatcher>,
+    parked: Arc<Parked>,
     output: Mutex<Box<dyn Write + Send>>,
     workers: Handle,
     _busy: mpsc::Sender<()>,
 }
 
 impl Server {
-    /// Passing the request on, not the input, would put a thread's waking into every answer's time.
-    fn lead(self: Arc<Self>, mut input: impl BufRead + Send + 'static) {
-        let line = self.read_line(&mut input).inspect_err(|error| tracing::error!(%error, "cannot read requests"));
-        let Ok(Some(line)) = line else { return };
-        let Work { jobs, is_batch } = self.dispatcher.accept(&line);
-        drop(line);
-        let next = self.clone();
-        self.workers.spawn_blocking(move || next.lead(input));
+    /// Reads and answers until the input ends, or another thread has taken it.
+    fn lead(self: Arc<Self>, input: Input) {
+        let mut next = Some(input);
+        while let Some(mut input) = next {
+            let line = self.read_line(&mut input).inspect_err(|error| tracing::error!(%error, "cannot read requests"));
+            let Some(work) = line.ok().flatten().map(|line| self.dispatcher.accept(&line)) else { return };
+            self.parked.put(input);
+            self.answer(work);
+            next = self.parked.take();
+        }
+    }
 
+    fn answer(self: &Arc<Self>, Work { jobs, is_batch }: Work) {
         let count = jobs.len();
         let shares = std::iter::repeat_n(Arc::new(Mutex::new(vec![None; count])), count);
         for (index, (job, answers)) in jobs.into_iter().zip(shares).enumerate() {

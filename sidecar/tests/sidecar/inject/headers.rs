@@ -18,6 +18,14 @@ fn check(chat: &mut Chat, path: &str, header: &str, expected: &str) {
 }
 
 #[test]
+fn a_rule_with_bare_carriage_returns_is_still_scoped() {
+    let mut chat = Chat::with_project_rules();
+    chat.write(".claude/rules/a.md", "---\rpaths: '**/*.py'\r---\rOne\rtwo");
+    assert_eq!(chat.say("hello"), "");
+    assert!(chat.touch("a.py").contains(">\nOne\ntwo\n<"));
+}
+
+#[test]
 fn each_tool_is_read_in_its_own_dialect() {
     let chat = &mut Chat::with_project_rules();
     let cursor = ".cursor/rules/a.mdc";
