@@ -11,7 +11,7 @@ console.log('With kills:', await soak(binary, { steps: STEPS, seed, killChance: 
 
 const memory = []
 async function onStep(steps, sidecar) {
-  if (![10_000, 25_000, 50_000, STEPS - 1000].includes(steps)) return
+  if (![10_000, 25_000, 50_000, 75_000, STEPS - 1000].includes(steps)) return
   globalThis.gc()
   const shimHeapMiB = +(process.memoryUsage().heapUsed / 2 ** 20).toFixed(1)
   memory.push({ steps, shimHeapMiB, sidecarMiB: +residentMiB((await sidecar.health()).pid).toFixed(1) })

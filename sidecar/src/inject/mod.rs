@@ -43,7 +43,7 @@ use scene::Scene;
 use select::Selection;
 use serde::{Deserialize, Serialize};
 use situation::Situation;
-use sources::{Content, instructions::Instruction};
+use sources::Content;
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
@@ -82,7 +82,6 @@ pub struct Decision<'a> {
     scene: &'a Scene<'a>,
     touches: &'a Touches,
     memory: &'a Memory<'a>,
-    loaded_by_dsh: &'a [Instruction],
     selection: Selection<'a>,
 }
 
@@ -123,7 +122,6 @@ fn decide<T>(scene: &Scene, further: &[PathBuf], read: impl FnOnce(&Decision) ->
     let memory = Memory::new(&scene.situation.history.deliveries);
     let touched = touches.list.iter().map(|touch| &touch.path).chain(further).map(PathBuf::as_path);
     let sources = sources::gather(scene, touched.chain(memory.paths().map(Path::new)));
-    let loaded_by_dsh = sources::instructions::loaded_by_dsh(scene);
-    let selection = select::select(scene, &sources, &touches.list, &memory, &loaded_by_dsh);
-    read(&Decision { scene, touches: &touches, memory: &memory, loaded_by_dsh: &loaded_by_dsh, selection })
+    let selection = select::select(scene, &sources, &touches.list, &memory);
+    read(&Decision { scene, touches: &touches, memory: &memory, selection })
 }

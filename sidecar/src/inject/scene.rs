@@ -1,6 +1,10 @@
 //! One request's view of the disk: where the session is, and what the project may reach.
 
-use super::{Injector, config, situation::Situation};
+use super::{
+    Injector, config,
+    situation::Situation,
+    sources::instructions::{self, Instruction},
+};
 use crate::files::{
     boundary::Boundary,
     disk::{Listing, Node, Text},
@@ -9,7 +13,7 @@ use crate::files::{
     text::Fault,
 };
 use std::{
-    cell::Cell,
+    cell::{Cell, OnceCell},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -25,6 +29,7 @@ pub struct Scene<'a> {
     /// The real path of the folder that the session started in.
     pub start: Option<PathBuf>,
     read_bytes: Cell<usize>,
+    loaded_by_dsh: OnceCell<Vec<Instruction>>,
 }
 
 impl<'a> Scene<'a> {
@@ -35,12 +40,17 @@ impl<'a> Scene<'a> {
         let boundary =
             Boundary::new(locator, start, home, &roots.filter(|root| root.is_absolute()).collect::<Vec<_>>());
         let start = start.map(|start| locator.resolve(&paths::tidy(start)));
-        Self { injector, situation, locator, boundary, start, read_bytes: Cell::new(0) }
+        Self { injector, situation, locator, boundary, start, read_bytes: Cell::new(0), loaded_by_dsh: OnceCell::new() }
     }
 
     /// For a second decision in the same request.
     pub fn renewed(&self) -> Self {
         Self::new(self.injector, self.locator, self.situation)
+    }
+
+    /// Read when first asked for, since most steps have no text to compare with them.
+    pub fn loaded_by_dsh(&self) -> &[Instruction] {
+        self.loaded_by_dsh.get_or_init(|| instructions::loaded_by_dsh(self))
     }
 
     pub fn home(&self) -> Option<&Path> {

@@ -1,4 +1,4 @@
-//! Which files are due, and why the others are not. No disk is read here.
+//! Which files are due, and why the others are not. The sources have been read by now.
 
 use super::{
     config::InjectMode,
@@ -8,7 +8,7 @@ use super::{
     rules::Activation,
     scene::Scene,
     situation::Trigger,
-    sources::{Content, Source, instructions::Instruction},
+    sources::{Content, Source},
     touches::Touch,
     triggers::{self, Triggers},
 };
@@ -89,20 +89,14 @@ impl Selection<'_> {
     }
 }
 
-pub fn select<'a>(
-    scene: &Scene,
-    sources: &'a [Source],
-    touches: &[Touch],
-    memory: &Memory,
-    loaded_by_dsh: &[Instruction],
-) -> Selection<'a> {
+pub fn select<'a>(scene: &Scene, sources: &'a [Source], touches: &[Touch], memory: &Memory) -> Selection<'a> {
     let triggers = Triggers::new(scene, sources.iter(), touches);
     let mut choices: Vec<Choice> = sources.iter().map(|source| judge(scene, &triggers, memory, source)).collect();
     keep_one_checkout(scene, &mut choices, touches, memory);
     follow_importers(&mut choices);
 
     let cap = scene.situation.config.max_total_bytes;
-    let mut by_mode = |mode, taken| fill(&mut choices, mode, taken, cap, memory, loaded_by_dsh);
+    let mut by_mode = |mode, taken| fill(scene, &mut choices, mode, taken, memory);
     let (system, _) = by_mode(InjectMode::System, HashMap::new());
     let (mut taken, _) = by_mode(InjectMode::EveryRound, HashMap::new());
     let block: Vec<&str> = match &scene.situation.history.block {
@@ -197,12 +191,11 @@ enum Holder {
 
 /// Takes repeats and what does not fit out of one mode's block. Gives the texts now taken, and the bytes left.
 fn fill<'a: 'd, 'd>(
+    scene: &Scene,
     choices: &mut [Choice<'a>],
     mode: InjectMode,
     mut taken: HashMap<&'d str, Holder>,
-    cap: u64,
     memory: &Memory,
-    loaded_by_dsh: &[Instruction],
 ) -> (HashMap<&'d str, Holder>, u64) {
     let is_due = |choice: &Choice| choice.source.mode == mode && choice.due().is_some();
     let due: Vec<(usize, &'a Source)> = choices
@@ -219,13 +212,14 @@ fn fill<'a: 'd, 'd>(
         taken.insert(&content.body.digest, Holder::Choice(*given.entry(&source.path).or_insert(index)));
     }
 
+    let cap = scene.situation.config.max_total_bytes;
     let mut left = cap;
     for (index, source, content) in due {
         let digest = content.body.digest.as_str();
         let holder = given.get(&source.path).map(|&first| Holder::Choice(first)).or(taken.get(digest).copied());
         // Naming dsh's own file for every turn asks for just that repeat.
         let may_repeat = source.is_named && mode == InjectMode::EveryRound;
-        let in_dsh = loaded_by_dsh.iter().find(|file| !may_repeat && file.digest == digest);
+        let in_dsh = (!may_repeat).then(|| scene.loaded_by_dsh().iter().find(|file| file.digest == digest)).flatten();
         let is_current = copy_of(source).is_some_and(|copy| copy.digest.as_deref() == Some(digest));
         let reason = match (holder, in_dsh) {
             (Some(Holder::Block), _) => Reason::InSystemBlock,

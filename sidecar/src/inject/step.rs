@@ -201,7 +201,7 @@ impl Decision<'_> {
         let index = self.selection.index.as_ref().map(|_| frame::INDEX_PATH);
         let paths: HashSet<&str> = appended().map(|due| due.source.path.as_str()).chain(index).collect();
         let block = self.scene.situation.history.block.iter().flatten().map(|file| &file.digest);
-        let by_dsh = self.loaded_by_dsh.iter().map(|file| &file.digest);
+        let by_dsh = self.scene.loaded_by_dsh().iter().map(|file| &file.digest);
         let texts: HashSet<&String> =
             appended().map(|due| &due.content.body.digest).chain(block).chain(by_dsh).collect();
         let stands = |copy: &Delivery| {

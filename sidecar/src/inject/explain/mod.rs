@@ -146,7 +146,7 @@ impl Decision<'_> {
             let Some((name, InjectMode::Agents)) = entry.target() else { continue };
             let row =
                 |path: &str, why| InjectFile { entry: Some(index), ..InjectFile::new(path, InjectMode::Agents, why) };
-            let found: Vec<_> = self.loaded_by_dsh.iter().filter(|file| file.path.ends_with(name)).collect();
+            let found: Vec<_> = self.scene.loaded_by_dsh().iter().filter(|file| file.path.ends_with(name)).collect();
             let refusal = match instructions::check_name(name) {
                 _ if !entry.enabled => Some(Reason::Disabled),
                 Err(reason) => Some(reason),
