@@ -13,6 +13,8 @@ pub struct Glob {
     readings: Vec<String>,
     /// What every match ends with.
     ending: String,
+    /// What every match contains.
+    pub literal: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,8 +54,10 @@ impl Glob {
 
     fn new(typed: &str, is_exclusion: bool, patterns: impl IntoIterator<Item = String>) -> Result<Self, Reason> {
         let refuse = |problem: String| Reason::BadGlob { glob: typed.into(), problem };
-        let mut readings = Vec::new();
+        let (mut readings, mut literal) = (Vec::new(), None);
         for pattern in patterns {
+            // Later patterns only add to the first.
+            literal.get_or_insert_with(|| longest_literal(&pattern).to_owned());
             let pattern = if pattern.starts_with('!') { format!("\\{pattern}") } else { pattern };
             fast_glob::validate(&pattern).map_err(|error| refuse(error.to_string()))?;
             if expansions(&pattern) > MAX_EXPANSIONS {
@@ -69,7 +73,7 @@ impl Glob {
             [only] => only.rsplit(['*', '?', ']', '}', '\\', '/']).next().unwrap_or_default().to_owned(),
             _ => String::new(),
         };
-        Ok(Self { typed: typed.into(), is_exclusion, readings, ending })
+        Ok(Self { typed: typed.into(), is_exclusion, readings, ending, literal: literal.unwrap_or_default() })
     }
 
     /// A quick first test on a file's name alone.
@@ -78,7 +82,9 @@ impl Glob {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.may_match(path) && self.readings.iter().any(|reading| fast_glob::glob_match(reading, path))
+        self.may_match(path)
+            && path.contains(&self.literal)
+            && self.readings.iter().any(|reading| fast_glob::glob_match(reading, path))
     }
 
     /// Whether it matches `path` as seen from `base`, or, if it was typed so, as an absolute or `~` path.
@@ -109,6 +115,14 @@ pub fn any_selects(globs: &[Glob], matches: impl Fn(&Glob) -> bool) -> bool {
 fn with_slashes(pattern: &str) -> String {
     let escapes = |at: usize| pattern[at + 1..].starts_with(['[', ']', '(', ')', '{', '}']);
     pattern.char_indices().map(|(at, c)| if c == '\\' && !escapes(at) { '/' } else { c }).collect()
+}
+
+/// The longest plain run outside all brackets and braces. A slash at its edge may be one that `**` swallows.
+fn longest_literal(pattern: &str) -> &str {
+    let before = pattern.split(['[', '{', '\\']).next().unwrap_or_default();
+    let after = pattern.rsplit([']', '}', '[', '{', '\\']).next().unwrap_or_default();
+    let runs = [before, after].into_iter().flat_map(|part| part.split(['*', '?']));
+    runs.map(|run| run.trim_matches('/')).max_by_key(|run| run.len()).unwrap_or_default()
 }
 
 /// At least as many as the alternatives that the braces stand for.

@@ -36,7 +36,7 @@ fn bundles(manifest: &Value) -> impl Iterator<Item = &str> {
 }
 
 pub fn mentions_us(profile: &Path) -> bool {
-    let mentions = |name| text::read(&profile.join(name), MAX_MANIFEST_BYTES).is_ok_and(|text| text.contains(PACKAGE));
+    let mentions = |name| text::read(&profile.join(name), MAX_MANIFEST_BYTES).is_ok_and(|text| text.contains(ROW_ID));
     mentions("package.json") || mentions(PATCH_NAME)
 }
 

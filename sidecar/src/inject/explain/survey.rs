@@ -23,6 +23,8 @@ pub struct Survey {
     root: PathBuf,
     /// From the root, sorted. `None` when they are not known.
     files: Option<Vec<String>>,
+    /// The same in one text, and where each ends in it, to search them all at once.
+    joined: (String, Vec<usize>),
     rule_folders: Vec<RuleFolder>,
     pub warning: Option<String>,
 }
@@ -49,7 +51,12 @@ impl Survey {
         let rule_folders = rule_folders
             .filter(|folder| folder.holder.starts_with(&root) && seen.insert((folder.holder.clone(), folder.dialect)))
             .collect();
-        Self { root, files, rule_folders, warning }
+        let mut joined = (String::new(), Vec::new());
+        for file in files.iter().flatten() {
+            joined.0.extend([file, "\0"]);
+            joined.1.push(joined.0.len());
+        }
+        Self { root, files, joined, rule_folders, warning }
     }
 
     pub fn holders(&self) -> Vec<PathBuf> {
@@ -108,9 +115,17 @@ impl Survey {
     fn is_idle(&self, base: &Path, glob: &Glob) -> bool {
         let (Some(files), Ok(below)) = (&self.files, base.strip_prefix(&self.root)) else { return false };
         let prefix: String = below.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
-        let from = files.partition_point(|file| *file < prefix);
-        let mut inside = files[from..].iter().map_while(|file| file.strip_prefix(&prefix));
         let reaches_outside = glob.typed.starts_with("~/") || Path::new(&glob.typed).is_absolute();
-        !reaches_outside && !inside.any(|file| glob.matches(file))
+        let (text, ends) = &self.joined;
+        let finder = memchr::memmem::Finder::new(&glob.literal);
+        let mut next = files.partition_point(|file| *file < prefix);
+        // Trying every glob on every file would take minutes in a large project.
+        let mut candidates = std::iter::from_fn(|| {
+            let start = next.checked_sub(1).map_or(0, |before| ends[before]);
+            let hit = start + finder.find(&text.as_bytes()[start..])?;
+            next = ends.partition_point(|&end| end <= hit) + 1;
+            files.get(next - 1)?.strip_prefix(&prefix)
+        });
+        !reaches_outside && !candidates.any(|file| glob.matches(file))
     }
 }

@@ -60,11 +60,11 @@ fn a_projects_import_stays_inside_it_and_away_from_secrets() {
 #[test]
 fn an_import_is_relative_to_the_real_file_and_waits_with_its_rule() {
     let mut chat = Chat::listing([entry("~/.claude/rules", "system")]);
-    chat.disk.write("dotfiles/py.md", "---\npaths: \"*.py\"\n---\n@../shared/more.md");
-    chat.disk.write("shared/more.md", "more");
+    chat.disk.write("dotfiles/py.md", "---\npaths: \"*.py\"\n---\n@../common/more.md");
+    chat.disk.write("common/more.md", "more");
     chat.disk.link("home/.claude/rules/py.md", "dotfiles/py.md");
     assert_eq!(chat.say("go"), "");
     assert_eq!(chat.reason(1), chat.reason(0));
-    assert_eq!(bodies(&chat.touch("a.py")), ["@../shared/more.md", "more"]);
+    assert_eq!(bodies(&chat.touch("a.py")), ["@../common/more.md", "more"]);
     assert_eq!(chat.say("go"), "");
 }

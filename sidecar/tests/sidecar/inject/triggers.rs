@@ -126,3 +126,17 @@ fn too_many_paths_in_one_prompt_are_told() {
     let answer = chat.sidecar.call("inject/step", chat.situation(&[&prompt], &[]));
     assert!(answer["notices"][0].as_str().unwrap().contains("first 1000 paths"));
 }
+
+#[test]
+fn a_glob_is_called_idle_only_when_no_file_would_fire_it() {
+    let files = ["a.py", "src/[id]/page.tsx", "src/deep/b.rs", "z/last.md"];
+    let firing =
+        ["**/a.py", "/src/**", "src/**/b.rs", "src/[id]/*.tsx", "src/{deep,x}/?.rs", "[]a].py", "z/", "*", "*.md"];
+    let idle = ["**/deep/a.py", "src/*.rs", "{x,y}/last.md", "*.go"];
+    for (glob, fires) in firing.map(|glob| (glob, true)).into_iter().chain(idle.map(|glob| (glob, false))) {
+        let mut chat = Chat::listing([json!({ "path": "a.py", "mode": "whenNeeded", "when": { "files": [glob] } })]);
+        files.iter().for_each(|file| chat.write(file, "text"));
+        assert_eq!(!chat.warnings().contains("matches no file"), fires, "{glob}");
+        assert_eq!(files.iter().any(|file| !chat.touch(file).is_empty()), fires, "{glob}");
+    }
+}
