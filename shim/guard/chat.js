@@ -81,7 +81,7 @@ export class Chat {
       this.#state = state
       Object.assign(this.#member(agent), forAgent)
       this.tell(agent, report)
-      this.#kept.save(kept)
+      await this.#kept.save(kept)
     })
   }
 

@@ -1,6 +1,7 @@
 // Stores the guards that a chat keeps although their rules were weakened, so that they outlive a restart of dsh.
 import fs from 'node:fs'
 import path from 'node:path'
+import { writeFileAtomic } from '@deepseek-ai/dsh-atomic-write'
 import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 
 export class KeptGuards {
@@ -13,13 +14,12 @@ export class KeptGuards {
   }
 
   /** @param {string} text empty for none */
-  save(text) {
+  async save(text) {
     if (text === this.text) return
     this.text = text
-    if (!text) return fs.rmSync(this.#file, { force: true })
-    fs.mkdirSync(path.dirname(this.#file), { recursive: true })
-    fs.writeFileSync(`${this.#file}.new`, text, { mode: 0o600 })
-    fs.renameSync(`${this.#file}.new`, this.#file)
+    // Both try again while another program has the file open, which Windows does not put up with.
+    if (text) await writeFileAtomic(this.#file, text, { mode: 0o600 })
+    else await fs.promises.rm(this.#file, { force: true, recursive: true, maxRetries: 3 })
   }
 }
 

@@ -6,6 +6,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 import { choicesFile } from '../project/changes.js'
+import { placesOfEntry } from '../system.js'
 
 /** @import { InjectConfig } from '../../schemas/protocol.js' */
 /** @import { Context, ToolExecution } from '../host.js' */
@@ -28,18 +29,13 @@ export async function mayHaveGuards(ctx, config, { agent, name, arguments: input
   const folders = foldersUpToRoot(cwd)
   const hasChoices = existsSync(choicesFile())
   for (const folder of hasChoices ? [...folders, os.homedir()] : []) {
-    if (await new Search().finds(path.join(folder, '.claude'), /^settings.*\.json$/, PERMISSION_KEY, 1)) return true
+    if (await new Search().finds(path.join(folder, '.claude'), /^settings.*\.json$/i, PERMISSION_KEY, 1)) return true
   }
   // Only a list of permissions can refuse a tool that just reads.
   if (ctx.get('tools')?.get(name, agent)?.isConcurrencySafe?.(input)) return false
 
-  const listed = (config.entries ?? []).map(
-    (entry) =>
-      String(entry?.path ?? '')
-        .trim()
-        .split(/[*?]/)[0],
-  )
-  const places = listed.filter(Boolean).map((typed) => path.resolve(cwd, typed.replace(/^~/, os.homedir())))
+  const listed = (config.entries ?? []).map((entry) => String(entry?.path ?? '').trim()).filter(Boolean)
+  const places = listed.flatMap((typed) => placesOfEntry(typed, cwd))
   if (hasChoices)
     places.push(
       dshHomePath('rules'),
@@ -84,7 +80,8 @@ class Search {
   async finds(place, fileName, content, depth) {
     const found = ++this.#names > MAX_NAMES ? undefined : await fs.stat(place).catch(() => undefined)
     if (found?.isFile() && found.size <= MAX_FILE_BYTES && fileName.test(path.basename(place))) {
-      return content.test(await fs.readFile(place, 'utf8').catch(() => ''))
+      // Without its zero bytes, UTF-16 spells a key as UTF-8 does. Windows PowerShell's `>` writes it.
+      return content.test((await fs.readFile(place, 'latin1').catch(() => '')).replaceAll('\0', ''))
     }
     for (const name of found?.isDirectory() && depth ? await fs.readdir(place).catch(() => []) : []) {
       if (await this.finds(path.join(place, name), fileName, content, depth - 1)) return true

@@ -2,24 +2,31 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { THIS_SYSTEM, findProgram, programFile } from '../system.js'
 
+const NAME = 'dsh-sidecar'
 const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
-const fileName = process.platform === 'win32' ? 'dsh-sidecar.exe' : 'dsh-sidecar'
 
 /** @type {string} */
 export const version = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')).version
 
-/** @returns {{ path: string, remedy: string }} a bare name is looked up on PATH when it is started */
-export function findBinary() {
-  const build = existsSync(join(packageRoot, 'Cargo.toml'))
-    ? `Run \`cargo build --release\` in ${packageRoot}`
+/**
+ * @returns {{ path: string, remedy: string, isChosenOrOwn: boolean }} `isChosenOrOwn` is false for one from PATH, and
+ *   when there is none. The path is then where a tarball would have it
+ */
+export function findBinary(system = THIS_SYSTEM, root = packageRoot) {
+  const build = existsSync(join(root, 'Cargo.toml'))
+    ? `Run \`cargo build --release\` in ${root}`
     : "Run `cargo install --force --git URL` with the plugin's git URL"
-  const chosen = process.env.DSH_SIDECAR?.trim()
-  if (chosen) return { path: chosen, remedy: `${build}, then correct or unset DSH_SIDECAR.` }
+  const chosen = system.env.DSH_SIDECAR?.trim()
+  if (chosen) return { path: chosen, remedy: `${build}, then correct or unset DSH_SIDECAR.`, isChosenOrOwn: true }
 
-  const packaged = join(packageRoot, 'bin', `${process.platform}-${process.arch}`, fileName)
-  if (existsSync(packaged)) return { path: packaged, remedy: 'Install the tarball again with `dsh plugin add`.' }
-
-  const built = join(packageRoot, 'target', 'release', fileName)
-  return { path: existsSync(built) ? built : fileName, remedy: `${build}.` }
+  const packaged = system.path.join(root, 'bin', `${system.platform}-${system.arch}`, programFile(NAME, system))
+  if (system.isProgram(packaged) || existsSync(packaged)) {
+    return { path: packaged, remedy: 'Install the tarball again with `dsh plugin add`.', isChosenOrOwn: true }
+  }
+  const built = system.path.join(root, 'target', 'release', programFile(NAME, system))
+  const isBuilt = system.isProgram(built)
+  const path = isBuilt ? built : (findProgram(NAME, system) ?? packaged)
+  return { path, remedy: `${build}.`, isChosenOrOwn: isBuilt }
 }

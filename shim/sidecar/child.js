@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process'
 import { JSONRPCClient, createJSONRPCRequest } from 'json-rpc-2.0'
 import { Refusal } from '../errors.js'
+import { environmentWithout } from '../system.js'
 
 /** @import { Socket } from 'node:net' */
 
@@ -21,7 +22,7 @@ export class Child {
 
   /** @param {string} binary */
   constructor(binary) {
-    const { DEEPSEEK_API_KEY: _, ...env } = process.env
+    const env = environmentWithout('DEEPSEEK_API_KEY')
     const child = spawn(binary, ['serve'], { env, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
     this.#process = child
     this.#client = new JSONRPCClient((request) => void child.stdin.write(serialise(request)))

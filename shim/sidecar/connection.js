@@ -179,11 +179,21 @@ export class Connection {
     }
   }
 
+  /** @param {ReturnType<typeof findBinary>} binary */
+  #spawn({ path, remedy }) {
+    try {
+      return new Child(path)
+    } catch (error) {
+      // Node throws at once for some causes, such as a `.cmd` file or a program for another processor.
+      throw this.#outage(`The sidecar ${path} could not be started (${messageOf(error)}). ${remedy}`)
+    }
+  }
+
   /** @returns {Run} */
   #start() {
     if (this.#lastOutage && performance.now() < this.#startNotBefore) throw this.#lastOutage
     const binary = findBinary()
-    const child = new Child(binary.path)
+    const child = this.#spawn(binary)
     this.#starts++
     /** @type {Run} */
     const run = {

@@ -297,4 +297,11 @@ test('after a restart without a sidecar, a guarded write is refused and a projec
   const plain = await open({ [RULE]: rule('') })
   await plain.send('go', [write('db/b.sql', DROP)])
   assert.ok(exists(plain, 'db/b.sql'))
+
+  const entries = [{ path: '".claude/rules/s*.md"', mode: 'whenNeeded' }]
+  await host.updateSettings('prompt-file-injector', { projectRules: false, entries })
+  const listed = await open({ [RULE]: Buffer.from(`\uFEFF${rule(FORBID)}`, 'utf16le') })
+  await answerQuestions(listed, 0)
+  await listed.send('go', [write('db/b.sql', DROP)])
+  assert.equal(exists(listed, 'db/b.sql'), false)
 })

@@ -51,6 +51,12 @@ test('a sidecar that keeps failing is started less and less often', () =>
     assert.ok((await sidecar.health()).restarts < 6)
   }))
 
+test('a start that fails at once is an outage with a remedy', () =>
+  withSidecar(path.join(SIDECAR, 'below-a-file'), async (sidecar) => {
+    const outage = { code: 'sidecar-unavailable', message: /could not be started .*unset DSH_SIDECAR/ }
+    await assert.rejects(sidecar.call('sidecar/ping', {}), outage)
+  }))
+
 test('a sidecar that piles up overdue work is replaced, after its other calls have finished', () =>
   withSidecar(SIDECAR, async (sidecar, cwd) => {
     const { pid } = await sidecar.health()

@@ -6,11 +6,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess'
 import { findBinary } from '../../sidecar/binary.js'
+import { variableKey } from '../../system.js'
 
 /** @import { McpEnding, McpLaunch } from '../../../schemas/protocol.js' */
-
-/** Letter case does not matter in a variable's name there. */
-const IS_WINDOWS = process.platform === 'win32'
 
 export class Runner {
   /** Made at the first start. @type {string | undefined} */
@@ -33,11 +31,10 @@ export class Runner {
   endpoint() {
     const { endpoint, namespace, secrets, inherits } = this.#launch
     const passedOn = scrubbedParentEnv()
+    const named = Object.keys((endpoint.transport === 'stdio' && endpoint.env) || {}).map((name) => variableKey(name))
     /** @param {string} name */
-    const isGiven = (name) => {
-      if (endpoint.transport === 'stdio' && name in (endpoint.env ?? {})) return true
-      return name in passedOn && (!inherits || inherits.includes(IS_WINDOWS ? name.toUpperCase() : name))
-    }
+    const isGiven = (name) =>
+      named.includes(variableKey(name)) || (name in passedOn && (!inherits || inherits.includes(variableKey(name))))
     this.withheld = Object.keys({ ...process.env, ...passedOn }).filter((name) => !isGiven(name))
     const job = JSON.stringify({ ...endpoint, secrets, withheld: this.withheld, report: this.#report })
     return { transport: 'stdio', command: findBinary().path, args: ['mcp-run', namespace], env: { DSH_MCP_RUN: job } }
@@ -55,6 +52,6 @@ export class Runner {
   }
 
   async cleanUp() {
-    if (this.#folder) await rm(this.#folder, { recursive: true, force: true })
+    if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 })
   }
 }
