@@ -5,6 +5,8 @@ import path from 'node:path'
 import { CHECKOUT, ensureBubblewrap, ensureChromium, ensureDsh, ensureNodeModules, run } from './setup/index.mjs'
 
 const FOLDERS = ['tests/shim', 'tests/host', 'tests/browser']
+/** The other files script bash or Unix signals, and dsh has neither on Windows. */
+const FOR_WINDOWS = /\/(system|session|settings-merge|install|powershell|replay|settings-file)\.test\.js$/
 /** A dsh and its browser keep about one core busy, and calls to the sidecar have deadlines. */
 const CONCURRENCY = Math.min(os.availableParallelism(), 4)
 
@@ -14,6 +16,13 @@ const testsIn = (folder) =>
     .readdirSync(path.join(CHECKOUT, folder))
     .filter((name) => name.endsWith('.test.js'))
     .map((name) => `${folder}/${name}`)
+
+function testsForThisSystem() {
+  const all = FOLDERS.flatMap(testsIn)
+  if (process.platform !== 'win32') return all
+  console.error(`Not run on Windows: ${all.filter((file) => !FOR_WINDOWS.test(file)).join(', ')}`)
+  return all.filter((file) => FOR_WINDOWS.test(file))
+}
 
 const named = process.argv.slice(2)
 try {
@@ -25,7 +34,7 @@ try {
   run('cargo', ['build', '--locked', '--quiet'])
   const { buildClient } = await import('./build-client.mjs')
   await buildClient()
-  const files = named.length ? named : FOLDERS.flatMap(testsIn)
+  const files = named.length ? named : testsForThisSystem()
   run(process.execPath, ['--test', '--test-reporter=spec', `--test-concurrency=${CONCURRENCY}`, ...files])
 } catch (error) {
   console.error(error instanceof Error ? error.message : error)

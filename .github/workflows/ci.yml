@@ -22,6 +22,8 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2 # `.ci/run` checks the last commit's changes
       - uses: actions/setup-node@v4
         with:
           node-version: 20
@@ -31,10 +33,8 @@ jobs:
       - name: Let bubblewrap create user namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Point the browser tests at Chrome
-        if: runner.os == 'Windows'
-        run: echo 'CHROMIUM_PATH=C:/Program Files/Google/Chrome/Application/chrome.exe' >>"$GITHUB_ENV"
       - run: .ci/run
+      - run: npm start
 
   macos-binaries:
     if: github.ref_type == 'tag'

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { THIS_SYSTEM, findProgram } from '../../shim/system.js'
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url)).replace(/[\\/]$/, '')
 /** Everything that set-up installs or caches lives here. */
@@ -23,10 +24,20 @@ export function run(program, args, options = {}) {
  * @returns {string | undefined} the full path of the first one on PATH
  */
 export function findOnPath(...names) {
-  const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean)
-  return names
-    .flatMap((name) => folders.map((folder) => path.join(folder, name + EXE)))
-    .find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+  return names.map((name) => findProgram(name)).find(Boolean)
+}
+
+/**
+ * On Windows, npm and the commands that it installs are `.cmd` files, which only a shell can start.
+ * @param {string} program
+ * @param {string[]} args without `"` or `%`
+ * @returns {[string, string[], { shell: boolean }]} for the functions of `node:child_process`
+ */
+export function npmCommand(program, args, system = THIS_SYSTEM) {
+  if (system.platform !== 'win32') return [program, args, { shell: false }]
+  // A `.cmd` file that is called by a bare name in quotes looks for its own files in the current folder.
+  const words = [program, ...args].map((word) => (/^[\w-]+$/.test(word) ? word : `"${word}"`))
+  return [words.join(' '), [], { shell: true }]
 }
 
 /** @returns {string} PATH with the checkout's pnpm first, which `dsh plugin add` needs */
@@ -39,7 +50,7 @@ export function ensureNodeModules() {
   const manifest = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'))
   const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
   if (names.every((name) => fs.existsSync(path.join(CHECKOUT, 'node_modules', name)))) return
-  run('npm', ['ci', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' })
+  run(...npmCommand('npm', ['ci', '--no-audit', '--no-fund']))
 }
 
 /**
@@ -48,6 +59,7 @@ export function ensureNodeModules() {
  */
 export function ensureSidecar(profile) {
   if (process.env.DSH_SIDECAR) return path.resolve(process.env.DSH_SIDECAR)
+  if (!findOnPath('cargo')) throw new Error('Install Rust 1.89 or later: the sidecar must be built with cargo.')
   console.error('Building the sidecar; the first build takes a few minutes.')
   const target = path.join(CHECKOUT, 'target')
   run('cargo', ['build', '--profile', profile, '--locked', '--target-dir', target])

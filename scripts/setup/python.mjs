@@ -6,14 +6,24 @@ const IS_WINDOWS = process.platform === 'win32'
 
 /**
  * @param {string} venv
+ * @returns {string[]} where its packages may be: right below `Lib` on Windows, and elsewhere below a version's folder
+ */
+export function sitePackages(venv) {
+  const lib = path.join(venv, IS_WINDOWS ? 'Lib' : 'lib')
+  return fs.existsSync(lib) ? ['.', ...fs.readdirSync(lib)].map((one) => path.join(lib, one, 'site-packages')) : []
+}
+
+/** On Windows, `python3` is usually a stub that opens the Microsoft Store, and `python` sometimes is. */
+export const findPython = () => (IS_WINDOWS ? findOnPath('py', 'python') : findOnPath('python3', 'python'))
+
+/**
+ * @param {string} venv
  * @param {string} name
  * @param {string} version
  */
 function isInstalled(venv, name, version) {
   const record = `${name.replaceAll('-', '_')}-${version}.dist-info`
-  const lib = path.join(venv, IS_WINDOWS ? 'Lib' : 'lib')
-  if (!fs.existsSync(lib)) return false
-  return ['.', ...fs.readdirSync(lib)].some((python) => fs.existsSync(path.join(lib, python, 'site-packages', record)))
+  return sitePackages(venv).some((folder) => fs.existsSync(path.join(folder, record)))
 }
 
 /**
@@ -28,8 +38,7 @@ export function ensurePythonPackages(venv, packages) {
   if (wanted.every(([name, version]) => isInstalled(venv, name, version))) return programs
 
   const pins = wanted.map(([name, version]) => `${name}==${version}`)
-  // On Windows, `python3` is usually a stub that opens the Microsoft Store.
-  const python = IS_WINDOWS ? findOnPath('python', 'py') : findOnPath('python3', 'python')
+  const python = findPython()
   if (!python) throw new Error(`Install Python 3: ${pins.join(' and ')} must be installed from PyPI.`)
   console.error(`Installing ${pins.join(' and ')} into ${venv}`)
   run(python, ['-m', 'venv', venv])

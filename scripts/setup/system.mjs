@@ -2,7 +2,12 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import { findOnPath } from './checkout.mjs'
 
-const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+/** Browsers that are installed without being on PATH. */
+const USUAL_BROWSERS = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  `${process.env.ProgramFiles}\\Google\\Chrome\\Application\\chrome.exe`,
+  `${process.env['ProgramFiles(x86)']}\\Microsoft\\Edge\\Application\\msedge.exe`,
+]
 
 /**
  * Installs Debian packages if that is possible without asking for a password.
@@ -40,7 +45,7 @@ export function ensureChromium() {
     () =>
       process.env.CHROMIUM_PATH ||
       findOnPath('chromium', 'chromium-browser', 'google-chrome') ||
-      (fs.existsSync(MAC_CHROME) ? MAC_CHROME : undefined),
+      USUAL_BROWSERS.find(fs.existsSync),
     ['chromium'],
     'The browser tests need Chromium: install it (sudo apt-get install chromium), or set CHROMIUM_PATH.',
   )

@@ -21,8 +21,10 @@ function describeRequest(request) {
  * @param {string} url
  */
 function openInBrowser(url) {
-  const opener = { darwin: 'open', win32: 'explorer' }[String(process.platform)] ?? 'xdg-open'
-  spawn(opener, [url], { stdio: 'ignore', detached: true })
+  // Explorer would split the address at the `=` of its token.
+  const openers = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] }
+  const [opener, ...args] = Reflect.get(openers, process.platform) ?? ['xdg-open']
+  spawn(opener, [...args, url], { stdio: 'ignore', detached: true })
     .on('error', () => console.log('Open that address in your browser.'))
     .unref()
 }

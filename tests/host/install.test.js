@@ -1,23 +1,31 @@
 // The two ways to install, by dsh's own `plugin add`, into homes outside the checkout.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
-import { test } from 'node:test'
+import { before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
-import { pathWithPnpm } from '../../scripts/setup/index.mjs'
+import { npmCommand, pathWithPnpm } from '../../scripts/setup/index.mjs'
 import { CHECKOUT, Home, PACKAGE_NAME, SIDECAR, framedFiles, writeFiles } from '../support/index.js'
 
 const PATCH = '- id: prompt-file-injector\n  config:\n    entries:\n      - { path: style.md, mode: system }\n'
+const CONFIG = { entries: [{ path: 'ü.md', mode: 'system' }] }
+const IS_WINDOWS = process.platform === 'win32'
 const run = (program, args, options) =>
   execFileSync(program, args, { cwd: CHECKOUT, encoding: 'utf8', stdio: 'pipe', ...options })
+
+function npm(args) {
+  const [program, words, options] = npmCommand('npm', args)
+  return run(program, words, options)
+}
 
 /** pnpm fetches the plugin's one dependency from the registry that npm is set to here. */
 const REGISTRY = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => /^(NODE_EXTRA_CA_CERTS|\w+_PROXY)$/i.test(name)),
   ),
-  npm_config_registry: run('npm', ['config', 'get', 'registry']).trim(),
+  npm_config_registry: npm(['config', 'get', 'registry']).trim(),
 }
 
 async function assertInjects(home, source, env) {
@@ -36,12 +44,54 @@ async function assertInjects(home, source, env) {
   assert.deepEqual([resumed.code, resumed.requests[0].count('hello')], [0, 1])
 }
 
-test('the tarball needs no Rust', async () => {
-  const home = new Home()
+let tarball
+before(() => {
   const env = { ...process.env, DSH_SIDECAR: SIDECAR }
-  const tarball = run(process.execPath, ['scripts/dist.mjs', home.root], { env }).trim()
+  tarball = run(process.execPath, ['scripts/dist.mjs', new Home().root], { env }).trim()
+})
+
+test('the tarball needs no Rust', async () => {
   assert.ok(tarball.endsWith(`-${process.platform}-${process.arch}.tgz`))
-  await assertInjects(home, tarball)
+  await assertInjects(new Home(), tarball)
+})
+
+test("a global install of the tarball gives a command with the sidecar's arguments, stdin and exit codes", async () => {
+  const home = new Home()
+  const prefix = path.join(home.root, 'npm prefix')
+  npm(['install', '--global', '--prefix', prefix, '--prefer-offline', '--no-audit', '--no-fund', tarball])
+  const command = path.join(prefix, IS_WINDOWS ? 'dsh-sidecar.cmd' : 'bin/dsh-sidecar')
+  const cwd = home.project({ 'a b/ü.md': 'Use tabs.', '.dsh/rules/bad.md': "---\nforbid: '('\n---\nNo.\n" })
+  writeFiles(cwd, { 'config.json': JSON.stringify(CONFIG) })
+  const environment = (DSH_SIDECAR) => home.environment('', { DSH_SIDECAR })
+  function sidecar(args, { input, chosen } = {}) {
+    const [program, words, options] = npmCommand(command, args)
+    return spawnSync(program, words, { ...options, cwd, input, env: environment(chosen), encoding: 'utf8' })
+  }
+
+  const explained = sidecar(['explain', '--config', 'config.json', '--cwd', 'a b', '--json'])
+  assert.deepEqual([explained.status, framedFiles(JSON.parse(explained.stdout).system)], [0, ['Use tabs.']])
+  const input = JSON.stringify({ config: CONFIG, session: { cwd: path.join(cwd, 'a b') } })
+  assert.deepEqual(framedFiles(JSON.parse(sidecar(['call', 'inject/system', '-'], { input }).stdout).block), [
+    'Use tabs.',
+  ])
+  const [failed, unusable] = [sidecar(['check']), sidecar(['check', '--nonsense'])]
+  assert.deepEqual([failed.status, unusable.status], [1, 2])
+  assert.match(failed.stdout, /bad-guard/)
+  assert.match(unusable.stderr, /--nonsense/)
+
+  const absent = sidecar(['--version'], { chosen: path.join(home.root, 'absent') })
+  assert.equal(absent.status, 2)
+  assert.match(absent.stderr, /could not be started .*unset DSH_SIDECAR/)
+  if (IS_WINDOWS) return
+
+  assert.match(sidecar(['--version'], { chosen: command }).stdout, /^dsh-sidecar \d/)
+  const server = spawn(command, ['serve'], { env: environment(undefined) })
+  server.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "sidecar/ping", "params": {}}\n')
+  await once(server.stdout, 'data')
+  server.kill('SIGTERM')
+  // `close` comes only once the sidecar has let go of the pipes too.
+  const [code, signal] = await once(server, 'close')
+  assert.deepEqual([code, signal], [0, null])
 })
 
 test('a git URL works with the sidecar on PATH', async () => {

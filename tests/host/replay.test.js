@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, test } from 'node:test'
-import { ensureDsh } from '../../scripts/setup/index.mjs'
+import { ensureDshCommand } from '../../scripts/setup/index.mjs'
 import { Home, SIDECAR, framedFiles, overflow, startHost, toolCall, waitFor } from '../support/index.js'
 
 const LONG_PROMPT = 'Some long work. '.repeat(200)
@@ -120,7 +120,7 @@ test('stats counts what the model received in every request', () => {
 })
 
 test("doctor finds a real profile sound, with the real dsh's version", () => {
-  const PATH = path.dirname(ensureDsh()) + path.delimiter + process.env.PATH
+  const PATH = ensureDshCommand() + path.delimiter + process.env.PATH
   const run = spawnSync(SIDECAR, ['doctor', '--cwd', cwd], {
     env: host.home.environment('', { PATH }),
     encoding: 'utf8',

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
+import { findPython } from '../../scripts/setup/python.mjs'
 
 /** A real virtual environment. Like those of uv, it has no pip. */
 export function makeVenv(prefix) {
-  execFileSync('python3', ['-m', 'venv', '--without-pip', prefix])
+  execFileSync(findPython(), ['-m', 'venv', '--without-pip', prefix])
   return prefix
 }
 

@@ -25,7 +25,8 @@ export class Home {
   /** Takes the options of `startHost`. */
   constructor(options = {}) {
     this.#options = options
-    this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-test-')))
+    // Only the native function spells out Windows' short names, such as `RUNNER~1`.
+    this.root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-test-')))
     /** `HOME` */
     this.path = path.join(this.root, 'home')
     /** `DSH_HOME` */

@@ -1,6 +1,9 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { ensureDsh } from '../../scripts/setup/index.mjs'
 import { withDeadline } from './wait.js'
+
+/** It has no process groups, and there a detached child opens a window. */
+const IS_WINDOWS = process.platform === 'win32'
 
 const running = new Set()
 process.on('exit', () => running.forEach((dsh) => dsh.killGroup()))
@@ -13,7 +16,7 @@ export class DshProcess {
 
   constructor(args, { cwd, env, ipc = false, stdin = false }) {
     const stdio = [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe', ...(ipc ? ['ipc'] : [])]
-    this.child = spawn(ensureDsh(), args, { cwd, env, stdio, detached: true })
+    this.child = spawn(ensureDsh(), args, { cwd, env, stdio, detached: !IS_WINDOWS })
     running.add(this)
     for (const stream of ['stdout', 'stderr']) {
       this.child[stream].setEncoding('utf8').on('data', (text) => {
@@ -42,10 +45,12 @@ export class DshProcess {
 
   killGroup() {
     if (!running.delete(this)) return
+    const { pid, exitCode, signalCode } = this.child
     try {
-      process.kill(-this.child.pid, 'SIGKILL')
+      if (!IS_WINDOWS) process.kill(-pid, 'SIGKILL')
+      else if (exitCode === null && !signalCode) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'])
     } catch {
-      this.child.kill('SIGKILL') // The group is empty, or the system has no groups.
+      // The group is empty.
     }
   }
 }

@@ -6,13 +6,14 @@ import { Connection } from '../../shim/sidecar/connection.js'
 
 /** Runs `work(connection, folder)` with the shim's own connection to `binary`, whose home is that scratch folder. */
 export async function withSidecar(binary, work) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-sidecar-')))
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-sidecar-')))
   const home = path.join(folder, 'home')
   fs.mkdirSync(path.join(home, '.dsh'), { recursive: true })
   const environment = process.env
   process.env = {
     ...environment,
     HOME: home,
+    USERPROFILE: home,
     DSH_HOME: path.join(home, '.dsh'),
     DSH_AGENTS_HOME: '',
     DSH_SIDECAR: binary,
@@ -24,7 +25,7 @@ export async function withSidecar(binary, work) {
   } finally {
     await release()
     process.env = environment
-    fs.rmSync(folder, { recursive: true })
+    fs.rmSync(folder, { recursive: true, maxRetries: 3 })
   }
 }
 
