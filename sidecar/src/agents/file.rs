@@ -36,8 +36,8 @@ impl AgentFile {
         let text = project.read(source, MAX_BYTES).map_err(|failure| failure.message)?;
         let worded = |error: HeaderError| Message::compose(|| error.to_string());
         let document = header::parse(&text.content).map_err(worded)?;
-        let text_of = |key| document.get(key).map(Field::text).unwrap_or_default();
-        let (name, mut description) = (name_of(&text_of("name")), text_of("description"));
+        let name = name_of(&document.get("name").map(Field::word).unwrap_or_default());
+        let mut description = document.get("description").map(Field::text).unwrap_or_default();
         if name.is_empty() || description.is_empty() {
             return Err(message!(
                 "its header needs a description, and a name in letters from a to z, digits and hyphens",
@@ -56,8 +56,8 @@ impl AgentFile {
         let tools = tools_of(&document, &mut warnings).map_err(worded)?;
         for field in &document.fields {
             let is_applied = KNOWN_KEYS.iter().any(|key| field.is(key))
-                || (field.is("model") && field.text() == "inherit")
-                || (field.is(PERMISSION_MODE) && ["default", "plan"].contains(&field.text().as_str()));
+                || (field.is("model") && says(field, "inherit"))
+                || (field.is(PERMISSION_MODE) && (says(field, "default") || says(field, "plan")));
             if !is_applied && !field.is_empty() {
                 warnings.push(message!("`{key}` is not applied", "`{key}` 不会生效", key = field.key));
             }
@@ -81,10 +81,14 @@ pub fn name_of(written: &str) -> String {
         .to_owned()
 }
 
+fn says(field: &Field, word: &str) -> bool {
+    field.word().eq_ignore_ascii_case(word)
+}
+
 fn tools_of(document: &Document, warnings: &mut Vec<Message>) -> Result<Option<AgentTools>, HeaderError> {
     let list = |key| document.get(key).map(Field::list).transpose();
     let mut denied = list(DISALLOWED_TOOLS)?.unwrap_or_default();
-    if document.get(PERMISSION_MODE).is_some_and(|mode| mode.text() == "plan") {
+    if document.get(PERMISSION_MODE).is_some_and(|mode| says(mode, "plan")) {
         denied.extend(["Write", "Edit", "Bash"].map(String::from));
     }
     Ok(AgentTools::translate(list(TOOLS)?.as_deref(), &denied, warnings))

@@ -188,6 +188,10 @@ fn an_agents_tools_are_translated_and_what_cannot_be_enforced_is_left_out() {
         assert!(denied.as_array().unwrap().contains(&json!(tool)), "{tool}");
     }
     assert_eq!(describe("model: inherit"), Value::Null);
+    for mode in ["plan", "Plan", "'plan' # it only reads"] {
+        let denied = describe(&format!("permissionMode: {mode}"))["deny"].take();
+        assert!(denied.as_array().unwrap().contains(&json!("write")), "{mode}");
+    }
 }
 
 #[test]

@@ -181,6 +181,11 @@ impl<'a> Field<'a> {
         quoted.flatten().unwrap_or(joined)
     }
 
+    /// A name or a keyword, without its quotes and its comment. In a `text`, a `#` is part of the value.
+    pub fn word(&self) -> String {
+        unquote(&self.value_lines().collect::<Vec<_>>().join(" ")).to_owned()
+    }
+
     /// `true` or `false`, in any of YAML's spellings, quoted or not.
     pub fn flag(&self) -> Result<bool, HeaderError> {
         match unquote(strip_comment(self.inline)).to_ascii_lowercase().as_str() {

@@ -98,7 +98,12 @@ fn read_rule_file<'a>(text: &str, document: &Document<'a>, dialect: Dialect) -> 
 
 /// Cursor's editor has been known to put an empty header above the one that was pasted in.
 fn second_header(text: &str, first: &Document) -> Option<RuleWarning> {
-    let second = header::parse(first.body).ok().filter(|_| first.body.len() < text.len())?;
+    if first.body.len() == text.len() {
+        return None;
+    }
+    // With `---` doubled at the top, the keys stand below an empty header.
+    let reopened = (first.fields.is_empty() && !first.body.starts_with("---")).then(|| format!("---\n{}", first.body));
+    let second = header::parse(reopened.as_deref().unwrap_or(first.body)).ok()?;
     let field = keys::telling_field(&second).or_else(|| second.get("alwaysApply")).or(second.get("description"))?;
     let line = text[..text.len() - first.body.len()].matches('\n').count() + 1;
     Some(RuleWarning::second_header(line, field.key))

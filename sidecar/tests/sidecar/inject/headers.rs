@@ -140,6 +140,7 @@ fn a_warning_has_its_line_and_its_remedy() {
     let mut chat = Chat::with_project_rules();
     chat.write(".cursor/rules/a.mdc", "---\ndescription:\nglobs:\n---\n\n---\nglobs: *.ts\n---\nbody");
     chat.write(".claude/rules/a.md", "---\npaths: [a, \"{b\"]\nforbidd: x\nforbid:\n  - ok\n  - (\n---\nbody");
+    chat.write(".windsurf/rules/a.md", "---\n---\nglobs: *.ts\n---\nbody");
     let files = chat.explain()["files"].take();
     let warnings = files.as_array().unwrap().iter().flat_map(|file| file["warnings"].as_array().unwrap());
     insta::assert_snapshot!(warnings.map(|text| text.as_str().unwrap()).collect::<Vec<_>>().join("\n"), @r"
@@ -147,6 +148,7 @@ fn a_warning_has_its_line_and_its_remedy() {
     line 6: the pattern `(` is not understood: unclosed group; correct it; until then, the calls that it could refuse ask you first
     line 2: the pattern `{b` is not understood: a `{` is not closed; correct it; until then, the calls that it could refuse ask you first
     line 6: a second header, with `globs`, is read as part of the text; move its keys into the first header
+    line 3: a second header, with `globs`, is read as part of the text; move its keys into the first header
     ");
 }
 
