@@ -52,6 +52,16 @@ fn a_sound_install_has_no_fault_and_an_empty_home_says_how_to_install() {
 }
 
 #[test]
+fn the_tarball_of_an_install_must_still_be_there() {
+    let install = Install::new();
+    let dependencies = json!({ NAME: "file:plugin.tgz" });
+    install.write("package.json", json!({ "dependencies": dependencies, "dsh": { "profile": { "bundles": [NAME] } } }));
+    install.doctor().expect(1, &["plugin.tgz, which is gone", "put that file back"]);
+    install.write("plugin.tgz", "");
+    install.doctor().expect(0, &["Faults: 0."]);
+}
+
+#[test]
 fn versions_are_checked() {
     let install = Install::new();
     for (version, code) in

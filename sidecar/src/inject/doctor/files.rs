@@ -19,6 +19,9 @@ use std::{
     path::Path,
 };
 
+const REMEDY: &str = "correct it; dsh does not start with broken YAML, and with a wrong value it leaves the injector out. \
+    A new profile's file holds `[]`, which your rows must replace";
+
 pub fn check(diagnosis: &mut Diagnosis, places: &UserFolders, profile: &str, folder: &Path) {
     let Settings { config, is_disabled, file, .. } = match Settings::from_profile(&places.dsh_home, profile) {
         Ok(settings) => settings,
@@ -26,7 +29,7 @@ pub fn check(diagnosis: &mut Diagnosis, places: &UserFolders, profile: &str, fol
             return diagnosis.note(format!("the files are not checked: {failure}"));
         }
         Err(failure) => {
-            return diagnosis.fault(failure.to_string(), "correct it; until then dsh starts without the injector");
+            return diagnosis.fault(failure.to_string(), REMEDY);
         }
     };
     if is_disabled {

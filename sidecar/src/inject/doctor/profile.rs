@@ -55,9 +55,15 @@ pub fn check_package(diagnosis: &mut Diagnosis, profile: &Path, name: &str) -> O
         (_, Ok(found)) if found["exports"]["./inject"].is_null() => {
             (format!("{} is another author's package of the same name", folder.display()), again())
         }
-        (_, Ok(manifest)) => {
+        (Ok(own), Ok(manifest)) => {
             diagnosis
                 .ok(format!("the plugin is installed, version {}", manifest["version"].as_str().unwrap_or("unknown")));
+            // pnpm opens it again whenever a package is added to the profile.
+            let source = own["dependencies"][PACKAGE].as_str().and_then(|source| source.strip_prefix("file:"));
+            if let Some(gone) = source.filter(|source| !profile.join(source).exists()) {
+                let finding = format!("it was installed from {gone}, which is gone, so no plugin can be added");
+                diagnosis.fault(finding, format!("put that file back, or {}", again()));
+            }
             return Some(Package { folder: dunce::canonicalize(&folder).unwrap_or(folder), manifest });
         }
     };

@@ -65,7 +65,7 @@ pub fn check_sidecar(diagnosis: &mut Diagnosis, package: &Package) {
     };
     let (path, remedy) = match env::var("DSH_SIDECAR").ok().filter(|path| !path.trim().is_empty()) {
         Some(chosen) => (PathBuf::from(chosen.trim()), format!("{build}, then correct or unset DSH_SIDECAR")),
-        None if packaged.exists() => (packaged, "install the tarball again with `dsh plugin add`".into()),
+        None if packaged.exists() => (packaged, "run `dsh plugin remove`, then add the tarball again".into()),
         None if built.exists() => (built, build),
         None => (name.into(), build),
     };
