@@ -18,8 +18,22 @@ pub fn of(method: &str, answer: &Value) -> Value {
         "inject/explain" => json!({ "files": pick(&result["files"], &["path", "mode", "status"]) }),
         "inject/readBlock" => json!({ "files": pick(&result["files"], &["path", "digest"]) }),
         "inject/describe" => json!({}),
+        "guard/step" | "guard/call" | "guard/changed" | "guard/stop" => verdict(result),
         _ => result.clone(),
     }
+}
+
+/// What the guards pass on to themselves is left out: it is opaque, and quotes their messages.
+fn verdict(result: &Value) -> Value {
+    json!({
+        "refused": result["refusal"].is_string(),
+        "asked": result["question"].is_string(),
+        "failedGuards": items(&result["failedGuards"]).count(),
+        "rules": result["report"]["rules"],
+        "tellsModel": result["report"]["message"].is_string(),
+        "changed": pick(&result["changed"], &["agent", "paths", "isUncertain"]),
+        "runs": pick(&result["runs"], &["rule", "command"]),
+    })
 }
 
 /// dsh's digest of an instruction file covers its raw bytes, which a recording does not hold.

@@ -40,6 +40,7 @@ mod project;
 mod released;
 mod replay;
 mod rpc;
+mod samples;
 mod secrets;
 mod shell;
 mod skills;
