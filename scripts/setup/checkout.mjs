@@ -50,7 +50,9 @@ export function ensureNodeModules() {
   const manifest = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'))
   const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
   if (names.every((name) => fs.existsSync(path.join(CHECKOUT, 'node_modules', name)))) return
-  run(...npmCommand('npm', ['ci', '--no-audit', '--no-fund']))
+  const [program, args, options] = npmCommand('npm', ['ci', '--no-audit', '--no-fund'])
+  // `npm run dist` keeps stdout for the tarball's path.
+  run(program, args, { ...options, stdio: ['ignore', process.stderr, 'inherit'] })
 }
 
 /**
