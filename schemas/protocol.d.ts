@@ -523,6 +523,10 @@ export type HookEnding =
   | {
       kind: 'failed'
       cause: string
+      /**
+       * Of `cause`, for the user.
+       */
+      translation?: string
     }
 export type HookObjection =
   | {
@@ -532,6 +536,10 @@ export type HookObjection =
   | {
       kind: 'ask'
       reason: string
+      /**
+       * Of `reason`, for the user.
+       */
+      translation?: string
     }
 export type HookRunStatus =
   ('passed' | 'blocked' | 'asked' | 'stopped' | 'failed' | 'timedOut' | 'cancelled') | 'notMatched'
@@ -854,6 +862,13 @@ export interface Methods {
   'sidecar/hello': {
     params: Empty
     result: HelloResult
+  }
+  /**
+   * The last line of /injected.
+   */
+  'sidecar/describe': {
+    params: SidecarDescribeParams
+    result: SidecarDescribeResult
   }
   /**
    * Answers at once.
@@ -2279,6 +2294,10 @@ export interface GuardCallResult {
    * What to ask the user before it runs.
    */
   question?: string | null
+  /**
+   * Of `question`, for the user.
+   */
+  translation?: string
   report: GuardReport
   /**
    * For `guard/scan` and `guard/changed`. Null when the call can change no file.
@@ -2296,6 +2315,10 @@ export interface GuardCallResult {
 export interface FailedGuard {
   key: string
   cause: string
+  /**
+   * Of `cause`, for the user.
+   */
+  translation?: string
 }
 export interface GuardChangedParams {
   /**
@@ -2356,6 +2379,10 @@ export interface VerifyOutcome {
    * Why it could not be started.
    */
   error?: string | null
+  /**
+   * Of `error`, for the user.
+   */
+  translation?: string
 }
 export interface GuardStopResult {
   state: string
@@ -2488,6 +2515,15 @@ export interface HelloResult {
    * Something that the user asked for and that this process cannot do.
    */
   warning?: string | null
+}
+export interface SidecarDescribeParams {
+  /**
+   * How often the shim has had to start another process.
+   */
+  restarts: number
+}
+export interface SidecarDescribeResult {
+  text: string
 }
 /**
  * A commit session, as dsh knows it.
@@ -3635,6 +3671,10 @@ export interface HookFailedGuard {
    */
   key: string
   cause: string
+  /**
+   * Of `cause`, for the user.
+   */
+  translation?: string
 }
 export interface HookExecuteParams {
   process: HookProcess
@@ -3725,6 +3765,10 @@ export interface HookRewrite {
    * To add to any question about the call, because dsh shows the user only the arguments that the model wrote.
    */
   notice: string
+  /**
+   * Of `notice`, for the user.
+   */
+  translation?: string
 }
 /**
  * One run, as the tab lists it.
@@ -4516,6 +4560,14 @@ export interface AgentStartTool {
   parameters: {
     [k: string]: unknown
   }
+  /**
+   * The call's result is this text and the new subagent's id.
+   */
+  beforeId: string
+  /**
+   * The error for a call whose `prompt` is missing or blank.
+   */
+  withoutPrompt: string
 }
 export interface AgentDescribeParams {
   location: SetupLocation

@@ -1,20 +1,23 @@
 // Asking the user about a tool call, under every permission mode. Hooks and rule guards share it.
-// The wording is here, not in the sidecar, because the sidecar may be the very thing that has failed.
-import { Outage, messageOf } from './errors.js'
+// The user is asked in their language, and a refusal tells the model the same reason in English.
+import { Outage, messageOf, withCause } from './errors.js'
+import { bilingual, inLanguage, joinTexts } from './language.js'
+import { QUESTION } from './wording.js'
 
 /** @import { Agent, ApprovalRequest, Context, ToolDecision, ToolExecution } from './host.js' */
+/** @import { Bilingual } from './language.js' */
 
 /**
  * Something that could have refused a call, and gave no answer.
  * @typedef {object} FailedGuard
  * @property {string} key equal for failures with the same cause
- * @property {string} cause whole sentences that name the guard and say what went wrong
+ * @property {string} cause whole sentences in English that name the guard and say what went wrong
+ * @property {string} [translation] of the cause
  */
 
 /** @typedef {'yes' | 'no' | 'cancelled' | 'nobody'} Answer */
 
 const MAX_SHOWN_INPUT = 2000
-const REFUSE = 'Refuse the call'
 /** @type {Record<string, Answer>} */
 const APPROVAL_ANSWERS = { 'allowed-once': 'yes', rejected: 'no', cancelled: 'cancelled' }
 /** What the model reads after the cause. */
@@ -44,13 +47,14 @@ export function mainAgentOf(ctx, agent) {
 }
 
 /**
- * @param {string} consequence for example "Your hooks could not be run."
+ * @param {Bilingual} consequence for example "Your hooks could not be run."
  * @param {unknown} error of a call to the sidecar
  * @returns {FailedGuard}
  */
 export function failedGuardOf(consequence, error) {
   const key = error instanceof Outage ? error.episode : messageOf(error)
-  return { key: `${consequence} ${key}`, cause: `${consequence} ${messageOf(error)}` }
+  const cause = withCause(consequence, error)
+  return { key: `${consequence.en} ${key}`, cause: cause.en, translation: cause.zh }
 }
 
 /**
@@ -73,14 +77,15 @@ export async function askToSkipGuards(ctx, execution, guards) {
  * For a guard that works, and wants the user to approve this one call. Never rejects.
  * @param {Context} ctx
  * @param {ToolExecution} execution
- * @param {string} reason
+ * @param {Bilingual} reason
  * @returns {Promise<ToolDecision | undefined>} what `tools/pre-execute` is to return; undefined after a yes
  */
 export async function askAboutCall(ctx, execution, reason) {
-  if (approvalAsks(ctx, execution)) return { kind: 'ask', reason }
+  if (approvalAsks(ctx, execution))
+    return { kind: 'ask', reason: reason.en, ...(reason.zh !== reason.en && { displayReason: reason }) }
   askedAbout.add(execution)
-  const answer = await askQuestion(ctx, execution, reason, 'Allow this call')
-  return answer === 'yes' ? undefined : { kind: 'deny', reason: `${reason} ${REFUSALS[answer]}` }
+  const answer = await askQuestion(ctx, execution, reason, QUESTION.allow)
+  return answer === 'yes' ? undefined : { kind: 'deny', reason: `${reason.en} ${REFUSALS[answer]}` }
 }
 
 /**
@@ -103,7 +108,7 @@ export const isAboutFailedGuard = (request) => aboutFailedGuards.has(request)
  * @param {FailedGuard} guard
  * @returns {Promise<Answer>}
  */
-async function askOnce(ctx, execution, { key, cause }) {
+async function askOnce(ctx, execution, { key, cause: english, translation }) {
   const { agent } = execution
   if (!agent) return 'nobody'
   const main = mainAgentOf(ctx, agent)
@@ -111,9 +116,10 @@ async function askOnce(ctx, execution, { key, cause }) {
   answers.set(main, byCause)
   if (byCause.has(key)) return byCause.get(key)
 
+  const cause = bilingual(english, translation)
   const asking = approvalAsks(ctx, execution)
     ? askApproval(ctx, agent, execution, cause)
-    : askQuestion(ctx, execution, cause, 'Go on without that check in this chat')
+    : askQuestion(ctx, execution, cause, QUESTION.skipCheck)
   byCause.set(key, asking)
   const answer = await asking
   const forget = () => byCause.delete(key)
@@ -134,13 +140,12 @@ const approvalAsks = (ctx, { agent }) => Boolean(agent && ctx.get('approval')?.e
  * @param {Context} ctx
  * @param {Agent} agent
  * @param {ToolExecution} execution
- * @param {string} cause
+ * @param {Bilingual} cause
  * @returns {Promise<Answer>}
  */
 async function askApproval(ctx, agent, { name, callId, signal }, cause) {
-  const reason = `${cause} If you allow this call, this chat goes on without that check.`
-  const displayReason = { en: reason, zh: `${cause} 如果允许这次调用，本对话将在没有这项检查的情况下继续。` }
-  const request = { agent, toolName: name, callId, reason, displayReason, signal }
+  const displayReason = joinTexts([cause, QUESTION.allowingSkipsCheck], ' ')
+  const request = { agent, toolName: name, callId, reason: displayReason.en, displayReason, signal }
   aboutFailedGuards.add(request)
   try {
     return APPROVAL_ANSWERS[(await ctx.get('approval')?.request(request)) ?? ''] ?? 'nobody'
@@ -152,23 +157,25 @@ async function askApproval(ctx, agent, { name, callId, signal }, cause) {
 /**
  * @param {Context} ctx
  * @param {ToolExecution} execution
- * @param {string} question
- * @param {string} yes the label of the choice that lets the call run
+ * @param {Bilingual} question
+ * @param {Bilingual} yesLabel the label of the choice that lets the call run
  * @returns {Promise<Answer>}
  */
-async function askQuestion(ctx, { agent, name, arguments: input, signal }, question, yes) {
+async function askQuestion(ctx, { agent, name, arguments: input, signal }, question, yesLabel) {
   const questions = ctx.get('userQuestions')
   if (!agent || !questions) return 'nobody'
   const json = JSON.stringify(input ?? {}, null, 2)
   const shown = json.length > MAX_SHOWN_INPUT ? `${json.slice(0, MAX_SHOWN_INPUT)}…` : json
   // Indented, so that Markdown shows it as code whatever it holds.
   const detail = shown.replaceAll(/^/gm, '    ')
-  const options = [{ label: REFUSE }, { label: yes }]
+  const yes = inLanguage(yesLabel)
+  const options = [{ label: inLanguage(QUESTION.refuse) }, { label: yes }]
+  const header = inLanguage(QUESTION.header(name))
   try {
     const reply = await questions.ask({
       agent: mainAgentOf(ctx, agent),
       signal,
-      questions: [{ id: 'guard', header: `Run ${name}?`, question, detail, options }],
+      questions: [{ id: 'guard', header, question: inLanguage(question), detail, options }],
     })
     const { selected, custom } = reply.answers[0] ?? {}
     return selected?.length === 1 && selected[0] === yes && !custom ? 'yes' : 'no'

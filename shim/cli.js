@@ -30,7 +30,8 @@ function isLauncher(program) {
 // A launcher would start this script again, without end. So might a program from PATH.
 if (isLauncher(process.env.DSH_SIDECAR?.trim() ?? '')) delete process.env.DSH_SIDECAR
 const binary = findBinary()
-if (!binary.isChosenOrOwn) fail(`this package has no binary for ${process.platform}-${process.arch}. ${binary.remedy}`)
+if (!binary.isChosenOrOwn)
+  fail(`this package has no binary for ${process.platform}-${process.arch}. ${binary.remedy.en}`)
 
 try {
   const child = spawn(binary.path, process.argv.slice(2), { stdio: 'inherit' })
@@ -39,5 +40,5 @@ try {
   // As a shell reports it.
   process.exitCode = code ?? 128 + constants.signals[signal]
 } catch (error) {
-  fail(`${binary.path} could not be started (${messageOf(error)}). ${binary.remedy}`)
+  fail(`${binary.path} could not be started (${messageOf(error)}). ${binary.remedy.en}`)
 }

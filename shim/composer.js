@@ -2,13 +2,13 @@
 // so the page asks with a long poll. Without a browser these calls have no effect.
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
+import { inLanguage, notePageLanguage } from './language.js'
 import { expose } from './route.js'
 
 /** @import { ComposerFeed, ReturnedPrompt } from './composer-feed.js' */
 /** @import { Agent, Context } from './host.js' */
-/** @import { Language } from './sidecar/connection.js' */
+/** @import { Text } from './language.js' */
 
-/** @typedef {string | Record<Language, string>} Text one text, or one for each of the page's languages */
 /**
  * @typedef {object} ComposerState
  * @property {string} version
@@ -76,12 +76,6 @@ export function showInBlankChat(agent, notice) {
 }
 
 /**
- * @param {Text} text
- * @param {Language} language
- */
-const inLanguage = (text, language) => (typeof text === 'string' ? text : text[language])
-
-/**
  * @param {string} sessionId
  * @param {AbortSignal} signal
  */
@@ -105,6 +99,8 @@ export function exposeComposer(ctx) {
      * @returns {Promise<ComposerFeed>}
      */
     async 'composer/watch'({ sessionId, seenVersion }, signal, language) {
+      // Every open chat asks this, and asks again after dsh has restarted.
+      notePageLanguage(language)
       if (stateOf(liveAgent(sessionId)).version === seenVersion) await waitForChange(sessionId, signal)
       const { version, activities, notices, returned } = stateOf(liveAgent(sessionId))
       const texts = [...activities].map(({ text }) => inLanguage(text, language))

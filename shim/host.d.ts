@@ -77,7 +77,13 @@ export interface ToolResult {
 }
 
 export type ToolDecision =
-  { kind: 'allow' } | { kind: 'deny' | 'ask'; reason: string; info?: { name: string; code: string } }
+  | { kind: 'allow' }
+  | {
+      kind: 'deny' | 'ask'
+      reason: string
+      displayReason?: ApprovalRequest['displayReason']
+      info?: { name: string; code: string }
+    }
 
 export interface TurnStopping {
   agent: Agent

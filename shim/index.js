@@ -11,7 +11,7 @@ export const name = 'prompt-file-injector-ui'
 /** @param {Context} ctx */
 export function apply(ctx) {
   const sidecar = useSidecar(ctx)
-  expose(ctx, { 'sidecar/health': () => sidecar.health() })
+  expose(ctx, { 'sidecar/health': (_params, _signal, language) => sidecar.health(language) })
   exposeComposer(ctx)
   applyProject(ctx, sidecar)
   // Unlike a raw web server route, this one is behind dsh's cookie, Origin and Host checks.

@@ -2,10 +2,14 @@
 // No channel of dsh reaches both a terminal and the web chat, so a notice goes to stderr and into a command's row.
 import { stripVTControlCharacters } from 'node:util'
 import { showInBlankChat } from './composer.js'
-import { Outage, messageOf } from './errors.js'
+import { Outage, messageOf, withCause } from './errors.js'
 import { frontEndOf, tellEditor } from './front-ends.js'
+import { inLanguage } from './language.js'
+import { registerCommand } from './slash-command.js'
 
 /** @import { Agent, Command, CommandResult, Context, Disposer } from './host.js' */
+/** @import { Text } from './language.js' */
+/** @import { SlashCommand } from './slash-command.js' */
 
 /** Only a command can add a row to the chat, so a notice runs the row's command with this argument. */
 const NOTICE_FLAG = '--notice'
@@ -48,7 +52,7 @@ export class Notices {
 
   /**
    * @param {Context} ctx
-   * @param {Command} command
+   * @param {SlashCommand} command
    */
   constructor(ctx, command) {
     this.#ctx = ctx
@@ -58,17 +62,17 @@ export class Notices {
       const isNotice = invocation.rawInput.trim().startsWith(NOTICE_FLAG)
       return (isNotice && this.#queues.get(invocation.agent)?.shift()) || command.handler(invocation)
     }
-    ctx.inject(['commands'], (scoped) => void (this.withdraw = scoped.commands.register({ ...command, handler })))
+    ctx.inject(['commands'], (scoped) => void (this.withdraw = registerCommand(scoped, { ...command, handler })))
   }
 
   /**
    * Tells a failure once in each conversation that it hits, and once on stderr.
    * @param {Agent} agent
-   * @param {string} consequence what the user goes without
+   * @param {Text} consequence what the user goes without
    * @param {unknown} error
    */
   fail(agent, consequence, error) {
-    const text = `${consequence} ${messageOf(error)}`.trim()
+    const text = inLanguage(withCause(consequence, error)).trim()
     const key = error instanceof Outage ? error.episode : messageOf(error)
     printOnce(text, key)
     const seen = shown.get(agent) ?? new Set()

@@ -1,5 +1,6 @@
 // The browser's only way to the host. A method is on the allow-list while the row that exposed it runs.
-import { Outage, Refusal, messageOf } from './errors.js'
+import { Outage, Refusal, wordingOf } from './errors.js'
+import { MISSING } from './wording.js'
 
 /** @import { Agent, Context, Workspace } from './host.js' */
 /** @import { Language } from './sidecar/connection.js' */
@@ -38,14 +39,14 @@ export async function answer(request) {
   )
   if (typeof body?.method !== 'string') return refuse(400, 'bad-request', 'The body must be JSON with a method.')
   const handler = allowed.get(body.method)
-  if (!handler) return refuse(404, 'unknown-method', `${body.method} is not offered, or its component is switched off.`)
+  const language = body.language === 'zh' ? 'zh' : 'en'
+  if (!handler) return refuse(404, 'unknown-method', MISSING.method(body.method)[language])
   try {
-    const language = body.language === 'zh' ? 'zh' : 'en'
     const result = await handler(/** @type {never} */ (body.params ?? {}), request.signal, language)
     return Response.json({ result: result ?? null })
   } catch (error) {
     const code = error instanceof Refusal || error instanceof Outage ? error.code : 'internal'
-    return refuse(200, code, messageOf(error))
+    return refuse(200, code, wordingOf(error)[language])
   }
 }
 
@@ -64,7 +65,7 @@ const refuse = (status, code, message) => Response.json({ error: { code, message
 export function workspaceById(ctx, id) {
   const workspaces = ctx.get('workspaceRegistry')?.list() ?? []
   const workspace = workspaces.find((candidate) => candidate.id === id)
-  if (!workspace) throw new Refusal('workspace-not-found', `There is no workspace ${id}.`)
+  if (!workspace) throw new Refusal('workspace-not-found', MISSING.workspace(id))
   return workspace
 }
 
@@ -76,6 +77,6 @@ export function workspaceById(ctx, id) {
  */
 export async function agentById(ctx, id) {
   const agent = ctx.get('agents')?.get(id) ?? (await ctx.get('sessionController')?.resolveAgent(id))?.agent
-  if (!agent) throw new Refusal('session-not-found', `There is no session ${id}.`)
+  if (!agent) throw new Refusal('session-not-found', MISSING.session(id))
   return agent
 }

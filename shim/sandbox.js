@@ -1,6 +1,8 @@
 // Runs one command the way the agent's shell tool would: inside dsh's sandbox, in the session's folder and environment.
 // The model is not involved, and nothing is written to the session's log.
+import { WordedError } from './errors.js'
 import { preludeFor } from './shell-prelude.js'
+import { MISSING } from './wording.js'
 
 /** @import { Agent, Context } from './host.js' */
 /** @import { SandboxRequest, SandboxResult } from './sandbox.types.js' */
@@ -18,8 +20,8 @@ export { SHELL } from './shell-prelude.js'
 export async function runInSandbox(ctx, agent, { command, cwd, stdin, env, timeoutMs, maxOutputBytes, signal }) {
   const shell = ctx.get('shell')
   const policies = ctx.get('sandboxPolicy')
-  if (!shell) throw new Error('This dsh profile has no shell.')
-  if (shell.sandboxMode && !policies) throw new Error("This dsh profile has no policy for its shell's sandbox.")
+  if (!shell) throw new WordedError(MISSING.shell)
+  if (shell.sandboxMode && !policies) throw new WordedError(MISSING.sandboxPolicy)
 
   const { session } = agent
   const { variables, prelude } = await preludeFor(agent, { signal })

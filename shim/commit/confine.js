@@ -1,5 +1,6 @@
 // Gives a commit session its five tools, and takes every other away.
 import { messageOf } from '../errors.js'
+import { LOST } from '../wording.js'
 import { SESSION_PREFIX } from './names.js'
 import { defineTool } from './tools.js'
 
@@ -10,7 +11,6 @@ import { defineTool } from './tools.js'
 /** @import { Plans } from './plans.js' */
 
 const DESCRIBE_DEADLINE_MS = 10_000
-const NO_TOOLS = 'This commit session has no tools for now.'
 
 /**
  * @param {Context} ctx
@@ -43,7 +43,7 @@ export async function confineCommitSessions(ctx, sidecar, plans, notices) {
       confinement.equip(description, (tool) => defineTool(tool, agent, plans))
     } catch (error) {
       confinement.outage = messageOf(error)
-      notices.fail(agent, NO_TOOLS, error)
+      notices.fail(agent, LOST.commitTools, error)
     }
   }
 
@@ -73,7 +73,9 @@ class Confinement {
     /** @param {{ name: string }} tool */
     const isOurs = ({ name }) => this.description?.tools.some((tool) => tool.name === name)
     this.#disposers = [
-      ctx.tools.guard((call) => (isOurs(call) ? undefined : (this.description?.denial ?? (this.outage || NO_TOOLS)))),
+      ctx.tools.guard((call) =>
+        isOurs(call) ? undefined : (this.description?.denial ?? (this.outage || LOST.commitTools.en)),
+      ),
       ctx.tools.restrict({ allow: [] }),
       ctx.tools.presentAs('native'),
       // `restrict` spares the tools that other plugins register on this very agent.

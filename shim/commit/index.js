@@ -1,11 +1,13 @@
 // The row `commit-agent`: its command, its route methods, and the service for other plugins.
 import z from '@deepseek-ai/schemastery'
-import { messageOf } from '../errors.js'
+import { failedCommand } from '../errors.js'
+import { notePageLanguage } from '../language.js'
 import { Notices } from '../notices.js'
 import { unlessEnabled } from '../rivals.js'
 import { agentById, expose } from '../route.js'
 import { currentSettings } from '../settings.js'
 import { useSidecar } from '../sidecar/index.js'
+import { COMMANDS } from '../wording.js'
 import { confineCommitSessions } from './confine.js'
 import { COMMAND, ROW } from './names.js'
 import { Plans } from './plans.js'
@@ -52,13 +54,13 @@ function run(ctx, config, contested) {
   const starter = new Starter(ctx, sidecar, config)
   const notices = new Notices(ctx, {
     name: COMMAND,
-    description: 'Plan git commits in a new session, and make them after your review',
-    input: { hint: '[guidance]' },
+    description: COMMANDS.planCommits,
+    hint: COMMANDS.planCommitsHint,
     handler: ({ agent, rawInput }) =>
       starter.start({ sessionId: agent.id, guidance: rawInput }).then(
         // A command's result holds nothing but a text. The page words it, and links to the session.
         ({ sessionId }) => ({ kind: 'success', text: sessionId }),
-        (error) => ({ kind: 'error', text: messageOf(error) }),
+        failedCommand,
       ),
   })
   const plans = new Plans(ctx, sidecar, config, notices)
@@ -75,7 +77,8 @@ function run(ctx, config, contested) {
 
   // Neither the page nor another plugin is given a way to approve a plan or to run a tool.
   expose(ctx, {
-    'commit/hello': (/** @type {{ language: string }} */ { language }) => void (starter.browserLanguage = language),
+    'commit/hello': (/** @type {{ language: string }} */ { language }) =>
+      notePageLanguage(/^zh/i.test(language) ? 'zh' : 'en'),
     'commit/start': start,
     async 'commit/plan'(/** @type {CardRequest} */ asked, _signal, language) {
       // Read first: a card stops polling at an answer that is not active, which must then hold the final state.
@@ -93,11 +96,14 @@ function run(ctx, config, contested) {
     'commit/resume': async (/** @type {CardRequest} */ { sessionId }, _signal, language) =>
       plans.resume(await agentById(ctx, sessionId), language),
   })
-  /** @param {StartRequest} request */
+  /**
+   * For other plugins, which may hand it to a model.
+   * @param {StartRequest} request
+   */
   async function status(request) {
     const { cwd } = await starter.locate(request)
-    const pending = await sidecar.call('commit/status', { cwd, config: config() }, reading)
-    return { ...pending, plan: request.sessionId ? (await plan({ sessionId: request.sessionId })).plan : null }
+    const pending = await sidecar.call('commit/status', { cwd, config: config() }, { ...reading, language: 'en' })
+    return { ...pending, plan: request.sessionId ? (await plan({ sessionId: request.sessionId }, 'en')).plan : null }
   }
   contested(ctx.provide('gitCommitAgent', Object.freeze({ start, status })))
   return confineCommitSessions(ctx, sidecar, plans, notices)

@@ -1,7 +1,8 @@
 // Carries a commit session's calls to the sidecar, and its reviews to the user.
 import { sessionEnvironment } from '../envs/session.js'
-import { messageOf } from '../errors.js'
+import { failedCommand, messageOf } from '../errors.js'
 import { userMessage } from '../messages.js'
+import { LOST } from '../wording.js'
 import { QUESTION_ID } from './names.js'
 import { GIT_DEADLINE_MS } from './start.js'
 
@@ -121,7 +122,7 @@ export class Plans {
       const params = { ...this.target(agent), revision }
       if (approved) await this.#sidecar.call('commit/run', params, { timeoutMs: Infinity, signal, language })
     } catch (error) {
-      if (!signal.aborted) this.#notices.show(agent, { kind: 'error', text: messageOf(error) })
+      if (!signal.aborted) this.#notices.show(agent, failedCommand(error))
     }
   }
 
@@ -176,7 +177,7 @@ export class Plans {
     try {
       return (await sessionEnvironment(agent.id)).activation ?? undefined
     } catch (error) {
-      this.#notices.fail(agent, "Git hooks will run without the session's environment.", error)
+      this.#notices.fail(agent, LOST.gitEnvironment, error)
       return undefined
     }
   }

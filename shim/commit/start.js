@@ -1,8 +1,10 @@
 // Opening a commit session.
 import { randomUUID } from 'node:crypto'
 import { Refusal } from '../errors.js'
+import { userLanguage } from '../language.js'
 import { userMessage } from '../messages.js'
 import { agentById } from '../route.js'
+import { MISSING } from '../wording.js'
 import { SESSION_PREFIX } from './names.js'
 
 /** @import { CommitConfig, CommitModel } from '../../schemas/protocol.js' */
@@ -17,8 +19,6 @@ export class Starter {
   #ctx
   #sidecar
   #config
-  /** Unless the user has chosen a language, only the browser knows it. @type {string | undefined} */
-  browserLanguage
 
   /**
    * @param {Context} ctx
@@ -38,7 +38,7 @@ export class Starter {
   async locate({ sessionId, cwd }) {
     const session = sessionId ? (await agentById(this.#ctx, sessionId)).session : undefined
     const folder = cwd ?? (session && (this.#ctx.get('workingDirectory')?.get(session) ?? session.header.cwd))
-    if (!folder) throw new Refusal('no-folder', 'Give a cwd, or the sessionId of a session that has a folder.')
+    if (!folder) throw new Refusal('no-folder', MISSING.folder)
     return { cwd: folder, workspace: session?.header.cwd }
   }
 
@@ -48,30 +48,22 @@ export class Starter {
    */
   async start(request) {
     const sessionId = `${SESSION_PREFIX}${randomUUID()}`
-    const uiLanguage = this.#chosenLanguage() ?? this.browserLanguage
     const facts = {
       ...(await this.locate(request)),
       session: sessionId,
       guidance: request.guidance,
       config: this.#config(),
-      uiLanguage,
+      uiLanguage: userLanguage(),
       hostModel: this.#ctx.get('agentDefaultModel')?.currentSelection(),
     }
     const { cwd, title, prompt, model } = await this.#sidecar.call('commit/prepare', facts, {
       timeoutMs: GIT_DEADLINE_MS,
       repeatable: true,
-      language: uiLanguage?.startsWith('zh') ? 'zh' : 'en',
     })
     const agent = await this.#create(sessionId, cwd, model)
     this.#ctx.get('sessionTitle')?.rename(agent.session, title)
     agent.followup(userMessage(prompt, { kind: 'user' }))
     return { sessionId }
-  }
-
-  /** @returns {string | undefined} */
-  #chosenLanguage() {
-    const row = [...(this.#ctx.get('loader')?.entries() ?? [])].find((entry) => entry.options.id === 'locale')
-    return /** @type {{ config?: { preference?: string } } | undefined} */ (row?.options)?.config?.preference
   }
 
   /**

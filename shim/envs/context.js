@@ -1,5 +1,6 @@
 // The runtime-context block. dsh asks for its text synchronously, so each step fetches it beforehand.
 import { Outage } from '../errors.js'
+import { LOST } from '../wording.js'
 
 /** @import { Agent, Context } from '../host.js' */
 /** @import { Notices } from '../notices.js' */
@@ -28,7 +29,7 @@ export function stateSelection(ctx, backend, notices, contested) {
     } catch (error) {
       // An outage is reported only once. In a session without a selection, leave that to a row that it affects.
       const isWorthTelling = !signal?.aborted && (texts.get(agent) || !(error instanceof Outage))
-      if (isWorthTelling) notices.fail(agent, "The session's environments could not be looked up.", error)
+      if (isWorthTelling) notices.fail(agent, LOST.environments, error)
     }
   }
 

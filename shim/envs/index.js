@@ -1,8 +1,9 @@
 // The row `session-env`: a session's Python, R and command-line environment.
-import { messageOf } from '../errors.js'
+import { failedCommand } from '../errors.js'
 import { Notices, printOnce } from '../notices.js'
 import { unlessEnabled } from '../rivals.js'
 import { expose } from '../route.js'
+import { COMMANDS } from '../wording.js'
 import { Backend } from './backend.js'
 import { stateSelection } from './context.js'
 import { shareWithOtherRows } from './session.js'
@@ -69,13 +70,12 @@ function takenName(ctx) {
 function start(ctx, backend, contested) {
   const notices = new Notices(ctx, {
     name: 'env',
-    description: "Show or choose this session's Python, R and CLI environments",
-    input: { hint: '[list | python=NAME r=NAME cli=NAME | default | clear | add PATH | help]' },
+    description: COMMANDS.env,
+    hint: COMMANDS.envHint,
     handler: ({ agent, rawInput, signal }) =>
-      backend.call('envs/command', agent.id, { input: rawInput }, { signal, timeoutMs: backend.listingTimeoutMs }).then(
-        ({ text }) => ({ kind: 'success', text }),
-        (error) => ({ kind: 'error', text: messageOf(error) }),
-      ),
+      backend
+        .call('envs/command', agent.id, { input: rawInput }, { signal, timeoutMs: backend.listingTimeoutMs })
+        .then(({ text }) => ({ kind: 'success', text }), failedCommand),
   })
   contested(() => notices.withdraw?.())
   stateSelection(ctx, backend, notices, contested)

@@ -1,6 +1,7 @@
 // What the sidecar needs to know about a session, gathered from dsh.
 import { Refusal, messageOf } from '../errors.js'
 import { printOnce } from '../notices.js'
+import { MISSING } from '../wording.js'
 
 /** @import { EnvSession } from '../../schemas/protocol.js' */
 /** @import { Context, Session, SessionHeader } from '../host.js' */
@@ -29,7 +30,7 @@ export class SessionFacts {
   async describe(id) {
     const live = this.#ctx.get('agents')?.get(id)?.session
     const header = await this.#header(id)
-    if (!header) throw new Refusal('session-not-found', `There is no session ${id}.`)
+    if (!header) throw new Refusal('session-not-found', MISSING.session(id))
     return {
       id: header.id,
       ancestors: (live && this.#ancestors.get(live)) ?? (await this.#readAncestors(header, live)),

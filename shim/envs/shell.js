@@ -1,5 +1,6 @@
 // Gives shell calls the DSH_ENV_* variables and the chosen PATH.
 import { addPrelude, preludeVariables } from '../shell-prelude.js'
+import { LOST } from '../wording.js'
 
 /** @import { Context } from '../host.js' */
 /** @import { Notices } from '../notices.js' */
@@ -28,7 +29,7 @@ export function applyToShell(ctx, backend, notices, contested) {
       try {
         return await backend.call('envs/shell', agent.id, { dialect, persistentCommand }, { signal, repeatable: true })
       } catch (error) {
-        if (!signal?.aborted) notices.fail(agent, "A shell call ran without the session's environments.", error)
+        if (!signal?.aborted) notices.fail(agent, LOST.shellEnvironments, error)
         return {}
       }
     },

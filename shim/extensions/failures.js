@@ -1,9 +1,11 @@
 // A notice appears in a chat under some command's name. Skills and agents have no command, and borrow `/commands`.
-import { messageOf } from '../errors.js'
+import { withCause } from '../errors.js'
+import { inLanguage } from '../language.js'
 import { printOnce } from '../notices.js'
 
 /** @import { Agent, Context } from '../host.js' */
 /** @import { Notices } from '../notices.js' */
+/** @import { Text } from '../language.js' */
 
 /** @type {Notices | undefined} */
 let lent
@@ -21,10 +23,10 @@ export function lendNotices(ctx, notices) {
 
 /**
  * @param {Agent | undefined} agent
- * @param {string} consequence what the user goes without
+ * @param {Text} consequence what the user goes without
  * @param {unknown} error
  */
 export function tellFailure(agent, consequence, error) {
   if (agent && lent) lent.fail(agent, consequence, error)
-  else printOnce(`${consequence} ${messageOf(error)}`)
+  else printOnce(inLanguage(withCause(consequence, error)))
 }

@@ -1,8 +1,9 @@
 // Carries the guards and their state for one chat, which is a session and its subagents, between calls to the sidecar.
 import { continuationsBefore } from '../continuations.js'
-import { messageOf } from '../errors.js'
+import { messageOf, wordingOf } from '../errors.js'
 import { printOnce } from '../notices.js'
 import { runInSandbox } from '../sandbox.js'
+import { LOST } from '../wording.js'
 import { Overlaps } from './overlaps.js'
 import { Queue, WAIT_MS, waitAtMost } from './waiting.js'
 
@@ -16,7 +17,6 @@ import { Queue, WAIT_MS, waitAtMost } from './waiting.js'
 /** Longer than a step's deadline, because a missed one puts a question to the user. */
 const DECISION = { timeoutMs: 10_000, repeatable: true }
 const SCAN = { timeoutMs: 120_000, repeatable: true }
-export const UNFOLLOWED = 'What a call changed was not checked against your rules.'
 
 export class Chat {
   #ctx
@@ -253,7 +253,7 @@ export class Chat {
       await this.step(agent)
       await scanOnce()
     }
-    return this.#scans.run(scan).catch((error) => notices.fail(this.main, UNFOLLOWED, error))
+    return this.#scans.run(scan).catch((error) => notices.fail(this.main, LOST.changeCheck, error))
   }
 
   /**
@@ -263,7 +263,8 @@ export class Chat {
    */
   async #verify({ agent, signal }, { rule, written, command, cwd, timeoutMs }) {
     const running = runInSandbox(this.#ctx, agent, { command, cwd, timeoutMs, signal })
-    return { rule, written, ...(await running.catch((error) => ({ error: messageOf(error) }))) }
+    const failed = (/** @type {unknown} */ error) => ({ error: messageOf(error), translation: wordingOf(error).zh })
+    return { rule, written, ...(await running.catch(failed)) }
   }
 
   /** @param {Agent} agent */

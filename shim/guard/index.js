@@ -2,8 +2,10 @@
 import { askAboutCall, askToSkipGuards, failedGuardOf, mainAgentOf } from '../ask.js'
 import { continueTurn } from '../continuations.js'
 import { Outage } from '../errors.js'
+import { bilingual } from '../language.js'
 import { userMessage } from '../messages.js'
-import { Chat, UNFOLLOWED } from './chat.js'
+import { LOST } from '../wording.js'
+import { Chat } from './chat.js'
 import { KeptGuards } from './kept.js'
 import { mayHaveGuards } from './outage.js'
 import { WAIT_MS, waitAtMost } from './waiting.js'
@@ -13,7 +15,6 @@ import { WAIT_MS, waitAtMost } from './waiting.js'
 /** @import { Injector } from '../inject/listeners.js' */
 
 const SOURCE = { kind: 'prompt-file-injector-guard' }
-const UNCHECKED = 'Your rule guards could not be checked.'
 const NO_VERDICT = { report: { rules: [], notices: [] }, hidesResults: false }
 const OUTERMOST = { prepend: true }
 
@@ -43,7 +44,7 @@ export function guardCalls(ctx, injector) {
   const isGuarded = (agent) => chatOf(agent).isGuarded(agent) || Boolean(sessions.of(agent).watch?.hasGuards)
   /** @type {(agent: Agent, signal: AbortSignal) => (error: unknown) => void} */
   const report = (agent, signal) => (error) =>
-    void (signal.aborted || notices.fail(chatOf(agent).main, isGuarded(agent) ? UNCHECKED : UNFOLLOWED, error))
+    void (signal.aborted || notices.fail(chatOf(agent).main, isGuarded(agent) ? LOST.guards : LOST.changeCheck, error))
 
   /**
    * @param {Agent} agent
@@ -85,7 +86,7 @@ export function guardCalls(ctx, injector) {
       // The injector's own check of this call must not wait for the same dead sidecar again.
       if (error instanceof Outage) sessions.of(agent).isDown = true
       report(agent, execution.signal)(error)
-      return mustBeChecked ? { ...NO_VERDICT, failedGuards: [failedGuardOf(UNCHECKED, error)] } : undefined
+      return mustBeChecked ? { ...NO_VERDICT, failedGuards: [failedGuardOf(LOST.guards, error)] } : undefined
     }
   }
 
@@ -118,7 +119,7 @@ export function guardCalls(ctx, injector) {
       const refusal = await askToSkipGuards(ctx, execution, verdict.failedGuards)
       if (refusal || !verdict.question) return refusal ?? decision
       chatOf(agent).bringRules(agent, verdict.report.rules)
-      return (await askAboutCall(ctx, execution, verdict.question)) ?? decision
+      return (await askAboutCall(ctx, execution, bilingual(verdict.question, verdict.translation))) ?? decision
     },
     OUTERMOST,
   )
@@ -145,7 +146,7 @@ export function guardCalls(ctx, injector) {
       const value = await chatOf(agent).filter(agent, Object(result.value))
       return value ? { ...result, value } : result
     } catch (error) {
-      const refusal = await askToSkipGuards(ctx, execution, [failedGuardOf(UNCHECKED, error)])
+      const refusal = await askToSkipGuards(ctx, execution, [failedGuardOf(LOST.guards, error)])
       if (refusal?.kind !== 'deny') return result
       return { isError: true, content: [{ type: 'text', text: refusal.reason }], error: { message: refusal.reason } }
     }

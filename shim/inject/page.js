@@ -1,13 +1,16 @@
 // What the user can ask: `/injected`, the settings page and the conversation's control.
-import { messageOf } from '../errors.js'
+import { failedCommand, withCause } from '../errors.js'
+import { inLanguage } from '../language.js'
 import { textOf } from '../messages.js'
 import { PAGE_DEADLINE_MS, agentById, expose, workspaceById } from '../route.js'
+import { COMMANDS, OUTAGE } from '../wording.js'
 import { COMMAND, ROW_ID } from './journal.js'
 
 /** @import { InjectConfig } from '../../schemas/protocol.js' */
-/** @import { Agent, Command, Context } from '../host.js' */
+/** @import { Agent, Context } from '../host.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { Sessions } from './sessions.js' */
+/** @import { SlashCommand } from '../slash-command.js' */
 
 /** @typedef {{ sessionId?: string, workspaceId?: string, config?: InjectConfig }} ExplainRequest */
 
@@ -26,27 +29,30 @@ async function conversationOf(sessions, agent) {
   return { situation, view: { block: tracker.fixedBlock() ?? '', messages } }
 }
 
+/** @param {Connection} sidecar */
+const sidecarLine = (sidecar) =>
+  sidecar.call('sidecar/describe', { restarts: sidecar.restarts }, { repeatable: true }).then(
+    ({ text }) => text,
+    (error) => inLanguage(withCause(OUTAGE.inReport, error)),
+  )
+
 /**
  * @param {Sessions} sessions
  * @param {Connection} sidecar
- * @returns {Command}
+ * @returns {SlashCommand}
  */
 export const injectedCommand = (sessions, sidecar) => ({
   name: COMMAND,
-  description: 'Show which files this session has been given, which not, and why',
-  input: { hint: '[rule name | file path]' },
+  description: COMMANDS.injected,
+  hint: COMMANDS.injectedHint,
   async handler({ agent, rawInput }) {
     try {
       const params = { ...(await conversationOf(sessions, agent)), query: rawInput }
       const { text } = await sidecar.call('inject/describe', params, PATIENT)
       if (rawInput.trim()) return { kind: 'success', text }
-      const { problem, version, pid, restarts } = await sidecar.health()
-      return {
-        kind: 'success',
-        text: `${text}\nSidecar: ${problem ?? `running, version ${version}, pid ${pid}, restarts ${restarts}`}`,
-      }
+      return { kind: 'success', text: `${text}\n${await sidecarLine(sidecar)}` }
     } catch (error) {
-      return { kind: 'error', text: messageOf(error) }
+      return failedCommand(error)
     }
   },
 })

@@ -1,8 +1,10 @@
 // `/project`, the Project tab's methods, and the line that offers a project's setup where there is no browser.
-import { messageOf } from '../errors.js'
+import { failedCommand } from '../errors.js'
 import { printOnce } from '../notices.js'
 import { PAGE_DEADLINE_MS, expose, workspaceById } from '../route.js'
 import { currentSettings } from '../settings.js'
+import { registerCommand } from '../slash-command.js'
+import { COMMANDS } from '../wording.js'
 import { announceChoice } from './changes.js'
 
 /** @import { ProjectListParams, SetupChoice } from '../../schemas/protocol.js' */
@@ -46,11 +48,11 @@ function folderOf(ctx, { workspaceId, sessionId }) {
  * @param {Connection} sidecar
  */
 export function applyProject(ctx, sidecar) {
-  ctx.inject(['commands'], ({ commands }) => {
-    commands.register({
+  ctx.inject(['commands'], (scoped) => {
+    registerCommand(scoped, {
       name: 'project',
-      description: "List this project's agent setup, or choose what of it loads and runs",
-      input: { hint: '[use | trust | forget | add-plugin DIR]' },
+      description: COMMANDS.project,
+      hint: COMMANDS.projectHint,
       async handler({ agent, rawInput }) {
         try {
           const params = { ...paramsFor(ctx, agent.session.header.cwd), input: rawInput }
@@ -58,7 +60,7 @@ export function applyProject(ctx, sidecar) {
           if (chose) await announceChoice()
           return { kind: 'success', text }
         } catch (error) {
-          return { kind: 'error', text: messageOf(error) }
+          return failedCommand(error)
         }
       },
     })

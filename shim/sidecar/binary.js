@@ -2,7 +2,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { joinTexts } from '../language.js'
 import { THIS_SYSTEM, findProgram, programFile } from '../system.js'
+import { REMEDY } from '../wording.js'
+
+/** @import { Bilingual } from '../language.js' */
 
 const NAME = 'dsh-sidecar'
 const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
@@ -11,22 +15,20 @@ const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
 export const version = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')).version
 
 /**
- * @returns {{ path: string, remedy: string, isChosenOrOwn: boolean }} `isChosenOrOwn` is false for one from PATH, and
+ * @returns {{ path: string, remedy: Bilingual, isChosenOrOwn: boolean }} `isChosenOrOwn` is false for one from PATH, and
  *   when there is none. The path is then where a tarball would have it
  */
 export function findBinary(system = THIS_SYSTEM, root = packageRoot) {
-  const build = existsSync(join(root, 'Cargo.toml'))
-    ? `Run \`cargo build --release\` in ${root}`
-    : "Run `cargo install --force --git URL` with the plugin's git URL"
+  const build = existsSync(join(root, 'Cargo.toml')) ? REMEDY.build(root) : REMEDY.install
   const chosen = system.env.DSH_SIDECAR?.trim()
-  if (chosen) return { path: chosen, remedy: `${build}, then correct or unset DSH_SIDECAR.`, isChosenOrOwn: true }
+  if (chosen) return { path: chosen, remedy: joinTexts([build, REMEDY.thenFixVariable], ''), isChosenOrOwn: true }
 
   const packaged = system.path.join(root, 'bin', `${system.platform}-${system.arch}`, programFile(NAME, system))
   if (system.isProgram(packaged) || existsSync(packaged)) {
-    return { path: packaged, remedy: 'Install the tarball again with `dsh plugin add`.', isChosenOrOwn: true }
+    return { path: packaged, remedy: REMEDY.reinstall, isChosenOrOwn: true }
   }
   const built = system.path.join(root, 'target', 'release', programFile(NAME, system))
   const isBuilt = system.isProgram(built)
   const path = isBuilt ? built : (findProgram(NAME, system) ?? packaged)
-  return { path, remedy: `${build}.`, isChosenOrOwn: isBuilt }
+  return { path, remedy: joinTexts([build, REMEDY.fullStop], ''), isChosenOrOwn: isBuilt }
 }

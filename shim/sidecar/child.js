@@ -1,10 +1,13 @@
 // One sidecar process and the JSON-RPC client on its stdio.
 import { spawn } from 'node:child_process'
 import { JSONRPCClient, createJSONRPCRequest } from 'json-rpc-2.0'
-import { Refusal } from '../errors.js'
+import { Refusal, WordedError } from '../errors.js'
+import { bilingual } from '../language.js'
 import { environmentWithout } from '../system.js'
+import { PROCESS } from '../wording.js'
 
 /** @import { Socket } from 'node:net' */
+/** @import { Bilingual } from '../language.js' */
 
 const MAX_LINE_BYTES = 64 << 20
 const NEWLINE = 0x0a
@@ -15,9 +18,9 @@ export class Child {
   #process
   #client
   #nextId = 0
-  /** Why it is gone; undefined while it runs. @type {string | undefined} */
+  /** Why it is gone; undefined while it runs. @type {Bilingual | undefined} */
   ending
-  /** Settles once the process is gone. @type {Promise<void>} */
+  /** Gives `ending` once the process is gone. @type {Promise<Bilingual>} */
   gone
 
   /** @param {string} binary */
@@ -28,12 +31,13 @@ export class Child {
     this.#client = new JSONRPCClient((request) => void child.stdin.write(serialise(request)))
 
     const closed = new Promise((resolve) => {
-      child.on('error', (error) => resolve(`could not be started (${error.message})`))
-      child.on('close', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`))
+      child.on('error', (error) => resolve(PROCESS.notStarted(error)))
+      child.on('close', (code, signal) => resolve(signal ? PROCESS.signalled(signal) : PROCESS.exited(code)))
     })
     this.gone = closed.then((why) => {
       this.ending = why
-      this.#client.rejectAllPendingRequests(why)
+      this.#client.rejectAllPendingRequests(why.en)
+      return why
     })
     // A broken pipe is followed by `close`, which knows the cause.
     child.stdin?.on('error', () => {})
@@ -65,14 +69,16 @@ export class Child {
    * @returns {{ answer: Promise<unknown>, cancel(): void }} `answer` fails with a Refusal, or when the process ends
    */
   request(method, params, language) {
-    if (this.ending) return { answer: Promise.reject(new Error(this.ending)), cancel() {} }
+    if (this.ending) return { answer: Promise.reject(new WordedError(this.ending)), cancel() {} }
     const id = ++this.#nextId
-    const request = { ...createJSONRPCRequest(id, method, params), language }
+    const request = { ...createJSONRPCRequest(id, method, params), language: language === 'en' ? undefined : language }
     const answer = Promise.resolve(this.#client.requestAdvanced(request))
     return {
       answer: answer.then(({ result, error }) => {
         if (!error) return result
-        throw this.ending ? new Error(this.ending) : new Refusal(error.data?.code ?? 'bad-request', error.message)
+        if (this.ending) throw new WordedError(this.ending)
+        const text = bilingual(error.data?.english ?? error.message, error.message)
+        throw new Refusal(error.data?.code ?? 'bad-request', text)
       }),
       cancel: () => this.#client.notify('$/cancelRequest', { id }),
     }

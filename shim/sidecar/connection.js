@@ -1,11 +1,14 @@
 // Keeps a sidecar running while calls need one: start, version check, deadlines, pings and back-off.
-import { Outage, Refusal, messageOf } from '../errors.js'
+import { Outage, Refusal, WordedError, wordingOf } from '../errors.js'
+import { inLanguage, userLanguage } from '../language.js'
+import { OUTAGE, PROCESS } from '../wording.js'
 import { findBinary, version } from './binary.js'
 import { Child } from './child.js'
 
 /** @import { Methods, HelloResult } from '../../schemas/protocol.js' */
+/** @import { Bilingual } from '../language.js' */
 
-/** @typedef {'en' | 'zh'} Language */
+/** @typedef {import('../language.js').Language} Language */
 
 /**
  * @typedef {object} CallOptions
@@ -13,7 +16,7 @@ import { Child } from './child.js'
  * @property {AbortSignal} [signal] cancels the handler and rejects at once
  * @property {AbortSignal} [cancel] cancels the handler, and still waits for its answer
  * @property {boolean} [repeatable] the call has no side effects, so it is sent again if the sidecar dies under it
- * @property {Language} [language] of the messages for people in the answer; English by default
+ * @property {Language} [language] of the messages for people in the answer; the user's by default
  */
 
 /**
@@ -94,7 +97,8 @@ export class Connection {
    * @param {CallOptions} [options]
    * @returns {Promise<Methods[Name]['result']>}
    */
-  async call(method, params, { timeoutMs = STEP_DEADLINE_MS, signal, cancel, repeatable = false, language } = {}) {
+  async call(method, params, options = {}) {
+    const { timeoutMs = STEP_DEADLINE_MS, signal, cancel, repeatable = false, language = userLanguage() } = options
     signal?.throwIfAborted()
     /** @type {Attempt} */
     const attempt = { repeatable, startedAt: performance.now(), abandoned: false, cancelled: cancel?.aborted ?? false }
@@ -137,11 +141,18 @@ export class Connection {
     return outage
   }
 
-  /** @returns {Promise<Health>} */
-  async health() {
-    const problem = await this.call('sidecar/ping', {}, { repeatable: true }).then(() => undefined, messageOf)
-    const restarts = Math.max(0, this.#starts - 1)
-    const found = { ok: !problem, binary: findBinary().path, version, restarts }
+  get restarts() {
+    return Math.max(0, this.#starts - 1)
+  }
+
+  /**
+   * @param {Language} [language]
+   * @returns {Promise<Health>}
+   */
+  async health(language) {
+    const describe = (/** @type {unknown} */ error) => inLanguage(wordingOf(error), language)
+    const problem = await this.call('sidecar/ping', {}, { repeatable: true }).then(() => undefined, describe)
+    const found = { ok: !problem, binary: findBinary().path, version, restarts: this.restarts }
     return problem ? { ...found, problem } : { ...found, pid: this.#run?.child.pid }
   }
 
@@ -175,7 +186,7 @@ export class Connection {
     } catch (error) {
       if (error instanceof Refusal) throw error
       if (tries > 1 && !attempt.abandoned) return this.#send(call, attempt, tries - 1)
-      throw this.#outage(`The sidecar ${messageOf(error)}.`)
+      throw this.#outage(OUTAGE.duringCall(wordingOf(error)))
     }
   }
 
@@ -185,7 +196,7 @@ export class Connection {
       return new Child(path)
     } catch (error) {
       // Node throws at once for some causes, such as a `.cmd` file or a program for another processor.
-      throw this.#outage(`The sidecar ${path} could not be started (${messageOf(error)}). ${remedy}`)
+      throw this.#outage(OUTAGE.atStart(path, PROCESS.notStarted(/** @type {Error} */ (error)), remedy))
     }
   }
 
@@ -211,14 +222,14 @@ export class Connection {
         if (warning) this.#unreported = new Outage(warning)
       },
       (error) => {
-        const outage = this.#outage(`The sidecar ${binary.path} ${messageOf(error)}. ${binary.remedy}`)
+        const outage = this.#outage(OUTAGE.atStart(binary.path, wordingOf(error), binary.remedy))
         this.#giveUp(run, outage)
         throw outage
       },
     )
-    void child.gone.then(() => {
+    void child.gone.then((ending) => {
       if (this.#run !== run || !run.greeted) return
-      this.#unreported = this.#outage(`The sidecar ${child.ending}, and is started again when needed.`)
+      this.#unreported = this.#outage(OUTAGE.betweenCalls(ending))
       this.#giveUp(run, this.#unreported)
     })
     return run
@@ -245,14 +256,14 @@ export class Connection {
    * @returns {Outage}
    */
   #missedDeadline(attempt, timeoutMs) {
-    const outage = this.#outage(`The sidecar did not answer within ${timeoutMs / 1000} s.`)
+    const outage = this.#outage(OUTAGE.late(timeoutMs / 1000))
     attempt.overdue = true
     endIfRetired(attempt.run)
     const run = this.#run
     if (run && isStuck(run, timeoutMs)) {
       run.retired = true
       this.#run = undefined
-      this.#unreported = this.#outage('The sidecar was stuck on several requests, and was replaced.')
+      this.#unreported = this.#outage(OUTAGE.stuck)
       endIfRetired(run)
     } else if (run?.greeted && !run.pinging) {
       run.pinging = true
@@ -267,9 +278,9 @@ export class Connection {
     return outage
   }
 
-  /** @param {string} message */
-  #outage(message) {
-    return new Outage(message, `outage ${this.#episode}`)
+  /** @param {Bilingual} text */
+  #outage(text) {
+    return new Outage(text, `outage ${this.#episode}`)
   }
 
   async #stopIfUnused() {
@@ -309,10 +320,10 @@ async function greet(child) {
   const timer = setTimeout(() => child.kill(), HELLO_DEADLINE_MS).unref()
   try {
     const hello = /** @type {Partial<HelloResult> | null} */ (await child.request('sidecar/hello', { version }).answer)
-    if (hello?.version !== version) throw new Error(`is version ${hello?.version}, but the plugin needs ${version}`)
+    if (hello?.version !== version) throw new WordedError(PROCESS.otherVersion(hello?.version, version))
     return hello.warning
   } catch (error) {
-    throw error instanceof Refusal ? new Error(`is not version ${version}, which the plugin needs`) : error
+    throw error instanceof Refusal ? new WordedError(PROCESS.unknownVersion(version)) : error
   } finally {
     clearTimeout(timer)
   }

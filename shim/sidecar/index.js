@@ -1,4 +1,5 @@
 // The one sidecar that all rows share.
+import { followLanguageSetting } from '../language.js'
 import { Connection } from './connection.js'
 
 /** @import { Context } from '../host.js' */
@@ -12,5 +13,6 @@ const connection = new Connection()
  */
 export function useSidecar(ctx) {
   ctx.effect(() => connection.hold())
+  followLanguageSetting(ctx)
   return connection
 }

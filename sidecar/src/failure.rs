@@ -1,6 +1,6 @@
 //! The error that a feature hands to its caller.
 
-use crate::{message, message::Message};
+use crate::{library_errors, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{io, path::Path};
@@ -23,8 +23,19 @@ impl Failure {
     /// For `map_err`: `fs::remove_file(path).map_err(Failure::io("delete", path))`.
     pub fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| {
-            let path = path.display();
-            Self::new(ErrorCode::Io, message!("cannot {verb} {path}: {error}", "无法操作 {path}：{error}"))
+            let (path, error) = (path.display(), library_errors::io(&error));
+            let action = match verb.split(' ').next() {
+                Some("read" | "list" | "open") => "读取",
+                Some("write" | "replace" | "record") => "写入",
+                Some("copy") => "复制",
+                Some("create") if verb.ends_with(" in") => "写入",
+                Some("create") => "创建",
+                Some("delete") => "删除",
+                Some("rename") => "重命名",
+                Some("lock") => "锁定",
+                _ => "访问",
+            };
+            Self::new(ErrorCode::Io, message!("cannot {verb} {path}: {error}", "无法{action} {path}：{error}"))
         }
     }
 }

@@ -13,6 +13,7 @@ pub mod guard;
 pub mod hooks;
 pub mod inject;
 pub mod instructions;
+pub mod library_errors;
 pub mod mcp;
 pub mod message;
 pub mod pattern;

@@ -2,6 +2,9 @@
 //!
 //! A [`Message`] holds both wordings, so it can be cached or passed between threads before anyone knows who will read
 //! it. It prints as English, except while an answer is written for a request that asked for another language.
+//!
+//! A text that the model may read is a `String` in an answer, and so is always English. If the user reads it too, a
+//! field `translation` stands beside it.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -45,6 +48,15 @@ macro_rules! message {
     };
 }
 
+/// Like [`message!`], but gives the `String` for the current language. It is for the parts of a long report, which is
+/// put together once for each language by [`Message::compose`].
+#[macro_export]
+macro_rules! worded {
+    ($($wordings:tt)*) => {
+        $crate::message!($($wordings)*).to_string()
+    };
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Message {
     english: String,
@@ -66,6 +78,26 @@ impl Message {
     pub fn join(messages: &[Self]) -> Option<Self> {
         let joined = |separator| messages.iter().map(Self::current).collect::<Vec<_>>().join(separator);
         if messages.is_empty() { None } else { Some(Self::new(|| joined("; "), || joined("；"))) }
+    }
+
+    /// Each on a line of its own.
+    pub fn lines(messages: &[Self]) -> Self {
+        Self::compose(|| messages.iter().map(Self::current).collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn warning(text: impl fmt::Display) -> Self {
+        message!("Warning: {text}", "警告：{text}")
+    }
+
+    /// Puts a text and its `translation` together again, after the shim has handed both back.
+    pub fn with_translation(english: &str, translation: &Self) -> Self {
+        let chinese = Language::Chinese.apply(|| translation.to_string());
+        Self { english: english.to_owned(), chinese: Some(chinese).filter(|chinese| !chinese.is_empty()) }
+    }
+
+    /// For `skip_serializing_if`: an English answer has no `translation` field.
+    pub fn is_needless_translation(&self) -> bool {
+        CURRENT.get() == Language::English || self.current().is_empty()
     }
 
     pub fn english(&self) -> &str {

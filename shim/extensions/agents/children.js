@@ -1,6 +1,7 @@
 // Gives a subagent that was started from an agent file that file's prompt, and holds it to its list of tools.
 import { messageOf } from '../../errors.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
+import { LOST } from '../../wording.js'
 import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { agentNameOf } from './ids.js'
@@ -30,7 +31,7 @@ export async function equipSubagents(ctx, sidecar) {
     const description = await sidecar
       .call('agents/describe', { location, name }, { timeoutMs: PAGE_DEADLINE_MS, repeatable: true })
       .catch((error) => {
-        tellFailure(parent, `The agent ${name} has no tools, because its file could not be read.`, error)
+        tellFailure(parent, LOST.agentTools(name), error)
         return { prompt: '', tools: { allow: [], deny: [] }, denial: messageOf(error) }
       })
     equipped.get(child)?.push(...equip(child, description))

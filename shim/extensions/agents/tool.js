@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { choicesFile, onChoicesChanged } from '../../project/changes.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
+import { LOST } from '../../wording.js'
 import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { useQueue } from '../queue.js'
@@ -60,7 +61,7 @@ export function offerAgents(ctx, sidecar) {
       for (const agent of agents) {
         await update(agent, answers).catch((error) => {
           Object.assign(offers.get(agent) ?? {}, { hasFailed: true })
-          tellFailure(agent, "The project's agents are not offered for now.", error)
+          tellFailure(agent, LOST.agents, error)
         })
       }
       watch([...offers.values()].flatMap(({ paths }) => paths))
@@ -98,15 +99,15 @@ export function offerAgents(ctx, sidecar) {
  * @param {AgentStartTool} tool
  * @returns {ToolDefinition}
  */
-function defineTool(ctx, sidecar, parent, { name, description, parameters }) {
+function defineTool(ctx, sidecar, parent, { name, description, parameters, beforeId, withoutPrompt }) {
   return {
     name,
     description,
     parameters: /** @type {ToolDefinition['parameters']} */ (parameters),
-    output: { schema: { type: 'string' }, render: (_, id) => [{ type: 'text', text: `started subagent ${id}` }] },
+    output: { schema: { type: 'string' }, render: (_, id) => [{ type: 'text', text: `${beforeId}${id}` }] },
     async execute({ agent, description: label, prompt }, { signal }) {
       // dsh does not check a call against `parameters`.
-      if (typeof prompt !== 'string' || !prompt.trim()) throw new Error('`prompt` must hold the task.')
+      if (typeof prompt !== 'string' || !prompt.trim()) throw new Error(withoutPrompt)
       const params = { location: locationOf(ctx, parent.session.header.cwd), name: String(agent) }
       const found = await sidecar.call('agents/describe', params, { ...READING, signal })
       if (!found.name) throw new Error(found.denial)

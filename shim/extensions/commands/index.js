@@ -1,21 +1,20 @@
 // Slash commands from files. See docs/commands.md.
-import { messageOf } from '../../errors.js'
+import { WordedError, failedCommand } from '../../errors.js'
+import { onLanguageChange } from '../../language.js'
 import { Notices } from '../../notices.js'
 import { onChoicesChanged } from '../../project/changes.js'
 import { useSidecar } from '../../sidecar/index.js'
+import { COMMANDS, LOST } from '../../wording.js'
 import { lendNotices } from '../failures.js'
 import { Menus } from './menus.js'
 import { servePage } from './page.js'
 import { expandTypedCommands } from './prompts.js'
 import { expand, sendExpanded } from './send.js'
 
-/** @import { CommandResult, Context } from '../../host.js' */
+/** @import { Context } from '../../host.js' */
 
 /** Not `commands`: the profile `sdk-minimal` has none, and its prompts are expanded all the same. */
 export const inject = ['agents']
-
-/** @type {(error: unknown) => CommandResult} */
-const failed = (error) => ({ kind: 'error', text: messageOf(error) })
 
 /** @param {Context} ctx */
 export async function apply(ctx) {
@@ -26,21 +25,21 @@ export async function apply(ctx) {
     try {
       const request = { agent, place: menus.placeOf(agent), item, input: rawInput, signal }
       const { text, note } = await expand(ctx, sidecar, request)
-      if (!menus.of(agent)) throw new Error(`/${item.name} was not sent: file commands were switched off.`)
+      if (!menus.of(agent)) throw new WordedError(LOST.commandsOff(item.name))
       sendExpanded(agent, text, attachments)
       return { kind: 'success', text: note ?? undefined }
     } catch (error) {
-      return failed(error)
+      return failedCommand(error)
     }
   })
 
   const notices = new Notices(ctx, {
     name: 'commands',
-    description: 'List your command files, and what keeps any out of the menu',
+    description: COMMANDS.commands,
     async handler({ agent, signal }) {
       await menus.reload()
       const report = sidecar.call('commands/report', { place: menus.placeOf(agent) }, { signal, repeatable: true })
-      return report.then(({ text }) => ({ kind: 'success', text }), failed)
+      return report.then(({ text }) => ({ kind: 'success', text }), failedCommand)
     },
   })
   lendNotices(ctx, notices)
@@ -50,12 +49,13 @@ export async function apply(ctx) {
   ctx.on('agent-preset/selected', () => void menus.update())
   ctx.on('commands/change', () => void menus.update())
   onChoicesChanged(ctx, () => menus.reload())
+  onLanguageChange(ctx, () => menus.reload())
   // A failure is told only if it outlasts a turn: a slow start of the sidecar is not worth a message.
   ctx.on('agent/status', async ({ agent, status }) => {
     if (status !== 'idle' || !menus.of(agent)?.failure) return
     await menus.reload()
     const failure = menus.of(agent)?.failure
-    if (failure) notices.fail(agent, 'Command files are not in the / menu.', failure)
+    if (failure) notices.fail(agent, LOST.commandMenu, failure)
   })
   ctx.effect(() => () => menus.remove(menus.all.map(({ agent }) => agent)))
   expandTypedCommands(ctx, sidecar, menus, notices)

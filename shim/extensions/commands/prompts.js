@@ -1,8 +1,9 @@
 // Commands under headless, ACP and the SDK, which hand `/name arguments` to the agent as an ordinary prompt.
-import { messageOf } from '../../errors.js'
+import { failedCommand } from '../../errors.js'
 import { frontEndOf } from '../../front-ends.js'
 import { dropPrompts } from '../../inbox.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
+import { LOST } from '../../wording.js'
 import { expand, isExpanded } from './send.js'
 
 /** @import { Agent, Context, Disposer, Message, PreStep, PreStepDecision } from '../../host.js' */
@@ -30,7 +31,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
     const place = menus.placeOf(agent)
     const options = { signal, timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
     const match = await sidecar.call('commands/match', { place, text: first.text }, options).catch((error) => {
-      if (!signal.aborted) notices.fail(agent, 'A prompt that starts with / was sent as plain text.', error)
+      if (!signal.aborted) notices.fail(agent, LOST.typedCommand, error)
       return /** @type {const} */ ({ kind: 'text', note: null })
     })
     switch (match.kind) {
@@ -66,7 +67,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
       try {
         kept.push(await interpret(step, message))
       } catch (error) {
-        if (!signal.aborted) notices.show(agent, { kind: 'error', text: messageOf(error) })
+        if (!signal.aborted) notices.show(agent, failedCommand(error))
         hasFailed = true
       }
     }

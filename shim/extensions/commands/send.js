@@ -1,8 +1,9 @@
 // Turning a command into its prompt, which may take running its shell inserts.
-import { messageOf } from '../../errors.js'
+import { WordedError, withCause } from '../../errors.js'
 import { userMessage } from '../../messages.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { runInSandbox } from '../../sandbox.js'
+import { LOST } from '../../wording.js'
 
 /** @import { CommandInsertOutput, CommandMenuItem, CommandPlace, CommandPrompt } from '../../../schemas/protocol.js' */
 /** @import { Agent, ContentBlock, Context } from '../../host.js' */
@@ -34,7 +35,7 @@ export async function expand(ctx, sidecar, { agent, place, item: { name, scope, 
     const { run } = prompt
     if (!run) return prompt
     const result = await runInSandbox(ctx, agent, { ...run, cwd: run.cwd ?? undefined, signal }).catch((error) => {
-      throw new Error(`/${name} was not sent: a shell insert could not run. ${messageOf(error)}`)
+      throw new WordedError(withCause(LOST.shellInsert(name), error))
     })
     outputs.push({ command: run.command, ...result })
   }

@@ -1,6 +1,8 @@
 // dsh unloads its shell before a session's last hooks have run. So that a project's SessionEnd hook still runs in the
 // sandbox, this keeps what the shell would have used, and has the sidecar start the confined command.
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess'
+import { WordedError } from '../../errors.js'
+import { MISSING } from '../../wording.js'
 
 /** @import { HookProcess } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, Services, Session } from '../../host.js' */
@@ -31,7 +33,7 @@ export class ExitSandbox {
    */
   async confine({ session }, process) {
     const kept = this.#kept.get(session)
-    if (!kept) throw new Error('This dsh profile has no sandbox.')
+    if (!kept) throw new WordedError(MISSING.sandbox)
     const { sandbox, policy } = kept
     const isConfined = policy.mode !== 'danger-full-access'
     const words = isConfined ? (await sandbox.confine(process.words, policy)).argv : process.words

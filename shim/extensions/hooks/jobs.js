@@ -2,8 +2,9 @@
 import { mainAgentOf } from '../../ask.js'
 import { showActivity } from '../../composer.js'
 import { sessionEnvironment } from '../../envs/session.js'
-import { messageOf } from '../../errors.js'
+import { WordedError, wordingOf } from '../../errors.js'
 import { runInSandbox } from '../../sandbox.js'
+import { MISSING } from '../../wording.js'
 
 /** @import { HookEnding, HookFinished, HookJob, HookOutcome } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context } from '../../host.js' */
@@ -54,8 +55,9 @@ export class Jobs {
       ? this.#inSandbox(agent, job, job.sandboxCommand, cancel)
       : this.#inSidecar(agent, job.process, cancel)
     const outcome = await running.catch((error) => {
+      const { en: cause, zh: translation } = wordingOf(error)
       /** @type {HookEnding} */
-      const ending = cancel.aborted ? { kind: 'cancelled' } : { kind: 'failed', cause: messageOf(error) }
+      const ending = cancel.aborted ? { kind: 'cancelled' } : { kind: 'failed', cause, translation }
       return { ending, stdout: '', stderr: '', truncated: false }
     })
     clearTimeout(timer)
@@ -86,7 +88,7 @@ export class Jobs {
    * @returns {Promise<HookOutcome>}
    */
   async #inSandbox(agent, { hook, process }, command, signal) {
-    if (!agent) throw new Error('The call belongs to no session, so there is no sandbox for the hook.')
+    if (!agent) throw new WordedError(MISSING.hookSession)
     if (hook.event === 'SessionEnd' && this.#exitSandbox) {
       return this.#inSidecar(agent, await this.#exitSandbox.confine(agent, process), signal)
     }

@@ -1,5 +1,6 @@
 // Notices when hooks change files that the model has read or written, and tells it.
 // dsh keeps each such file's version, and refuses the model's next edit when the file has another.
+import { LOST } from '../../wording.js'
 
 /** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, FileSystem, FileTarget, Session, ToolResult } from '../../host.js' */
@@ -64,7 +65,7 @@ export class KnownFiles {
     try {
       return { verdict, changes: await this.#describe(agent, event, changed, result) }
     } catch (error) {
-      this.#runner.tellFailure(agent, 'The model was not told which files a hook changed.', error)
+      this.#runner.tellFailure(agent, LOST.hookChanges, error)
       return { verdict }
     }
   }

@@ -1,8 +1,10 @@
 // Takes one event through the sidecar's plan, the plan's jobs and the sidecar's verdict, and tells the user the notices.
 import { failedGuardOf, mainAgentOf } from '../../ask.js'
-import { messageOf } from '../../errors.js'
+import { failedCommand, withCause } from '../../errors.js'
+import { inLanguage } from '../../language.js'
 import { userMessage } from '../../messages.js'
 import { Notices, printOnce } from '../../notices.js'
+import { COMMANDS, LOST } from '../../wording.js'
 import { locationOf } from '../location.js'
 import { HookedEvents } from './events.js'
 import { Jobs } from './jobs.js'
@@ -15,6 +17,7 @@ import { Transcripts } from './transcripts.js'
 /** @import { Agent, Context, Message } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 /** @import { ExitSandbox } from './exit-sandbox.js' */
+/** @import { Text } from '../../language.js' */
 
 /**
  * Takes what hooks that ran in the background have said.
@@ -80,14 +83,11 @@ export class Runner {
     this.#transcripts = new Transcripts(sidecar)
     this.#notices = new Notices(ctx, {
       name: 'hooks',
-      description: 'List your hooks, and what keeps any from running',
+      description: COMMANDS.hooks,
       handler: ({ agent, signal }) =>
         sidecar
           .call('hooks/report', { location: locationOf(ctx, agent.session.header.cwd) }, { ...REQUEST, signal })
-          .then(
-            ({ text }) => ({ kind: 'success', text }),
-            (error) => ({ kind: 'error', text: messageOf(error) }),
-          ),
+          .then(({ text }) => ({ kind: 'success', text }), failedCommand),
     })
   }
 
@@ -139,12 +139,12 @@ export class Runner {
   /**
    * Tells the user once in a conversation.
    * @param {Agent | undefined} agent
-   * @param {string} consequence
+   * @param {Text} consequence
    * @param {unknown} error
    */
   tellFailure(agent, consequence, error) {
     if (agent) this.#notices.fail(mainAgentOf(this.#ctx, agent), consequence, error)
-    else printOnce(`${consequence} ${messageOf(error)}`)
+    else printOnce(inLanguage(withCause(consequence, error)))
   }
 
   /**
@@ -180,7 +180,7 @@ export class Runner {
     try {
       for (const { session } of new Set([mainAgentOf(this.#ctx, agent), agent])) await this.#transcripts.update(session)
     } catch (error) {
-      this.tellFailure(agent, 'The transcript that hooks read is not up to date.', error)
+      this.tellFailure(agent, LOST.transcript, error)
     }
   }
 
@@ -196,7 +196,7 @@ export class Runner {
       const earlierWakes = (agent && this.background?.wakesSinceLastPrompt(agent)) ?? 0
       const verdict = await this.#judge(agent, { ...params, finished, earlierWakes })
       if (agent) this.background?.deliver(agent, job.hook.event, verdict)
-    }).catch((error) => this.tellFailure(agent, 'The answer of a background hook was lost.', error))
+    }).catch((error) => this.tellFailure(agent, LOST.backgroundHook, error))
   }
 
   /**
@@ -219,9 +219,8 @@ export class Runner {
    */
   #afterFailure(agent, event, error) {
     if (!this.#events.mayHave(mainProjectDirOf(this.#ctx, agent), event)) return NOTHING
-    const consequence = 'Your hooks could not be run.'
-    this.tellFailure(listenerOf(agent, event), consequence, error)
-    return event === 'PreToolUse' ? { ...NOTHING, failedGuards: [failedGuardOf(consequence, error)] } : NOTHING
+    this.tellFailure(listenerOf(agent, event), LOST.hooks, error)
+    return event === 'PreToolUse' ? { ...NOTHING, failedGuards: [failedGuardOf(LOST.hooks, error)] } : NOTHING
   }
 
   /**

@@ -3,6 +3,7 @@
 import { scopeTarget } from '@deepseek-ai/dsh-scope'
 import { askAboutCall, askToSkipGuards, isAboutFailedGuard, wasAskedAbout } from '../../ask.js'
 import { resumeQueue } from '../../inbox.js'
+import { bilingual, joinTexts } from '../../language.js'
 import { textOf } from '../../messages.js'
 import { hookMessage } from './runner.js'
 
@@ -88,11 +89,14 @@ export class ToolHooks {
     if (objection?.kind === 'deny') return objection
     const refusal = await askToSkipGuards(this.#ctx, execution, failedGuards)
     if (refusal) return refusal
-    if (rewrite) return this.#checkRewritten(execution, rewrite, [decision, objection ?? { kind: 'allow' }])
-    if (!objection) return decision
+    const question = objection && bilingual(objection.reason, objection.translation)
+    /** @type {ToolDecision} */
+    const ours = question ? { kind: 'ask', reason: question.en, displayReason: question } : { kind: 'allow' }
+    if (rewrite) return this.#checkRewritten(execution, rewrite, [decision, ours])
+    if (!question) return decision
     // After a rewrite, `#checkRewritten` asks once for both versions of the call.
-    if (rewrittenBy) return objection
-    return (await askAboutCall(this.#ctx, execution, objection.reason)) ?? decision
+    if (rewrittenBy) return ours
+    return (await askAboutCall(this.#ctx, execution, question)) ?? decision
   }
 
   /**
@@ -102,16 +106,19 @@ export class ToolHooks {
    * @param {ToolDecision[]} earlier the decisions about the original
    * @returns {Promise<ToolDecision>}
    */
-  async #checkRewritten(execution, { hookId, arguments: changed, notice }, earlier) {
+  async #checkRewritten(execution, { hookId, arguments: changed, notice, translation }, earlier) {
     const wasApproved = wasAskedAbout(execution)
     this.#stateOf(execution).rewrittenBy = hookId
     execution.arguments = Object.freeze(/** @type {ToolExecution['arguments']} */ (changed))
     const target = scopeTarget(this.#ctx.get('tools') ?? {}, execution.agent)
     const again = await this.#ctx.waterfall(target, 'tools/pre-execute', execution, async () => ({ kind: 'allow' }))
     if (!mayRun(again)) return again
-    const reasons = [...earlier, again].flatMap((decision) => (decision.kind === 'ask' ? [decision.reason] : []))
-    if (reasons.length === 0 && !wasApproved) return again
-    const question = [...new Set(reasons), notice].filter(Boolean).join('\n\n')
+    const asking = [...earlier, again].flatMap((decision) => (decision.kind === 'ask' ? [decision] : []))
+    const reasons = new Map(
+      asking.map(({ reason, displayReason }) => [reason, bilingual(reason ?? '', displayReason?.zh)]),
+    )
+    if (reasons.size === 0 && !wasApproved) return again
+    const question = joinTexts([...reasons.values(), bilingual(notice, translation)], '\n\n')
     return (await askAboutCall(this.#ctx, execution, question)) ?? earlier[0]
   }
 

@@ -3,15 +3,13 @@ import { returnPrompt } from '../../composer.js'
 import { continuationsBefore, continueTurn } from '../../continuations.js'
 import { dropPrompts } from '../../inbox.js'
 import { textOf } from '../../messages.js'
+import { RETURNED } from '../../wording.js'
 import { hookMessage } from './runner.js'
 
 /** @import { Agent, Context, Message } from '../../host.js' */
 /** @import { KnownFiles } from './known-files.js' */
 /** @import { Runner } from './runner.js' */
 /** @import { Sessions } from './sessions.js' */
-
-const BLOCKED = { en: 'A hook blocked this message.', zh: '这条消息被钩子拦截了。' }
-const STOPPED = { en: 'You stopped before this message reached the model.', zh: '你在这条消息到达模型之前停止了。' }
 
 /**
  * @param {Agent} agent
@@ -40,7 +38,7 @@ export function hookPrompts(ctx, runner, sessions) {
       const returnIfStopped = () => {
         if (!signal.aborted) return false
         for (const { content } of prompts.filter(({ id }) => !blocked.has(id)))
-          returnPrompt(agent, textOf(content), STOPPED)
+          returnPrompt(agent, textOf(content), RETURNED.stopped)
         return true
       }
 
@@ -51,7 +49,7 @@ export function hookPrompts(ctx, runner, sessions) {
         if (context) contexts.push(hookMessage('UserPromptSubmit', context))
         if (!objection) continue
         blocked.add(id)
-        returnPrompt(agent, prompt, BLOCKED)
+        returnPrompt(agent, prompt, RETURNED.blocked)
       }
       if (returnIfStopped()) return { kind: 'reject' }
 

@@ -1,6 +1,8 @@
 // The command /mcp, and the notices about servers that a session goes without.
-import { messageOf } from '../../errors.js'
+import { failedCommand } from '../../errors.js'
+import { userLanguage } from '../../language.js'
 import { Notices } from '../../notices.js'
+import { COMMANDS, LOST } from '../../wording.js'
 
 /** @import { Agent, CommandResult, Context } from '../../host.js' */
 /** @import { Connection as Sidecar } from '../../sidecar/connection.js' */
@@ -20,7 +22,7 @@ function stateOf({ name, setup, enabled, problem, status, tools }) {
 export function reportInChats(ctx, sidecar, manager) {
   /** @param {Agent} agent */
   async function report(agent) {
-    const overview = await manager.overview('en', manager.workspaces.of(agent)?.servers)
+    const overview = await manager.overview(userLanguage(), manager.workspaces.of(agent)?.servers)
     const { fileProblem, workspace, profileServers } = overview
     const params = {
       fileProblem,
@@ -46,13 +48,13 @@ export function reportInChats(ctx, sidecar, manager) {
       const { fileProblem, text } = await report(agent)
       return { kind: fileProblem ? 'error' : 'success', text }
     } catch (error) {
-      return { kind: 'error', text: messageOf(error) }
+      return failedCommand(error)
     }
   }
 
   const notices = new Notices(ctx, {
     name: 'mcp',
-    description: 'Apply mcp.json and show the state of each MCP server',
+    description: COMMANDS.mcp,
     handler: ({ agent }) => runCommand(agent),
   })
 
@@ -62,7 +64,7 @@ export function reportInChats(ctx, sidecar, manager) {
     try {
       for (const notice of (await report(agent)).notices) notices.fail(agent, '', notice)
     } catch (error) {
-      notices.fail(agent, 'Some MCP servers may not be available.', error)
+      notices.fail(agent, LOST.mcpServers, error)
     }
   }
   ctx.on('agent/pre-step', async ({ agent, step }, next) => {

@@ -85,7 +85,7 @@ export class Manager {
     return {
       ...(await this.shared.describe(language)),
       workspace: await ofWorkspace?.describe(language),
-      profileServers: await this.profile.list(),
+      profileServers: await this.profile.list(language),
     }
   }
 }

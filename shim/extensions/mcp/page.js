@@ -1,6 +1,7 @@
 // The methods behind the MCP tab.
 import { Refusal } from '../../errors.js'
 import { expose, workspaceById } from '../../route.js'
+import { MISSING } from '../../wording.js'
 
 /** @import { Methods } from '../../../schemas/protocol.js' */
 /** @import { Context } from '../../host.js' */
@@ -53,18 +54,18 @@ export function servePage(ctx, sidecar, manager) {
     async 'mcp/reconnect'({ name, workspaceId }, signal, language) {
       const workspace = workspaceOf(workspaceId)
       await manager.apply(async () => {
-        const missing = { en: `There is no MCP server "${name}".`, zh: `没有 MCP 服务器“${name}”。` }
-        if (!(await (workspace?.servers ?? shared).disconnect(name))) throw new Refusal('not-found', missing[language])
+        if (!(await (workspace?.servers ?? shared).disconnect(name)))
+          throw new Refusal('not-found', MISSING.mcpServer(name))
       }, signal)
       await workspace?.wake()
       return manager.overview(language, workspace?.servers)
     },
     async 'mcp/switchProfileServer'({ id, enabled }, signal, language) {
-      const namespace = profile.namespaceOf(id, language)
+      const namespace = profile.namespaceOf(id)
       try {
         // A server of mcp.json gives up the namespace first. dsh then waits for the connection, so not in our queue.
         if (enabled) await manager.apply(async () => reserved.add(namespace), signal)
-        await profile.switch(id, enabled, language)
+        await profile.switch(id, enabled)
       } finally {
         reserved.delete(namespace)
         await manager.apply()

@@ -1,5 +1,6 @@
 // The servers that are rows of the profile. dsh runs them; we show and switch them.
 import { Refusal } from '../../errors.js'
+import { MISSING } from '../../wording.js'
 import { statusInLog } from './client.js'
 import { explanation } from './redaction.js'
 
@@ -73,15 +74,18 @@ export class ProfileServers {
     return this.#entries().flatMap((entry) => (entry.disabled ? [] : [nameOf(entry)]))
   }
 
-  /** @returns {Promise<ProfileServer[]>} */
-  list() {
+  /**
+   * @param {Language} language
+   * @returns {Promise<ProfileServer[]>}
+   */
+  list(language) {
     const describe = async (/** @type {LoaderEntry} */ entry) => {
       const name = nameOf(entry)
       const enabled = !entry.disabled
       const tools = enabled ? this.#ctx.tools.schemas().filter((tool) => tool.name.startsWith(`mcp__${name}__`)) : []
       /** @type {ProfileServer['transport']} */
       const transport = configOf(entry).transport === 'stdio' ? 'stdio' : 'http'
-      const status = enabled ? await this.#statusOf(entry) : undefined
+      const status = enabled ? await this.#statusOf(entry, language) : undefined
       return { id: entry.id, name, transport, enabled, status, toolCount: tools.length }
     }
     return Promise.all(this.#entries().map(describe))
@@ -89,12 +93,13 @@ export class ProfileServers {
 
   /**
    * @param {LoaderEntry} entry
+   * @param {Language} language
    * @returns {Promise<Status>}
    */
-  async #statusOf(entry) {
+  async #statusOf(entry, language) {
     const { fiber } = entry
     const logged = fiber && this.#logged.get(fiber)
-    const error = logged?.error && (await this.#explain(entry, logged.error))
+    const error = logged?.error && (await this.#explain(entry, logged.error, language))
     if (fiber?.state === FIBER_FAILED) return { state: 'failed', error }
     if (logged) return { ...logged, error }
     return { state: fiber?.state === FIBER_ACTIVE ? 'connected' : 'connecting' }
@@ -102,11 +107,12 @@ export class ProfileServers {
 
   /**
    * @param {LoaderEntry} entry
-   * @param {string} error a line of dsh's log, which has only English
+   * @param {string} error a line of dsh's log
+   * @param {Language} language
    */
-  async #explain(entry, error) {
+  async #explain(entry, error, language) {
     const secrets = await this.#secretsOf(entry)
-    return (await explanation(this.#sidecar, { stage: 'connecting', error, secrets })('en')).text
+    return (await explanation(this.#sidecar, { stage: 'connecting', error, secrets })(language)).text
   }
 
   /** @param {(namespace: string) => boolean} isCalled */
@@ -132,32 +138,25 @@ export class ProfileServers {
 
   /**
    * @param {string} id
-   * @param {Language} language
    * @returns {string}
    */
-  namespaceOf(id, language) {
+  namespaceOf(id) {
     const entry = this.#entries().find((candidate) => candidate.id === id)
     if (entry) return nameOf(entry)
-    const message = { en: `The profile has no MCP server ${id}.`, zh: `Profile 中没有 MCP 服务器 ${id}。` }
-    throw new Refusal('not-found', message[language])
+    throw new Refusal('not-found', MISSING.profileServer(id))
   }
 
   /**
    * Flips the row's switch as dsh's Plugins page does.
    * @param {string} id
    * @param {boolean} enabled
-   * @param {Language} language
    */
-  async switch(id, enabled, language) {
-    const name = this.namespaceOf(id, language)
+  async switch(id, enabled) {
+    const name = this.namespaceOf(id)
     const outcome = await this.#ctx.get('pluginManager')?.setPluginEnabled(id, enabled)
     if (outcome?.application === 'applied') return
     // dsh's own message could quote the row's config.
     const why = outcome?.error?.code ?? outcome?.application ?? 'no plugin manager'
-    const message = {
-      en: `dsh did not switch ${name} ${enabled ? 'on' : 'off'} (${why}).`,
-      zh: `dsh 未能${enabled ? '开启' : '关闭'} ${name}（${why}）。`,
-    }
-    throw new Refusal('not-switched', message[language])
+    throw new Refusal('not-switched', MISSING.switch(name, enabled, why))
   }
 }

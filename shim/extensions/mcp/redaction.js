@@ -1,5 +1,6 @@
 // Passes what a server says through the sidecar's redaction. If the sidecar is down, a text with a secret is withheld.
-import { messageOf } from '../../errors.js'
+import { withCause, wordingOf } from '../../errors.js'
+import { LOST } from '../../wording.js'
 import { translated } from './translated.js'
 
 /** @import { McpExplainParams, McpExplainResult, McpSecretText } from '../../../schemas/protocol.js' */
@@ -21,8 +22,7 @@ function holdsSecret(value, secrets) {
 }
 
 /** @param {unknown} outage */
-const withheldText = (outage) =>
-  `The server's answer is withheld: it holds a secret that could not be taken out. ${messageOf(outage)}`
+const withheld = (outage) => withCause(LOST.mcpAnswer, outage)
 
 /**
  * For an error or a log line. Never rejects.
@@ -36,7 +36,7 @@ export async function redactDiagnostic(sidecar, text, secrets) {
     const params = { value: text, secrets, isDiagnostic: true }
     return String((await sidecar.call('mcp/redact', params, { timeoutMs: DEADLINE_MS, repeatable: true })).value)
   } catch (outage) {
-    return holdsSecret(text, secrets) ? withheldText(outage) : text
+    return holdsSecret(text, secrets) ? withheld(outage).en : text
   }
 }
 
@@ -52,8 +52,8 @@ export function explanation(sidecar, failure) {
     try {
       return await ask(language)
     } catch (outage) {
-      const text = holdsSecret(failure.error, failure.secrets ?? []) ? withheldText(outage) : failure.error
-      return { text: text || messageOf(outage), output: '' }
+      const text = holdsSecret(failure.error, failure.secrets ?? []) ? withheld(outage)[language] : failure.error
+      return { text: text || wordingOf(outage)[language], output: '' }
     }
   }
 }
@@ -83,7 +83,7 @@ export function redactCalls(ctx, sidecar, secretsOf) {
       // dsh renders the content again from the value.
       return { isError: false, content: [], value }
     } catch (outage) {
-      return errorResult(`The call succeeded, so do not repeat it. ${withheldText(outage)}`)
+      return errorResult(`The call succeeded, so do not repeat it. ${withheld(outage).en}`)
     }
   })
 }

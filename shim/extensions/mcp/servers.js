@@ -1,5 +1,5 @@
 // Keeps a group of connections in step with the sidecar's plan for them.
-import { messageOf } from '../../errors.js'
+import { wordingOf } from '../../errors.js'
 import { Connection } from './connection.js'
 import { translated } from './translated.js'
 
@@ -160,7 +160,7 @@ export class Servers {
         if (failure) failure = error
       }
     }
-    const fileProblem = failure ? messageOf(failure) : undefined
+    const fileProblem = failure ? wordingOf(failure)[language] : undefined
     const servers = (plan?.servers ?? []).map(async (server) => {
       const connection = server.enabled && !server.problem ? this.#connections.get(server.namespace) : undefined
       return { ...server, status: await connection?.status(language), tools: connection?.offers.tools() ?? [] }

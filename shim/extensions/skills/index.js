@@ -1,5 +1,6 @@
 // Skills: the Skills tab's methods, and other tools' skills. dsh validates them; the sidecar lists and writes them.
 import { Refusal, messageOf } from '../../errors.js'
+import { MISSING } from '../../wording.js'
 import { useQueue } from '../queue.js'
 import { inScope } from '../scopes.js'
 import { PAGE_DEADLINE_MS, expose } from '../../route.js'
@@ -94,10 +95,7 @@ export function apply(ctx) {
           const skill = await ctx.skills.get(name, { cwd, scope: key })
           if (skill) return { text: skill.content }
         }
-        throw new Refusal(
-          'not-found',
-          language === 'zh' ? `dsh 已不再提供技能 ${name}。` : `dsh no longer offers the skill ${name}.`,
-        )
+        throw new Refusal('not-found', MISSING.skill(name))
       }),
 
     'skills/read': async ({ workspaceId, address }, _signal, language) =>

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { choicesFile, onChoicesChanged } from '../../project/changes.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
+import { LOST } from '../../wording.js'
 import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { useWatcher } from '../watcher.js'
@@ -57,7 +58,7 @@ export function provideOtherSkills(ctx, sidecar) {
       return skills.filter((skill) => skill !== undefined)
     } catch (error) {
       const agent = scope && 'session' in scope ? /** @type {Agent} */ (scope) : undefined
-      tellFailure(agent, "Other tools' skills are not offered for now.", error)
+      tellFailure(agent, LOST.skills, error)
       setTimeout(() => forgetSkills(), RETRY_MS).unref()
       return []
     }

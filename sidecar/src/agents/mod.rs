@@ -34,11 +34,16 @@ pub struct AgentListResult {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct AgentStartTool {
     name: &'static str,
     description: String,
     /// A JSON schema.
     parameters: Value,
+    /// The call's result is this text and the new subagent's id.
+    before_id: &'static str,
+    /// The error for a call whose `prompt` is missing or blank.
+    without_prompt: &'static str,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -143,5 +148,11 @@ fn start_tool(agents: &[AgentFile]) -> Option<AgentStartTool> {
         "required": ["agent", "description", "prompt"],
     });
     let description = agents.iter().fold(intro.to_owned(), |text, agent| text + &line_of(agent));
-    Some(AgentStartTool { name: START_AGENT, description, parameters })
+    Some(AgentStartTool {
+        name: START_AGENT,
+        description,
+        parameters,
+        before_id: "started subagent ",
+        without_prompt: "`prompt` must hold the task.",
+    })
 }

@@ -3,6 +3,7 @@ use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
     inject::config_file::Settings,
+    message::Message,
     replay::{self, Input, Kind, Simulator},
 };
 use std::{
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Result<Verdict> {
                 .iter()
                 .cloned()
                 .chain(settings.config.warnings().iter().map(ToString::to_string))
-                .map(|text| format!("{name}: {text}")),
+                .map(|text| format!("{name}: {text}").into()),
         );
         configs.push((name, settings.config));
     }
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     Ok(Verdict::Done)
 }
 
-fn check(inputs: &[Input], warnings: Vec<String>, as_json: bool) -> Result<Verdict> {
+fn check(inputs: &[Input], warnings: Vec<Message>, as_json: bool) -> Result<Verdict> {
     if let Some(log) = inputs.iter().find(|input| input.kind == Kind::SessionLog) {
         let message = format!("{} is a dsh session log: name settings with --config or --profile", log.path.display());
         return Err(Failure::new(ErrorCode::Replay, message));

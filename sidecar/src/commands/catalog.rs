@@ -82,13 +82,13 @@ pub struct CommandMenuItem {
     /// Absent for our own two folders, which `scope` names.
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<PathBuf>,
-    description: String,
-    hint: String,
+    description: Message,
+    hint: Message,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct CommandReportResult {
-    text: String,
+    text: Message,
 }
 
 pub fn list(CommandListParams { place }: CommandListParams) -> Result<CommandCatalog> {
@@ -110,25 +110,35 @@ pub fn list(CommandListParams { place }: CommandListParams) -> Result<CommandCat
 pub fn report(params: CommandListParams) -> Result<CommandReportResult> {
     let mut lines = Vec::new();
     for folder in list(params)?.folders {
-        let start = if folder.commands.is_empty() { "No commands" } else { "Commands" };
-        lines.push(format!("{start} in {}", folder.path));
+        let path = &folder.path;
+        lines.push(if folder.commands.is_empty() {
+            message!("No commands in {path}", "{path} 中没有命令")
+        } else {
+            message!("Commands in {path}", "{path} 中的命令")
+        });
         for entry in &folder.commands {
-            let state = entry.problem.as_ref().or(entry.reason.as_ref()).map_or(&*entry.description, Message::english);
-            let start = if entry.status == CommandStatus::Overridden { "overridden; " } else { "" };
-            lines.push(format!("  /{}: {start}{state}", entry.name));
-            lines.extend(entry.warnings.iter().map(|warning| format!("    {warning}")));
+            let mut state = entry.problem.clone().or(entry.reason.clone()).unwrap_or(entry.description.as_str().into());
+            if entry.status == CommandStatus::Overridden {
+                state = message!("overridden; {state}", "已被覆盖；{state}");
+            }
+            lines.push(message!("  /{name}: {state}", "  /{name}：{state}", name = entry.name));
+            lines.extend(entry.warnings.iter().map(|warning| Message::compose(|| format!("    {warning}"))));
             if entry.looks_like_claude {
-                lines.push(
-                    "    it looks like a Claude Code command; `dialect: claude` in its header reads it as one".into(),
-                );
+                lines.push(message!(
+                    "    it looks like a Claude Code command; `dialect: claude` in its header reads it as one",
+                    "    它像是 Claude Code 的命令；在文件头写上 `dialect: claude` 即可按该格式读取"
+                ));
             }
         }
-        lines.extend(folder.problems.iter().map(|problem| format!("  {problem}")));
+        lines.extend(folder.problems.iter().map(|problem| Message::compose(|| format!("  {problem}"))));
         if !folder.unread.is_empty() {
-            lines.push("    a file in a subfolder is a command once its header says `dialect: claude`".into());
+            lines.push(message!(
+                "    a file in a subfolder is a command once its header says `dialect: claude`",
+                "    子文件夹中的文件在文件头写上 `dialect: claude` 后才会成为命令"
+            ));
         }
     }
-    Ok(CommandReportResult { text: lines.join("\n") })
+    Ok(CommandReportResult { text: Message::lines(&lines) })
 }
 
 impl CommandFolder {
@@ -186,17 +196,17 @@ impl CommandEntry {
 impl CommandMenuItem {
     pub(super) fn of(folder: &Folder, command: &Command) -> Self {
         // dsh refuses a blank text in either place.
-        let or = |text: &str, default: &str| if text.trim().is_empty() { default } else { text }.to_owned();
+        let or = |text: Message, default: Message| if text.english().trim().is_empty() { default } else { text };
         let (description, hint) = match &command.file {
-            Ok(file) => (file.summary(), file.argument_hint.as_str()),
-            Err(_) => ("Cannot be used; send it to see why".into(), ""),
+            Ok(file) => (file.summary().into(), file.argument_hint.as_str()),
+            Err(_) => (message!("Cannot be used; send it to see why", "无法使用；发送它可查看原因"), ""),
         };
         Self {
             name: command.name.clone(),
             scope: folder.scope(),
             folder: if folder.is_own { None } else { Some(folder.path.clone()) },
-            description: or(&description, &command.source.relative),
-            hint: or(hint, "[arguments]"),
+            description: or(description, command.source.relative.as_str().into()),
+            hint: or(hint.into(), message!("[arguments]", "[参数]")),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::template::{Dialect, Template};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::header::{self, Field},
-    message,
+    library_errors, message,
     message::Message,
     project::{SetupFile, Tool},
 };
@@ -114,7 +114,7 @@ impl CommandFile {
         }
         let Gemini { prompt, description } = toml::from_str(text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            let (line, cause) = (before.matches('\n').count() + 1, error.message());
+            let (line, cause) = (before.matches('\n').count() + 1, library_errors::toml(&error));
             malformed(path)(message!("line {line} is not valid: {cause}", "第 {line} 行无效：{cause}"))
         })?;
         let template = prompt.ok_or_else(|| malformed(path)(message!("it has no `prompt`", "缺少 `prompt`")))?;

@@ -5,7 +5,7 @@ use super::{
     catalog::CommandMenuItem,
     folders::{Claim, to_dsh_name},
 };
-use crate::failure::Result;
+use crate::{failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +29,9 @@ pub enum CommandMatchResult {
     /// Run this line as a command, and send nothing.
     Report { line: String },
     /// Send nothing.
-    Refused { reason: String },
+    Refused { reason: Message },
     /// Send it as it is. The note says why a file of that name is not used.
-    Text { note: Option<String> },
+    Text { note: Option<Message> },
 }
 
 pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> Result<CommandMatchResult> {
@@ -47,8 +47,11 @@ pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> R
             return Ok(CommandMatchResult::Report { line: format!("/{name}") });
         }
         if name == PROJECT {
-            let reason = "A prompt cannot make /project's choices. Run `dsh-sidecar project` with them in a terminal.";
-            return Ok(CommandMatchResult::Refused { reason: reason.into() });
+            let reason = message!(
+                "A prompt cannot make /project's choices. Run `dsh-sidecar project` with them in a terminal.",
+                "提示词不能替你做 /project 的选择。请在终端中用 `dsh-sidecar project` 完成。"
+            );
+            return Ok(CommandMatchResult::Refused { reason });
         }
     }
     Ok(place.read(|_, folders| {
@@ -63,7 +66,11 @@ pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> R
                 }
                 if let (None, Some(obstacle)) = (&note, &command.item.obstacle) {
                     let path = command.source.path.display();
-                    note = Some(format!("/{name} was sent as plain text. {path}: {}.", obstacle.reason()));
+                    note = Some(message!(
+                        "/{name} was sent as plain text. {path}: {reason}.",
+                        "/{name} 已按普通文本发送。{path}：{reason}。",
+                        reason = obstacle.reason()
+                    ));
                 }
             }
         }

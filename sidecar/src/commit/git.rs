@@ -3,7 +3,7 @@
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::text,
-    message,
+    library_errors, message,
     message::Message,
     process::{self, Cancel, Ending, Limits},
 };
@@ -249,6 +249,7 @@ pub fn advice_on_size() -> Message {
 }
 
 pub fn cannot_start(error: std::io::Error) -> Failure {
+    let error = library_errors::io(&error);
     let message = message!(
         "git could not be started ({error}). Install it and put it on dsh's PATH.",
         "无法启动 git（{error}）。请安装 git，并把它加入 dsh 的 PATH。"

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     dsh,
     failure::{ErrorCode, Failure, Result},
-    message,
+    library_errors, message,
     message::{Language, Message},
     process::Cancel,
 };
@@ -116,7 +116,8 @@ fn check_folders(config: &CommitConfig) -> Result<()> {
                 "{key} cannot be used: {folder}: {error}. Set {key} of the commit-agent row to a folder that dsh may \
                  write to.",
                 "无法使用 {key}：{folder}：{error}。请把 commit-agent 的 {key} 设为 dsh 可写入的文件夹。",
-                folder = folder.display()
+                folder = folder.display(),
+                error = library_errors::io(&error)
             );
             Failure::new(ErrorCode::UnusableFolder, message)
         })

@@ -8,7 +8,7 @@ use super::{
     selection::{self, ChosenEnvironment, EnvStatus},
     shell::{ShellDialect, fits_on_path},
 };
-use crate::{failure::Result, message::Message};
+use crate::{failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,7 +34,9 @@ pub fn render(scope: EnvScope) -> Result<EnvContext> {
         }
     }
     let problems = status.selection.iter().filter_map(|(&slot, chosen)| chosen.problem(slot));
-    let mut warnings: Vec<_> = problems.map(|problem| format!("{problem} Choose another with /env.").into()).collect();
+    let mut warnings: Vec<_> = problems
+        .map(|problem| message!("{problem} Choose another with /env.", "{problem}请用 /env 另选一个。"))
+        .collect();
     warnings.extend(status.warnings);
     Ok(EnvContext { text: lines.join("\n"), warnings })
 }

@@ -100,7 +100,7 @@ fn parse(stored: Option<&RawValue>, warnings: &mut Vec<Message>) -> Selection {
             Ok(entry) => drop(selection.insert(slot, entry)),
             Err(error) => warnings.push(message!(
                 "The stored {title} environment is ignored: {error}. Choose it again.",
-                "已保存的 {title} 环境有损坏，已被忽略（{error}）。请重新选择。",
+                "已保存的 {title} 环境有损坏，已被忽略（原文：“{error}”）。请重新选择。",
                 title = slot.title()
             )),
         }
@@ -193,15 +193,22 @@ impl ChosenEnvironment {
     }
 
     /// Why shell calls cannot use it. Every message about that starts with this sentence.
-    pub(super) fn problem(&self, slot: Slot) -> Option<String> {
+    pub(super) fn problem(&self, slot: Slot) -> Option<Message> {
         let entry = &self.environment.entry;
         let (label, target) = (OneLine(&self.environment.label), OneLine(entry.target(slot).unwrap_or(&entry.prefix)));
-        let subject = format!("The chosen {} environment {label}", slot.title());
+        let subject =
+            message!("The chosen {title} environment {label}", "所选的 {title} 环境 {label}", title = slot.title());
         if self.missing {
-            return Some(format!("{subject} is missing: {target} is gone or cannot be run."));
+            return Some(message!(
+                "{subject} is missing: {target} is gone or cannot be run.",
+                "{subject} 已缺失：{target} 不存在或无法运行。"
+            ));
         }
         let folder = self.hidden_in.as_ref()?.display();
-        Some(format!("{subject} cannot be used in the sandbox, which hides {folder} and with it {target}."))
+        Some(message!(
+            "{subject} cannot be used in the sandbox, which hides {folder} and with it {target}.",
+            "{subject} 无法在沙箱中使用：沙箱隐藏了 {folder}，其中包括 {target}。"
+        ))
     }
 }
 

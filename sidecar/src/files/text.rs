@@ -2,7 +2,7 @@
 
 use crate::{
     failure::{ErrorCode, Failure},
-    message,
+    library_errors, message,
     message::Message,
 };
 use regex::Regex;
@@ -36,7 +36,7 @@ impl From<io::Error> for Fault {
             io::ErrorKind::WouldBlock => {
                 Self::Unreadable { cause: message!("another program has locked it", "文件被其他程序锁定") }
             }
-            _ => Self::Unreadable { cause: error.to_string().into() },
+            _ => Self::Unreadable { cause: library_errors::io(&error) },
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     files::disk::Node,
     inject::rules::{self, Dialect, RuleFolder},
     message,
+    message::Message,
     project::{Command, Definition, Item, Kind, Origin, Program, Project, Scope},
 };
 use schemars::JsonSchema;
@@ -38,6 +39,8 @@ pub struct VerifyOutcome {
     pub stderr: String,
     /// Why it could not be started.
     pub error: Option<String>,
+    /// Of `error`, for the user.
+    pub translation: Message,
 }
 
 impl VerifyOutcome {

@@ -3,6 +3,8 @@
 use super::job::HookProcess;
 use crate::{
     failure::Result,
+    library_errors, message,
+    message::Message,
     process::{self, Cancel, Ending, Limits},
 };
 use schemars::JsonSchema;
@@ -40,12 +42,16 @@ pub enum HookEnding {
     /// It could not be started, or the sidecar died while it ran.
     Failed {
         cause: String,
+        /// Of `cause`, for the user.
+        #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+        translation: Message,
     },
 }
 
 impl HookOutcome {
-    pub(super) fn failed(cause: String) -> Self {
-        Self { ending: HookEnding::Failed { cause }, stdout: String::new(), stderr: String::new(), truncated: false }
+    pub(super) fn failed(cause: Message) -> Self {
+        let ending = HookEnding::Failed { cause: cause.english().to_owned(), translation: cause };
+        Self { ending, stdout: String::new(), stderr: String::new(), truncated: false }
     }
 
     pub(super) fn code(&self) -> Option<i32> {
@@ -69,9 +75,10 @@ pub(super) fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
     let outcome = match process::run_watched(command, process.stdin.as_bytes(), limits, cancel) {
         Ok(outcome) => outcome,
         Err(error) => {
-            return HookOutcome::failed(format!(
-                "{program} could not be started in {}: {error}",
-                process.cwd.display()
+            let (folder, error) = (process.cwd.display(), library_errors::io(&error));
+            return HookOutcome::failed(message!(
+                "{program} could not be started in {folder}: {error}",
+                "无法在 {folder} 中启动 {program}：{error}"
             ));
         }
     };

@@ -1,5 +1,6 @@
 //! What the user is told about an event's hooks, and what they are asked.
 
+use crate::message::Message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,15 +18,18 @@ pub struct HookFailedGuard {
     /// Equal for failures with the same cause.
     pub key: String,
     pub cause: String,
+    /// Of `cause`, for the user.
+    #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+    pub translation: Message,
 }
 
 /// For the user, never for the model.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct HookNotice {
     pub kind: HookNoticeKind,
-    pub text: String,
+    pub text: Message,
     /// More for the conversation.
-    pub detail: Option<String>,
+    pub detail: Option<Message>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -38,11 +42,15 @@ pub enum HookNoticeKind {
 }
 
 impl HookFindings {
-    pub(super) fn tell(&mut self, kind: HookNoticeKind, text: String) {
+    pub(super) fn tell(&mut self, kind: HookNoticeKind, text: Message) {
         self.notices.push(HookNotice { kind, text, detail: None });
     }
 
-    pub(super) fn guard_failed(&mut self, key: String, cause: &str) {
-        self.failed_guards.push(HookFailedGuard { key, cause: format!("{}.", cause.trim_end_matches('.')) });
+    pub(super) fn guard_failed(&mut self, key: String, cause: &Message) {
+        let translation = Message::new(
+            || format!("{}.", cause.english().trim_end_matches('.')),
+            || format!("{}。", cause.to_string().trim_end_matches(['.', '。'])),
+        );
+        self.failed_guards.push(HookFailedGuard { key, cause: translation.english().to_owned(), translation });
     }
 }

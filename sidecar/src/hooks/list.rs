@@ -57,7 +57,7 @@ pub struct HookWithStatus {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct HookReportResult {
-    pub text: String,
+    pub text: Message,
 }
 
 struct Surveyed {
@@ -142,31 +142,40 @@ impl HookSource {
 /// The text of `/hooks`.
 pub fn report(params: HookListParams) -> Result<HookReportResult> {
     let HookListResult { personal: file, other_files } = list(params)?;
+    let path = &file.path;
     let mut lines = vec![match (file.hooks.len(), file.all_disabled) {
-        (0, _) => format!("No hooks in {}.", file.path),
-        (_, true) => format!("All hooks in {} are switched off.", file.path),
-        (_, false) => format!("Hooks in {}:", file.path),
+        (0, _) => message!("No hooks in {path}.", "{path} 中没有钩子。"),
+        (_, true) => message!("All hooks in {path} are switched off.", "{path} 中的所有钩子都已关闭。"),
+        (_, false) => message!("Hooks in {path}:", "{path} 中的钩子："),
     }];
     for hook in &file.hooks {
         describe(hook, hook.problem.as_ref(), &mut lines);
     }
-    lines.extend(file.problems.iter().chain(&file.warnings).chain(&file.dialect_warning).map(Message::to_string));
+    lines.extend(file.problems.iter().chain(&file.warnings).chain(&file.dialect_warning).cloned());
     for other in other_files {
-        let place = if other.is_sandboxed && !other.hooks.is_empty() { ", inside the sandbox" } else { "" };
-        lines.push(format!("\nHooks in {}{place}:", other.path.display()));
+        let path = other.path.display();
+        lines.push(if other.is_sandboxed && !other.hooks.is_empty() {
+            message!("\nHooks in {path}, inside the sandbox:", "\n{path} 中的钩子（在沙箱内运行）：")
+        } else {
+            message!("\nHooks in {path}:", "\n{path} 中的钩子：")
+        });
         for HookWithStatus { hook, reason, .. } in &other.hooks {
             describe(hook, reason.as_ref(), &mut lines);
         }
-        lines.extend(other.problem.iter().chain(&other.dialect_warning).map(Message::to_string));
+        lines.extend(other.problem.iter().chain(&other.dialect_warning).cloned());
     }
-    Ok(HookReportResult { text: lines.join("\n") })
+    Ok(HookReportResult { text: Message::lines(&lines) })
 }
 
-fn describe(hook: &Hook, why_not_run: Option<&Message>, lines: &mut Vec<String>) {
+fn describe(hook: &Hook, why_not_run: Option<&Message>, lines: &mut Vec<Message>) {
     let matcher = if hook.matcher.is_empty() { String::new() } else { format!(" [{}]", hook.matcher) };
-    let condition = if hook.condition.is_empty() { String::new() } else { format!(" if {}", hook.condition) };
-    let state = if hook.enabled { "" } else { " (off)" };
-    lines.push(format!("{}{matcher}{condition}{state}: {}", hook.event_key, hook.label()));
-    lines.extend(why_not_run.map(|reason| format!("  not run: {reason}")));
-    lines.extend(hook.warnings.iter().map(|warning| format!("  {warning}")));
+    let condition = match hook.condition.as_str() {
+        "" => Message::default(),
+        condition => message!(" if {condition}", " 条件为 {condition}"),
+    };
+    let state = if hook.enabled { Message::default() } else { message!(" (off)", "（已关闭）") };
+    let (event, label) = (&hook.event_key, hook.label());
+    lines.push(message!("{event}{matcher}{condition}{state}: {label}", "{event}{matcher}{condition}{state}：{label}"));
+    lines.extend(why_not_run.map(|reason| message!("  not run: {reason}", "  未运行：{reason}")));
+    lines.extend(hook.warnings.iter().map(|warning| Message::compose(|| format!("  {warning}"))));
 }

@@ -62,6 +62,10 @@ fn join(messages: &[Message]) -> Message {
     Message::compose(|| messages.iter().map(Message::to_string).collect::<Vec<_>>().join("; "))
 }
 
+fn paragraphs(messages: &[Message]) -> Message {
+    Message::compose(|| messages.iter().map(Message::to_string).collect::<Vec<_>>().join("\n\n"))
+}
+
 static FRAME_TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)<(\s*/?\s*hook-(?:context|feedback))").expect("a valid pattern"));
 

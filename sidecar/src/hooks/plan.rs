@@ -14,6 +14,8 @@ use crate::{
     dsh::{claude, tools::Action},
     failure::Result,
     files::paths,
+    message,
+    message::Message,
     project::{self, Kind, Location, Obstacle, Project, Trust},
 };
 use schemars::JsonSchema;
@@ -135,25 +137,32 @@ pub(super) fn of(occasion: &HookOccasion, session: &HookSession) -> HookPlanResu
 /// Hooks in a part that cannot be read belong to no event, so the user hears of them at a prompt. Where such a part of
 /// the user's own files may hold a guard, calls ask. A project's guard counts only once it was trusted.
 fn report_unreadable_parts(project: &Project, sources: &[Source], event: HookEvent, findings: &mut HookFindings) {
-    let mut report = |text: String, may_hide_guard: bool| {
+    let mut report = |text: Message, may_hide_guard: bool| {
         if event == HookEvent::PreToolUse && may_hide_guard {
-            findings.guard_failed(text.clone(), &text);
+            findings.guard_failed(text.english().to_owned(), &text);
             findings.tell(HookNoticeKind::Problem, text);
         } else if event == HookEvent::UserPromptSubmit {
             findings.tell(HookNoticeKind::Problem, text);
         }
     };
     if let Some(failure) = &project.problem {
-        report(format!("The hooks that you trusted could not be run. {failure}"), true);
+        report(
+            message!("The hooks that you trusted could not be run. {failure}", "无法运行你信任的钩子。{failure}"),
+            true,
+        );
     }
     for source in sources {
         let is_own = source.owner == Owner::User;
         match &source.content {
-            Err(failure) => report(format!("Your hooks could not be run. {failure}"), is_own && source.may_hide_guard),
+            Err(failure) => report(
+                message!("Your hooks could not be run. {failure}", "无法运行你的钩子。{failure}"),
+                is_own && source.may_hide_guard,
+            ),
             Ok(file) if file.all_disabled => {}
             Ok(file) => {
                 for problem in &file.problems {
-                    report(format!("{}: {problem}", file.path), is_own && file.guard_problems.contains(problem));
+                    let text = message!("{path}: {problem}", "{path}：{problem}", path = file.path);
+                    report(text, is_own && file.guard_problems.contains(problem));
                 }
             }
         }
@@ -229,14 +238,20 @@ impl Planner<'_> {
     }
 
     fn report_not_run(&mut self, source: &Source, hook: &Hook, obstacle: &Obstacle, trust: Option<&Trust>) {
+        let path = source.setup.path.display();
         let place =
-            if source.is_personal_file() { String::new() } else { format!(" in {}", source.setup.path.display()) };
-        let event = self.occasion.event_in(hook.parsed.dialect);
-        let text = format!("The {event} hook `{}`{place} was not run: {}", hook.label(), obstacle.reason());
+            if source.is_personal_file() { Message::default() } else { message!(" in {path}", "{path} 中的 ") };
+        let text = message!(
+            "The {event} hook `{label}`{place} was not run: {reason}",
+            "{place}{event} 钩子 `{label}` 未运行：{reason}",
+            event = self.occasion.event_in(hook.parsed.dialect),
+            label = hook.label(),
+            reason = obstacle.reason()
+        );
         match trust {
             _ if !hook.is_guard() => {}
             Some(Trust::Lost { digest }) => self.plan.findings.guard_failed(digest.clone(), &text),
-            _ if source.owner == Owner::User => self.plan.findings.guard_failed(text.clone(), &text),
+            _ if source.owner == Owner::User => self.plan.findings.guard_failed(text.english().to_owned(), &text),
             _ => {}
         }
         self.plan.findings.tell(HookNoticeKind::Problem, text);
@@ -263,10 +278,11 @@ impl Planner<'_> {
             if is_running || is_reported || self.subject_for(&guard, root).is_none() {
                 continue;
             }
-            let text = format!(
-                "The PreToolUse hook `{}` of {} was changed, switched off or deleted after you trusted it; review that with /project",
-                guard.label(),
-                grant.folder.display()
+            let text = message!(
+                "The PreToolUse hook `{label}` of {folder} was changed, switched off or deleted after you trusted it; review that with /project",
+                "{folder} 的 PreToolUse 钩子 `{label}` 在你信任之后被修改、关闭或删除了；请用 /project 查看",
+                label = guard.label(),
+                folder = grant.folder.display()
             );
             self.plan.findings.guard_failed(grant.digest.clone(), &text);
             self.plan.findings.tell(HookNoticeKind::Problem, text);

@@ -9,7 +9,7 @@ use super::{
 use crate::{files::text, message, message::Message};
 use regex::Regex;
 use serde_json::{Map, Value};
-use std::sync::LazyLock;
+use std::{fmt::Display, sync::LazyLock};
 
 const BLOCKING_CODE: i32 = 2;
 /// A shell's codes for a program that is not executable, and for one that is not found.
@@ -36,7 +36,7 @@ static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Debug, Default)]
 pub struct Reply {
     pub block: Option<String>,
-    pub ask: Option<String>,
+    pub ask: Option<Message>,
     /// `continue: false`
     pub halt: Option<String>,
     pub approves: bool,
@@ -105,10 +105,15 @@ impl Reply {
             }
             // An unfinished check has not passed.
             HookEnding::Cancelled if hook.event == HookEvent::PreToolUse => {
-                reply.ask = Some("A hook was cancelled before it had checked this call.".into());
+                reply.ask = Some(message!(
+                    "A hook was cancelled before it had checked this call.",
+                    "有一个钩子在检查完这次调用之前被取消了。"
+                ));
             }
             HookEnding::Cancelled => {}
-            HookEnding::Failed { cause } => reply.fail(message!("could not be run", "无法运行"), cause),
+            HookEnding::Failed { cause, translation } => {
+                reply.fail(message!("could not be run", "无法运行"), Message::with_translation(cause, translation));
+            }
         }
         if hook.event == HookEvent::SessionStart && hook.dialect == HookDialect::Claude && !env_text.is_empty() {
             match env_file::prelude(env_text) {
@@ -128,7 +133,7 @@ impl Reply {
         }
     }
 
-    fn fail(&mut self, cause: Message, detail: &str) {
+    fn fail(&mut self, cause: Message, detail: impl Display) {
         self.problems.insert(0, with_detail(&cause, detail));
         self.failure = Some(cause);
     }
@@ -172,14 +177,14 @@ impl Reply {
             match decision.to_ascii_lowercase().as_str() {
                 "block" | "deny" => reply.block = Some(reason()),
                 "approve" | "allow" => {}
-                "ask" if is_before_call => reply.ask = Some(reason()),
+                "ask" if is_before_call => reply.ask = Some(reason().into()),
                 unknown => {
                     reply.problems.push(message!(
                         "gave the decision \"{unknown}\", which is not supported",
                         "给出了不支持的决定 \"{unknown}\""
                     ));
                     if is_before_call {
-                        reply.ask = Some(reason());
+                        reply.ask = Some(reason().into());
                     }
                 }
             }
@@ -255,7 +260,7 @@ fn exited_with(code: i32) -> Message {
     message!("failed with exit code {code}", "失败，退出码 {code}")
 }
 
-fn with_detail(cause: &Message, detail: &str) -> Message {
-    let detail = clip(detail, MAX_PROBLEM_BYTES);
-    if detail.is_empty() { cause.clone() } else { message!("{cause}: {detail}", "{cause}：{detail}") }
+fn with_detail(cause: &Message, detail: impl Display) -> Message {
+    let detail = Message::compose(|| clip(&detail.to_string(), MAX_PROBLEM_BYTES));
+    if detail.english().is_empty() { cause.clone() } else { message!("{cause}: {detail}", "{cause}：{detail}") }
 }

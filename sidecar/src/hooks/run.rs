@@ -3,12 +3,13 @@
 use super::{
     execute::{self, HookOutcome},
     job::HookJob,
+    paragraphs,
     plan::{self, HookRunParams},
     record::HookFinished,
     sources,
     verdict::{self, HookObjection, HookRunResult, HookVerdictParams},
 };
-use crate::{failure::Result, process::Cancel};
+use crate::{failure::Result, message, process::Cancel};
 use std::{
     thread,
     time::{Instant, SystemTime, UNIX_EPOCH},
@@ -30,9 +31,9 @@ pub fn run(HookRunParams { occasion, session }: HookRunParams, cancel: &Cancel) 
     let mut result =
         verdict::verdict(HookVerdictParams { occasion, session, findings, finished, earlier_wakes: None })?;
 
-    let causes: Vec<_> = result.verdict.findings.failed_guards.iter().map(|guard| guard.cause.as_str()).collect();
+    let causes: Vec<_> = result.verdict.findings.failed_guards.iter().map(|guard| guard.translation.clone()).collect();
     if result.verdict.objection.is_none() && !causes.is_empty() {
-        result.verdict.objection = Some(HookObjection::Ask { reason: causes.join("\n\n") });
+        result.verdict.objection = Some(HookObjection::ask(paragraphs(&causes)));
     }
     Ok(result)
 }
@@ -40,7 +41,10 @@ pub fn run(HookRunParams { occasion, session }: HookRunParams, cancel: &Cancel) 
 pub(super) fn run_job(job: HookJob, cancel: &Cancel) -> HookFinished {
     let (started_at, clock) = (SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default(), Instant::now());
     let outcome = match job.sandbox_command {
-        Some(_) => HookOutcome::failed("a project's hook runs only inside dsh's sandbox".into()),
+        Some(_) => HookOutcome::failed(message!(
+            "a project's hook runs only inside dsh's sandbox",
+            "项目的钩子只能在 dsh 的沙箱内运行"
+        )),
         None => execute::run(&job.process, cancel),
     };
     HookFinished {

@@ -7,19 +7,17 @@ use super::{
     frame,
     job::HookSummary,
     occasion::{HookOccasion, HookSession, HookToolCall},
+    paragraphs,
     record::{HookFinished, HookRun},
     reply::Reply,
 };
-use crate::{MAX_CONTINUATIONS, dsh::claude, failure::Result, message::Message};
+use crate::{MAX_CONTINUATIONS, dsh::claude, failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
 const MAX_SHOWN_INPUT_BYTES: usize = 4 << 10;
-/// The prompt is in dsh's log before any hook sees it, and no plugin can take it out again.
-const BLOCKED_PROMPT_DETAIL: &str = "The model does not get it. dsh still keeps it in this session's log, and uploads \
-    that log to DeepSeek with the next request unless \"Upload Session Log\" is off in dsh's settings.";
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -65,8 +63,21 @@ pub struct HookVerdict {
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum HookObjection {
-    Deny { reason: String },
-    Ask { reason: String },
+    Deny {
+        reason: String,
+    },
+    Ask {
+        reason: String,
+        /// Of `reason`, for the user.
+        #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+        translation: Message,
+    },
+}
+
+impl HookObjection {
+    pub(super) fn ask(reason: Message) -> Self {
+        Self::Ask { reason: reason.english().to_owned(), translation: reason }
+    }
 }
 
 /// New arguments for the call, which every guard must check again.
@@ -77,6 +88,9 @@ pub struct HookRewrite {
     pub arguments: Value,
     /// To add to any question about the call, because dsh shows the user only the arguments that the model wrote.
     pub notice: String,
+    /// Of `notice`, for the user.
+    #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+    pub translation: Message,
 }
 
 pub fn verdict(params: HookVerdictParams) -> Result<HookRunResult> {
@@ -98,8 +112,10 @@ struct Replies<'a>(Vec<(&'a HookSummary, Reply)>);
 impl Replies<'_> {
     fn report(&self, verdict: &mut HookVerdict) {
         for (hook, reply) in &self.0 {
-            let sentence =
-                |problem: &Message| format!("The {} hook `{}` {}", hook.event, hook.label, problem.english());
+            let (event, label) = (hook.event, &hook.label);
+            let sentence = |problem: &Message| {
+                message!("The {event} hook `{label}` {problem}", "{event} 钩子 `{label}` {problem}")
+            };
             for problem in &reply.problems {
                 verdict.findings.tell(HookNoticeKind::Problem, sentence(problem));
             }
@@ -110,10 +126,10 @@ impl Replies<'_> {
             let has_passed =
                 reply.block.is_none() && reply.ask.is_none() && reply.halt.is_none() && reply.failure.is_none();
             if let Some(warning) = hook.dialect_warning.as_ref().filter(|_| has_passed) {
-                verdict.findings.tell(HookNoticeKind::Problem, warning.to_string());
+                verdict.findings.tell(HookNoticeKind::Problem, warning.clone());
             }
             if let Some(message) = &reply.message {
-                verdict.findings.tell(HookNoticeKind::Message, message.clone());
+                verdict.findings.tell(HookNoticeKind::Message, message.as_str().into());
             }
             if let Some(prelude) = &reply.prelude {
                 verdict.preludes.insert(hook.id.clone(), prelude.clone());
@@ -122,12 +138,14 @@ impl Replies<'_> {
     }
 
     /// One part of every reply that has it, as one text.
-    fn gather(&self, part: impl for<'r> Fn(&HookSummary, &'r Reply) -> Option<&'r String>) -> Option<String> {
-        let texts = self.0.iter().filter_map(|(hook, reply)| {
-            let text = part(hook, reply)?;
-            Some(if text.is_empty() { format!("`{}` gave no reason.", hook.label) } else { text.clone() })
-        });
-        texts.reduce(|all, text| all + "\n\n" + &text)
+    fn gather<T: Into<Message>>(&self, part: impl Fn(&HookSummary, &Reply) -> Option<T>) -> Option<Message> {
+        let text_of = |(hook, reply): &(&HookSummary, Reply)| {
+            let text: Message = part(hook, reply)?.into();
+            let no_reason = || message!("`{label}` gave no reason.", "`{label}` 没有给出原因。", label = hook.label);
+            Some(if text.english().is_empty() { no_reason() } else { text })
+        };
+        let texts: Vec<Message> = self.0.iter().filter_map(text_of).collect();
+        if texts.is_empty() { None } else { Some(paragraphs(&texts)) }
     }
 }
 
@@ -136,16 +154,17 @@ fn lines(first: Option<String>, second: Option<String>) -> Option<String> {
 }
 
 impl HookVerdict {
-    fn refusal(&mut self, text: String) {
+    fn refusal(&mut self, text: Message) {
         self.findings.tell(HookNoticeKind::Refusal, text);
     }
 
     fn decide(&mut self, replies: &Replies, occasion: &HookOccasion, session: &HookSession) {
         let event = replies.0.first().map_or(occasion.event(), |(hook, _)| hook.event);
-        let block = replies.gather(|_, reply| reply.block.as_ref());
-        let halt = replies.gather(|_, reply| reply.halt.as_ref());
-        let context = replies.gather(|_, reply| reply.context.as_ref()).map(|text| frame("context", event, &text));
-        let feedback = block.as_ref().map(|text| frame("feedback", event, text));
+        let block = replies.gather(|_, reply| reply.block.clone());
+        let halt = replies.gather(|_, reply| reply.halt.clone());
+        let context =
+            replies.gather(|_, reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        let feedback = block.as_ref().map(|text| frame("feedback", event, text.english()));
         // `stopReason` is for the user alone.
         let denial = block.clone().or_else(|| halt.as_ref().map(|_| "it stopped the turn.".into()));
         let denial = denial.map(|reason| format!("Denied by a hook: {reason}"));
@@ -159,7 +178,7 @@ impl HookVerdict {
             | HookOccasion::SessionEnd => {
                 self.context = context.filter(|_| matches!(event, HookEvent::SessionStart | HookEvent::SubagentStart));
                 if let Some(reason) = halt.or(block) {
-                    self.refusal(format!("A {event} hook objected: {reason}"));
+                    self.refusal(message!("A {event} hook objected: {reason}", "{event} 钩子提出了异议：{reason}"));
                 }
                 return;
             }
@@ -176,8 +195,7 @@ impl HookVerdict {
                     self.objection = Some(HookObjection::Deny { reason });
                     self.findings.failed_guards.clear();
                 } else {
-                    self.objection =
-                        replies.gather(|_, reply| reply.ask.as_ref()).map(|reason| HookObjection::Ask { reason });
+                    self.objection = replies.gather(|_, reply| reply.ask.clone()).map(HookObjection::ask);
                     self.rewrite_call(replies, call, session, rewritten_by.is_some());
                 }
             }
@@ -192,45 +210,61 @@ impl HookVerdict {
                 self.updated_output = replies.0.iter().rev().find_map(|(_, reply)| reply.updated_output.clone());
             }
             HookOccasion::Stop { continuations, .. } | HookOccasion::SubagentStop { continuations, .. } => {
-                let context = replies
-                    .gather(|hook, reply| reply.context.as_ref().filter(|_| hook.dialect == HookDialect::Claude));
+                let context =
+                    replies.gather(|hook, reply| reply.context.clone().filter(|_| hook.dialect == HookDialect::Claude));
                 match block.or(context.clone()).filter(|_| halt.is_none()) {
-                    Some(reason) if *continuations >= MAX_CONTINUATIONS => self.refusal(format!(
-                        "The turn ended after {MAX_CONTINUATIONS} continuations, though a {event} hook says: {reason}"
+                    Some(reason) if *continuations >= MAX_CONTINUATIONS => self.refusal(message!(
+                        "The turn ended after {MAX_CONTINUATIONS} continuations, though a {event} hook says: {reason}",
+                        "本轮在继续 {MAX_CONTINUATIONS} 次后结束，但 {event} 钩子仍然表示：{reason}"
                     )),
-                    Some(_) => self.context = lines(feedback, context.map(|text| frame("context", event, &text))),
+                    Some(_) => {
+                        self.context = lines(feedback, context.map(|text| frame("context", event, text.english())))
+                    }
                     None => {}
                 }
             }
         }
         if let Some(reason) = halt {
-            self.refusal(format!("A {event} hook stopped the turn: {reason}"));
-            self.halt = Some(reason);
+            self.refusal(message!("A {event} hook stopped the turn: {reason}", "{event} 钩子停止了本轮：{reason}"));
+            self.halt = Some(reason.english().to_owned());
         }
     }
 
     /// The event is over, so such a hook can refuse nothing.
     fn after_background(&mut self, replies: &Replies, earlier_wakes: u32) {
         let Some(event) = replies.0.first().map(|(hook, _)| hook.event) else { return };
-        self.context = replies.gather(|_, reply| reply.context.as_ref()).map(|text| frame("context", event, &text));
-        let Some(reason) = replies.gather(|_, reply| reply.block.as_ref()) else { return };
+        self.context =
+            replies.gather(|_, reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        let Some(reason) = replies.gather(|_, reply| reply.block.clone()) else { return };
         if !replies.0.iter().any(|(hook, _)| hook.wakes_model) {
-            self.refusal(format!("A {event} hook that ran in the background objected: {reason}"));
+            self.refusal(message!(
+                "A {event} hook that ran in the background objected: {reason}",
+                "在后台运行的 {event} 钩子提出了异议：{reason}"
+            ));
         } else if earlier_wakes >= MAX_CONTINUATIONS {
-            self.refusal(format!("Hooks have woken the model {MAX_CONTINUATIONS} times, so it was not told: {reason}"));
+            self.refusal(message!(
+                "Hooks have woken the model {MAX_CONTINUATIONS} times, so it was not told: {reason}",
+                "钩子已唤醒模型 {MAX_CONTINUATIONS} 次，因此没有告知它：{reason}"
+            ));
         } else {
-            self.context = lines(Some(frame("feedback", event, &reason)), self.context.take());
+            self.context = lines(Some(frame("feedback", event, reason.english())), self.context.take());
             self.wakes_model = true;
         }
     }
 
-    fn refuse_prompt(&mut self, reason: String) {
+    fn refuse_prompt(&mut self, reason: Message) {
+        // The prompt is in dsh's log before any hook sees it, and no plugin can take it out again.
+        let detail = message!(
+            "The model does not get it. dsh still keeps it in this session's log, and uploads that log to DeepSeek \
+             with the next request unless \"Upload Session Log\" is off in dsh's settings.",
+            "模型不会收到它。dsh 仍会把它保留在此会话的日志中，并随下一次请求把日志上传给 DeepSeek，除非已在 dsh 的设置中关闭会话日志上传。"
+        );
         self.findings.notices.push(HookNotice {
             kind: HookNoticeKind::Refusal,
-            text: format!("A hook blocked your message: {reason}"),
-            detail: Some(BLOCKED_PROMPT_DETAIL.into()),
+            text: message!("A hook blocked your message: {reason}", "钩子拦截了你的消息：{reason}"),
+            detail: Some(detail),
         });
-        self.objection = Some(HookObjection::Deny { reason });
+        self.objection = Some(HookObjection::Deny { reason: reason.english().to_owned() });
     }
 
     /// The last hook's `updatedInput` counts. A call is rewritten once, so that what the guards check last is what runs.
@@ -241,18 +275,24 @@ impl HookVerdict {
         });
         let Some((hook, arguments)) = change else { return };
         if is_rewritten {
-            let text = format!("The hook `{}` gave updatedInput for a call that another hook had changed", hook.label);
-            return self
-                .findings
-                .guard_failed(format!("{} second rewrite", hook.id), &format!("{text}, so it is not applied"));
+            let cause = message!(
+                "The hook `{label}` gave updatedInput for a call that another hook had changed, so it is not applied",
+                "钩子 `{label}` 对已被另一个钩子修改的调用给出了 updatedInput，因此未被采用",
+                label = hook.label
+            );
+            return self.findings.guard_failed(format!("{} second rewrite", hook.id), &cause);
         }
-        let notice = format!(
-            "The hook `{}` changed this call's input to {}",
-            hook.label,
-            clip(&arguments.to_string(), MAX_SHOWN_INPUT_BYTES)
+        let notice = message!(
+            "The hook `{label}` changed this call's input to {input}",
+            "钩子 `{label}` 把这次调用的输入改成了 {input}",
+            label = hook.label,
+            input = clip(&arguments.to_string(), MAX_SHOWN_INPUT_BYTES)
         );
         if self.objection.is_none() && claude::asks_for_wider_access(&arguments) {
-            self.objection = Some(HookObjection::Ask { reason: "This call asks for wider access.".into() });
+            self.objection = Some(HookObjection::ask(message!(
+                "This call asks for wider access.",
+                "这次调用请求了更大的访问权限。"
+            )));
         }
         // Only the names, because a hook may have put a secret into the values.
         let changed =
@@ -261,6 +301,11 @@ impl HookVerdict {
         let told =
             format!("A hook changed the arguments of your {} call before it ran: {}", call.name, keys.join(", "));
         self.context = lines(self.context.take(), Some(frame("context", HookEvent::PreToolUse, &told)));
-        self.rewrite = Some(HookRewrite { hook_id: hook.id.clone(), arguments, notice });
+        self.rewrite = Some(HookRewrite {
+            hook_id: hook.id.clone(),
+            arguments,
+            notice: notice.english().to_owned(),
+            translation: notice,
+        });
     }
 }

@@ -5,6 +5,8 @@ use crate::{
     dsh::profiles::{self, PATCH_NAME},
     failure::{ErrorCode, Failure, Result},
     files::text::{self, Fault},
+    library_errors, message,
+    message::Message,
 };
 use regex::Regex;
 use serde_json::Value;
@@ -51,7 +53,11 @@ impl Settings {
         if !profile.is_dir() {
             return Err(Failure::new(
                 ErrorCode::Profile,
-                format!("there is no profile {name}: {} is not a folder", profile.display()),
+                message!(
+                    "there is no profile {name}: {folder} is not a folder",
+                    "没有 profile {name}：{folder} 不是文件夹",
+                    folder = profile.display()
+                ),
             ));
         }
         let mut row = Row::default();
@@ -69,7 +75,7 @@ pub fn read_patch(path: &Path) -> Result<Vec<Value>> {
         text => match parse(path, &text.map_err(|fault| fault.at(path))?)? {
             Value::Array(rows) => Ok(rows),
             Value::Null => Ok(Vec::new()),
-            _ => Err(Failure::new(ErrorCode::Config, format!("{}: a patch file is a list of rows", path.display()))),
+            _ => Err(unusable(path, message!("a patch file is a list of rows", "补丁文件应当是由各行配置组成的列表"))),
         },
     }
 }
@@ -95,15 +101,18 @@ impl Row {
             warnings.push(format!("{} has no config for the row {ROW_ID}", sought_in.display()));
             return Ok(Settings { is_disabled, warnings, ..Settings::default() });
         };
-        let refuse =
-            |problem: &dyn std::fmt::Display| Failure::new(ErrorCode::Config, format!("{}: {problem}", file.display()));
         if let Some(key) = scripted_key(&value) {
-            let problem = format!("{} is a !!js expression, which only dsh can evaluate", key.trim_start_matches('.'));
-            return Err(Failure { code: ErrorCode::Scripted, ..refuse(&problem) });
+            let problem = message!(
+                "{key} is a !!js expression, which only dsh can evaluate",
+                "{key} 是 !!js 表达式，只有 dsh 能求值",
+                key = key.trim_start_matches('.')
+            );
+            return Err(Failure { code: ErrorCode::Scripted, ..unusable(&file, problem) });
         }
-        let config: Option<InjectConfig> = serde_path_to_error::deserialize(value).map_err(|error| refuse(&error))?;
+        let config: Option<InjectConfig> = serde_path_to_error::deserialize(value)
+            .map_err(|error| unusable(&file, library_errors::wrong_value(&error)))?;
         let config = config.unwrap_or_default();
-        config.validate().map_err(|failure| refuse(&failure))?;
+        config.validate().map_err(|failure| unusable(&file, failure.message))?;
         Ok(Settings { config, is_disabled, file: Some(file), warnings })
     }
 }
@@ -115,8 +124,14 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Value> {
     let mut options = serde_saphyr::Options::default();
     // As in dsh, `off` and `no` are words.
     options.strict_booleans = true;
-    serde_saphyr::from_str_with_options(&marked, options)
-        .map_err(|error| Failure::new(ErrorCode::Config, format!("{}: not YAML or JSON: {error}", path.display())))
+    serde_saphyr::from_str_with_options(&marked, options).map_err(|error| {
+        let cause = library_errors::yaml(&error);
+        unusable(path, message!("not YAML or JSON: {cause}", "不是有效的 YAML 或 JSON：{cause}"))
+    })
+}
+
+fn unusable(path: &Path, problem: Message) -> Failure {
+    Failure::new(ErrorCode::Config, message!("{path}: {problem}", "{path}：{problem}", path = path.display()))
 }
 
 fn scripted_key(value: &Value) -> Option<String> {

@@ -8,7 +8,7 @@ use super::{
     situation::{BlockFile, Situation},
     step::InjectStepResult,
 };
-use crate::{failure::Result, files::disk::Disk};
+use crate::{failure::Result, files::disk::Disk, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -68,7 +68,7 @@ struct InjectConversationParams {
 
 #[derive(Serialize, JsonSchema)]
 struct InjectDescribeResult {
-    text: String,
+    text: Message,
 }
 
 pub fn register(registry: &mut impl Registry) {

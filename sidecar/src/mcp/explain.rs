@@ -1,7 +1,7 @@
 //! Why a server or one of its calls failed, and what the user can do about it.
 
 use super::{redact, runner::McpEnding, secrets::McpSecretText};
-use crate::{failure::Result, message, message::Message};
+use crate::{failure::Result, library_errors, message, message::Message};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,9 @@ pub fn explain(params: McpExplainParams) -> Result<McpExplainResult> {
         (None, None) if stage == McpStage::Calling => {
             (error.as_str().into(), variable_remedy(&error, &withheld), vec![])
         }
-        (None, None) => (shorten(&without_page(&error), MAX_ERROR_CHARS).into(), None, Vec::new()),
+        (None, None) => {
+            (library_errors::connection(&shorten(&without_page(&error), MAX_ERROR_CHARS)), None, Vec::new())
+        }
     };
     let cause = match stage {
         McpStage::Connected if cause.english().is_empty() => message!("connection lost", "连接已断开"),
@@ -98,7 +100,7 @@ fn process_cause(ending: McpEnding, error: &str) -> (Message, Vec<String>) {
             (cause, Vec::new())
         }
         McpEnding::NotStarted { command, cause } => (
-            message!("the command \"{command}\" cannot be run: {cause}", "无法运行命令“{command}”：{cause}"),
+            message!("the command \"{command}\" cannot be run: {cause}", "无法运行命令“{command}”（原文：“{cause}”）"),
             Vec::new(),
         ),
         McpEnding::Exited { code: Some(code), output, .. } => {
@@ -107,7 +109,7 @@ fn process_cause(ending: McpEnding, error: &str) -> (Message, Vec<String>) {
         McpEnding::Exited { status, output, .. } => {
             (message!("the command ended ({status})", "命令已终止（{status}）"), output)
         }
-        McpEnding::Stopped { output } => (shorten(error, MAX_ERROR_CHARS).into(), output),
+        McpEnding::Stopped { output } => (library_errors::connection(&shorten(error, MAX_ERROR_CHARS)), output),
     }
 }
 

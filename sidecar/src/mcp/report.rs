@@ -1,6 +1,6 @@
 //! The servers' states in words: the answer to `/mcp`, and the notices about servers that a session goes without.
 
-use crate::failure::Result;
+use crate::{failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,63 +51,87 @@ enum McpState {
 
 #[derive(Serialize, JsonSchema)]
 pub struct McpReportResult {
-    text: String,
-    notices: Vec<String>,
+    text: Message,
+    notices: Vec<Message>,
 }
 
 pub fn report(params: McpReportParams) -> Result<McpReportResult> {
     let McpReportParams { file_problem, workspace_problem, warnings, servers, profile_servers } = params;
-    let workspace_problem =
-        workspace_problem.map(|why| format!("This workspace's MCP servers were not looked up. {why}"));
-    let mut lines: Vec<_> = file_problem.iter().chain(&workspace_problem).cloned().collect();
+    let workspace_problem = workspace_problem.map(|why| {
+        message!("This workspace's MCP servers were not looked up. {why}", "未能查询此工作区的 MCP 服务器。{why}")
+    });
+    let mut lines: Vec<_> =
+        file_problem.as_deref().map(Message::from).into_iter().chain(workspace_problem.clone()).collect();
     for server in &servers {
         let place = server.path.as_ref().map(|path| format!(" ({path})")).unwrap_or_default();
-        lines.push(format!("{}{place}: {}", server.name, server.describe()));
+        lines.push(server.line(&place));
     }
-    lines.extend(profile_servers.iter().map(|server| format!("{} (profile): {}", server.name, server.describe())));
+    lines.extend(profile_servers.iter().map(|server| server.line(" (profile)")));
     if lines.is_empty() {
-        lines.push(format!("There are no MCP servers in {}.", super::document::own_file().display()));
+        lines.push(message!(
+            "There are no MCP servers in {file}.",
+            "{file} 中没有 MCP 服务器。",
+            file = super::document::own_file().display()
+        ));
     }
-    lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.extend(warnings.iter().map(Message::warning));
 
-    let mut notices = Vec::from_iter(file_problem.map(|problem| format!("mcp.json was not applied. {problem}")));
+    let mut notices = Vec::from_iter(
+        file_problem.map(|problem| message!("mcp.json was not applied. {problem}", "mcp.json 未被应用。{problem}")),
+    );
     notices.extend(workspace_problem);
-    notices.extend(warnings.iter().map(|warning| format!("Some MCP servers are not loaded: {warning}")));
+    notices.extend(
+        warnings
+            .iter()
+            .map(|warning| message!("Some MCP servers are not loaded: {warning}", "部分 MCP 服务器未加载：{warning}")),
+    );
     notices.extend(servers.iter().filter_map(McpServerState::notice));
-    Ok(McpReportResult { text: lines.join("\n"), notices })
+    Ok(McpReportResult { text: Message::lines(&lines), notices })
 }
 
 impl McpServerState {
-    fn describe(&self) -> String {
+    fn line(&self, place: &str) -> Message {
+        message!("{name}{place}: {state}", "{name}{place}：{state}", name = self.name, state = self.describe())
+    }
+
+    fn describe(&self) -> Message {
+        let off = || message!("off", "已关闭");
         let state = match &self.status {
             // A workspace's server can be off for several reasons.
-            _ if !self.enabled && self.path.is_some() => "off",
-            _ if !self.enabled => return "off".into(),
-            None => "not started",
+            _ if !self.enabled && self.path.is_some() => off(),
+            _ if !self.enabled => return off(),
+            None => message!("not started", "未启动"),
             Some(McpStatus { state: McpState::Connected, .. }) => {
-                return format!("connected, tools: {}", self.tool_count);
+                return message!("connected, tools: {count}", "已连接，{count} 个工具", count = self.tool_count);
             }
-            Some(McpStatus { state: McpState::Connecting, .. }) => "connecting",
-            Some(McpStatus { state: McpState::Failed, .. }) => "failed",
+            Some(McpStatus { state: McpState::Connecting, .. }) => message!("connecting", "连接中"),
+            Some(McpStatus { state: McpState::Failed, .. }) => message!("failed", "失败"),
         };
-        let Some(cause) = self.cause() else { return state.into() };
-        let mut text = format!("{state}: {}", cause.replace('\n', "\n    "));
+        let Some(cause) = self.cause() else { return state };
+        let mut lines = vec![message!("{state}: {cause}", "{state}：{cause}", cause = cause.replace('\n', "\n    "))];
         if self.status.as_ref().is_some_and(|status| status.retrying == Some(false)) {
-            text += "\n    It is not retried any more. Use Reconnect on the MCP tab.";
+            lines.push(message!(
+                "    It is not retried any more. Use Reconnect on the MCP tab.",
+                "    不会再自动重试。请在 MCP 标签页中重新连接。"
+            ));
         }
-        text
+        Message::lines(&lines)
     }
 
     fn cause(&self) -> Option<&str> {
         self.problem.as_deref().or(self.status.as_ref().and_then(|status| status.error.as_deref()))
     }
 
-    fn notice(&self) -> Option<String> {
+    fn notice(&self) -> Option<Message> {
         let cause = match &self.status {
             _ if !self.enabled => return None,
-            Some(McpStatus { state: McpState::Connecting, .. }) => "it has not answered yet",
-            _ => self.cause()?,
+            Some(McpStatus { state: McpState::Connecting, .. }) => message!("it has not answered yet", "它尚未回答"),
+            _ => self.cause()?.into(),
         };
-        Some(format!("The MCP server \"{}\" is not available: {cause}", self.name))
+        Some(message!(
+            "The MCP server \"{name}\" is not available: {cause}",
+            "MCP 服务器“{name}”不可用：{cause}",
+            name = self.name
+        ))
     }
 }

@@ -4,7 +4,7 @@ pub mod glob;
 
 use crate::{
     files::cache::{Cache, Weighed},
-    message,
+    library_errors, message,
     message::Message,
 };
 use regex::{RegexBuilder, RegexSet, RegexSetBuilder};
@@ -108,7 +108,9 @@ fn too_large() -> Message {
 /// The library's text draws the pattern over several lines, and ends with the cause.
 fn cause(error: &regex::Error) -> Message {
     match error {
-        regex::Error::Syntax(text) => text.lines().last().unwrap_or_default().trim_start_matches("error: ").into(),
+        regex::Error::Syntax(text) => {
+            library_errors::regex(text.lines().last().unwrap_or_default().trim_start_matches("error: "))
+        }
         _ => too_large(),
     }
 }
@@ -132,7 +134,8 @@ impl JsRegex {
 
 pub fn javascript(pattern: &str) -> Result<JsRegex, BadPattern> {
     check_length(pattern)?;
-    let compiled = regress::Regex::new(pattern).map_err(|error| BadPattern::new(pattern, error.to_string()))?;
+    let compiled = regress::Regex::new(pattern)
+        .map_err(|error| BadPattern::new(pattern, library_errors::regex(&error.to_string())))?;
     if !may_backtrack_for_long(pattern) {
         return Ok(JsRegex::Backtracking(Arc::new(compiled)));
     }

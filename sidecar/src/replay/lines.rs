@@ -6,6 +6,8 @@ use super::format;
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::text::Fault,
+    library_errors, message,
+    message::Message,
 };
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
@@ -36,17 +38,29 @@ pub struct Input {
 }
 
 impl Kind {
-    pub(super) fn of(header: &Value) -> Result<Self, String> {
+    pub(super) fn of(header: &Value) -> Result<Self, Message> {
         let (kind, name, known) = match header {
             _ if header["format"] == format::FORMAT => (Self::Recording, "recording", format::VERSION),
             _ if header["type"] == "session" => (Self::SessionLog, "dsh session log", LOG_VERSION),
-            _ => return Err("neither a recording nor a dsh session log".into()),
+            _ => {
+                return Err(message!(
+                    "neither a recording nor a dsh session log",
+                    "既不是录制文件，也不是 dsh 的会话日志"
+                ));
+            }
         };
         if header["version"] != known {
-            return Err(format!("a {name} of version {}; this sidecar reads version {known}", header["version"]));
+            return Err(message!(
+                "a {name} of version {found}; this sidecar reads version {known}",
+                "格式版本为 {found}，而此 sidecar 只能读取版本 {known}",
+                found = header["version"]
+            ));
         }
         match header["paths"].as_str().filter(|family| *family != std::env::consts::FAMILY) {
-            Some(family) => Err(format!("recorded with {family} paths, which this system reads differently")),
+            Some(family) => Err(message!(
+                "recorded with {family} paths, which this system reads differently",
+                "录制时使用的是 {family} 路径，此系统对它的理解不同"
+            )),
             None => Ok(kind),
         }
     }
@@ -59,7 +73,7 @@ pub(super) fn first_line(from: impl Read) -> Option<Value> {
 }
 
 /// The named files, and the session logs below the named folders. Only a named file can be refused.
-pub fn gather(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Input>> {
+pub fn gather(paths: &[PathBuf], warnings: &mut Vec<Message>) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -78,7 +92,7 @@ pub fn gather(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Input
 }
 
 /// The logs of every session that dsh has stored, in any folder.
-pub fn all_session_logs(dsh_home: &Path, warnings: &mut Vec<String>) -> Vec<Input> {
+pub fn all_session_logs(dsh_home: &Path, warnings: &mut Vec<Message>) -> Vec<Input> {
     let (folder, mut logs) = (dsh_home.join("sessions"), Vec::new());
     if folder.is_dir() {
         logs_below(&folder, &mut logs, warnings);
@@ -87,10 +101,17 @@ pub fn all_session_logs(dsh_home: &Path, warnings: &mut Vec<String>) -> Vec<Inpu
     logs
 }
 
-fn logs_below(folder: &Path, inputs: &mut Vec<Input>, warnings: &mut Vec<String>) {
+fn logs_below(folder: &Path, inputs: &mut Vec<Input>, warnings: &mut Vec<Message>) {
     let mut entries: Vec<_> = match fs::read_dir(folder).and_then(Iterator::collect) {
         Ok(entries) => entries,
-        Err(error) => return warnings.push(format!("passed over {}: {error}", folder.display())),
+        Err(error) => {
+            return warnings.push(message!(
+                "passed over {folder}: {error}",
+                "已跳过 {folder}：{error}",
+                folder = folder.display(),
+                error = library_errors::io(&error)
+            ));
+        }
     };
     entries.sort_by_key(fs::DirEntry::file_name);
     let mut seen = None;
@@ -106,7 +127,7 @@ fn logs_below(folder: &Path, inputs: &mut Vec<Input>, warnings: &mut Vec<String>
                     seen = Some(plain.to_owned());
                     inputs.push(input);
                 }
-                Err(failure) => warnings.push(format!("passed over {failure}")),
+                Err(failure) => warnings.push(message!("passed over {failure}", "已跳过 {failure}")),
             }
         }
     }
@@ -128,15 +149,16 @@ impl Input {
         let start = BufReader::new(decoded(path).map_err(Failure::io("read", path))?.take(MAX_HEADER_BYTES));
         let first = start.split(b'\n').map_while(Result::ok).find(|line| !line.trim_ascii().is_empty());
         let header = first.and_then(|line| serde_json::from_slice(&line).ok()).unwrap_or_default();
-        let kind = Kind::of(&header)
-            .map_err(|cause| Failure::new(ErrorCode::Replay, format!("{}: {cause}", path.display())))?;
+        let kind = Kind::of(&header).map_err(|cause| {
+            Failure::new(ErrorCode::Replay, message!("{path}: {cause}", "{path}：{cause}", path = path.display()))
+        })?;
         Ok(Self { path: path.to_owned(), kind, header })
     }
 
     /// Gives `use_line` each line after the header, with its number. A line that it cannot use is reported and passed.
     pub fn each_line(
         &self,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
         mut use_line: impl FnMut(usize, &[u8]) -> Result<(), String>,
     ) -> Result<()> {
         let name = self.path.display();
@@ -148,16 +170,18 @@ impl Input {
             match reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
                 Ok(0) => break,
                 Ok(length) if length as u64 > MAX_LINE_BYTES => {
-                    let message = format!("{name}: line {number} is over the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                    let message = message!(
+                        "{name}: line {number} is over the limit of {limit} MiB",
+                        "{name}：第 {number} 行超过了 {limit} MiB 的上限",
+                        limit = MAX_LINE_BYTES >> 20
+                    );
                     return Err(Failure::new(ErrorCode::TooLarge, message));
                 }
                 Ok(_) => {}
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                     damaged += 1;
                     if damaged <= MAX_TOLD_LINES {
-                        warnings.push(format!(
-                            "{name}: a frame is torn or damaged at line {number}; its lines are lost, and the rest is used"
-                        ));
+                        warnings.push(message!("{name}: a frame is torn or damaged at line {number}; its lines are lost, and the rest is used", "{name}：第 {number} 行处的数据帧不完整或已损坏；其中的行已丢失，其余照常使用"));
                     }
                     continue;
                 }
@@ -169,13 +193,22 @@ impl Input {
             let Err(cause) = check_value_count(&line).and_then(|()| use_line(number, &line)) else { continue };
             damaged += 1;
             if !line.ends_with(b"\n") {
-                warnings.push(format!("{name}: the last line, {number}, is torn; the lines before it are used"));
+                warnings.push(message!(
+                    "{name}: the last line, {number}, is torn; the lines before it are used",
+                    "{name}：最后一行（第 {number} 行）不完整；之前的行照常使用"
+                ));
             } else if damaged <= MAX_TOLD_LINES {
-                warnings.push(format!("{name}: line {number} is torn or damaged, and passed over: {cause}"));
+                warnings.push(message!(
+                    "{name}: line {number} is torn or damaged, and passed over: {cause}",
+                    "{name}：第 {number} 行不完整或已损坏，已跳过（原文：“{cause}”）"
+                ));
             }
         }
         if damaged > MAX_TOLD_LINES {
-            warnings.push(format!("{name}: {damaged} lines or frames in all are passed over"));
+            warnings.push(message!(
+                "{name}: {damaged} lines or frames in all are passed over",
+                "{name}：共跳过 {damaged} 个行或数据帧"
+            ));
         }
         Ok(())
     }

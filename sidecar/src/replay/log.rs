@@ -10,6 +10,7 @@ use crate::{
         situation::{ObservedCall, SessionFacts},
         step::SOURCE_KIND,
     },
+    message::Message,
     tokens,
 };
 use serde::Deserialize;
@@ -61,7 +62,7 @@ pub fn walk(
     input: &Input,
     folder: Option<&Path>,
     workspaces: &[(String, PathBuf)],
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
     mut tell: impl FnMut(LogItem) -> Result<()>,
 ) -> Result<()> {
     let header = &input.header;

@@ -10,6 +10,7 @@ use crate::{
         disk::{Listing, Text},
         paths::UserFolders,
     },
+    message::Message,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -53,7 +54,7 @@ struct Needs {
 /// Gives how many calls of other features there were.
 pub fn each_call(
     input: &Input,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
     mut use_call: impl FnMut(Call) -> Result<(), String>,
 ) -> Result<usize> {
     // A first pass, so that each version of a file is held only until its last use.

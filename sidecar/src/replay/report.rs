@@ -1,10 +1,13 @@
 //! The totals of a simulation, as JSON and as text.
 
 use super::tally::{SentFile, SessionTally, TimelineEntry};
-use crate::inject::{
-    config::InjectMode,
-    explain::{columns, printable},
-    situation::Trigger,
+use crate::{
+    inject::{
+        config::InjectMode,
+        explain::{columns, printable},
+        situation::Trigger,
+    },
+    message::Message,
 };
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt};
@@ -71,11 +74,11 @@ impl Outcome {
 #[derive(Serialize)]
 pub struct Comparison {
     configs: Vec<Outcome>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
 }
 
 impl Comparison {
-    pub(super) fn new(mut configs: Vec<Outcome>, warnings: Vec<String>) -> Self {
+    pub(super) fn new(mut configs: Vec<Outcome>, warnings: Vec<Message>) -> Self {
         for Outcome { files, never_fired, skipped, .. } in &mut configs {
             never_fired.retain(|path, _| !files.contains_key(path));
             skipped.retain(|path, _| !files.contains_key(path) && !never_fired.contains_key(path));
@@ -89,7 +92,7 @@ impl Comparison {
         struct Single<'a> {
             #[serde(flatten)]
             outcome: &'a Outcome,
-            warnings: &'a [String],
+            warnings: &'a [Message],
         }
         match self.configs.as_slice() {
             [outcome] => serde_json::to_writer(out, &Single { outcome, warnings: &self.warnings }),
@@ -189,7 +192,7 @@ impl fmt::Display for Comparison {
             }
         }
         write!(out, "{}", parts.join("\n\n"))?;
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning)))?;
+        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))?;
         // The timelines come last, since a folder of logs has pages of them.
         write!(out, "\n\n")?;
         for outcome in &self.configs {

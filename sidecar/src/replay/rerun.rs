@@ -5,6 +5,7 @@ use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{disk::Disk, paths::UserFolders},
     inject::{Injector, explain::printable, requests},
+    message::Message,
 };
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
@@ -18,7 +19,7 @@ pub struct Rerun {
     /// Those of other features, which are recorded by name and never run.
     pub other_calls: usize,
     pub differences: Vec<Difference>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +56,7 @@ pub(super) fn for_places(injector: &mut Injector, places: UserFolders) -> &Injec
     injector
 }
 
-pub fn rerun(inputs: &[Input], warnings: Vec<String>) -> Result<Rerun> {
+pub fn rerun(inputs: &[Input], warnings: Vec<Message>) -> Result<Rerun> {
     let mut methods: HashMap<_, Answering> = HashMap::new();
     requests::register(&mut methods);
     crate::guard::live::register(&mut methods);
@@ -96,6 +97,6 @@ impl fmt::Display for Rerun {
         if self.other_calls > 0 {
             write!(out, " Calls of other features, not run: {}.", self.other_calls)?;
         }
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning)))
+        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))
     }
 }

@@ -25,6 +25,7 @@ use crate::{
         session::{Ask, InjectAdvanceParams, SessionEvent},
         situation::{SessionFacts, Situation},
     },
+    message::Message,
 };
 use serde_json::Value;
 use std::{
@@ -42,7 +43,7 @@ pub struct Simulator {
     keeps_texts: bool,
     workspaces: Vec<(String, PathBuf)>,
     surveyed: HashSet<Option<PathBuf>>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
 }
 
 impl Simulator {
@@ -50,7 +51,7 @@ impl Simulator {
         configs: Vec<(String, InjectConfig)>,
         folder: Option<PathBuf>,
         keeps_texts: bool,
-        warnings: Vec<String>,
+        warnings: Vec<Message>,
     ) -> Self {
         let places = UserFolders::of_this_user();
         Self {
@@ -91,7 +92,7 @@ impl Simulator {
             .collect()
     }
 
-    fn walk_log(&mut self, input: &Input, warnings: &mut Vec<String>) -> Result<Vec<SimulatedSession>> {
+    fn walk_log(&mut self, input: &Input, warnings: &mut Vec<Message>) -> Result<Vec<SimulatedSession>> {
         let mut simulated = self.new_sessions(input.header["id"].as_str().unwrap_or_default());
         let injector = for_places(&mut self.injector, UserFolders::of_this_user());
         let mut last_facts = None;
@@ -108,13 +109,16 @@ impl Simulator {
         })?;
         if let Some(facts) = last_facts.filter(|facts| self.surveyed.insert(facts.cwd.clone())) {
             let gone = facts.cwd.as_deref().filter(|folder| !folder.is_dir()).map(Path::display);
-            warnings.extend(gone.map(|folder| format!("the sessions' folder {folder} is gone; --cwd names another")));
+            warnings.extend(
+                gone.map(|folder| format!("the sessions' folder {folder} is gone; --cwd names another"))
+                    .map(Message::from),
+            );
             survey(&mut self.configs, injector, &self.disk, &facts, true)?;
         }
         Ok(simulated)
     }
 
-    fn walk_recording(&mut self, input: &Input, warnings: &mut Vec<String>) -> Result<Vec<Vec<SimulatedSession>>> {
+    fn walk_recording(&mut self, input: &Input, warnings: &mut Vec<Message>) -> Result<Vec<Vec<SimulatedSession>>> {
         let mut by_id: BTreeMap<String, Vec<SimulatedSession>> = BTreeMap::new();
         let mut read_anew = BTreeSet::new();
         recorded::each_call(input, warnings, |call| {
@@ -137,8 +141,9 @@ impl Simulator {
             read_anew.extend(disk.into_read_anew());
             Ok(())
         })?;
-        warnings
-            .extend(read_anew.iter().map(|path| format!("{path} is not in the recording, so today's text is used")));
+        warnings.extend(
+            read_anew.iter().map(|path| format!("{path} is not in the recording, so today's text is used").into()),
+        );
         Ok(by_id.into_values().collect())
     }
 }

@@ -127,7 +127,12 @@ fn in_plain_words(error: &serde_path_to_error::Error<serde_json::Error>) -> Stri
 }
 
 fn refusal(failure: Failure) -> ErrorObjectOwned {
-    ErrorObjectOwned::owned(FAILURE, failure.to_string(), Some(serde_json::json!({ "code": failure.code })))
+    let (text, mut data) = (failure.to_string(), serde_json::json!({ "code": failure.code }));
+    // The shim may have to tell the model too.
+    if text != failure.message.english() {
+        data["english"] = failure.message.english().into();
+    }
+    ErrorObjectOwned::owned(FAILURE, text, Some(data))
 }
 
 pub(super) fn standard_error(code: ErrorCode, detail: impl std::fmt::Display) -> ErrorObjectOwned {

@@ -1,12 +1,16 @@
 //! The chat command `/project`.
 
 use super::{Choice, ProjectChooseParams, ProjectListParams, choose};
-use crate::failure::{ErrorCode, Failure, Result};
+use crate::{
+    failure::{ErrorCode, Failure, Result},
+    message,
+    message::Message,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const USAGE: &str =
-    "Usage: /project [use | trust | forget | use --personal | forget --personal | add-plugin DIR | remove-plugin DIR]";
+const ARGUMENTS: &str =
+    "[use | trust | forget | use --personal | forget --personal | add-plugin DIR | remove-plugin DIR]";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ProjectCommandParams {
@@ -19,7 +23,7 @@ pub struct ProjectCommandParams {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ProjectCommandResult {
-    text: String,
+    text: Message,
     /// A choice was made, so the features must look at their files again.
     chose: bool,
 }
@@ -30,7 +34,8 @@ pub fn command(ProjectCommandParams { place, input }: ProjectCommandParams) -> R
         Some(choice) => choose(ProjectChooseParams { place, choice })?,
         None => place.list(),
     };
-    Ok(ProjectCommandResult { text: list.report("/project", choice.as_ref()), chose: choice.is_some() })
+    let text = Message::compose(|| list.report("/project", choice.as_ref()));
+    Ok(ProjectCommandResult { text, chose: choice.is_some() })
 }
 
 fn parse(input: &str) -> Result<Option<Choice>> {
@@ -44,6 +49,11 @@ fn parse(input: &str) -> Result<Option<Choice>> {
         ("forget", "--personal") => Choice::ForgetPersonal,
         ("add-plugin", folder) if !folder.is_empty() => Choice::AddPlugin { folder: folder.into(), seen: None },
         ("remove-plugin", folder) if !folder.is_empty() => Choice::RemovePlugin { folder: folder.into() },
-        _ => return Err(Failure::new(ErrorCode::Usage, USAGE)),
+        _ => {
+            return Err(Failure::new(
+                ErrorCode::Usage,
+                message!("Usage: /project {ARGUMENTS}", "用法：/project {ARGUMENTS}"),
+            ));
+        }
     }))
 }

@@ -90,7 +90,7 @@ pub fn list(params: ProjectListParams) -> Result<ProjectListResult> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ProjectOfferResult {
-    line: Option<String>,
+    line: Option<Message>,
 }
 
 /// The one line that a session without a browser prints about setup which the user has not yet said yes or no to.
@@ -98,7 +98,7 @@ pub fn offer(params: ProjectListParams) -> Result<ProjectOfferResult> {
     let is_answered = params.with_project(|project| project.own_choices().is_some_and(|own| own.used || own.declined));
     let summary = if is_answered { None } else { params.list().offer };
     let line = summary.map(|summary| {
-        format!("This project has agent setup that is not in use ({summary}). `dsh-sidecar project` lists it, and `dsh-sidecar project use` loads it.")
+        message!("This project has agent setup that is not in use ({summary}). `dsh-sidecar project` lists it, and `dsh-sidecar project use` loads it.", "此项目有尚未启用的代理配置（{summary}）。可用 `dsh-sidecar project` 查看，用 `dsh-sidecar project use` 启用。")
     });
     Ok(ProjectOfferResult { line })
 }

@@ -5,14 +5,12 @@ use super::{
     list::{ReviewedProgram, SetupItem},
 };
 use crate::{
-    inject::explain::{columns, printable},
+    inject::explain::{columns, headings, printable},
     message,
     message::Message,
     project::{Item, Kind, Scope, Status, Trust},
+    worded,
 };
-
-const INDIRECT_FILES: &str =
-    "Trust covers these commands and scripts. It does not cover files that they reach indirectly, as `npm test` does.";
 
 /// "23 rules, 3 commands, 2 servers; about 4,000 tokens"
 pub(super) fn summary(items: &[&Item]) -> Message {
@@ -46,6 +44,31 @@ fn counted(kind: Kind, count: usize) -> Message {
     message!("{count} {english}{plural}", "{count} {chinese}")
 }
 
+fn kind_word(kind: Kind) -> Message {
+    let chinese = match kind {
+        Kind::Rule => "规则",
+        Kind::Instructions => "指令",
+        Kind::Command => "命令",
+        Kind::Skill => "技能",
+        Kind::Agent => "代理",
+        Kind::Hooks => "钩子",
+        Kind::Mcp => "MCP",
+        Kind::Permissions => "权限",
+    };
+    Message::new(|| kind.word(), || chinese.into())
+}
+
+fn status_word(status: Status) -> Message {
+    match status {
+        Status::Active => message!("active", "生效中"),
+        Status::Unused => message!("unused", "未启用"),
+        Status::Untrusted => message!("untrusted", "未信任"),
+        Status::Excluded => message!("excluded", "已排除"),
+        Status::Unsupported => message!("unsupported", "不支持"),
+        Status::Broken => message!("broken", "已损坏"),
+    }
+}
+
 /// To two significant digits, with a comma between thousands: an estimate should not look exact.
 fn rounded(number: u64) -> String {
     let unit = 10u64.pow(number.ilog10().saturating_sub(1));
@@ -57,11 +80,15 @@ fn rounded(number: u64) -> String {
 }
 
 impl ProjectListResult {
-    /// `command` is how the reader makes a choice, and `choice` the one that they just made.
+    /// `command` is how the reader makes a choice, and `choice` the one that they just made. In the current language.
     pub fn report(&self, command: &str, choice: Option<&Choice>) -> String {
         let mut sections = vec![self.heading()];
         sections.extend(self.problem.iter().map(Message::to_string));
-        sections.push(if self.items.is_empty() { "No agent setup was found.".into() } else { self.table() });
+        sections.push(if self.items.is_empty() {
+            worded!("No agent setup was found.", "没有找到代理配置。")
+        } else {
+            self.table()
+        });
 
         let waiting = self.programs(|_, program| !program.program.may_run());
         let granted = self.programs(|item, program| {
@@ -72,49 +99,69 @@ impl ProjectListResult {
             };
             is_covered && program.program.trust == Trust::Given
         });
+        let limit = message!(
+            "Trust covers these commands and scripts. It does not cover files that they reach indirectly, as `npm test` does.",
+            "信任涵盖这些命令和脚本，但不涵盖它们间接用到的文件（例如 `npm test` 运行的文件）。"
+        );
         if !granted.is_empty() {
-            sections.push(format!("These are trusted, until they change:\n{granted}\n{INDIRECT_FILES}"));
+            sections.push(worded!(
+                "These are trusted, until they change:\n{granted}\n{limit}",
+                "以下程序已受信任，直到它们发生改动：\n{granted}\n{limit}"
+            ));
         }
         if !waiting.is_empty() {
-            sections.push(format!("These run only after `{command} trust`:\n{waiting}\n{INDIRECT_FILES}"));
+            sections.push(worded!(
+                "These run only after `{command} trust`:\n{waiting}\n{limit}",
+                "以下程序在 `{command} trust` 之后才会运行：\n{waiting}\n{limit}"
+            ));
         }
         let has_unused =
             |scope| self.items.iter().any(|item| item.status == Status::Unused && item.origin.scope == scope);
         if has_unused(Scope::Project) {
-            let offer = self.offer.as_ref().map(|offer| format!(" ({offer})")).unwrap_or_default();
-            sections
-                .push(format!("`{command} use` loads this project's unused setup{offer}, except what runs a program."));
+            let offer = self.offer.as_ref().map(|offer| worded!(" ({offer})", "（{offer}）")).unwrap_or_default();
+            sections.push(worded!(
+                "`{command} use` loads this project's unused setup{offer}, except what runs a program.",
+                "`{command} use` 会加载此项目尚未启用的配置{offer}，会运行程序的除外。"
+            ));
         }
         if has_unused(Scope::Personal) {
-            sections.push(format!("`{command} use --personal` loads your own, in every project."));
+            sections.push(worded!(
+                "`{command} use --personal` loads your own, in every project.",
+                "`{command} use --personal` 会在所有项目中加载你的个人配置。"
+            ));
         }
         sections.join("\n\n")
     }
 
     fn heading(&self) -> String {
         let state = match (self.used, self.trusted) {
-            (true, true) => "in use and trusted",
-            (true, false) => "in use",
-            (false, _) => "not in use",
+            (true, true) => message!("in use and trusted", "已启用并受信任"),
+            (true, false) => message!("in use", "已启用"),
+            (false, _) => message!("not in use", "未启用"),
         };
         let mut heading = match &self.root {
-            Some(root) => format!("Project {}: {state}", printable(&root.to_string_lossy())),
-            None => "This folder is not a project, so only personal setup applies.".into(),
+            Some(root) => {
+                worded!("Project {root}: {state}", "项目 {root}：{state}", root = printable(&root.to_string_lossy()))
+            }
+            None => worded!(
+                "This folder is not a project, so only personal setup applies.",
+                "此文件夹不是项目，因此只有个人配置生效。"
+            ),
         };
         for plugin in &self.plugins {
-            heading += &format!("\nPlugin {}", printable(&plugin.to_string_lossy()));
+            heading += &worded!("\nPlugin {folder}", "\n插件 {folder}", folder = printable(&plugin.to_string_lossy()));
         }
         heading
     }
 
     fn table(&self) -> String {
-        let mut rows = vec![["KIND", "STATUS", "~TOKENS", "ITEM", ""].map(String::from).to_vec()];
+        let mut rows = vec![headings(message!("KIND|STATUS|~TOKENS|ITEM|", "类型|状态|约 token|条目|"))];
         for item in &self.items {
-            let status = format!("{:?}", item.status).to_lowercase();
+            let status = status_word(item.status).to_string();
             let tokens = if item.tokens == 0 { "-".into() } else { item.tokens.to_string() };
             // "unused" says it all, and would be repeated on every line.
             let reason = if item.status == Status::Unused { String::new() } else { item.reason.to_string() };
-            rows.push(vec![item.kind.word(), status, tokens, item.title(), reason]);
+            rows.push(vec![kind_word(item.kind).to_string(), status, tokens, item.title(), reason]);
         }
         columns(&rows, &[2])
     }
@@ -128,16 +175,27 @@ impl ProjectListResult {
                 lines.push(format!("  {}", item.title()));
                 lines.extend(program.definition.lines().map(|line| format!("    {line}")));
                 if !program.scripts.is_empty() {
-                    lines.push(format!("    - executes {}", program.scripts.join(", ")));
+                    lines.push(worded!(
+                        "    - executes {scripts}",
+                        "    - 会执行 {scripts}",
+                        scripts = program.scripts.join(", ")
+                    ));
                 }
                 if !program.secrets.is_empty() {
-                    lines.push(format!("    - is given your {}", program.secrets.join(", ")));
+                    lines.push(worded!(
+                        "    - is given your {names}",
+                        "    - 会得到你的 {names}",
+                        names = program.secrets.join(", ")
+                    ));
                 }
                 if program.outside_sandbox {
-                    lines.push("    - runs outside dsh's sandbox, with all your rights".into());
+                    lines.push(worded!(
+                        "    - runs outside dsh's sandbox, with all your rights",
+                        "    - 在 dsh 的沙箱之外运行，拥有你的全部权限"
+                    ));
                 }
                 if let Some(difference) = difference {
-                    lines.push("    - changed since you trusted it:".into());
+                    lines.push(worded!("    - changed since you trusted it:", "    - 在你信任之后有过改动："));
                     lines.extend(difference.lines().map(|line| format!("      {line}")));
                 }
             }

@@ -19,6 +19,7 @@ use crate::{
         explain::{FileStatus, InjectFile},
         situation::{SessionFacts, Situation},
     },
+    message,
     message::Message,
     process::Cancel,
     project::Project,
@@ -57,7 +58,7 @@ pub struct StatsReadResult {
     pub never_fired: Vec<IdleRule>,
     /// Null when no log has the provider's counts.
     pub provider: Option<ProviderUsage>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -128,13 +129,15 @@ pub fn read_with_progress(
                 let shorten = |path: &str| paths::shortened(Path::new(path), Some(checkout), user.home.as_deref());
                 stats.add(session, &mut rules, shorten);
             }
-            Err(failure) => stats.warnings.push(format!("passed over {failure}")),
+            Err(failure) => stats.warnings.push(message!("passed over {failure}", "已跳过 {failure}")),
         }
         show_progress(index + 1, logs.len());
     }
 
     let waiting = waiting_rules(params, &user).unwrap_or_else(|failure| {
-        stats.warnings.push(format!("cannot tell which rules never fired: {failure}"));
+        stats
+            .warnings
+            .push(message!("cannot tell which rules never fired: {failure}", "无法判断哪些规则从未触发：{failure}"));
         Vec::new()
     });
     for file in waiting {
@@ -169,7 +172,7 @@ fn waiting_rules(params: &StatsReadParams, user: &UserFolders) -> Result<Vec<Inj
 }
 
 /// The logs of the sessions that started in the project or in one of its worktrees, each with its checkout's root.
-fn logs_of(project: &Project, root: &Path, warnings: &mut Vec<String>) -> Vec<(Input, PathBuf)> {
+fn logs_of(project: &Project, root: &Path, warnings: &mut Vec<Message>) -> Vec<(Input, PathBuf)> {
     let checkout_of = |cwd: &Path| {
         let boundary = Boundary::of_this_user(project.locator, Some(cwd), &[]);
         let other = Project::open(project.locator, &boundary, project.user, Some(cwd));

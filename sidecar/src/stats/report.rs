@@ -40,7 +40,7 @@ impl fmt::Display for StatsReadResult {
         for (index, remedy) in remedies.enumerate() {
             write!(out, "{}\n  {}", if index == 0 { "\n\nTo spend less:" } else { "" }, printable(&remedy))?;
         }
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning)))
+        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
         situation::{Delivery, DeliveryAction, Trigger},
         step::SOURCE_KIND,
     },
+    message::Message,
     replay::{Input, Surface, framed_files, is_held, system_block_in, text_of},
     tokens,
 };
@@ -63,7 +64,7 @@ struct Reader {
     held: Vec<Option<String>>,
 }
 
-pub fn read(log: &Input, warnings: &mut Vec<String>) -> Result<Totals> {
+pub fn read(log: &Input, warnings: &mut Vec<Message>) -> Result<Totals> {
     let mut reader = Reader::default();
     log.each_line(warnings, |_, line| {
         serde_json::from_slice(line).and_then(|event| reader.take(&event)).map_err(|error| error.to_string())

@@ -12,6 +12,7 @@ use crate::{
     },
     failure::{ErrorCode, Failure, Result},
     files::{paths, text},
+    message,
 };
 use std::{
     fs,
@@ -49,7 +50,10 @@ pub fn folder(status: &EnvStatus, folders: &[PathBuf]) -> Result<Option<PathBuf>
     let parent = paths::dsh_home().join("session-env-launchers");
     let folder = parent.join(text::digest(format!("{scripts:?}")));
     if !fits_on_path(&folder) {
-        return Err(Failure::new(ErrorCode::InvalidPath, format!("{} cannot be put on PATH.", folder.display())));
+        return Err(Failure::new(
+            ErrorCode::InvalidPath,
+            message!("{folder} cannot be put on PATH.", "无法把 {folder} 加入 PATH。", folder = folder.display()),
+        ));
     }
     if !folder.is_dir() {
         // The rename fails when another call was faster.

@@ -156,7 +156,7 @@ fn add_sandbox_only_steps(setup: &mut Setup, status: &EnvStatus, dialect: ShellD
         setup.before.push(Statement::Require {
             path: chosen.environment.entry.target(slot).unwrap_or_default().to_owned(),
             commands: launchers::commands_of(slot),
-            problem: chosen.problem(slot).unwrap_or_default(),
+            problem: chosen.problem(slot).unwrap_or_default().english().to_owned(),
         });
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     },
     guard::{Change, Guard, GuardAction, Guards, Offence, Version, Violation, scan::is_rule_place, tally::Author},
     inject::{rules::GuardKey, sources::DiskView},
+    message::Message,
     permission::Coverage,
     permission::lists::Permission,
     shell::{self, Script},
@@ -46,6 +47,9 @@ pub struct GuardCallResult {
     pub failed_guards: Vec<FailedGuard>,
     /// What to ask the user before it runs.
     pub question: Option<String>,
+    /// Of `question`, for the user.
+    #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+    pub translation: Message,
     /// To be told at once after a refusal, and otherwise when the call runs.
     pub report: GuardReport,
     /// For `guard/scan` and `guard/changed`. Null when the call can change no file.
@@ -62,6 +66,15 @@ pub struct GuardCallResult {
 pub struct FailedGuard {
     pub key: String,
     pub cause: String,
+    /// Of `cause`, for the user.
+    #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+    pub translation: Message,
+}
+
+impl From<Message> for FailedGuard {
+    fn from(cause: Message) -> Self {
+        Self { key: cause.english().to_owned(), cause: cause.english().to_owned(), translation: cause }
+    }
 }
 
 pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Result<GuardCallResult> {
@@ -156,9 +169,12 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
 
     let (asked, warned) = (with_action(GuardAction::Ask), with_action(GuardAction::Warn));
     let lifted = lifted_rules(&guards, &files);
-    result.question = words::question(root, &asked, &lifted);
+    if let Some(question) = words::question(root, &asked, &lifted) {
+        result.question = Some(question.english().to_owned());
+        result.translation = question;
+    }
     causes.dedup();
-    result.failed_guards = causes.into_iter().map(|cause| FailedGuard { key: cause.clone(), cause }).collect();
+    result.failed_guards = causes.into_iter().map(FailedGuard::from).collect();
     result.hides_results = search::TOOLS.contains(&params.tool.as_str())
         && asked.is_empty()
         && guards.iter().any(|guard| guard.permission.as_ref().is_some_and(Permission::is_about_reads));
@@ -284,7 +300,7 @@ fn failure_causes(
     guards: &[&Guard],
     script: &Script,
     files: &BTreeMap<PathBuf, Predicted>,
-) -> Vec<String> {
+) -> Vec<Message> {
     let mut failed = Vec::new();
     let runs_commands = script.is_cut_short || !script.commands.is_empty();
     for guard in guards.iter().filter(|guard| guard.action() != GuardAction::Warn) {

@@ -1,6 +1,9 @@
 //! What the guards remember about a chat. The shim holds it, so a restarted sidecar loses none of it.
 
-use crate::guard::{Guard, Guards, tally::Tallies};
+use crate::{
+    guard::{Guard, Guards, tally::Tallies},
+    message::Language,
+};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 use std::{
@@ -56,7 +59,9 @@ pub struct Opaque<T>(pub T);
 
 impl<T: Serialize> Serialize for Opaque<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&serde_json::to_string(&self.0).map_err(serde::ser::Error::custom)?)
+        // It comes back in later requests, whatever their language.
+        let json = Language::English.apply(|| serde_json::to_string(&self.0));
+        serializer.serialize_str(&json.map_err(serde::ser::Error::custom)?)
     }
 }
 

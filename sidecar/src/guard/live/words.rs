@@ -65,16 +65,23 @@ pub fn refusal_notice(root: &Path, tool: &str, violations: &[Violation]) -> Mess
     )
 }
 
-pub fn question(root: &Path, violations: &[Violation], lifted_rules: &[PathBuf]) -> Option<String> {
+pub fn question(root: &Path, violations: &[Violation], lifted_rules: &[PathBuf]) -> Option<Message> {
     let mut parts = Vec::new();
     if !violations.is_empty() {
-        parts.push(format!("A rule asks for the user's approval of this call:{}\n", list(root, violations)));
+        parts.push(message!(
+            "A rule asks for the user's approval of this call:{list}\n",
+            "有规则要求这次调用须经你批准：{list}\n",
+            list = list(root, violations)
+        ));
     }
     if !lifted_rules.is_empty() {
         let rules = bullets(lifted_rules, |rule| shown(root, rule).into());
-        parts.push(format!("This call may remove or weaken the guard in:{rules}\n"));
+        parts.push(message!(
+            "This call may remove or weaken the guard in:{rules}\n",
+            "这次调用可能删除或放宽以下文件中的守卫：{rules}\n"
+        ));
     }
-    (!parts.is_empty()).then(|| parts.concat())
+    if parts.is_empty() { None } else { Some(Message::compose(|| parts.iter().map(Message::to_string).collect())) }
 }
 
 pub fn warning(root: &Path, violations: &[Violation]) -> String {
@@ -130,12 +137,19 @@ pub fn guard_stays(root: &Path, rule: &Path) -> Message {
     )
 }
 
-pub fn broken_guard(root: &Path, rule: &Path, problem: impl Display) -> String {
-    format!("The guard in {} cannot be evaluated: {problem}.", shown(root, rule))
+pub fn broken_guard(root: &Path, rule: &Path, problem: impl Display) -> Message {
+    message!(
+        "The guard in {rule} cannot be evaluated: {problem}.",
+        "无法执行 {rule} 中的守卫：{problem}。",
+        rule = shown(root, rule)
+    )
 }
 
-pub fn call_too_complex() -> String {
-    "The call is too large or too intricate to be checked against the guards.".to_owned()
+pub fn call_too_complex() -> Message {
+    message!(
+        "The call is too large or too intricate to be checked against the guards.",
+        "这次调用过大或过于复杂，无法按守卫检查。"
+    )
 }
 
 pub fn unread_notice(root: &Path, path: &Path) -> Message {
@@ -177,7 +191,11 @@ pub fn untrusted_notice(root: &Path, rule: &Path, program: &Program) -> Message 
 
 fn verify_ending(root: &Path, outcome: &VerifyOutcome) -> Message {
     let ending = match (&outcome.error, outcome.exit_code) {
-        (Some(error), _) => message!("could not be run: {error}", "无法运行：{error}"),
+        (Some(error), _) => message!(
+            "could not be run: {error}",
+            "无法运行：{error}",
+            error = Message::with_translation(error, &outcome.translation)
+        ),
         _ if outcome.timed_out => message!("did not end within {TIMEOUT_SECONDS} s", "未在 {TIMEOUT_SECONDS} 秒内结束"),
         (_, Some(code)) => message!("failed with exit code {code}", "失败，退出码为 {code}"),
         (_, None) => message!("was killed", "被终止"),

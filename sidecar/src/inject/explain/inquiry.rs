@@ -1,6 +1,6 @@
 //! `/injected`, `/injected NAME` and `/injected PATH`.
 
-use super::{InjectFile, ModelView, conversation::Carried, printable};
+use super::{InjectFile, ModelView, conversation::Carried, printable, table::mode_name};
 use crate::{
     files::paths,
     inject::{
@@ -9,18 +9,27 @@ use crate::{
         situation::{DeliveryAction, ObservedCall, Situation},
         sources::rule_name,
     },
+    message,
+    message::Message,
+    worded,
 };
 use std::path::Path;
 
 impl Decision<'_> {
     /// Without `view` there is no log to read, and the answer is a prediction.
-    pub fn describe(&self, query: &str, view: Option<&ModelView>) -> String {
+    pub fn describe(&self, query: &str, view: Option<&ModelView>) -> Message {
         let query = paths::unquote(query);
         if query.is_empty() {
             let folder = self.inputs.start.as_deref();
             return match view {
-                Some(view) => self.explain_conversation(view).table(folder),
-                None => self.explain().table(folder),
+                Some(view) => {
+                    let report = self.explain_conversation(view);
+                    Message::compose(|| report.table(folder))
+                }
+                None => {
+                    let report = self.explain();
+                    Message::compose(|| report.table(folder))
+                }
             };
         }
         let report = self.explain();
@@ -29,7 +38,8 @@ impl Decision<'_> {
         let as_path = paths::tidy(&paths::expand_home(name, self.inputs.home()));
         let is_meant =
             |path: &str| rule_name(path).to_lowercase() == name.to_lowercase() || Path::new(path).ends_with(&as_path);
-        let delivered = self.inputs.situation.history.deliveries.iter().map(|delivery| delivery.path.as_str());
+        let deliveries = self.inputs.situation.history.deliveries.iter();
+        let delivered = deliveries.filter(|delivery| !delivery.is_of_index()).map(|delivery| delivery.path.as_str());
         let mut meant: Vec<&str> =
             report.files.iter().map(|file| file.path.as_str()).chain(delivered).filter(|path| is_meant(path)).collect();
         meant.sort_unstable();
@@ -37,44 +47,61 @@ impl Decision<'_> {
         if meant.is_empty() {
             return self.verdicts_on(query);
         }
-        meant.iter().map(|path| self.history_of(path, &report.files, given.as_ref())).collect::<Vec<_>>().join("\n\n")
+        let history_of = |path: &&str| self.history_of(path, &report.files, given.as_ref());
+        Message::compose(|| meant.iter().map(history_of).collect::<Vec<_>>().join("\n\n"))
     }
 
     fn history_of(&self, path: &str, files: &[InjectFile], given: Option<&Carried>) -> String {
         let mut lines = vec![path.to_owned()];
         for file in files.iter().filter(|file| file.path == path) {
             let is_only_due = file.why.is_none() && given.is_some_and(|given| !given.has(path, file.mode));
-            let status = if is_only_due { "due with the next message" } else { file.status_name() };
-            let now = [file.mode.name(), status, &file.remark()].join(", ");
-            lines.push(format!("  now: {}", now.trim_end_matches(", ")));
+            let status = if is_only_due {
+                worded!("due with the next message", "将随下一条消息发送")
+            } else {
+                file.status_name()
+            };
+            let parts = [mode_name(file.mode), status, file.remark()].into_iter().filter(|part| !part.is_empty());
+            let now = parts.collect::<Vec<_>>().join(&worded!(", ", "，"));
+            lines.push(worded!("  now: {now}", "  现在：{now}"));
         }
         if lines.len() == 1 {
-            lines.push("  now: no entry leads to it".into());
+            lines.push(worded!("  now: no entry leads to it", "  现在：没有条目指向它"));
         }
         for delivery in self.inputs.situation.history.deliveries.iter().filter(|delivery| delivery.path == path) {
+            let (turn, trigger) = (delivery.turn, &delivery.trigger);
             let deed = match delivery.action {
-                DeliveryAction::Sent => format!("sent, {}", delivery.trigger),
-                DeliveryAction::Kept => format!("kept for the session, {}", delivery.trigger),
-                DeliveryAction::Rescoped => "the model was told again where it applies".into(),
-                DeliveryAction::Withdrawn => "withdrawn".into(),
+                DeliveryAction::Sent => worded!("sent, {trigger}", "已发送，{trigger}"),
+                DeliveryAction::Kept => worded!("kept for the session, {trigger}", "在此会话中保留，{trigger}"),
+                DeliveryAction::Rescoped => {
+                    worded!("the model was told again where it applies", "已再次告知模型其适用范围")
+                }
+                DeliveryAction::Withdrawn => worded!("withdrawn", "已撤回"),
             };
             let removed = delivery.removed_in_turn.filter(|_| delivery.action == DeliveryAction::Sent);
-            let removed = removed.map(|turn| format!("; a compaction removed it in turn {turn}")).unwrap_or_default();
-            lines.push(format!("  turn {}: {deed}{removed}", delivery.turn));
+            let removed = removed
+                .map(|turn| worded!("; a compaction removed it in turn {turn}", "；已在第 {turn} 轮被压缩移除"))
+                .unwrap_or_default();
+            lines.push(worded!("  turn {turn}: {deed}{removed}", "  第 {turn} 轮：{deed}{removed}"));
         }
         lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
     }
 
     /// What every glob would say if the model read this file now.
-    fn verdicts_on(&self, path: &str) -> String {
+    fn verdicts_on(&self, path: &str) -> Message {
         let read = ObservedCall::read(path);
         let situation = Situation { calls: vec![read], prompts: Vec::new(), ..self.inputs.situation.clone() };
         let inputs = Inputs::new(self.inputs.injector, self.inputs.locator, &situation);
         let verdicts = crate::inject::decide(&inputs, &[], |decision| decision.glob_verdicts().pop());
         match verdicts {
-            Some(verdicts) if !verdicts.globs.is_empty() => verdicts.table(self.inputs.root()),
-            Some(verdicts) => format!("No rule has that name. {}", verdicts.table(None)),
-            None => format!("No rule is named {}, and the session has no folder to look for it in.", printable(path)),
+            Some(verdicts) if !verdicts.globs.is_empty() => Message::compose(|| verdicts.table(self.inputs.root())),
+            Some(verdicts) => {
+                message!("No rule has that name. {rest}", "没有这个名称的规则。{rest}", rest = verdicts.table(None))
+            }
+            None => message!(
+                "No rule is named {name}, and the session has no folder to look for it in.",
+                "没有名为 {name} 的规则，此会话也没有可供查找的文件夹。",
+                name = printable(path)
+            ),
         }
     }
 }

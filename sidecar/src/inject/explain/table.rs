@@ -1,7 +1,12 @@
-//! A report as text, for a terminal and for the chat.
+//! A report as text, for a terminal and for the chat. It is in the current language: see [`Message::compose`].
 
 use super::{ConversationReport, FileStatus, InjectFile, InjectReport, conversation::CarriedFile};
-use crate::{inject::situation::Trigger, message::Message};
+use crate::{
+    inject::{config::InjectMode, situation::Trigger},
+    message,
+    message::Message,
+    worded,
+};
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
@@ -28,22 +33,48 @@ pub fn columns(rows: &[Vec<String>], numeric: &[usize]) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// A table's first row, from its cells with `|` between them.
+pub fn headings(cells: Message) -> Vec<String> {
+    cells.to_string().split('|').map(String::from).collect()
+}
+
+/// In English, the value of the setting `mode`. In Chinese, what the settings page calls it.
+pub(super) fn mode_name(mode: InjectMode) -> String {
+    let chinese = match mode {
+        InjectMode::System => "系统提示词",
+        InjectMode::EveryRound => "每轮",
+        InjectMode::Agents => "AGENTS",
+        InjectMode::WhenNeeded => "按需",
+    };
+    let english = mode.name();
+    worded!("{english}", "{chinese}")
+}
+
 impl InjectFile {
     /// The reason, or what there is to say about an injected file.
     pub(super) fn remark(&self) -> String {
         let trigger = self.trigger.as_ref().filter(|trigger| **trigger != Trigger::Always).map(Trigger::to_string);
-        let given = self.given_in_turn.filter(|_| self.why.is_none()).map(|turn| format!("sent in turn {turn}"));
-        let outdated = Some("as it was at the session's start".to_owned()).filter(|_| self.is_outdated);
-        let importer = self.imported_by.as_ref().map(|importer| format!("imported by {importer}"));
+        let given = self
+            .given_in_turn
+            .filter(|_| self.why.is_none())
+            .map(|turn| worded!("sent in turn {turn}", "已在第 {turn} 轮发送"));
+        let outdated =
+            Some(worded!("as it was at the session's start", "内容为会话开始时的版本")).filter(|_| self.is_outdated);
+        let importer =
+            self.imported_by.as_ref().map(|importer| worded!("imported by {importer}", "由 {importer} 导入"));
         let reason = self.reason.as_ref().map(Message::to_string);
-        [reason, given, trigger, outdated, importer].into_iter().flatten().collect::<Vec<_>>().join("; ")
+        [reason, given, trigger, outdated, importer]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(&worded!("; ", "；"))
     }
 
-    pub(super) fn status_name(&self) -> &'static str {
+    pub(super) fn status_name(&self) -> String {
         match self.status {
-            FileStatus::Injected => "injected",
-            FileStatus::Waiting => "waiting",
-            FileStatus::Skipped => "skipped",
+            FileStatus::Injected => worded!("injected", "已注入"),
+            FileStatus::Waiting => worded!("waiting", "等待中"),
+            FileStatus::Skipped => worded!("skipped", "已跳过"),
         }
     }
 }
@@ -62,12 +93,13 @@ impl Shortener {
     }
 
     fn warning_lines(&self, warnings: &[Message]) -> impl Iterator<Item = String> {
-        warnings.iter().map(|warning| format!("Warning: {}", printable(&self.shorten(&warning.to_string()))))
+        warnings.iter().map(|warning| Message::warning(printable(&self.shorten(&warning.to_string()))).to_string())
     }
 }
 
 fn folder_line(folder: Option<&Path>) -> Option<String> {
-    Some(format!("In {}:", printable(&folder?.to_string_lossy())))
+    let folder = printable(&folder?.to_string_lossy());
+    Some(worded!("In {folder}:", "在 {folder} 中："))
 }
 
 fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
@@ -80,35 +112,43 @@ impl ConversationReport {
         let short = Shortener::new(folder);
         let Self { given, next, others, .. } = self;
         let carried = |files: &[CarriedFile], status: &str| {
-            let mut rows = vec![cells(["FILE", "MODE", "STATUS", "~TOKENS", "NOTE"])];
+            let mut rows = vec![headings(message!("FILE|MODE|STATUS|~TOKENS|NOTE", "文件|模式|状态|约 token|备注"))];
             for file in files {
-                let notes = file.notes.iter().map(Message::to_string).collect::<Vec<_>>().join("; ");
-                let status = if file.is_withdrawn { "withdrawn" } else { status };
+                let notes = file.notes.iter().map(Message::to_string).collect::<Vec<_>>().join(&worded!("; ", "；"));
+                let status = if file.is_withdrawn { &worded!("withdrawn", "已撤回") } else { status };
                 let (path, tokens) = (short.shorten(&file.path), file.tokens.to_string());
-                rows.push(cells([&path, file.mode.name(), status, &tokens, &short.shorten(&notes)]));
+                rows.push(cells([&path, &mode_name(file.mode), status, &tokens, &short.shorten(&notes)]));
             }
             columns(&rows, &[3])
         };
 
         let mut lines = Vec::from_iter(folder_line(folder));
         if given.files.is_empty() {
-            lines.push("The model has no file so far.".into());
+            lines.push(worded!("The model has no file so far.", "模型目前还没有收到任何文件。"));
         } else {
-            lines.push(format!("The model has these, about {} tokens with every copy and frame:", given.tokens));
-            lines.push(carried(&given.files, "injected"));
+            lines.push(worded!(
+                "The model has these, about {tokens} tokens with every copy and frame:",
+                "模型已收到以下文件，连同所有副本和外框约 {tokens} 个 token：",
+                tokens = given.tokens
+            ));
+            lines.push(carried(&given.files, &worded!("injected", "已注入")));
         }
         if !next.files.is_empty() {
             let count = next.files.iter().filter(|file| file.copies > 0).count();
-            lines.push(format!("\nPredicted for the next message: {count} injected, about {} tokens.", next.tokens));
-            lines.push(carried(&next.files, "due"));
+            lines.push(worded!(
+                "\nPredicted for the next message: {count} injected, about {tokens} tokens.",
+                "\n预计下一条消息：注入 {count} 个文件，约 {tokens} 个 token。",
+                tokens = next.tokens
+            ));
+            lines.push(carried(&next.files, &worded!("due", "待发送")));
         }
         if !others.is_empty() {
-            let mut rows = vec![cells(["FILE", "MODE", "STATUS", "REASON"])];
+            let mut rows = vec![headings(message!("FILE|MODE|STATUS|REASON", "文件|模式|状态|原因"))];
             for file in others {
                 let (path, remark) = (short.shorten(&file.path), short.shorten(&file.remark()));
-                rows.push(cells([&path, file.mode.name(), file.status_name(), &remark]));
+                rows.push(cells([&path, &mode_name(file.mode), &file.status_name(), &remark]));
             }
-            lines.push(format!("\nNot given:\n{}", columns(&rows, &[])));
+            lines.push(worded!("\nNot given:\n{table}", "\n未发送：\n{table}", table = columns(&rows, &[])));
         }
         lines.push(String::new());
         lines.extend(short.warning_lines(&self.warnings));
@@ -122,40 +162,54 @@ impl InjectReport {
         let short = Shortener::new(folder);
         let mut lines = Vec::new();
         if self.files.is_empty() {
-            lines.push("No file is listed.".into());
+            lines.push(worded!("No file is listed.", "没有列出任何文件。"));
         } else {
             lines.extend(folder_line(folder));
             lines.push(columns(&self.rows(&short), &[3, 4]));
-            lines.push(format!(
-                "Tokens are estimates. Every request carries those {}, and each further turn adds about {}.",
-                self.costs.total,
-                self.costs.every_round + self.costs.reminder
+            lines.push(worded!(
+                "Tokens are estimates. Every request carries those {total}, and each further turn adds about {added}.",
+                "token 数为估计值。每次请求都带有这 {total} 个，此后每轮约增加 {added} 个。",
+                total = self.costs.total,
+                added = self.costs.every_round + self.costs.reminder
             ));
         }
         let dsh_own = self.instruction_files.iter().filter(|file| !file.is_listed);
         lines.extend(dsh_own.map(|file| {
-            format!("dsh also loads {} itself, about {} tokens.", printable(&short.shorten(&file.path)), file.tokens)
+            let (path, tokens) = (printable(&short.shorten(&file.path)), file.tokens);
+            worded!(
+                "dsh also loads {path} itself, about {tokens} tokens.",
+                "dsh 还会自行加载 {path}，约 {tokens} 个 token。"
+            )
         }));
         lines.extend(short.warning_lines(&self.warnings));
         lines.join("\n")
     }
 
     fn rows(&self, short: &Shortener) -> Vec<Vec<String>> {
-        let mut rows = vec![cells(["FILE", "MODE", "STATUS", "BYTES", "~TOKENS", "REASON"])];
+        let mut rows =
+            vec![headings(message!("FILE|MODE|STATUS|BYTES|~TOKENS|REASON", "文件|模式|状态|字节|约 token|原因"))];
         for file in &self.files {
             let (path, remark) = (short.shorten(&file.path), short.shorten(&file.remark()));
             let (bytes, tokens) = (file.bytes.to_string(), file.tokens.to_string());
-            rows.push(cells([&path, file.mode.name(), file.status_name(), &bytes, &tokens, &remark]));
+            rows.push(cells([&path, &mode_name(file.mode), &file.status_name(), &bytes, &tokens, &remark]));
         }
         let having = |status| self.files.iter().filter(move |file| file.status == status);
         let bytes: u64 = having(FileStatus::Injected).map(|file| file.bytes).sum();
-        let count = format!("{} injected", having(FileStatus::Injected).count());
-        let remark = format!(
-            "with frames and paths; {} waiting, {} skipped",
-            having(FileStatus::Waiting).count(),
-            having(FileStatus::Skipped).count()
+        let [injected, waiting, skipped] =
+            [FileStatus::Injected, FileStatus::Waiting, FileStatus::Skipped].map(|status| having(status).count());
+        let count = worded!("{injected} injected", "注入 {injected} 个");
+        let remark = worded!(
+            "with frames and paths; {waiting} waiting, {skipped} skipped",
+            "含外框和路径；{waiting} 个等待中，{skipped} 个已跳过"
         );
-        rows.push(cells(["Total", "", &count, &bytes.to_string(), &self.costs.total.to_string(), &remark]));
+        rows.push(cells([
+            &worded!("Total", "合计"),
+            "",
+            &count,
+            &bytes.to_string(),
+            &self.costs.total.to_string(),
+            &remark,
+        ]));
         rows
     }
 

@@ -1,6 +1,6 @@
 //! What each glob says about a path that the model has touched.
 
-use super::{columns, printable};
+use super::{columns, headings, printable};
 use crate::{
     inject::{
         Decision,
@@ -9,7 +9,9 @@ use crate::{
         touches::Touch,
         triggers::{self, Gate, Triggers},
     },
+    message,
     pattern::glob::Glob,
+    worded,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -51,16 +53,24 @@ pub enum GlobOutcome {
 
 impl fmt::Display for GlobVerdict {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match (self.verdict, &self.why) {
-            (GlobOutcome::Matches, None) => write!(out, "matches"),
-            (GlobOutcome::Matches, Some(why)) => write!(out, "matches, but the rule is not sent: {why}"),
-            (GlobOutcome::NoMatch, _) => write!(out, "no match"),
-            (GlobOutcome::TopFolderOnly, _) => {
-                write!(out, "no match: in this tool's rules it means the top folder only; write **/{}", self.glob)
+        let words = match (self.verdict, &self.why) {
+            (GlobOutcome::Matches, None) => message!("matches", "匹配"),
+            (GlobOutcome::Matches, Some(why)) => {
+                message!("matches, but the rule is not sent: {why}", "匹配，但规则不会发送：{why}")
             }
-            (GlobOutcome::Excludes, _) => write!(out, "matches, and so excludes it"),
-            (GlobOutcome::OtherPlace, _) => write!(out, "matches, but the rule is for another folder or checkout"),
-        }
+            (GlobOutcome::NoMatch, _) => message!("no match", "不匹配"),
+            (GlobOutcome::TopFolderOnly, _) => message!(
+                "no match: in this tool's rules it means the top folder only; write **/{glob}",
+                "不匹配：在该工具的规则中，它只表示顶层文件夹；请写 **/{glob}",
+                glob = self.glob
+            ),
+            (GlobOutcome::Excludes, _) => message!("matches, and so excludes it", "匹配，因此将其排除"),
+            (GlobOutcome::OtherPlace, _) => message!(
+                "matches, but the rule is for another folder or checkout",
+                "匹配，但规则属于另一个文件夹或工作树"
+            ),
+        };
+        words.fmt(out)
     }
 }
 
@@ -69,9 +79,9 @@ impl PathVerdicts {
     pub fn table(&self, root: Option<&Path>) -> String {
         let path = printable(&self.path.to_string_lossy());
         if self.globs.is_empty() {
-            return format!("No rule has a glob to try on {path}.");
+            return worded!("No rule has a glob to try on {path}.", "没有任何规则带有可用于 {path} 的通配符。");
         }
-        let mut rows = vec![["RULE", "GLOB", "BASE FOLDER", "VERDICT"].map(String::from).to_vec()];
+        let mut rows = vec![headings(message!("RULE|GLOB|BASE FOLDER|VERDICT", "规则|通配符|基准文件夹|结果"))];
         for verdict in &self.globs {
             let rule = Path::new(&verdict.rule);
             let rule = root.and_then(|root| rule.strip_prefix(root).ok()).unwrap_or(rule);
@@ -83,7 +93,7 @@ impl PathVerdicts {
                 verdict.to_string(),
             ]);
         }
-        format!("For {path}:\n{}", columns(&rows, &[]))
+        worded!("For {path}:\n{table}", "对于 {path}：\n{table}", table = columns(&rows, &[]))
     }
 }
 

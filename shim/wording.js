@@ -1,0 +1,169 @@
+// All that the shim itself says in a chat or on a page. These texts are here, and not in the sidecar, because they
+// are needed while the sidecar is down or before it has started, or are about dsh's services.
+
+/** @import { Bilingual } from './language.js' */
+
+/** @type {(en: string, zh: string) => Bilingual} */
+const text = (en, zh) => ({ en, zh })
+
+/** In the `/` menu. */
+export const COMMANDS = {
+  commands: text('List your command files, and what keeps any out of the menu', '列出命令文件，以及未进入菜单的原因'),
+  env: text("Show or choose this session's Python, R and CLI environments", '查看或选择此会话的 Python、R 和 CLI 环境'),
+  envHint: text(
+    '[list | python=NAME r=NAME cli=NAME | default | clear | add PATH | help]',
+    '[list | python=名称 r=名称 cli=名称 | default | clear | add 路径 | help]',
+  ),
+  hooks: text('List your hooks, and what keeps any from running', '列出钩子，以及未运行的原因'),
+  injected: text(
+    'Show which files this session has been given, which not, and why',
+    '查看哪些文件已发给此会话、哪些没有，以及原因',
+  ),
+  injectedHint: text('[rule name | file path]', '[规则名称 | 文件路径]'),
+  mcp: text('Apply mcp.json and show the state of each MCP server', '应用 mcp.json，并显示各 MCP 服务器的状态'),
+  planCommits: text(
+    'Plan git commits in a new session, and make them after your review',
+    '在新会话中规划 git 提交，经你审阅后执行',
+  ),
+  planCommitsHint: text('[guidance]', '[要求]'),
+  project: text(
+    "List this project's agent setup, or choose what of it loads and runs",
+    '列出此项目的代理配置，或选择加载和运行哪些',
+  ),
+  projectHint: text('[use | trust | forget | add-plugin DIR]', '[use | trust | forget | add-plugin 文件夹]'),
+}
+
+/** What the user goes without after a failure. The cause follows it. */
+export const LOST = {
+  systemFiles: text('Your system prompt files are not in this session yet.', '你的系统提示词文件尚未进入此会话。'),
+  agentsNames: text('Your AGENTS names are not in use yet.', '你的 AGENTS 文件名尚未生效。'),
+  stepFiles: text('Your files were left out of a step.', '有一步未带上你的文件。'),
+  ruleCheck: text('A call went ahead without a check for its rules.', '有一次调用未经规则检查就执行了。'),
+  settingsEdit: (/** @type {string} */ file, /** @type {number | undefined} */ line) =>
+    text(
+      `dsh refused an edit of its settings and keeps the previous ones. ${file}${line ? `, line ${line}` : ''}:`,
+      `dsh 拒绝了对设置的修改，仍在使用之前的设置。${file}${line ? ` 第 ${line} 行` : ''}：`,
+    ),
+  guards: text('Your rule guards could not be checked.', '无法检查你的规则守卫。'),
+  changeCheck: text('What a call changed was not checked against your rules.', '某次调用的改动未按你的规则检查。'),
+  hooks: text('Your hooks could not be run.', '无法运行你的钩子。'),
+  hookChanges: text('The model was not told which files a hook changed.', '未能告知模型钩子改动了哪些文件。'),
+  transcript: text('The transcript that hooks read is not up to date.', '供钩子读取的对话记录不是最新的。'),
+  backgroundHook: text('The answer of a background hook was lost.', '一个后台钩子的回答丢失了。'),
+  environments: text("The session's environments could not be looked up.", '无法查询此会话的环境。'),
+  shellEnvironments: text(
+    "A shell call ran without the session's environments.",
+    '有一次 shell 调用未使用此会话的环境。',
+  ),
+  gitEnvironment: text("Git hooks will run without the session's environment.", 'Git 钩子将不使用此会话的环境。'),
+  commitTools: text('This commit session has no tools for now.', '此提交会话暂时没有可用的工具。'),
+  commandMenu: text('Command files are not in the / menu.', '命令文件未进入 / 菜单。'),
+  typedCommand: text('A prompt that starts with / was sent as plain text.', '一条以 / 开头的消息按普通文本发送了。'),
+  commandsOff: (/** @type {string} */ name) =>
+    text(`/${name} was not sent: file commands were switched off.`, `未发送 /${name}：文件命令已被关闭。`),
+  shellInsert: (/** @type {string} */ name) =>
+    text(`/${name} was not sent: a shell insert could not run.`, `未发送 /${name}：有一个 shell 插入无法运行。`),
+  mcpServers: text('Some MCP servers may not be available.', '部分 MCP 服务器可能不可用。'),
+  mcpAnswer: text(
+    "The server's answer is withheld: it holds a secret that could not be taken out.",
+    '服务器的回答已被扣留：其中含有未能去除的机密。',
+  ),
+  skills: text("Other tools' skills are not offered for now.", '暂时无法提供其他工具的技能。'),
+  agents: text("The project's agents are not offered for now.", '暂时无法提供此项目的代理。'),
+  agentTools: (/** @type {string} */ name) =>
+    text(
+      `The agent ${name} has no tools, because its file could not be read.`,
+      `无法读取代理 ${name} 的文件，因此它没有工具。`,
+    ),
+}
+
+/** Why a prompt is given back to the user. */
+export const RETURNED = {
+  blocked: text('A hook blocked this message.', '这条消息被钩子拦截了。'),
+  stopped: text('You stopped before this message reached the model.', '你在这条消息到达模型之前停止了。'),
+}
+
+/** A question about a tool call. */
+export const QUESTION = {
+  header: (/** @type {string} */ tool) => text(`Run ${tool}?`, `运行 ${tool}？`),
+  refuse: text('Refuse the call', '拒绝这次调用'),
+  allow: text('Allow this call', '允许这次调用'),
+  skipCheck: text('Go on without that check in this chat', '在本对话中跳过这项检查并继续'),
+  allowingSkipsCheck: text(
+    'If you allow this call, this chat goes on without that check.',
+    '如果允许这次调用，本对话将在没有这项检查的情况下继续。',
+  ),
+}
+
+/** What dsh does not have, or did not do. */
+export const MISSING = {
+  method: (/** @type {string} */ name) =>
+    text(`${name} is not offered, or its component is switched off.`, `没有提供 ${name}，或其所属组件已关闭。`),
+  workspace: (/** @type {string} */ id) => text(`There is no workspace ${id}.`, `没有工作区 ${id}。`),
+  session: (/** @type {string} */ id) => text(`There is no session ${id}.`, `没有会话 ${id}。`),
+  folder: text(
+    'Give a cwd, or the sessionId of a session that has a folder.',
+    '请提供 cwd，或一个有文件夹的会话的 sessionId。',
+  ),
+  shell: text('This dsh profile has no shell.', '此 dsh profile 没有 shell。'),
+  sandbox: text('This dsh profile has no sandbox.', '此 dsh profile 没有沙箱。'),
+  sandboxPolicy: text(
+    "This dsh profile has no policy for its shell's sandbox.",
+    '此 dsh profile 没有 shell 沙箱的策略。',
+  ),
+  hookSession: text(
+    'The call belongs to no session, so there is no sandbox for the hook.',
+    '这次调用不属于任何会话，因此钩子没有可用的沙箱。',
+  ),
+  skill: (/** @type {string} */ name) =>
+    text(`dsh no longer offers the skill ${name}.`, `dsh 已不再提供技能 ${name}。`),
+  mcpServer: (/** @type {string} */ name) => text(`There is no MCP server "${name}".`, `没有 MCP 服务器“${name}”。`),
+  profileServer: (/** @type {string} */ id) =>
+    text(`The profile has no MCP server ${id}.`, `Profile 中没有 MCP 服务器 ${id}。`),
+  switch: (/** @type {string} */ name, /** @type {boolean} */ on, /** @type {string} */ code) =>
+    text(
+      `dsh did not switch ${name} ${on ? 'on' : 'off'} (${code}).`,
+      `dsh 未能${on ? '开启' : '关闭'} ${name}（${code}）。`,
+    ),
+}
+
+/** What became of the sidecar's process. Each completes a sentence of `OUTAGE`. */
+export const PROCESS = {
+  notStarted: (/** @type {NodeJS.ErrnoException} */ { message, code }) =>
+    text(`could not be started (${message})`, `无法启动（${START_ERRORS[code ?? ''] ?? message}）`),
+  signalled: (/** @type {string} */ signal) => text(`was ended by ${signal}`, `被 ${signal} 终止`),
+  exited: (/** @type {number | null} */ code) => text(`exited with code ${code}`, `已退出，退出码为 ${code}`),
+  otherVersion: (/** @type {string | undefined} */ found, /** @type {string} */ needed) =>
+    text(`is version ${found}, but the plugin needs ${needed}`, `的版本是 ${found}，而插件需要 ${needed}`),
+  unknownVersion: (/** @type {string} */ needed) =>
+    text(`is not version ${needed}, which the plugin needs`, `不是插件所需的 ${needed} 版本`),
+}
+
+/** @type {Record<string, string>} */
+const START_ERRORS = { ENOENT: '文件不存在', EACCES: '没有执行权限', ENOEXEC: '不是此系统的可执行文件' }
+
+/** Why the sidecar gave no answer. */
+export const OUTAGE = {
+  duringCall: (/** @type {Bilingual} */ what) => text(`The sidecar ${what.en}.`, `Sidecar ${what.zh}。`),
+  atStart: (/** @type {string} */ path, /** @type {Bilingual} */ what, /** @type {Bilingual} */ remedy) =>
+    text(`The sidecar ${path} ${what.en}. ${remedy.en}`, `Sidecar ${path} ${what.zh}。${remedy.zh}`),
+  betweenCalls: (/** @type {Bilingual} */ what) =>
+    text(`The sidecar ${what.en}, and is started again when needed.`, `Sidecar ${what.zh}，需要时会重新启动。`),
+  late: (/** @type {number} */ seconds) =>
+    text(`The sidecar did not answer within ${seconds} s.`, `Sidecar 未在 ${seconds} 秒内回答。`),
+  stuck: text('The sidecar was stuck on several requests, and was replaced.', 'Sidecar 卡在了多个请求上，已被替换。'),
+  inReport: text('Sidecar:', 'Sidecar：'),
+}
+
+/** How to get the right binary. */
+export const REMEDY = {
+  build: (/** @type {string} */ folder) =>
+    text(`Run \`cargo build --release\` in ${folder}`, `请在 ${folder} 中运行 \`cargo build --release\``),
+  install: text(
+    "Run `cargo install --force --git URL` with the plugin's git URL",
+    '请用插件的 git 地址运行 `cargo install --force --git URL`',
+  ),
+  thenFixVariable: text(', then correct or unset DSH_SIDECAR.', '，然后更正或取消 DSH_SIDECAR。'),
+  fullStop: text('.', '。'),
+  reinstall: text('Install the tarball again with `dsh plugin add`.', '请用 `dsh plugin add` 重新安装压缩包。'),
+}
