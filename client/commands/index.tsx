@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import type { CommandEntry, CommandFolder, CommandOpened, CommandScope } from '../../schemas/protocol'
 import { addPluginsTab, call, currentText, useAction, useCall, useText, type ClientContext } from '../core'
-import { Banner, Button, Code, ConfirmDialog, ErrorBanner, List, ListRow, Note, OriginBadge } from '../ui'
-import { ScopePicker, Section, TabPage, TextField, commonMessages, folderTitle, useScope } from '../ui'
+import { Banner, Button, Code, DeleteDialog, ErrorBanner, List, ListRow, Note, OriginBadge } from '../ui'
+import { ScopePicker, Section, TabPage, TextField, folderTitle, useScope } from '../ui'
 import './api'
 import { CommandEditor } from './CommandEditor'
 import { ClaudeOffer, CommandRow } from './CommandRow'
@@ -10,7 +10,6 @@ import { messages } from './messages'
 
 function CommandsTab() {
   const t = useText(messages)
-  const common = useText(commonMessages)
   const workspaceId = useScope()?.workspaceId
   const list = useCall('commands/list', { workspaceId })
   const action = useAction()
@@ -116,10 +115,8 @@ function CommandsTab() {
         />
       )}
       {deleting && (
-        <ConfirmDialog
+        <DeleteDialog
           title={t.delete(deleting.command.name)}
-          confirmLabel={common.delete}
-          danger
           onClose={() => setDeleting(undefined)}
           onConfirm={() =>
             call('commands/delete', { workspaceId, scope: deleting.folder.scope, file: deleting.command.file }).finally(
@@ -128,7 +125,7 @@ function CommandsTab() {
           }
         >
           {t.deleteBody(deleting.command.file)}
-        </ConfirmDialog>
+        </DeleteDialog>
       )}
     </TabPage>
   )

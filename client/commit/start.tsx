@@ -16,7 +16,7 @@ export async function startSession(ctx: ClientContext, request: StartRequest): P
 export function StartButton({ ctx, sessionId }: { ctx: ClientContext; sessionId: string | undefined }) {
   const t = useText(messages)
   const action = useAction()
-  // This also tells the host which language `/plan-commits` should follow. It fails while the row stands down.
+  // It fails while the row is stopped, because the plugin that it replaces is enabled.
   const hello = useCall('commit/hello', { language: t.language })
   if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null
   const start = () => action.run(() => startSession(ctx, { sessionId }))

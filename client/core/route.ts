@@ -1,5 +1,5 @@
 import type { Methods } from '../../schemas/protocol'
-import { currentLanguage } from './language'
+import { currentLanguage, currentText, defineMessages } from './language'
 
 /**
  * Methods that the shim answers itself, or whose params it completes before it asks the sidecar. A feature adds its
@@ -11,6 +11,11 @@ type Api = Omit<Methods, keyof ShimMethods> & ShimMethods
 export type Method = keyof Api
 export type Params<M extends Method> = Api[M]['params']
 export type Result<M extends Method> = Api[M]['result']
+
+const messages = defineMessages(
+  { badAnswer: (status: number, method: string) => `dsh answered HTTP ${status} to ${method}.` },
+  { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。` },
+)
 
 interface Failure {
   message: string
@@ -39,7 +44,7 @@ export async function call<M extends Method>(method: M, params: Params<M>, signa
     signal,
   })
   if (!response.headers.get('content-type')?.includes('json')) {
-    throw new CallError({ message: `dsh answered HTTP ${response.status} to ${method}.` })
+    throw new CallError({ message: currentText(messages).badAnswer(response.status, method) })
   }
   const answer: { result: Result<M>; error?: Failure } = await response.json()
   if (answer.error) throw new CallError(answer.error)

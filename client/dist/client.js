@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1200px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/guard/guard.css */\n.pfi-guards,\n.pfi-guard-verdicts {\n  display: grid;\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n.pfi-guards {\n  margin-bottom: 12px;\n}\n.pfi-guard-verdicts {\n  gap: 4px;\n}\n.pfi-guard-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.pfi-guard-keys {\n  margin: 4px 0 0;\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 160px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n\n/* client/stats/stats.css */\n.pfi-stats {\n  overflow-x: auto;\n}\n.pfi-stats table {\n  width: 100%;\n  border-collapse: collapse;\n  font: var(--dsw-font-xs-13);\n  font-variant-numeric: tabular-nums;\n}\n.pfi-stats :is(th, td) {\n  padding: 6px 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  white-space: nowrap;\n}\n.pfi-stats th:first-child {\n  min-width: 180px;\n  padding-left: 0;\n  text-align: left;\n  white-space: normal;\n  overflow-wrap: anywhere;\n}\n.pfi-stats thead button {\n  display: inline-flex;\n  align-items: center;\n  gap: 2px;\n  padding: 2px 0;\n  border: 0;\n  background: none;\n  color: var(--pfi-muted);\n  font: inherit;\n  cursor: pointer;\n}\n.pfi-stats [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-stats-bar {\n  height: 4px;\n  min-width: 1px;\n  margin: 3px 0 0 auto;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1200px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/guard/guard.css */\n.pfi-guards,\n.pfi-guard-verdicts {\n  display: grid;\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n.pfi-guards {\n  margin-bottom: 12px;\n}\n.pfi-guard-verdicts {\n  gap: 4px;\n}\n.pfi-guard-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.pfi-guard-keys {\n  margin: 4px 0 0;\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 160px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n\n/* client/stats/stats.css */\n.pfi-stats {\n  overflow-x: auto;\n}\n.pfi-stats table {\n  width: 100%;\n  border-collapse: collapse;\n  font: var(--dsw-font-xs-13);\n  font-variant-numeric: tabular-nums;\n}\n.pfi-stats :is(th, td) {\n  padding: 6px 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  white-space: nowrap;\n}\n.pfi-stats th:first-child {\n  min-width: 180px;\n  padding-left: 0;\n  text-align: left;\n  white-space: normal;\n  overflow-wrap: anywhere;\n}\n.pfi-stats thead button {\n  display: inline-flex;\n  align-items: center;\n  gap: 2px;\n  padding: 2px 0;\n  border: 0;\n  background: none;\n  color: var(--pfi-muted);\n  font: inherit;\n  cursor: pointer;\n}\n.pfi-stats [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-stats-bar {\n  height: 4px;\n  min-width: 1px;\n  margin: 3px 0 0 auto;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -121,11 +121,11 @@ __export(language_exports, {
 function defineMessages(en, zh) {
   return { en, zh };
 }
-function useText(messages15) {
-  return messages15[useStore(language)];
+function useText(messages16) {
+  return messages16[useStore(language)];
 }
-function currentText(messages15) {
-  return messages15[readLanguage()];
+function currentText(messages16) {
+  return messages16[readLanguage()];
 }
 function currentLanguage() {
   return readLanguage();
@@ -182,17 +182,21 @@ async function call(method, params, signal) {
     signal
   });
   if (!response.headers.get("content-type")?.includes("json")) {
-    throw new CallError({ message: `dsh answered HTTP ${response.status} to ${method}.` });
+    throw new CallError({ message: currentText(messages).badAnswer(response.status, method) });
   }
   const answer = await response.json();
   if (answer.error) throw new CallError(answer.error);
   return answer.result;
 }
-var CallError;
+var messages, CallError;
 var init_route = __esm({
   "client/core/route.ts"() {
     "use strict";
     init_language();
+    messages = defineMessages(
+      { badAnswer: (status, method) => `dsh answered HTTP ${status} to ${method}.` },
+      { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。` }
+    );
     CallError = class extends Error {
       /** `unknown-method` when the method's row is switched off. */
       code;
@@ -328,12 +332,12 @@ var init_Button = __esm({
 });
 
 // client/ui/messages.ts
-var messages;
+var messages2;
 var init_messages = __esm({
   "client/ui/messages.ts"() {
     "use strict";
     init_language();
-    messages = defineMessages(
+    messages2 = defineMessages(
       {
         cancel: "Cancel",
         close: "Close",
@@ -409,7 +413,7 @@ function Banner({ tone = "info", title, actions, scrollTo, below, children }) {
   );
 }
 function ErrorBanner({ error, title, onRetry }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   if (!error) return null;
   if (error instanceof CallError && error.code === "unknown-method") return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Banner, { tone: "neutral", children: t.rowOff });
   return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
@@ -620,7 +624,7 @@ __export(LateFailures_exports, {
   inject: () => inject4
 });
 function LateFailures() {
-  const t = useText(messages);
+  const t = useText(messages2);
   const failures = useStore(lateFailures);
   if (!failures.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "pfi-late-failures", children: failures.map((message) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
@@ -767,33 +771,44 @@ var init_Choice = __esm({
 });
 
 // client/ui/ReportText.tsx
+function Cells({ text }) {
+  return text.split(WIDE).map(
+    (part, at) => at % 2 ? /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "pfi-wide", style: { width: `${2 * part.length}ch` }, children: part }, at) : part
+  );
+}
 function ReportText({ label, text }) {
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "pfi-mono pfi-code-block pfi-report", role: "region", "aria-label": label, tabIndex: 0, children: withoutTerminalCodes(text).split("\n").map((line, index) => {
-    const indent = /^.* {2}(?=\S)/.exec(line)?.[0].length ?? 0;
-    const minWidth = Math.min(line.length, indent + MIN_LAST_COLUMN);
-    return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    const leadingCells = /^.* {2}(?=\S)/.exec(line)?.[0] ?? "";
+    const indent = columnsOf(leadingCells);
+    const minWidth = Math.min(columnsOf(line), indent + MIN_LAST_COLUMN);
+    return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
       "div",
       {
         style: { paddingLeft: `${indent}ch`, textIndent: `-${indent}ch`, minWidth: `${minWidth}ch` },
-        children: line || " "
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Cells, { text: leadingCells }),
+          line.slice(leadingCells.length) || " "
+        ]
       },
       index
     );
   }) });
 }
-var import_jsx_runtime9, MIN_LAST_COLUMN;
+var import_jsx_runtime9, MIN_LAST_COLUMN, WIDE, columnsOf;
 var init_ReportText = __esm({
   "client/ui/ReportText.tsx"() {
     "use strict";
     init_format();
     import_jsx_runtime9 = require("react/jsx-runtime");
     MIN_LAST_COLUMN = 28;
+    WIDE = /([\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]+)/;
+    columnsOf = (text) => text.split(WIDE).reduce((sum, part, at) => sum + part.length * (at % 2 ? 2 : 1), 0);
   }
 });
 
 // client/ui/CommandAnswer.tsx
 function CommandAnswer({ answer, onDismiss }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const { command, kind, text = "" } = answer;
   const isReport = kind !== "error" && text.includes("\n");
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
@@ -808,7 +823,7 @@ function CommandAnswer({ answer, onDismiss }) {
   );
 }
 function CommandRow({ node: { name, outcome } }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(CommandAnswer, { answer: { command: name, ...outcome ?? { kind: "success", text: t.loading } } });
 }
 var import_jsx_runtime10;
@@ -826,7 +841,7 @@ var init_CommandAnswer = __esm({
 
 // client/ui/Dialog.tsx
 function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const ref = (0, import_react7.useRef)(null);
   (0, import_react7.useLayoutEffect)(() => {
     const dialog = ref.current;
@@ -875,7 +890,7 @@ function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
   );
 }
 function ConfirmDialog({ title, confirmLabel, danger, onConfirm, onClose, children }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const action = useAction();
   const confirm = async () => {
     if (await action.run(async () => onConfirm())) onClose();
@@ -888,6 +903,9 @@ function ConfirmDialog({ title, confirmLabel, danger, onConfirm, onClose, childr
     /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { children }),
     /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ErrorBanner, { error: action.error })
   ] });
+}
+function DeleteDialog(props) {
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ConfirmDialog, { ...props, confirmLabel: useText(messages2).delete, danger: true });
 }
 var import_react7, import_jsx_runtime11;
 var init_Dialog = __esm({
@@ -1051,7 +1069,7 @@ function Popover({ label, trigger, align, width = 360, children }) {
   );
 }
 function Help({ topic, children }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const [open, setOpen] = (0, import_react9.useState)(false);
   const anchor = (0, import_react9.useRef)(null);
   const id = (0, import_react9.useId)();
@@ -1198,7 +1216,7 @@ var init_TextField = __esm({
 // client/ui/FormDialog.tsx
 function FormDialog(props) {
   const { title, submitLabel, width, dirty, canSubmit = true, onSubmit, onClose, remedies, children } = props;
-  const t = useText(messages);
+  const t = useText(messages2);
   const { run, busy, error, clearError } = useAction();
   const [isLeaving, setLeaving] = (0, import_react11.useState)(false);
   useLeaveWarning(dirty);
@@ -1230,7 +1248,7 @@ function FormDialog(props) {
   ] });
 }
 function FileDialog({ title, label, load, save: save2, onClose, children, note }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const [loaded, setLoaded] = (0, import_react11.useState)();
   const [text, setText] = (0, import_react11.useState)("");
   const loading = useAction();
@@ -1299,28 +1317,55 @@ var init_folderTitle = __esm({
   }
 });
 
+// client/ui/toolNames.ts
+var TOOL_NAMES;
+var init_toolNames = __esm({
+  "client/ui/toolNames.ts"() {
+    "use strict";
+    TOOL_NAMES = {
+      dsh: "dsh",
+      claude: "Claude Code",
+      cursor: "Cursor",
+      copilot: "Copilot",
+      cline: "Cline",
+      continue: "Continue",
+      windsurf: "Windsurf",
+      kiro: "Kiro",
+      gemini: "Gemini",
+      devin: "Devin",
+      trae: "Trae",
+      qoder: "Qoder",
+      codeBuddy: "CodeBuddy",
+      qwen: "Qwen",
+      roo: "Roo",
+      augment: "Augment",
+      agents: ".agents",
+      codex: "Codex"
+    };
+  }
+});
+
 // client/ui/OriginBadge.tsx
 function OriginBadge({ origin: { scope, tool, folder } }) {
-  const t = useText(messages2);
-  const toolName = TOOL_NAMES[tool] ?? tool[0].toUpperCase() + tool.slice(1);
+  const t = useText(messages3);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Badge, { title: folder, children: [
     t[scope],
     " · ",
-    scope === "plugin" ? folder.split(/[\\/]/).at(-1) : toolName
+    scope === "plugin" ? folder.split(/[\\/]/).at(-1) : TOOL_NAMES[tool]
   ] });
 }
-var import_jsx_runtime17, messages2, TOOL_NAMES;
+var import_jsx_runtime17, messages3;
 var init_OriginBadge = __esm({
   "client/ui/OriginBadge.tsx"() {
     "use strict";
     init_language();
     init_Badge();
+    init_toolNames();
     import_jsx_runtime17 = require("react/jsx-runtime");
-    messages2 = defineMessages(
+    messages3 = defineMessages(
       { project: "Project", personal: "Personal", plugin: "Plugin" },
       { project: "项目", personal: "个人", plugin: "插件" }
     );
-    TOOL_NAMES = { dsh: "dsh", claude: "Claude Code", agents: ".agents" };
   }
 });
 
@@ -1339,7 +1384,7 @@ function workspaceOptions(workspaces2) {
   });
 }
 function ScopePicker() {
-  const t = useText(messages);
+  const t = useText(messages2);
   const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())];
   return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
 }
@@ -1360,7 +1405,7 @@ var init_ScopePicker = __esm({
 
 // client/ui/SecretField.tsx
 function SecretField({ rows, ...field }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   const [isShown, setShown] = (0, import_react12.useState)(false);
   return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "pfi-secret", "data-masked": !isShown || void 0, children: [
     rows ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextArea, { mono: true, rows, ...field }) : (
@@ -1385,7 +1430,7 @@ var init_SecretField = __esm({
 
 // client/ui/TabPage.tsx
 function TabPage({ description, toolbar, actions, source, children }) {
-  const t = useText(messages);
+  const t = useText(messages2);
   return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Stack, { gap: 20, "aria-busy": source.loading, children: [
     /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Stack, { gap: 8, children: [
       /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Inline, { children: [
@@ -1436,16 +1481,17 @@ var init_ui = __esm({
     init_SecretField();
     init_TabPage();
     init_TextField();
+    init_toolNames();
   }
 });
 
 // client/dock/messages.ts
-var messages3;
+var messages4;
 var init_messages2 = __esm({
   "client/dock/messages.ts"() {
     "use strict";
     init_core();
-    messages3 = defineMessages(
+    messages4 = defineMessages(
       {
         notSent: "Your message was not sent",
         putBack: "Add it to what I am typing",
@@ -1465,8 +1511,8 @@ function replace(prompt, ...replacement) {
   returned.set(returned.getSnapshot().flatMap((other) => other === prompt ? replacement : [other]));
 }
 function ReturnedPrompts({ sessionId, draft, setDraft, offer }) {
-  const t = useText(messages3);
-  const common = useText(messages);
+  const t = useText(messages4);
+  const common = useText(messages2);
   const prompts = useStore(returned).filter((prompt) => prompt.sessionId === sessionId);
   const latestDraft = (0, import_react13.useRef)(draft);
   latestDraft.current = draft;
@@ -1622,13 +1668,13 @@ var init_changes = __esm({
 });
 
 // client/project/messages.ts
-var programs, messages4;
+var programs, messages5;
 var init_messages3 = __esm({
   "client/project/messages.ts"() {
     "use strict";
     init_core();
     programs = (count2) => count2 === 1 ? "1 program" : `${count2} programs`;
-    messages4 = defineMessages(
+    messages5 = defineMessages(
       {
         title: "Project",
         description: "The agent setup of dsh and other tools, read where it lies. Your choices hold in every profile.",
@@ -1760,8 +1806,8 @@ var init_api = __esm({
 
 // client/project/TrustDialog.tsx
 function TrustDialog({ place: place2, programs: programs2, onChosen, onClose }) {
-  const t = useText(messages4);
-  const common = useText(messages);
+  const t = useText(messages5);
+  const common = useText(messages2);
   const action = useAction();
   const [shown, setShown] = (0, import_react16.useState)(programs2);
   const [changedMeanwhile, setChangedMeanwhile] = (0, import_react16.useState)(false);
@@ -1786,7 +1832,7 @@ function TrustDialog({ place: place2, programs: programs2, onChosen, onClose }) 
   ] });
 }
 function ProgramRow({ item, program }) {
-  const t = useText(messages4);
+  const t = useText(messages5);
   const title = item.name ?? item.shortPath;
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     ListRow,
@@ -1823,7 +1869,7 @@ var init_TrustDialog = __esm({
 
 // client/project/Offer.tsx
 function Offer({ sessionId, isRunning }) {
-  const t = useText(messages4);
+  const t = useText(messages5);
   const list = useCall("project/list", { sessionId });
   const action = useAction();
   const [isReviewing, setReviewing] = (0, import_react17.useState)(false);
@@ -1901,7 +1947,7 @@ var init_project = __esm({
 
 // client/project/ProjectTab.tsx
 function ProjectTab() {
-  const t = useText(messages4);
+  const t = useText(messages5);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("project/list", { workspaceId });
   const action = useAction();
@@ -1930,7 +1976,7 @@ function ProjectTab() {
   ] });
 }
 function Choices({ list, choose, onReview }) {
-  const t = useText(messages4);
+  const t = useText(messages5);
   const waiting = waitingPrograms(list).length;
   return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
     !list.root && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { children: t.noProject }),
@@ -1975,7 +2021,7 @@ function Choices({ list, choose, onReview }) {
   ] });
 }
 function ItemRow({ item, choose }) {
-  const t = useText(messages4);
+  const t = useText(messages5);
   const title = item.name ?? item.shortPath;
   const costs = [
     item.tokens > 0 && t.always(formatCount(item.tokens)),
@@ -2035,7 +2081,7 @@ __export(project_exports, {
   inject: () => inject6
 });
 function apply6(ctx) {
-  addPluginsTab(ctx, { id: "project", order: 10, label: () => currentText(messages4).title }, ProjectTab);
+  addPluginsTab(ctx, { id: "project", order: 10, label: () => currentText(messages5).title }, ProjectTab);
   addToDock(ctx, { id: "prompt-file-injector-project", order: 5 }, Offer);
   ctx.on("command/executed", (_sessionId, name) => {
     if (name === "project") choicesMade.set(choicesMade.getSnapshot() + 1);
@@ -2061,12 +2107,12 @@ var init_envs = __esm({
 });
 
 // client/envs/messages.ts
-var messages5;
+var messages6;
 var init_messages4 = __esm({
   "client/envs/messages.ts"() {
     "use strict";
     init_core();
-    messages5 = defineMessages(
+    messages6 = defineMessages(
       {
         button: "Env",
         title: "Session environments",
@@ -2155,7 +2201,7 @@ function titleOf({ address, name, label }) {
   return label === name ? address : `${address.split(":")[0]}:${label}`;
 }
 function SlotField({ slot, chosen, listed, onChoose }) {
-  const t = useText(messages5);
+  const t = useText(messages6);
   const options = /* @__PURE__ */ new Map([["", { value: "", label: t.none }]]);
   function offer({ id }, label, disabled = false) {
     if (!options.has(id)) options.set(id, { value: id, label, description: id, disabled });
@@ -2189,8 +2235,8 @@ var init_SlotField = __esm({
 
 // client/envs/Panel.tsx
 function Panel({ sessionId, status }) {
-  const t = useText(messages5);
-  const common = useText(messages);
+  const t = useText(messages6);
+  const common = useText(messages2);
   const listing = useCall("envs/list", { sessionId });
   const action = useAction();
   const [path, setPath] = (0, import_react19.useState)("");
@@ -2258,7 +2304,7 @@ function Panel({ sessionId, status }) {
   ] });
 }
 function Defaults({ sessionId, status, change }) {
-  const t = useText(messages5);
+  const t = useText(messages6);
   const [keptChats, setKeptChats] = (0, import_react19.useState)(0);
   const { isDefault, source, defaultFolder } = status;
   const setDefault = async (save2) => setKeptChats((await call("envs/default", { sessionId, save: save2 })).keptSessions);
@@ -2299,7 +2345,7 @@ __export(envs_exports, {
   inject: () => inject7
 });
 function Picker({ sessionId, useSession }) {
-  const t = useText(messages5);
+  const t = useText(messages6);
   const status = useCall("envs/get", { sessionId });
   const { reload } = status;
   const isRunning = useSession((session) => session.running);
@@ -2361,12 +2407,12 @@ var init_envs2 = __esm({
 });
 
 // client/commands/messages.ts
-var messages6;
+var messages7;
 var init_messages5 = __esm({
   "client/commands/messages.ts"() {
     "use strict";
     init_core();
-    messages6 = defineMessages(
+    messages7 = defineMessages(
       {
         title: "Commands",
         description: "Prompts that you send by typing /name. A project’s command wins over a personal one of the same name.",
@@ -2465,7 +2511,7 @@ var init_messages5 = __esm({
 
 // client/commands/CommandEditor.tsx
 function CommandEditor({ workspaceId, scopes, opened, onClose }) {
-  const t = useText(messages6);
+  const t = useText(messages7);
   const initial = opened?.draft ?? BLANK;
   const [draft, setDraft] = (0, import_react21.useState)(initial);
   const [scope, setScope] = (0, import_react21.useState)(scopes[0]);
@@ -2558,7 +2604,7 @@ var init_CommandEditor = __esm({
 
 // client/commands/CommandRow.tsx
 function CommandRow2({ command, actions }) {
-  const t = useText(messages6);
+  const t = useText(messages7);
   const { name, status, problem, reason, warnings } = command;
   const needsReason = status === "untrusted" || !actions && status !== "unused" && status !== "conflict";
   const mark = status === "overridden" && !actions ? t.overriddenByOther : status !== "active" && t.marks[status];
@@ -2597,7 +2643,7 @@ function CommandRow2({ command, actions }) {
   );
 }
 function ClaudeOffer({ subject, text, onAccept }) {
-  const t = useText(messages6);
+  const t = useText(messages7);
   return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Inline, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: text }),
     /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { size: "sm", "aria-label": `${t.useClaude}: ${subject}`, onClick: onAccept, children: t.useClaude })
@@ -2629,8 +2675,7 @@ __export(commands_exports, {
   inject: () => inject8
 });
 function CommandsTab() {
-  const t = useText(messages6);
-  const common = useText(messages);
+  const t = useText(messages7);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("commands/list", { workspaceId });
   const action = useAction();
@@ -2718,11 +2763,9 @@ function CommandsTab() {
           }
         ),
         deleting && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
-          ConfirmDialog,
+          DeleteDialog,
           {
             title: t.delete(deleting.command.name),
-            confirmLabel: common.delete,
-            danger: true,
             onClose: () => setDeleting(void 0),
             onConfirm: () => call("commands/delete", { workspaceId, scope: deleting.folder.scope, file: deleting.command.file }).finally(
               list.reload
@@ -2735,7 +2778,7 @@ function CommandsTab() {
   );
 }
 function apply8(ctx) {
-  addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages6).title }, CommandsTab);
+  addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages7).title }, CommandsTab);
 }
 var import_react22, import_jsx_runtime31, inject8;
 var init_commands = __esm({
@@ -2754,12 +2797,12 @@ var init_commands = __esm({
 });
 
 // client/hooks/messages.ts
-var messages7;
+var messages8;
 var init_messages6 = __esm({
   "client/hooks/messages.ts"() {
     "use strict";
     init_core();
-    messages7 = defineMessages(
+    messages8 = defineMessages(
       {
         title: "Hooks",
         description: "Commands that run at points of a conversation. Your own run in every project, with your permissions and outside dsh’s sandbox.",
@@ -2953,7 +2996,7 @@ function labelOf(hook, otherType) {
   return hook.command == null ? otherType : brief([hook.command, ...hook.args ?? []].join(" "));
 }
 function HookRow({ hook, showsEvent, muted, obstacle, actions }) {
-  const t = useText(messages7);
+  const t = useText(messages8);
   const facts = [
     showsEvent && hook.eventKey,
     hook.matcher && `${t.matcher}: ${hook.matcher}`,
@@ -2990,7 +3033,7 @@ var init_HookRow = __esm({
 
 // client/hooks/Runs.tsx
 function RunStatus({ run }) {
-  const t = useText(messages7);
+  const t = useText(messages8);
   const code = run.exitCode == null ? "" : `${t.exitCode(run.exitCode)} · `;
   return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { tone: TONES3[run.status], children: t.statuses[run.status] }),
@@ -3009,7 +3052,7 @@ function RunOutput({ run }) {
   ] });
 }
 function RecentRuns() {
-  const t = useText(messages7);
+  const t = useText(messages8);
   const { data, loading, reload } = useCall("hooks/recent", {});
   (0, import_react23.useEffect)(() => {
     if (loading) return;
@@ -3078,7 +3121,7 @@ var init_Runs = __esm({
 
 // client/hooks/TestRun.tsx
 function TestRun({ request, canRun, sample, onWorkspaceChange }) {
-  const t = useText(messages7);
+  const t = useText(messages8);
   const [input, setInput] = (0, import_react24.useState)();
   const [running, setRunning] = (0, import_react24.useState)();
   const [outcome, setOutcome] = (0, import_react24.useState)();
@@ -3146,7 +3189,7 @@ var init_TestRun = __esm({
 
 // client/hooks/HookEditor.tsx
 function HookEditor({ hook, shell, onClose }) {
-  const t = useText(messages7);
+  const t = useText(messages8);
   const initial = {
     event: hook?.event ?? "PreToolUse",
     matcher: hook?.matcher ?? "",
@@ -3259,7 +3302,7 @@ var init_HookEditor = __esm({
 
 // client/hooks/OtherFile.tsx
 function OtherFile({ file }) {
-  const t = useText(messages7);
+  const t = useText(messages8);
   return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
     Section,
     {
@@ -3309,8 +3352,7 @@ var init_OtherFile = __esm({
 
 // client/hooks/HooksTab.tsx
 function HooksTab() {
-  const t = useText(messages7);
-  const common = useText(messages);
+  const t = useText(messages8);
   const list = useCall("hooks/list", { workspaceId: useScope()?.workspaceId });
   const action = useAction();
   const [editing, setEditing] = (0, import_react26.useState)();
@@ -3418,11 +3460,9 @@ function HooksTab() {
           }
         ),
         deleting && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
-          ConfirmDialog,
+          DeleteDialog,
           {
             title: t.deleteTitle,
-            confirmLabel: common.delete,
-            danger: true,
             onClose: () => setDeleting(void 0),
             onConfirm: () => call("hooks/delete", { id: deleting.id }).finally(list.reload),
             children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: labelOf(deleting, t.otherType) })
@@ -3457,7 +3497,7 @@ __export(hooks_exports, {
   inject: () => inject9
 });
 function apply9(ctx) {
-  addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages7).title }, HooksTab);
+  addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages8).title }, HooksTab);
 }
 var inject9;
 var init_hooks = __esm({
@@ -3935,12 +3975,12 @@ var init_report = __esm({
 });
 
 // client/guard/messages.ts
-var messages8;
+var messages9;
 var init_messages7 = __esm({
   "client/guard/messages.ts"() {
     "use strict";
     init_core();
-    messages8 = defineMessages(
+    messages9 = defineMessages(
       {
         title: "Guards",
         count: (count2) => count2 === 1 ? "1 guard" : `${count2} guards`,
@@ -3991,7 +4031,7 @@ var init_guard = __esm({
 
 // client/guard/GuardsSection.tsx
 function GuardRow({ guard }) {
-  const t = useText(messages8);
+  const t = useText(messages9);
   const isAboutFiles = guard.forbid.length > 0 || guard.readOnly || Boolean(guard.verify);
   const files = guard.globs.length ? guard.globs : [t.allFiles];
   const parts = [
@@ -4016,7 +4056,7 @@ function GuardRow({ guard }) {
   ] });
 }
 function TryBox(subject) {
-  const t = useText(messages8);
+  const t = useText(messages9);
   const [text, setText] = (0, import_react28.useState)("");
   const [path, setPath] = (0, import_react28.useState)("");
   const trial = useCall("guard/try", text.trim() || path.trim() ? { ...subject, text, path } : null, WHILE_TYPING);
@@ -4035,7 +4075,7 @@ function TryBox(subject) {
   ] });
 }
 function GuardsSection(subject) {
-  const t = useText(messages8);
+  const t = useText(messages9);
   const [showsAll, setShowsAll] = (0, import_react28.useState)(false);
   const listed = useCall("guard/list", subject, WHILE_TYPING);
   useRefresh(listed);
@@ -4068,12 +4108,12 @@ var init_GuardsSection = __esm({
 });
 
 // client/stats/messages.ts
-var messages9;
+var messages10;
 var init_messages8 = __esm({
   "client/stats/messages.ts"() {
     "use strict";
     init_core();
-    messages9 = defineMessages(
+    messages10 = defineMessages(
       {
         title: "What the rules really cost",
         description: "From this workspace’s session logs. Tokens are estimates, summed over every request that held a copy.",
@@ -4128,7 +4168,7 @@ var init_stats = __esm({
 
 // client/stats/StatsSection.tsx
 function StatsSection({ workspaceId }) {
-  const t = useText(messages9);
+  const t = useText(messages10);
   const [isAsked, setAsked] = (0, import_react29.useState)(false);
   const stats = useCall("stats/read", isAsked && workspaceId ? { workspaceId } : null);
   const read = /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { size: "sm", disabled: !workspaceId, onClick: () => isAsked ? stats.reload() : setAsked(true), children: t.show });
@@ -4139,7 +4179,7 @@ function StatsSection({ workspaceId }) {
   ] });
 }
 function Report({ stats }) {
-  const t = useText(messages9);
+  const t = useText(messages10);
   const { provider, neverFired, warnings } = stats;
   const { inputTokens = 0, cacheReadTokens = 0, outputTokens = 0 } = provider ?? {};
   const totals = t.totals(formatCount(stats.sessions), formatCount(stats.requests), formatCount(stats.carriedTokens));
@@ -4156,7 +4196,7 @@ function Report({ stats }) {
   ] });
 }
 function RuleTable({ rules }) {
-  const t = useText(messages9);
+  const t = useText(messages10);
   const language2 = useLanguage();
   const [order, setOrder] = (0, import_react29.useState)({ by: "carriedTokens", isAscending: false });
   const { by, isAscending } = order;
@@ -4201,12 +4241,12 @@ var init_StatsSection = __esm({
 });
 
 // client/inject/messages.ts
-var messages10;
+var messages11;
 var init_messages9 = __esm({
   "client/inject/messages.ts"() {
     "use strict";
     init_core();
-    messages10 = defineMessages(
+    messages11 = defineMessages(
       {
         files: "Files",
         saving: "Saving…",
@@ -4451,34 +4491,6 @@ var init_messages9 = __esm({
   }
 });
 
-// client/inject/tools.ts
-var TOOLS;
-var init_tools = __esm({
-  "client/inject/tools.ts"() {
-    "use strict";
-    TOOLS = {
-      dsh: "dsh",
-      claude: "Claude Code",
-      cursor: "Cursor",
-      copilot: "Copilot",
-      cline: "Cline",
-      continue: "Continue",
-      windsurf: "Windsurf",
-      kiro: "Kiro",
-      gemini: "Gemini",
-      devin: "Devin",
-      trae: "Trae",
-      qoder: "Qoder",
-      codeBuddy: "CodeBuddy",
-      qwen: "Qwen",
-      roo: "Roo",
-      augment: "Augment",
-      agents: ".agents",
-      codex: "Codex"
-    };
-  }
-});
-
 // client/inject/FileList.tsx
 function useShorten() {
   const base = (0, import_react30.useContext)(BaseFolder);
@@ -4491,11 +4503,11 @@ function toneOf({ status, isFault }) {
   return { injected: "success", waiting: "info", skipped: "neutral" }[status];
 }
 function Size({ bytes, tokens }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
 }
 function Verdict({ file }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StatusDot, { tone: toneOf(file), children: file.reason ? /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { children: [
     /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("strong", { children: file.isFault ? t.statuses.fault : t.statuses[file.status] }),
@@ -4504,10 +4516,10 @@ function Verdict({ file }) {
   ] }) : t.statuses.injected });
 }
 function FileNotes({ file: { header, importedBy, warnings } }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   const reading = header && [
-    t.ruleOf(TOOLS[header.dialect]),
+    t.ruleOf(TOOL_NAMES[header.dialect]),
     t.activations[header.activation],
     [...header.globs, ...header.keywords, ...header.contains, ...header.commands].join(", "),
     header.audience !== "all" && t.audiences[header.audience],
@@ -4520,7 +4532,7 @@ function FileNotes({ file: { header, importedBy, warnings } }) {
   ] });
 }
 function FileSwitch({ file: { path, why, excludeGlob } }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   const exclusions = (0, import_react30.useContext)(Exclusions);
   if (!exclusions || !excludeGlob) return null;
@@ -4549,7 +4561,7 @@ function FileHead({
   ] });
 }
 function ShortList({ items, children }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const [showsAll, setShowsAll] = (0, import_react30.useState)(false);
   const shown = showsAll ? items : items.slice(0, SHOWN_AT_FIRST2);
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("ul", { className: "pfi-files", children: [
@@ -4565,7 +4577,7 @@ function FileList({ files }) {
   ] }) });
 }
 function CarriedList({ files }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ShortList, { items: files, children: (file) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileHead, { file }),
@@ -4580,7 +4592,6 @@ var init_FileList = __esm({
     init_core();
     init_ui();
     init_messages9();
-    init_tools();
     import_jsx_runtime40 = require("react/jsx-runtime");
     SHOWN_AT_FIRST2 = 30;
     BaseFolder = (0, import_react30.createContext)(void 0);
@@ -4591,19 +4602,19 @@ var init_FileList = __esm({
 
 // client/inject/CostSection.tsx
 function Preview({ report }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const sent = TEXTS.filter((part) => report[part]);
   if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.nothingSent });
   return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
 }
 function DshFiles({ report }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const files = report.instructionFiles.filter((file) => !file.isListed);
   if (!files.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: t.dshFiles(formatCount(report.costs.dshOwn)), defaultOpen: true, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("ul", { className: "pfi-files", children: files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(FileHead, { file }) }, file.path)) }) });
 }
 function CostSection({ report }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const { costs } = report;
   const names = { ...t.modes, reminder: t.reminder };
   return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(costs.total)), children: [
@@ -4649,7 +4660,7 @@ var init_numbers = __esm({
 
 // client/inject/CountField.tsx
 function CountField({ value, limits, onChange, ...field }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const { minimum, maximum = Number.MAX_SAFE_INTEGER } = limits;
   const fits = (count2) => Number.isInteger(count2) && count2 >= minimum && count2 <= maximum;
   const problem = t.wholeNumber(formatCount(minimum), formatCount(maximum));
@@ -4749,7 +4760,7 @@ var init_help = __esm({
 
 // client/inject/ListField.tsx
 function ListField({ label, example, holds, values, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const isRefused = (text) => holds === "folders" && !ROOTED.test(text);
   const draft = useDraft("", (text) => {
     if (isRefused(text)) return false;
@@ -4810,7 +4821,7 @@ function summariseOptions(entry, t) {
   return parts.filter((part) => typeof part === "string");
 }
 function EntryOptions({ entry, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const about = useText(help);
   if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: t.agentsHasNoOptions });
   const set = (fields) => onChange((current) => ({ ...current, ...fields }));
@@ -4891,7 +4902,7 @@ var init_EntryOptions = __esm({
 
 // client/inject/EntryStatus.tsx
 function FileGroup({ files, children }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const [open, setOpen] = (0, import_react31.useState)(false);
   const sent = files.filter((file) => file.status === "injected");
   const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
@@ -4921,7 +4932,7 @@ function FileGroup({ files, children }) {
   ] });
 }
 function EntryStatus({ entry, files = [], children }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const [file] = files;
   const isGroup = files.length > 1 || file?.bytes > 0 && lastName(file.path) !== lastName(entry.path ?? "");
   if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileGroup, { files, children });
@@ -4952,7 +4963,7 @@ var init_EntryStatus = __esm({
 
 // client/inject/PathField.tsx
 function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const anchor = (0, import_react32.useRef)(null);
   const listId = (0, import_react32.useId)();
   const draft = useDraft(value, (text) => onCommit(text.trim()));
@@ -5065,7 +5076,7 @@ var init_PathField = __esm({
 
 // client/inject/EntryRow.tsx
 function ModePicker({ entry, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const options = MODES.map((mode) => ({ value: mode, label: t.modes[mode] }));
   return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
     Select,
@@ -5078,7 +5089,7 @@ function ModePicker({ entry, onChange }) {
   );
 }
 function WorkspacePicker({ entry, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const scope = scopeOf(entry) ?? UNSET;
   const options = [{ value: UNSET, label: t.anyWorkspace }, ...workspaceOptions(useWorkspaces())];
   if (!options.some((option) => option.value === scope)) options.push({ value: scope, label: t.removedWorkspace });
@@ -5094,7 +5105,7 @@ function WorkspacePicker({ entry, onChange }) {
   );
 }
 function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const [showsOptions, setShowsOptions] = (0, import_react33.useState)(false);
   const { id, entry } = row;
   const change = (edit) => editor.changeRow(id, edit);
@@ -5166,7 +5177,7 @@ var init_EntryRow = __esm({
 
 // client/inject/EntryList.tsx
 function ColumnTitles() {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const about = useText(help);
   const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("p", { children: [
     /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("strong", { children: t.modes[mode] }),
@@ -5183,7 +5194,7 @@ function ColumnTitles() {
   ] }, title)) });
 }
 function EntryList({ editor, rows, saving, workspaceId, filesOf, repeatOf }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const workspaces2 = useWorkspaces();
   const list = (0, import_react34.useRef)(null);
   const [newId, setNewId] = (0, import_react34.useState)();
@@ -5292,19 +5303,19 @@ var init_EntryList = __esm({
 
 // client/inject/Findings.tsx
 function Warnings({ warnings }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   if (!warnings.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Note, { children: short(warning) }, warning)) });
 }
 function ProjectRules({ report }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const files = report.files.filter((file) => file.entry === null);
   if (!files.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.ownRules, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileGroup, { files }) });
 }
 function UnloadedFolders({ report, rows, onLoad }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const short = useShorten();
   const listed = new Set(rows.map(({ entry }) => entry.mode !== "agents" && !entry.workspaceId && entry.path));
   const folders = report.unloadedFolders.filter((folder) => !listed.has(folder.entry));
@@ -5314,7 +5325,7 @@ function UnloadedFolders({ report, rows, onLoad }) {
     ListRow,
     {
       title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
-      description: t.offer(TOOLS[dialect]),
+      description: t.offer(TOOL_NAMES[dialect]),
       actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", "aria-label": t.loadFolder(path), onClick: () => onLoad({ path, mode: "whenNeeded" }), children: t.load })
     },
     path
@@ -5329,7 +5340,6 @@ var init_Findings = __esm({
     init_EntryStatus();
     init_FileList();
     init_messages9();
-    init_tools();
     import_jsx_runtime49 = require("react/jsx-runtime");
   }
 });
@@ -5353,7 +5363,7 @@ function describeProblem(t, { kind, file, line, detail }) {
 }
 function RefusedSave({ editor, refusal }) {
   const t = useText(saveMessages);
-  const common = useText(messages);
+  const common = useText(messages2);
   const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { size: "sm", onClick, children: label }, label);
   return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "pfi-refusal", children: "clashes" in refusal ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
     Banner,
@@ -5440,7 +5450,7 @@ var init_SaveProblem = __esm({
 
 // client/inject/SettingsSection.tsx
 function SizeField({ label, bytes, limits, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const toBytes = (text) => Math.round(parseNumber(text.replace(/ki?b?\s*$/i, "")) * KB);
   const fits = (text) => toBytes(text) >= limits.minimum && toBytes(text) <= limits.maximum;
   return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "pfi-size", children: [
@@ -5458,7 +5468,7 @@ function SizeField({ label, bytes, limits, onChange }) {
   ] });
 }
 function SettingsSection({ settings, onChange }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const about = useText(help);
   const withKey = (text, key) => `${text}
 ${t.keyInFile(key)}`;
@@ -5542,7 +5552,7 @@ var init_SettingsSection = __esm({
 
 // client/inject/Page.tsx
 function Form({ editor, state, draft }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const [firstWorkspace] = useWorkspaces();
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
   const { report, filesOf, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
@@ -5578,8 +5588,8 @@ function Form({ editor, state, draft }) {
   ] }) }) });
 }
 function Page({ editor }) {
-  const t = useText(messages10);
-  const common = useText(messages);
+  const t = useText(messages11);
+  const common = useText(messages2);
   const state = useStore(editor.state);
   (0, import_react35.useEffect)(() => {
     isPageOpen.set(true);
@@ -5614,14 +5624,14 @@ var init_Page = __esm({
 
 // client/inject/SessionButton.tsx
 function CarriedSection({ title, note, carried }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   if (!carried.files.length && !note) return null;
   const aside = carried.tokens > 0 && t.tokens(formatCount(carried.tokens));
   return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Section, { title, aside, description: note, children: carried.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(CarriedList, { files: carried.files }) });
 }
 function SessionFiles({ sessionId }) {
-  const t = useText(messages10);
-  const common = useText(messages);
+  const t = useText(messages11);
+  const common = useText(messages2);
   const source = useCall("inject/conversation", { sessionId });
   useRefresh(source);
   const { data: report, error } = source;
@@ -5643,7 +5653,7 @@ function SessionFiles({ sessionId }) {
   ] });
 }
 function SessionButton({ sessionId }) {
-  const t = useText(messages10);
+  const t = useText(messages11);
   const workspace = useWorkspaces().find(({ sessionIds }) => sessionIds.includes(sessionId));
   return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
     Popover,
@@ -5747,13 +5757,13 @@ var init_api3 = __esm({
 });
 
 // client/commit/messages.ts
-var count, messages11;
+var count, messages12;
 var init_messages10 = __esm({
   "client/commit/messages.ts"() {
     "use strict";
     init_core();
     count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-    messages11 = defineMessages(
+    messages12 = defineMessages(
       {
         language: "en",
         start: "Plan commits",
@@ -5883,7 +5893,7 @@ async function changePlan(request) {
   await request.finally(() => planChanges.set(planChanges.getSnapshot() + 1));
 }
 function NextStep({ sessionId, plan }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const { run, busy, error } = useAction();
   const resume = () => run(() => changePlan(call("commit/resume", { sessionId })));
   const decline = () => run(() => changePlan(call("commit/decline", { sessionId, revision: plan.revision })));
@@ -5897,7 +5907,7 @@ function NextStep({ sessionId, plan }) {
   ] });
 }
 function DeclineInReview({ sessionId, review }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const { run, busy, error } = useAction();
   if (review.id !== QUESTION_ID) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
@@ -5915,7 +5925,7 @@ function DeclineInReview({ sessionId, review }) {
   ] });
 }
 function EditMessage({ address, message }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const [draft, setDraft] = (0, import_react36.useState)();
   const title = t.editMessage(address.commit);
   return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
@@ -5967,7 +5977,7 @@ async function startSession(ctx, request) {
   await openSession(ctx, (await call("commit/start", request)).sessionId);
 }
 function StartButton({ ctx, sessionId }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const action = useAction();
   const hello = useCall("commit/hello", { language: t.language });
   if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null;
@@ -6000,7 +6010,7 @@ function offerDiffViewer({ betterSidebar }) {
 }
 function offerAction(ctx) {
   function Action({ scope, repoRoot, worktree }) {
-    const t = useText(messages11);
+    const t = useText(messages12);
     const action = useAction();
     const start = () => action.run(() => startSession(ctx, { sessionId: scope.sessionId, cwd: worktree ?? repoRoot }));
     return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
@@ -6027,7 +6037,7 @@ var init_sidebar = __esm({
 
 // client/commit/Diff.tsx
 function useSome(items, step) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const [shown, setShown] = (0, import_react37.useState)(step);
   const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
@@ -6055,7 +6065,7 @@ function Lines({ path, patch }) {
   ] });
 }
 function FileDiff({ file, patch, isOpen }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const title = /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
     t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Badge, { children: t.kinds[file.kind] }),
@@ -6067,8 +6077,8 @@ function FileDiff({ file, patch, isOpen }) {
   return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
 }
 function CommitDiff({ address, byHooks = false, subject, root }) {
-  const t = useText(messages11);
-  const common = useText(messages);
+  const t = useText(messages12);
+  const common = useText(messages2);
   const openInSidebar = useStore(diffViewer);
   const { data, error, loading, reload } = useCall("commit/diff", { ...address, byHooks });
   const all = data?.files ?? [];
@@ -6106,7 +6116,7 @@ var init_Diff = __esm({
 
 // client/commit/PlanCard.tsx
 function PlanCard({ sessionId, revision, readOnly = false }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const { plan, isActive = false } = data ?? {};
   const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
@@ -6141,14 +6151,14 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
   ] });
 }
 function StateBadge({ plan, isActive }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
   if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
   if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: "warning", children: t.paused });
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: TONES7[plan.state], children: t.states[plan.state] });
 }
 function Warnings2({ plan }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const { state, problem, commits, secrets } = plan;
   const made = commits.filter((commit) => commit.id).length;
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
@@ -6164,7 +6174,7 @@ function Warnings2({ plan }) {
   ] });
 }
 function EarlierCommits({ plan: { earlierCommits } }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   if (!earlierCommits.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Fold, { title: t.earlierCommits(earlierCommits.length), children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "pfi-commit-files", children: earlierCommits.map(({ id, subject }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "pfi-commit-body", children: [
     /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Code, { children: shortId(id) }),
@@ -6173,7 +6183,7 @@ function EarlierCommits({ plan: { earlierCommits } }) {
   ] }, id)) }) });
 }
 function CommitRow({ address, plan, commit, canEdit }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const [subject = "", ...rest] = commit.message.split("\n");
   const body = rest.join("\n").trim();
   const hookChanges = commit.changedByHooks.length;
@@ -6195,7 +6205,7 @@ function CommitRow({ address, plan, commit, canEdit }) {
   ] });
 }
 function Exclusions2({ plan: { excluded } }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   if (!excluded.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "pfi-commit-files", children: [
     /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Code, { children: paths.join(", ") }),
@@ -6236,7 +6246,7 @@ var init_PlanCard = __esm({
 // client/commit/conversation.tsx
 function toolView(step) {
   return function ToolView({ sessionId, phase, block }) {
-    const t = useText(messages11);
+    const t = useText(messages12);
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
     return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
@@ -6254,7 +6264,7 @@ function startedSession({ kind, text = "" }) {
   return kind === "success" && id.startsWith(SESSION_PREFIX) ? id : void 0;
 }
 function CommandRow3({ node: { outcome }, open }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: t.starting });
   const sessionId = startedSession(outcome);
   if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Banner, { tone: "danger", children: outcome.text });
@@ -6278,7 +6288,7 @@ var init_conversation = __esm({
 
 // client/commit/Settings.tsx
 function Settings({ ctx, view, form }) {
-  const t = useText(messages11);
+  const t = useText(messages12);
   const action = useAction();
   if (view !== "page" || !form?.state.value) return null;
   const { value: config, writable } = form.state;
@@ -6383,12 +6393,12 @@ var init_commit2 = __esm({
 });
 
 // client/skills/messages.ts
-var messages12;
+var messages13;
 var init_messages11 = __esm({
   "client/skills/messages.ts"() {
     "use strict";
     init_core();
-    messages12 = defineMessages(
+    messages13 = defineMessages(
       {
         title: "Skills",
         description: (tokens) => `The model sees each skill’s name and description (about ${tokens} tokens in all) and loads the rest when it needs it.`,
@@ -6513,14 +6523,14 @@ var init_messages11 = __esm({
 
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const [place2, setPlace] = (0, import_react39.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
   const picker = /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
 }
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
   const [name, setName] = (0, import_react39.useState)("");
   const [description, setDescription] = (0, import_react39.useState)("");
@@ -6543,7 +6553,7 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
   );
 }
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
   const [from, setFrom] = (0, import_react39.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
@@ -6577,7 +6587,7 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   );
 }
 function FolderPreview({ files, skipped }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const size = formatBytes(files.reduce((sum, { bytes }) => sum + bytes, 0));
   const secrets = files.filter((file) => file.looksSecret).map(({ path }) => path);
   const names = ["SKILL.md", ...files.map(({ path }) => path)];
@@ -6602,7 +6612,7 @@ var init_AddDialogs = __esm({
 
 // client/skills/SkillRow.tsx
 function Content({ skill, workspaceId }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { name, path, address, target } = skill;
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
@@ -6629,7 +6639,7 @@ var init_SkillRow = __esm({
     init_messages11();
     import_jsx_runtime64 = require("react/jsx-runtime");
     SkillRow = (0, import_react40.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
-      const t = useText(messages12);
+      const t = useText(messages13);
       const { name, address } = skill;
       const [isOpen, setOpen] = (0, import_react40.useState)(false);
       const switching = useAction();
@@ -6708,8 +6718,7 @@ var init_SkillRow = __esm({
 
 // client/skills/SkillsTab.tsx
 function SkillsTab() {
-  const t = useText(messages12);
-  const common = useText(messages);
+  const t = useText(messages13);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
   const [filter, setFilter] = (0, import_react41.useState)("");
@@ -6805,11 +6814,9 @@ function SkillsTab() {
           }
         ),
         task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(
-          ConfirmDialog,
+          DeleteDialog,
           {
             title: t.delete(task.skill.name),
-            confirmLabel: common.delete,
-            danger: true,
             onConfirm: () => call("skills/delete", { workspaceId, address: task.address }).finally(list.reload),
             onClose: () => setTask(void 0),
             children: t.deleting[task.skill.kind ?? "file"](
@@ -6858,7 +6865,7 @@ __export(skills_exports, {
   inject: () => inject12
 });
 function apply12(ctx) {
-  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages12).title }, SkillsTab);
+  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages13).title }, SkillsTab);
 }
 var inject12;
 var init_skills2 = __esm({
@@ -6873,12 +6880,12 @@ var init_skills2 = __esm({
 });
 
 // client/mcp/messages.ts
-var messages13;
+var messages14;
 var init_messages12 = __esm({
   "client/mcp/messages.ts"() {
     "use strict";
     init_core();
-    messages13 = defineMessages(
+    messages14 = defineMessages(
       {
         title: "MCP",
         description: "The model is offered the tools of these servers. Refresh applies edits made by hand.",
@@ -7015,7 +7022,7 @@ var init_messages12 = __esm({
 
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const [text, setText] = (0, import_react42.useState)("");
   const [name, setName] = (0, import_react42.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
@@ -7093,7 +7100,7 @@ function save(server, draft, areArgsTouched) {
   });
 }
 function ServerDialog({ server, onChanged, onClose }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const [initial] = (0, import_react43.useState)(() => draftOf(server));
   const [draft, setDraft] = (0, import_react43.useState)(initial);
   const { transport } = draft;
@@ -7146,7 +7153,7 @@ function ServerDialog({ server, onChanged, onClose }) {
   );
 }
 function Secrets({ transport, rows, onChange }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const change = (row, fields) => onChange(rows.map((other) => other === row ? { ...row, ...fields } : other));
   return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
     rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "pfi-mcp-secret", children: [
@@ -7201,14 +7208,33 @@ var init_ServerDialog = __esm({
 
 // client/mcp/rowParts.tsx
 function State({ enabled, status, tools }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(StatusDot, { tone: "neutral", children: t.off });
   if (!status) return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
   const words = status.retrying ? t.retrying : t.states[status.state];
   return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(StatusDot, { tone: TONES8[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
 }
+function Actions({ name, isOpen, onOpen, canReconnect, onReconnect, children }) {
+  const t = useText(messages14);
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("span", { className: "pfi-mcp-actions", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      IconButton,
+      {
+        icon: isOpen ? "chevronDown" : "chevronRight",
+        label: t.details(name),
+        "aria-expanded": isOpen,
+        onClick: () => onOpen(!isOpen)
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(IconButton, { icon: "refresh", label: t.reconnect(name), disabled: !canReconnect, onClick: onReconnect }),
+    children
+  ] });
+}
+function Summary({ server, isOpen }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: server.summary }) });
+}
 function Problem({ name, text, output }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const cause = output ? text.slice(0, -output.length).trimEnd() : text;
   return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "danger", children: cause }),
@@ -7216,7 +7242,7 @@ function Problem({ name, text, output }) {
   ] });
 }
 function Details({ server, onSwitch }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const all = server.tools.map((tool) => tool.name);
   const facts = [
     [t.file, server.setup?.path],
@@ -7271,31 +7297,14 @@ var init_rowParts = __esm({
 
 // client/mcp/ServerRow.tsx
 function ServerRow({ server, onChanged, onTask }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { name, enabled, status, tools } = server;
   const [isOpen, setOpen] = (0, import_react44.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
+  const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
   const problem = enabled && (server.problem ?? status?.error);
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("span", { className: "pfi-mcp-actions", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
-      IconButton,
-      {
-        icon: isOpen ? "chevronDown" : "chevronRight",
-        label: t.details(name),
-        "aria-expanded": isOpen,
-        onClick: () => setOpen(!isOpen)
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
-      IconButton,
-      {
-        icon: "refresh",
-        label: t.reconnect(name),
-        disabled: !enabled,
-        onClick: () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged))
-      }
-    ),
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Actions, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
@@ -7306,7 +7315,7 @@ function ServerRow({ server, onChanged, onTask }) {
     {
       title: name,
       badges: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(State, { enabled, status, tools: toolCount }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: server.summary }) }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Summary, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
@@ -7318,7 +7327,7 @@ function ServerRow({ server, onChanged, onTask }) {
   );
 }
 function ProfileRow({ server, onChanged }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { id, name, enabled, status, toolCount } = server;
   const action = useAction();
   const switchTo = (on) => action.run(() => call("mcp/switchProfileServer", { id, enabled: on }).finally(onChanged));
@@ -7352,14 +7361,14 @@ var init_ServerRow = __esm({
 
 // client/mcp/WorkspaceRow.tsx
 function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   if (setup?.status === "untrusted") return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(StatusDot, { tone: "warning", children: t.untrusted });
   if (enabled && !problem && !status) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(StatusDot, { tone: "neutral", children: t.idle });
   const offered = tools.filter((tool) => tool.enabled).length;
   return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(State, { enabled, status, tools: t.toolCount(offered, tools.length) });
 }
 function WorkspaceRow({ server, workspaceId, onChanged }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { name, enabled, status, setup } = server;
   const [isOpen, setOpen] = (0, import_react45.useState)(false);
   const action = useAction();
@@ -7367,37 +7376,18 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
   const switchTo = (on) => action.run(
     () => call("project/choose", { workspaceId, choice: { action: "switch", id: setup.id, on } }).finally(onChanged)
   );
+  const reconnect = () => action.run(() => call("mcp/reconnect", { name, workspaceId }).finally(onChanged));
   const problem = server.problem ?? status?.error;
   const isFailure = enabled && setup.status !== "untrusted";
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("span", { className: "pfi-mcp-actions", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
-      IconButton,
-      {
-        icon: isOpen ? "chevronDown" : "chevronRight",
-        label: t.details(name),
-        "aria-expanded": isOpen,
-        onClick: () => setOpen(!isOpen)
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
-      IconButton,
-      {
-        icon: "refresh",
-        label: t.reconnect(name),
-        disabled: Boolean(server.problem),
-        onClick: () => action.run(() => call("mcp/reconnect", { name, workspaceId }).finally(onChanged))
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
-      Switch,
-      {
-        label: t.enable(name),
-        checked: setup.switch === true,
-        disabled: setup.switch == null,
-        onChange: switchTo
-      }
-    )
-  ] });
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Actions, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+    Switch,
+    {
+      label: t.enable(name),
+      checked: setup.switch === true,
+      disabled: setup.switch == null,
+      onChange: switchTo
+    }
+  ) });
   return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(
     ListRow,
     {
@@ -7406,7 +7396,7 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
         /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(OriginBadge, { origin: setup.origin }),
         /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(WorkspaceState, { server })
       ] }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Code, { children: server.summary }) }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Summary, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
@@ -7455,7 +7445,7 @@ function Problems({ group, title }) {
   ] });
 }
 function McpTab() {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
   const [task, setTask] = (0, import_react46.useState)();
@@ -7531,7 +7521,7 @@ __export(mcp_exports, {
   inject: () => inject13
 });
 function apply13(ctx) {
-  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages13).title }, McpTab);
+  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages14).title }, McpTab);
 }
 var inject13;
 var init_mcp2 = __esm({
@@ -7546,12 +7536,12 @@ var init_mcp2 = __esm({
 });
 
 // client/instructions/messages.ts
-var messages14;
+var messages15;
 var init_messages13 = __esm({
   "client/instructions/messages.ts"() {
     "use strict";
     init_core();
-    messages14 = defineMessages(
+    messages15 = defineMessages(
       {
         title: "Instructions",
         description: "dsh sends these files with every conversation. A saved change reaches the next request.",
@@ -7642,7 +7632,7 @@ var init_messages13 = __esm({
 
 // client/instructions/OtherTools.tsx
 function OtherTools({ workspaceId }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const { data } = useCall("project/list", { workspaceId });
   const items = data?.items.filter((item) => item.kind === "instructions" && item.switchedOn != null) ?? [];
   if (items.length === 0) return null;
@@ -7673,8 +7663,7 @@ var init_OtherTools = __esm({
 
 // client/instructions/InstructionsTab.tsx
 function InstructionsTab() {
-  const t = useText(messages14);
-  const common = useText(messages);
+  const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
   const [task, setTask] = (0, import_react47.useState)();
@@ -7706,11 +7695,9 @@ function InstructionsTab() {
     ),
     task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
     task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(
-      ConfirmDialog,
+      DeleteDialog,
       {
         title: t.delete(task.file.name),
-        confirmLabel: common.delete,
-        danger: true,
         onConfirm: () => call("instructions/delete", { workspaceId, id: task.file.id }).finally(list.reload),
         onClose: close,
         children: (task.file.target ? t.deleteLink : t.deleteFile)(task.file.path)
@@ -7719,7 +7706,7 @@ function InstructionsTab() {
   ] });
 }
 function Budget({ limits, isOver }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const { usedBytes, usedTokens, budgetBytes } = limits;
   const used = t.used(formatBytes(usedBytes), formatBytes(budgetBytes), formatCount(usedTokens));
   const aside = /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(import_jsx_runtime73.Fragment, { children: [
@@ -7733,7 +7720,7 @@ function Budget({ limits, isOver }) {
   ] });
 }
 function Files({ title, files, limits, onTask }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const present = files.filter((file) => file.status !== "absent");
   const absent = files.filter((file) => file.status === "absent");
   const sizeOf = ({ bytes, tokens }) => {
@@ -7783,7 +7770,7 @@ function Files({ title, files, limits, onTask }) {
   ] });
 }
 function Editor({ file, workspaceId, limits, onSaved, onClose }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const isNew = file.status === "absent";
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
   return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
@@ -7832,7 +7819,7 @@ __export(instructions_exports, {
   inject: () => inject14
 });
 function apply14(ctx) {
-  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages14).title }, InstructionsTab);
+  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages15).title }, InstructionsTab);
 }
 var inject14;
 var init_instructions2 = __esm({

@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import type { Hook, HookDialect } from '../../schemas/protocol'
 import { call, useAction, useCall, useText } from '../core'
-import { Badge, Banner, Button, Code, ConfirmDialog, EmptyState, ErrorBanner, IconButton, Inline, List } from '../ui'
-import { ScopePicker, Section, Select, SettingRow, Stack, Switch, TabPage, commonMessages, useScope } from '../ui'
+import { Badge, Banner, Button, Code, DeleteDialog, EmptyState, ErrorBanner, IconButton, Inline, List } from '../ui'
+import { ScopePicker, Section, Select, SettingRow, Stack, Switch, TabPage, useScope } from '../ui'
 import './api'
 import { HookEditor } from './HookEditor'
 import { HookRow, labelOf } from './HookRow'
@@ -14,7 +14,6 @@ const DIALECTS: HookDialect[] = ['claude', 'dsh']
 
 export function HooksTab() {
   const t = useText(messages)
-  const common = useText(commonMessages)
   const list = useCall('hooks/list', { workspaceId: useScope()?.workspaceId })
   const action = useAction()
   const [editing, setEditing] = useState<{ hook?: Hook; shell: string }>()
@@ -143,15 +142,13 @@ export function HooksTab() {
         />
       )}
       {deleting && (
-        <ConfirmDialog
+        <DeleteDialog
           title={t.deleteTitle}
-          confirmLabel={common.delete}
-          danger
           onClose={() => setDeleting(undefined)}
           onConfirm={() => call('hooks/delete', { id: deleting.id }).finally(list.reload)}
         >
           <Code>{labelOf(deleting, t.otherType)}</Code>
-        </ConfirmDialog>
+        </DeleteDialog>
       )}
     </TabPage>
   )

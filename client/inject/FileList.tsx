@@ -1,9 +1,8 @@
 import { createContext, useContext, useState, type ReactNode } from 'react'
 import type { CarriedFile, InjectFile } from '../../schemas/protocol'
 import { useText } from '../core'
-import { Button, Note, StatusDot, Switch, formatBytes, formatCount, type Tone } from '../ui'
+import { Button, Note, StatusDot, Switch, formatBytes, formatCount, type Tone, TOOL_NAMES } from '../ui'
 import { messages } from './messages'
-import { TOOLS } from './tools'
 
 const SHOWN_AT_FIRST = 30
 
@@ -51,7 +50,7 @@ export function FileNotes({ file: { header, importedBy, warnings } }: { file: In
   const t = useText(messages)
   const short = useShorten()
   const reading = header && [
-    t.ruleOf(TOOLS[header.dialect]),
+    t.ruleOf(TOOL_NAMES[header.dialect]),
     t.activations[header.activation],
     [...header.globs, ...header.keywords, ...header.contains, ...header.commands].join(', '),
     header.audience !== 'all' && t.audiences[header.audience],

@@ -1,11 +1,10 @@
 import type { InjectReport } from '../../schemas/protocol'
 import { useText } from '../core'
-import { Button, Code, Fold, List, ListRow, Note, Section, StatusDot } from '../ui'
+import { Button, Code, Fold, List, ListRow, Note, Section, StatusDot, TOOL_NAMES } from '../ui'
 import type { Entry, Row } from './config'
 import { FileGroup } from './EntryStatus'
 import { useShorten } from './FileList'
 import { messages } from './messages'
-import { TOOLS } from './tools'
 
 export function Warnings({ warnings }: { warnings: string[] }) {
   const t = useText(messages)
@@ -55,7 +54,7 @@ export function UnloadedFolders({ report, rows, onLoad }: UnloadedFoldersProps) 
             title={
               <Code>{folders.flatMap((folder) => (folder.entry === path ? short(folder.path) : [])).join(', ')}</Code>
             }
-            description={t.offer(TOOLS[dialect])}
+            description={t.offer(TOOL_NAMES[dialect])}
             actions={
               <Button size="sm" aria-label={t.loadFolder(path)} onClick={() => onLoad({ path, mode: 'whenNeeded' })}>
                 {t.load}

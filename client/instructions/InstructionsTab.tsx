@@ -7,6 +7,7 @@ import {
   Button,
   Code,
   ConfirmDialog,
+  DeleteDialog,
   EmptyState,
   FileDialog,
   Help,
@@ -18,7 +19,6 @@ import {
   ScopePicker,
   Section,
   TabPage,
-  commonMessages,
   formatBytes,
   formatCount,
   useScope,
@@ -33,7 +33,6 @@ type Task = { kind: 'warn' | 'edit' | 'delete'; file: InstructionFile }
 
 export function InstructionsTab() {
   const t = useText(messages)
-  const common = useText(commonMessages)
   const workspaceId = useScope()?.workspaceId
   const list = useCall('instructions/list', { workspaceId })
   const [task, setTask] = useState<Task>()
@@ -73,15 +72,13 @@ export function InstructionsTab() {
         <Editor file={task.file} workspaceId={workspaceId} limits={limits} onSaved={list.reload} onClose={close} />
       )}
       {task?.kind === 'delete' && (
-        <ConfirmDialog
+        <DeleteDialog
           title={t.delete(task.file.name)}
-          confirmLabel={common.delete}
-          danger
           onConfirm={() => call('instructions/delete', { workspaceId, id: task.file.id }).finally(list.reload)}
           onClose={close}
         >
           {(task.file.target ? t.deleteLink : t.deleteFile)(task.file.path)}
-        </ConfirmDialog>
+        </DeleteDialog>
       )}
     </TabPage>
   )

@@ -1,9 +1,9 @@
 import { useState } from 'react'
 import type { ProfileServer, Server } from '../../shim/extensions/mcp/types'
 import { call, useAction, useText } from '../core'
-import { Code, ErrorBanner, IconButton, ListRow, Switch } from '../ui'
+import { ErrorBanner, IconButton, ListRow, Switch } from '../ui'
 import { messages } from './messages'
-import { Details, Problem, State } from './rowParts'
+import { Actions, Details, Problem, State, Summary } from './rowParts'
 
 interface ServerRowProps {
   server: Server
@@ -18,37 +18,22 @@ export function ServerRow({ server, onChanged, onTask }: ServerRowProps) {
   const action = useAction()
   const switchTo = (on: boolean, toolNames?: string[]) =>
     action.run(() => call('mcp/switch', { name, enabled: on, tools: toolNames }).finally(onChanged))
+  const reconnect = () => action.run(() => call('mcp/reconnect', { name }).finally(onChanged))
   const problem = enabled && (server.problem ?? status?.error)
 
   const actions = (
-    <span className="pfi-mcp-actions">
-      <IconButton
-        icon={isOpen ? 'chevronDown' : 'chevronRight'}
-        label={t.details(name)}
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      />
-      <IconButton
-        icon="refresh"
-        label={t.reconnect(name)}
-        disabled={!enabled}
-        onClick={() => action.run(() => call('mcp/reconnect', { name }).finally(onChanged))}
-      />
+    <Actions name={name} isOpen={isOpen} onOpen={setOpen} canReconnect={enabled} onReconnect={reconnect}>
       <IconButton icon="edit" label={t.edit(name)} onClick={() => onTask('edit')} />
       <IconButton icon="trash" danger label={t.remove(name)} onClick={() => onTask('remove')} />
       <Switch label={t.enable(name)} checked={enabled} onChange={(on) => switchTo(on)} />
-    </span>
+    </Actions>
   )
   const toolCount = t.toolCount(tools.filter((tool) => tool.enabled).length, tools.length)
   return (
     <ListRow
       title={name}
       badges={<State enabled={enabled} status={status} tools={toolCount} />}
-      description={
-        <span className={isOpen ? undefined : 'pfi-clamp'}>
-          <Code>{server.summary}</Code>
-        </span>
-      }
+      description={<Summary server={server} isOpen={isOpen} />}
       actions={actions}
       muted={!enabled}
     >

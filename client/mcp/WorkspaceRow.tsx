@@ -1,9 +1,9 @@
 import { useState } from 'react'
 import type { Server } from '../../shim/extensions/mcp/types'
 import { call, useAction, useText } from '../core'
-import { Code, ErrorBanner, IconButton, ListRow, Note, OriginBadge, StatusDot, Switch } from '../ui'
+import { ErrorBanner, ListRow, Note, OriginBadge, StatusDot, Switch } from '../ui'
 import { messages } from './messages'
-import { Details, Problem, State } from './rowParts'
+import { Actions, Details, Problem, State, Summary } from './rowParts'
 
 interface WorkspaceRowProps {
   server: Server
@@ -30,29 +30,18 @@ export function WorkspaceRow({ server, workspaceId, onChanged }: WorkspaceRowPro
     action.run(() =>
       call('project/choose', { workspaceId, choice: { action: 'switch', id: setup.id, on } }).finally(onChanged),
     )
+  const reconnect = () => action.run(() => call('mcp/reconnect', { name, workspaceId }).finally(onChanged))
   const problem = server.problem ?? status?.error
   const isFailure = enabled && setup.status !== 'untrusted'
   const actions = (
-    <span className="pfi-mcp-actions">
-      <IconButton
-        icon={isOpen ? 'chevronDown' : 'chevronRight'}
-        label={t.details(name)}
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      />
-      <IconButton
-        icon="refresh"
-        label={t.reconnect(name)}
-        disabled={Boolean(server.problem)}
-        onClick={() => action.run(() => call('mcp/reconnect', { name, workspaceId }).finally(onChanged))}
-      />
+    <Actions name={name} isOpen={isOpen} onOpen={setOpen} canReconnect={!server.problem} onReconnect={reconnect}>
       <Switch
         label={t.enable(name)}
         checked={setup.switch === true}
         disabled={setup.switch == null}
         onChange={switchTo}
       />
-    </span>
+    </Actions>
   )
   return (
     <ListRow
@@ -63,11 +52,7 @@ export function WorkspaceRow({ server, workspaceId, onChanged }: WorkspaceRowPro
           <WorkspaceState server={server} />
         </>
       }
-      description={
-        <span className={isOpen ? undefined : 'pfi-clamp'}>
-          <Code>{server.summary}</Code>
-        </span>
-      }
+      description={<Summary server={server} isOpen={isOpen} />}
       actions={actions}
       muted={!enabled}
     >

@@ -1,6 +1,8 @@
+import type { ReactNode } from 'react'
 import type { Server, Status } from '../../shim/extensions/mcp/types'
 import { useText } from '../core'
-import { Banner, Button, Code, CodeBlock, Inline, List, ListRow, Note, StatusDot, Switch, type Tone } from '../ui'
+import { Banner, Button, Code, CodeBlock, IconButton, Inline, List, ListRow, Note, StatusDot, Switch } from '../ui'
+import type { Tone } from '../ui'
 import { messages } from './messages'
 
 const TONES: Record<Status['state'], Tone> = { connecting: 'info', connected: 'success', failed: 'danger' }
@@ -12,6 +14,40 @@ export function State({ enabled, status, tools }: { enabled: boolean; status: St
   const words = status.retrying ? t.retrying : t.states[status.state]
   return (
     <StatusDot tone={TONES[status.state]}>{status.state === 'connected' ? `${words} · ${tools}` : words}</StatusDot>
+  )
+}
+
+interface ActionsProps {
+  name: string
+  isOpen: boolean
+  onOpen(isOpen: boolean): void
+  canReconnect: boolean
+  onReconnect(): void
+  /** The row's own controls, after the two that every server has. */
+  children: ReactNode
+}
+
+export function Actions({ name, isOpen, onOpen, canReconnect, onReconnect, children }: ActionsProps) {
+  const t = useText(messages)
+  return (
+    <span className="pfi-mcp-actions">
+      <IconButton
+        icon={isOpen ? 'chevronDown' : 'chevronRight'}
+        label={t.details(name)}
+        aria-expanded={isOpen}
+        onClick={() => onOpen(!isOpen)}
+      />
+      <IconButton icon="refresh" label={t.reconnect(name)} disabled={!canReconnect} onClick={onReconnect} />
+      {children}
+    </span>
+  )
+}
+
+export function Summary({ server, isOpen }: { server: Server; isOpen: boolean }) {
+  return (
+    <span className={isOpen ? undefined : 'pfi-clamp'}>
+      <Code>{server.summary}</Code>
+    </span>
   )
 }
 

@@ -5,7 +5,7 @@ import {
   Banner,
   Button,
   Code,
-  ConfirmDialog,
+  DeleteDialog,
   EmptyState,
   FileDialog,
   List,
@@ -15,7 +15,6 @@ import {
   Section,
   TabPage,
   TextField,
-  commonMessages,
   folderTitle,
   formatCount,
   useScope,
@@ -37,7 +36,6 @@ const SOURCE_ORDER = [
 
 export function SkillsTab() {
   const t = useText(messages)
-  const common = useText(commonMessages)
   const workspaceId = useScope()?.workspaceId
   const list = useCall('skills/list', { workspaceId })
   const [filter, setFilter] = useState('')
@@ -150,17 +148,15 @@ export function SkillsTab() {
           </FileDialog>
         )}
         {task?.kind === 'delete' && (
-          <ConfirmDialog
+          <DeleteDialog
             title={t.delete(task.skill.name)}
-            confirmLabel={common.delete}
-            danger
             onConfirm={() => call('skills/delete', { workspaceId, address: task.address }).finally(list.reload)}
             onClose={() => setTask(undefined)}
           >
             {t.deleting[task.skill.kind ?? 'file'](
               (task.skill.kind === 'link' && task.skill.target) || task.skill.path || '',
             )}
-          </ConfirmDialog>
+          </DeleteDialog>
         )}
       </TabPage>
     </div>

@@ -95,3 +95,7 @@ export function ConfirmDialog({ title, confirmLabel, danger, onConfirm, onClose,
     </Dialog>
   )
 }
+
+export function DeleteDialog(props: Omit<ConfirmDialogProps, 'confirmLabel' | 'danger'>) {
+  return <ConfirmDialog {...props} confirmLabel={useText(messages).delete} danger />
+}

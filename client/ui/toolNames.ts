@@ -1,6 +1,7 @@
 import type { SetupTool } from '../../schemas/protocol'
 
-export const TOOLS: Record<SetupTool, string> = {
+/** What the pages call each agent whose files are read. The keys are generated, so `tsc` reports a missing one. */
+export const TOOL_NAMES: Record<SetupTool, string> = {
   dsh: 'dsh',
   claude: 'Claude Code',
   cursor: 'Cursor',
