@@ -1,4 +1,4 @@
-//! The file system as a trait with three methods, so that replay can answer from a recording instead.
+//! The file system as a small trait, so that replay can answer from a recording instead.
 
 use super::{
     cache::{Cache, Weighed},
@@ -20,6 +20,10 @@ pub trait Disk {
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault>;
     /// The names in the folder that `inspect` just gave `stamp` for.
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault>;
+    /// Whether this is the real file system and nobody records it. Only then may a request reuse an earlier one's work.
+    fn is_live(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -134,6 +138,10 @@ impl Disk for LiveDisk {
 
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {
         cached(&LISTINGS, path, stamp, || read_folder(path))
+    }
+
+    fn is_live(&self) -> bool {
+        true
     }
 }
 

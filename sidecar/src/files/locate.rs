@@ -71,6 +71,14 @@ impl<'a> Locator<'a> {
         located
     }
 
+    /// [`Disk::inspect`], without a second look at a path that this request has located.
+    pub fn inspect(&self, path: &Path) -> Result<Node, Fault> {
+        match self.known.borrow().get(path.as_os_str()) {
+            Some(Ok(known)) if known.links.is_empty() => Ok(known.node.clone()),
+            _ => self.disk.inspect(path),
+        }
+    }
+
     /// Locates `relative` below a folder that is already located.
     pub fn within(&self, folder: &Located, relative: &Path) -> Result<Located, Fault> {
         self.find(Route { real: folder.real.clone(), links: folder.links.clone() }, relative)

@@ -4,6 +4,7 @@ pub mod boundary;
 pub mod cache;
 pub mod disk;
 pub mod edit;
+pub mod evidence;
 pub mod gitignore;
 pub mod header;
 pub mod header_edit;

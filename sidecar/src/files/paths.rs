@@ -7,7 +7,7 @@ use std::{
 };
 
 /// The user's own folders.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct UserFolders {
     pub home: Option<PathBuf>,

@@ -22,7 +22,7 @@ const ROOTED: &str = r#"^\s*["'“‘]?\s*($|~|[/\\]|[A-Za-z]:)"#;
 
 type UnknownKeys = BTreeMap<String, IgnoredAny>;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct InjectConfig {
     #[serde(deserialize_with = "list")]
@@ -63,7 +63,7 @@ pub struct InjectConfig {
 }
 
 /// Without a path or a mode it is a draft, and is passed over.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct InjectEntry {
     /// A file, folder or glob. `file#Heading` is that section alone.

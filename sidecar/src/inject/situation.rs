@@ -62,7 +62,7 @@ impl Activity {
 }
 
 /// A missing fact is unknown, and a condition on it fails.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct SessionFacts {
     /// No decision reads it: it tells the sessions of a recording apart.

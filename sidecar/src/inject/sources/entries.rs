@@ -18,7 +18,7 @@ use crate::{
 };
 use std::{
     path::{Path, PathBuf},
-    rc::Rc,
+    sync::Arc,
 };
 
 impl Loader<'_> {
@@ -37,7 +37,7 @@ impl Loader<'_> {
         let Some(root) = self.project.root() else { return };
         let origin = |mode| Origin { place: settings.place, fence: Some(Fence::around(root)), ..Origin::new(mode) };
         for reason in &settings.problems {
-            self.refuse(&Rc::new(origin(InjectMode::WhenNeeded)), &settings.path, reason.clone());
+            self.refuse(&Arc::new(origin(InjectMode::WhenNeeded)), &settings.path, reason.clone());
         }
         for entry in &settings.entries {
             if let Some((typed, mode)) = entry.target() {
@@ -61,7 +61,7 @@ impl Loader<'_> {
     ) {
         let typed = paths::expand_home(typed, self.view.home());
         let understood = origin.read_entry(entry, &typed);
-        let origin = Rc::new(origin);
+        let origin = Arc::new(origin);
         let path = if typed.is_absolute() { Some(typed.clone()) } else { base.map(|base| base.join(&typed)) };
         let first = self.sources.len();
 
@@ -88,7 +88,7 @@ impl Loader<'_> {
         }
     }
 
-    fn expand(&mut self, origin: &Rc<Origin>, typed: &Path, path: &Path) {
+    fn expand(&mut self, origin: &Arc<Origin>, typed: &Path, path: &Path) {
         let first = self.sources.len();
         if origin.is_sought {
             for holder in self.holders {
@@ -103,7 +103,7 @@ impl Loader<'_> {
     }
 
     /// For a path that nobody promised to exist.
-    pub(super) fn add_if_there(&mut self, origin: &Rc<Origin>, path: &Path) {
+    pub(super) fn add_if_there(&mut self, origin: &Arc<Origin>, path: &Path) {
         match self.add_path(origin, path) {
             Ok(()) | Err(Reason::Missing | Reason::NoMatch | Reason::EmptyFolder) => {}
             Err(reason) => self.refuse(origin, path, reason),
@@ -111,7 +111,7 @@ impl Loader<'_> {
     }
 
     /// A path that exists is never taken for a section or a glob.
-    fn add_path(&mut self, origin: &Rc<Origin>, path: &Path) -> Result<(), Reason> {
+    fn add_path(&mut self, origin: &Arc<Origin>, path: &Path) -> Result<(), Reason> {
         let fault = match self.view.locator.locate(path) {
             Ok(folder) if folder.is_folder() => return self.add_below(origin, path, &folder, None),
             Ok(file) => {
@@ -150,7 +150,7 @@ impl Loader<'_> {
 
     fn add_below(
         &mut self,
-        origin: &Rc<Origin>,
+        origin: &Arc<Origin>,
         path: &Path,
         root: &Located,
         glob: Option<&Glob>,

@@ -13,7 +13,6 @@ use crate::{
 use std::{
     collections::{HashSet, VecDeque},
     path::{Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -21,8 +20,8 @@ const MAX_DEPTH: usize = 5;
 
 /// The file that a tree of imports starts from.
 pub(super) struct Top {
-    pub origin: Rc<Origin>,
-    pub scope: Option<Rc<RuleScope>>,
+    pub origin: Arc<Origin>,
+    pub scope: Option<Arc<RuleScope>>,
     pub mode: InjectMode,
     /// Whether `@word` counts. Kiro's file tags count in Kiro's rules either way.
     pub follows_words: bool,

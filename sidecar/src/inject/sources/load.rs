@@ -23,7 +23,6 @@ use std::{
     cell::{OnceCell, RefCell},
     collections::HashMap,
     path::{MAIN_SEPARATOR, Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -50,7 +49,7 @@ pub(super) struct Loader<'a> {
     /// The user's `exclude`, and the project's.
     excluded: [Vec<Glob>; 2],
     /// The last folder whose scope was asked for. Files come sorted, so the next one is usually in it too.
-    last_scope: Option<(PathBuf, Option<Rc<RuleScope>>)>,
+    last_scope: Option<(PathBuf, Option<Arc<RuleScope>>)>,
 }
 
 /// A file to load.
@@ -100,14 +99,14 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub fn refuse(&mut self, origin: &Rc<Origin>, path: &Path, reason: Reason) {
+    pub fn refuse(&mut self, origin: &Arc<Origin>, path: &Path, reason: Reason) {
         let mut source = Source::new(origin, &paths::tidy(path), None);
         source.refuse(reason);
         self.sources.push(source);
     }
 
     /// Adds the file, and what it imports.
-    pub fn add_file(&mut self, origin: &Rc<Origin>, target: Target) {
+    pub fn add_file(&mut self, origin: &Arc<Origin>, target: Target) {
         let mut source = Source::new(origin, &target.path, target.heading.as_deref().filter(|text| !text.is_empty()));
         source.is_named = target.is_named && origin.entry.is_some();
         source.scope = self.scope_of(&target.path);
@@ -260,12 +259,12 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn scope_of(&mut self, path: &Path) -> Option<Rc<RuleScope>> {
+    fn scope_of(&mut self, path: &Path) -> Option<Arc<RuleScope>> {
         // `.clinerules` can be a single file.
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let folder = path.parent().filter(|_| !is_hidden).unwrap_or(path);
         if self.last_scope.as_ref().is_none_or(|(last, _)| last.as_os_str() != folder.as_os_str()) {
-            self.last_scope = Some((folder.to_owned(), RuleScope::of(self.view, folder).map(Rc::new)));
+            self.last_scope = Some((folder.to_owned(), RuleScope::of(self.view, folder).map(Arc::new)));
         }
         self.last_scope.as_ref().and_then(|(_, scope)| scope.clone())
     }

@@ -9,6 +9,7 @@ mod markup;
 mod origin;
 mod places;
 pub mod project_settings;
+mod reuse;
 mod scope;
 mod search;
 mod source;
@@ -30,13 +31,15 @@ use project_settings::ProjectSettings;
 use std::{
     collections::{BTreeSet, HashMap},
     path::Path,
+    sync::Arc,
 };
 
 /// Every file that the settings and the user's choices for this project lead to.
 ///
 /// Rule folders are looked for from the project's root down to the session's folder, and down to each of `reached`.
-pub fn gather<'p>(view: &DiskView, session: &SessionFacts, reached: impl Iterator<Item = &'p Path>) -> Vec<Source> {
-    gather_for(view, &view.project(), session, reached)
+pub fn gather<'p>(view: &DiskView, session: &SessionFacts, reached: impl Iterator<Item = &'p Path>) -> Arc<[Source]> {
+    let holders = folders_to_search(view, reached);
+    reuse::reuse_or_load(view, session, &holders, |view| load_all(view, &view.project(), session, &holders))
 }
 
 /// `gather` under other choices than the stored ones, such as [`Project::as_if_used`].
@@ -46,9 +49,12 @@ pub fn gather_for<'p>(
     session: &SessionFacts,
     reached: impl Iterator<Item = &'p Path>,
 ) -> Vec<Source> {
-    let holders = folders_to_search(view, reached);
+    load_all(view, project, session, &folders_to_search(view, reached))
+}
+
+fn load_all(view: &DiskView, project: &Project, session: &SessionFacts, holders: &[&Path]) -> Vec<Source> {
     let settings = ProjectSettings::read(view, project);
-    let mut loader = Loader::new(view, project, session, &holders, &settings);
+    let mut loader = Loader::new(view, project, session, holders, &settings);
     loader.add_entries(&settings);
     loader.add_places();
     loader.sources

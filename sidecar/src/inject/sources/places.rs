@@ -17,7 +17,6 @@ use crate::{
 };
 use std::{
     path::{Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -54,14 +53,14 @@ impl Loader<'_> {
     }
 
     /// An instruction file has no header. One below the session's folder waits for a file under its own.
-    fn add_instructions(&mut self, origin: &Rc<Origin>, place: &Place, holder: &Path) {
+    fn add_instructions(&mut self, origin: &Arc<Origin>, place: &Place, holder: &Path) {
         let path = path_in(holder, place);
         let file = match self.view.locator.folder(&path) {
             Err(Fault::Missing) => return,
             Err(fault) => return self.refuse(origin, &path, fault.into()),
             Ok(file) => file,
         };
-        let scope = Some(Rc::new(RuleScope::new(self.view, place.tool, holder)));
+        let scope = Some(Arc::new(RuleScope::new(self.view, place.tool, holder)));
         let mut source = Source::new(origin, &path, None);
         source.scope = scope.clone();
         let admitted = (self.check_chosen(origin, &path))
@@ -122,9 +121,9 @@ fn has_imports(place: &Place) -> bool {
     place.kind == Kind::Instructions && IMPORTING_TOOLS.contains(&place.tool)
 }
 
-fn origin_of(place: &'static Place) -> Rc<Origin> {
+fn origin_of(place: &'static Place) -> Arc<Origin> {
     let (is_sought, imports) = (place.root == Root::Project, has_imports(place));
-    Rc::new(Origin { place: Some(place), is_sought, imports, ..Origin::new(InjectMode::WhenNeeded) })
+    Arc::new(Origin { place: Some(place), is_sought, imports, ..Origin::new(InjectMode::WhenNeeded) })
 }
 
 fn path_in(holder: &Path, place: &Place) -> PathBuf {

@@ -12,7 +12,6 @@ use crate::{
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -21,10 +20,10 @@ use std::{
 pub struct Source {
     /// Absolute, with links left as they are. For a section it ends with `#Heading`.
     pub path: String,
-    pub origin: Rc<Origin>,
+    pub origin: Arc<Origin>,
     /// How it is delivered. A trigger or a header can make that differ from the entry's mode.
     pub mode: InjectMode,
-    pub scope: Option<Rc<RuleScope>>,
+    pub scope: Option<Arc<RuleScope>>,
     /// The index of the source that imports it, whose conditions it shares.
     pub importer: Option<usize>,
     /// The entry names this very file, not a folder or a glob.
@@ -55,7 +54,7 @@ pub fn rule_name(path: &str) -> &str {
 }
 
 impl Source {
-    pub(super) fn new(origin: &Rc<Origin>, path: &Path, heading: Option<&str>) -> Self {
+    pub(super) fn new(origin: &Arc<Origin>, path: &Path, heading: Option<&str>) -> Self {
         let mut path = path.to_string_lossy().into_owned();
         let file_length = path.len();
         path.extend(heading.into_iter().flat_map(|heading| ["#", heading]));

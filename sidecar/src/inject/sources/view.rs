@@ -26,7 +26,9 @@ pub struct DiskView<'a> {
     pub places: &'a UserFolders,
     pub config: &'a InjectConfig,
     pub boundary: Boundary<'a>,
-    /// The real path of the folder that the session started in.
+    /// The folder that the session started in, as dsh spells it.
+    pub(super) cwd: Option<PathBuf>,
+    /// Its real path.
     pub start: Option<PathBuf>,
     bytes_read: Cell<usize>,
 }
@@ -43,7 +45,7 @@ impl<'a> DiskView<'a> {
         let boundary = Boundary::new(locator, cwd, home, &paths::typed_roots(&config.allowed_roots, home))
             .with_personal_folders([places.dsh_home.clone(), places.agents_home.clone()]);
         let start = cwd.map(|cwd| locator.resolve(&paths::tidy(cwd)));
-        Self { locator, places, config, boundary, start, bytes_read: Cell::new(0) }
+        Self { locator, places, config, boundary, cwd: cwd.map(PathBuf::from), start, bytes_read: Cell::new(0) }
     }
 
     /// The session's project, with the user's choices for it.

@@ -12,6 +12,7 @@ mod imports;
 mod isolation;
 mod near_copies;
 mod reports;
+mod reuse;
 mod sections;
 mod session;
 mod triggers;
