@@ -72,6 +72,10 @@ export type InjectEvent =
       position: number
       files?: Delivery[]
       notes?: InjectNotes
+      /**
+       * It is ours, so a step of this turn has been answered, and the every-turn files are not due again.
+       */
+      servesTurn?: boolean
     }
   | {
       type: 'instructions'
@@ -113,6 +117,9 @@ export type InjectAsk =
     }
   | {
       hold: ObservedCall
+    }
+  | {
+      watch: {}
     }
 export type InjectFrame = 'everyRound' | 'whenNeeded' | 'reminder'
 export type InjectStatus = 'injected' | 'waiting' | 'skipped'
@@ -1716,6 +1723,12 @@ export interface InjectNotes {
    * The keys of the notices that the user gets only once in a session.
    */
   told?: string[]
+  /**
+   * The files and scripts whose calls were held before this step, each with its count of held steps in this turn.
+   */
+  held?: {
+    [k: string]: number
+  }
   /**
    * The sidecar was down when the system block was needed, so the shim must ask for it again.
    */

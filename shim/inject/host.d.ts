@@ -36,6 +36,8 @@ declare module '../host.js' {
     defaultId: string
   }
   interface Events {
+    /** A plugin has started, stopped or been reconfigured. */
+    'internal/status'(): void
     'internal/config'(this: Fiber, raw: unknown, next: () => Record<string, unknown>): Record<string, unknown>
   }
   interface Services {

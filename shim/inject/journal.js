@@ -24,7 +24,7 @@ export function translate({ type, seq: position, data, surfaceOp, sourceEventSeq
   }
   if (type === 'turn/start') return { type: 'turn', turn: Number(data.turn) }
   if (type === 'working-directory/change') return { type: 'folder', cwd: String(data.cwd) }
-  if (kind === ROW_ID && files) return { type: 'message', position, files, notes: notes ?? {} }
+  if (kind === ROW_ID) return { type: 'message', position, files: files ?? [], notes: notes ?? {}, servesTurn: true }
   if (kind === INSTRUCTIONS && changes) return { type: 'instructions', position, changes }
   if (notes) return { type: 'message', position, notes }
   // Older logs mark a missed system block by the command line of its notice.
@@ -46,10 +46,19 @@ export function finishedCall(tool, input, isError, error) {
   return isError && !held ? [] : [{ type: 'call', call: { tool, arguments: /** @type {never} */ (input ?? {}), held } }]
 }
 
+/**
+ * Most turns leave nothing to remember, so the journal does not grow with them.
+ * @param {InjectEvent} event
+ */
+function outlastsTurn(event) {
+  if (event.type !== 'message') return event.type !== 'turn'
+  return Boolean(event.files?.length) || Object.keys(event.notes ?? {}).length > 0
+}
+
 /** dsh applies this to every event of a log, and caches the result. @type {Projection<Journal>} */
 export const journal = {
   key: 'promptFileInjector',
-  stateVersion: 2,
+  stateVersion: 3,
   stateSchema: { parse: (stored) => /** @type {Journal} */ (stored) },
   init: () => ({ events: [], running: [] }),
   apply(state, logged) {
@@ -67,7 +76,7 @@ export const journal = {
       return call ? add(finishedCall(call.name, call.arguments, data.message.isError, data.error)) : state
     }
     const event = translate(logged)
-    if (event?.type === 'turn' && events.at(-1)?.type === 'turn') return add([event], events.slice(0, -1))
+    if (event?.type === 'turn') return add([event], events.slice(0, events.findLastIndex(outlastsTurn) + 1))
     if (event?.type !== 'removed') return add(event ? [event] : [])
     const ours = new Set(events.map((kept) => ('position' in kept ? kept.position : -1)))
     const positions = event.positions.filter((position) => ours.has(position))

@@ -77,8 +77,8 @@ export function listen(ctx, injector, followNames) {
   ctx.on(
     'tools/pre-execute',
     async ({ agent, name, arguments: input, signal }, next) => {
-      const tracker = agent && sessions.of(agent)
-      if (!agent || !tracker?.watch?.checkedTools.includes(name) || tracker.isDown) return next()
+      const tracker = agent && sessions.isConfigured() && sessions.of(agent)
+      if (!agent || !tracker || tracker.isDown) return next()
       const unchecked = report(agent, signal, 'A call went ahead without a check for its rules.')
       const reason = await tracker.askHold(name, input, signal).catch(unchecked)
       return reason ? { kind: 'deny', reason, info: HELD } : next()

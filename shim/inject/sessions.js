@@ -10,6 +10,8 @@ import { Tracker } from './tracker.js'
 /** @import { Journal } from './host.js' */
 /** @import { RowConfig } from '../settings.js' */
 
+/** @typedef {Pick<SessionFacts, 'withoutPages' | 'instructionNames'>} PluginFacts */
+
 /** After the persona and dsh's own guidance. */
 const SECTION_ORDER = 9500
 
@@ -24,6 +26,8 @@ export class Sessions {
   #optional = {}
   /** @type {WeakMap<Agent, { preset: string | undefined, sections: string[] }>} */
   #prompts = new WeakMap()
+  /** What dsh's running plugins mean for each agent. @type {WeakMap<Agent, PluginFacts>} */
+  #pluginFacts = new WeakMap()
   /** @type {WeakMap<Session, Tracker>} */
   trackers = new WeakMap()
 
@@ -42,6 +46,7 @@ export class Sessions {
     this.#hasChoices = hasChoices
     ctx.sessionProjections.register(journal)
     ctx.on('loader/volatile-update', () => void (this.#config = undefined), { prepend: true })
+    ctx.on('internal/status', () => void (this.#pluginFacts = new WeakMap()), { global: true })
     for (const name of /** @type {const} */ (['agentPresets', 'workspaceRegistry'])) {
       ctx.inject([name], (scoped) => {
         Object.assign(this.#optional, { [name]: scoped[name] })
@@ -80,21 +85,27 @@ export class Sessions {
 
   /**
    * @param {Agent} agent
+   * @param {boolean} hasStarted only a blank session can switch its preset
    * @returns {Promise<SessionFacts>}
    */
-  async factsOf(agent) {
+  async factsOf(agent, hasStarted) {
     const { id, cwd, origin } = agent.session.header
-    const preset = this.#optional.agentPresets?.composedPreset(agent.ctx)
-    // Assembling a prompt is too slow for every step, so it is repeated only when a blank session switches its preset.
     let prompt = this.#prompts.get(agent)
+    const preset = prompt && hasStarted ? prompt.preset : this.#optional.agentPresets?.composedPreset(agent.ctx)
+    // Assembling a prompt is too slow for every step, so it is repeated only for a new preset.
     if (!prompt || prompt.preset !== preset) {
       const { sections } = await this.#ctx.systemPrompt.assemble({ scope: agent })
       prompt = { preset, sections: sections.some(({ name }) => name === ROW_ID) ? [ROW_ID] : [] }
       this.#prompts.set(agent, prompt)
+      this.#pluginFacts.delete(agent)
+    }
+    // Going through all plugins is slow too, so it is repeated only after one has started or stopped.
+    let plugins = this.#pluginFacts.get(agent)
+    if (!plugins) {
+      plugins = { withoutPages: Boolean(frontEndOf(this.#ctx)), instructionNames: this.#instructionNames(agent) }
+      this.#pluginFacts.set(agent, plugins)
     }
     const workspaceId = this.#optional.workspaceRegistry?.list().find((workspace) => workspace.path === cwd)?.id
-    const instructionNames = this.#instructionNames(agent)
-    const withoutPages = Boolean(frontEndOf(this.#ctx))
-    return { id, cwd, workspaceId, ...prompt, subagent: origin === 'subagent', withoutPages, instructionNames }
+    return { id, cwd, workspaceId, subagent: origin === 'subagent', ...prompt, ...plugins }
   }
 }

@@ -8,7 +8,7 @@ import { Texts } from './texts.js'
 /** @import { Agent, Message, PreStep } from '../host.js' */
 /** @import { Sessions } from './sessions.js' */
 
-/** @typedef {Pick<InjectAdvanceResult, 'progress' | 'history' | 'ticket' | 'watch'> & { config?: InjectConfig }} State */
+/** @typedef {Pick<InjectAdvanceResult, 'progress' | 'history' | 'ticket'> & { config?: InjectConfig }} State */
 
 const BLOCK_OPEN = '<pfi-system>\n'
 const BLOCK_CLOSE = '</pfi-system>'
@@ -35,6 +35,8 @@ export class Tracker {
   isInUse
   /** The last request failed. Until the next step, tool calls do not wait for another try. */
   isDown = false
+  /** Which tool calls the sidecar wants to hear of. @type {InjectAdvanceResult['watch']} */
+  watch
   /** @type {string | undefined} */
   model
   texts = new Texts()
@@ -49,11 +51,8 @@ export class Tracker {
     this.#events = [...sessions.journalOf(agent.session)]
     this.isInUse = this.#events.some(({ type }) => type === 'message')
     this.isBlockOwed = this.#events.some((event) => event.type === 'message' && event.notes?.missedBlock)
-  }
-
-  /** Which tool calls the sidecar wants to hear of. */
-  get watch() {
-    return this.#state.watch
+    const block = this.fixedBlock()
+    if (block !== undefined) this.useBlock(block)
   }
 
   /** @param {InjectEvent} event */
@@ -62,7 +61,11 @@ export class Tracker {
   }
 
   async facts() {
-    return { ...(await this.#sessions.factsOf(this.#agent)), model: this.model ?? this.#agent.options.model }
+    const hasStarted = this.#state.progress !== undefined && this.#fixedBlock !== undefined
+    return {
+      ...(await this.#sessions.factsOf(this.#agent, hasStarted)),
+      model: this.model ?? this.#agent.options.model,
+    }
   }
 
   /** @returns {Promise<Situation>} for reports, with every delivery that the log has */
@@ -133,7 +136,10 @@ export class Tracker {
    * @param {AbortSignal} signal
    */
   async askHold(tool, input, signal) {
-    const events = this.#events.filter(({ type }) => LASTING_TYPES.has(type))
+    const events = this.#events.filter(({ type }) => LASTING_TYPES.has(type) || type === 'turn')
+    // Unknown if this row was started, or got its first entry, during the step.
+    this.watch ??= (await this.#ask({ watch: {} }, events, signal)).answer.watch
+    if (!this.watch?.checkedTools.includes(tool)) return undefined
     return (await this.#ask({ hold: { tool, arguments: input } }, events, signal)).answer.hold
   }
 
@@ -165,10 +171,11 @@ export class Tracker {
         throw error
       })
     this.isDown = false
-    const { progress, ticket, history = before.history, watch = before.watch } = answer
+    const { progress, ticket, history = before.history, watch = this.watch } = answer
     const commit = () => {
       if (this.#state !== before) return
-      this.#state = { progress, ticket, history, watch, config }
+      this.#state = { progress, ticket, history, config }
+      this.watch = watch
       this.#events.splice(0, events.length)
     }
     return { answer, commit }

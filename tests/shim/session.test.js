@@ -61,7 +61,7 @@ function randomScript(random) {
   return script
 }
 
-/** dsh can restart before any turn, and the sidecar can lose its memory before any event. */
+/** dsh can restart before any turn. The row can restart, and the sidecar can lose its memory, before any event. */
 async function play(sidecar, cwd, script, disturbs) {
   const forgetful = Object.create(sidecar)
   let hasForgotten = false
@@ -70,7 +70,7 @@ async function play(sidecar, cwd, script, disturbs) {
     const ticket = hasForgotten && params.ticket ? 'lost-1' : params.ticket
     return sidecar.call(method, { ...params, ticket }, { ...options, timeoutMs: 60_000 })
   }
-  const start = (log) => mountInjector(forgetful, CONFIG)('s1', cwd, log)
+  const start = (log) => mountInjector(forgetful, CONFIG, disturbs)('s1', cwd, log)
   let agent = start([])
   const seen = { texts: [], holds: [] }
   for (const action of script) {
@@ -112,6 +112,16 @@ test('a live session, the same with restarts, and its replay give the same deliv
       for (const text of sent) everSent.add(text)
     }
     assert.equal(everSent.size, 8, 'every rule was fired in some session')
+  }))
+
+test('a restart within a turn keeps the count of holds, and repeats no every-turn file', () =>
+  withSidecar(SIDECAR, async (sidecar, cwd) => {
+    writeFiles(cwd, FILES)
+    const losingTheRule = [{ call: ['write', { file_path: 'a.py', content: 'x' }] }, { step: true }, { compact: 1 }]
+    const turn = [{ prompt: 'Go on.' }, ...losingTheRule, ...losingTheRule, ...losingTheRule]
+    const { seen } = await play(sidecar, cwd, [...turn, ...turn], () => true)
+    assert.deepEqual(seen.holds, [true, true, false, true, true, false])
+    assert.equal(framedFiles(seen.texts).filter((text) => text === 'Round.').length, 2)
   }))
 
 test('a step is one call, and its request grows with neither the config nor the session', () =>

@@ -6,8 +6,20 @@ import { Sessions } from '../../shim/inject/sessions.js'
 const APPEND = { surfaceOp: 'append' }
 const message = (role, text, kind) => ({ role, content: [{ type: 'text', text }], source: { kind } })
 
-/** Mounts the row's listeners, as a start of dsh does. Gives a maker of agents, which resumes `log` if there is one. */
-export function mountInjector(sidecar, config) {
+/**
+ * Mounts the row's listeners, as a start of dsh does. Gives a maker of agents, which resumes `log` if there is one.
+ * Before each event, `restartsNow` says whether the row is first started anew, with nothing left but the log.
+ */
+export function mountInjector(sidecar, config, restartsNow = () => false) {
+  let listeners = startRow(sidecar, config)
+  const emit = (event, ...args) => {
+    if (restartsNow()) listeners = startRow(sidecar, config)
+    return listeners[event](...args)
+  }
+  return (id, cwd, log) => new StandInAgent(emit, id, cwd, log)
+}
+
+function startRow(sidecar, config) {
   const listeners = {}
   const ctx = {
     on: (event, listener) => (listeners[event] = listener),
@@ -18,7 +30,7 @@ export function mountInjector(sidecar, config) {
   }
   const notices = { fail: (agent) => agent.failures++, show() {} }
   listen(ctx, { sessions: new Sessions(ctx, config, sidecar, () => []), sidecar, notices }, async () => {})
-  return (id, cwd, log) => new StandInAgent(listeners, id, cwd, log)
+  return listeners
 }
 
 class StandInAgent {
@@ -28,15 +40,15 @@ class StandInAgent {
   /** Every event, if the agent was given a log to start from. */
   log
   #signal = new AbortController().signal
-  #listeners
+  #emit
   #turn = 0
   #step = 0
   #system = []
   /** The numbers of the events that a compaction can take. */
   #visible = []
 
-  constructor(listeners, id, cwd, log) {
-    this.#listeners = listeners
+  constructor(emit, id, cwd, log) {
+    this.#emit = emit
     this.session = { header: { id, cwd }, seq: 0, state: journal.init(), deriveMessages: () => this.#system }
     this.log = log
     for (const event of log ?? []) this.#fold(JSON.parse(JSON.stringify(event)))
@@ -55,7 +67,7 @@ class StandInAgent {
     const event = { type, seq: this.session.seq, data, ...more }
     this.log?.push(event)
     this.#fold(event)
-    this.#listeners['session/event'](this.session, event)
+    this.#emit('session/event', this.session, event)
   }
 
   /** A turn's first step. Gives the texts that the injector added. */
@@ -68,14 +80,15 @@ class StandInAgent {
   /** With `isRejected`, another plugin stops the step after the injector has answered. */
   async step(entering = [], { isRejected = false } = {}) {
     const draft = { sections: [{ name: 'prompt-file-injector', text: '' }], variables: {} }
-    const { sections } = await this.#listeners['system-prompt/assemble'](
+    const { sections } = await this.#emit(
+      'system-prompt/assemble',
       draft,
       { agent: this, signal: this.#signal },
       async () => draft,
     )
     const place = { turn: this.#turn, step: ++this.#step }
     const proposed = { agent: this, messages: entering, ...place, signal: this.#signal }
-    const { messages } = await this.#listeners['agent/pre-step'](proposed, async () => ({
+    const { messages } = await this.#emit('agent/pre-step', proposed, async () => ({
       kind: 'enter',
       messages: entering,
     }))
@@ -94,9 +107,9 @@ class StandInAgent {
     const callId = `call ${this.session.seq}`
     const execution = { agent: this, name, arguments: input, signal: this.#signal }
     this.#append('tool/call', { callId, name, arguments: JSON.stringify(input) })
-    const { kind, info } = await this.#listeners['tools/pre-execute'](execution, async () => ({ kind: 'allow' }))
+    const { kind, info } = await this.#emit('tools/pre-execute', execution, async () => ({ kind: 'allow' }))
     const isError = kind === 'deny'
-    this.#listeners['tools/result'](execution, { isError, error: { info } })
+    this.#emit('tools/result', execution, { isError, error: { info } })
     this.#append('tool/result', { message: { toolCallId: callId, isError }, error: info }, APPEND)
     return isError
   }

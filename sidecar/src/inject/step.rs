@@ -14,7 +14,7 @@ use super::{
 use crate::{dsh::tools, files::disk::Text, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// The `source.kind` and `source.version` of our messages, as stored in session logs.
 pub const SOURCE_KIND: &str = "prompt-file-injector";
@@ -41,11 +41,13 @@ pub struct InjectStepResult {
     pub told: Vec<String>,
     #[serde(skip)]
     pub(super) watching: Level,
+    #[serde(skip)]
+    pub(super) held: BTreeMap<String, u32>,
 }
 
 impl InjectStepResult {
     pub fn notes(&self) -> Notes {
-        Notes { heard: self.heard.clone(), told: self.told.clone(), missed_block: false }
+        Notes { heard: self.heard.clone(), told: self.told.clone(), held: self.held.clone(), missed_block: false }
     }
 }
 
@@ -174,7 +176,7 @@ impl Decision<'_> {
         notices
     }
 
-    fn watch_level(&self) -> Level {
+    pub(super) fn watch_level(&self) -> Level {
         let situation = self.inputs.situation;
         let can_append = !situation.session.is_prompt_owned() || situation.config.every_round_in_minimal;
         if !can_append || !self.may_fire_on_a_call() {

@@ -2,6 +2,6 @@
 
 pub const FORMAT: &str = "dsh-prompt-file-injector/recording";
 pub const VERSION: u64 = 1;
-/// Recorded with each call. Raise it when the texts for the model or for people are reworded: calls that were recorded
+/// Recorded with each call. Raise it when a text is reworded or an answer gains a field: calls that were recorded
 /// under another number are then compared by their decisions alone.
-pub const WORDING: u64 = 2;
+pub const WORDING: u64 = 3;

@@ -134,7 +134,8 @@ impl SimulatedSession {
         self.visible.push_back((position, tokens));
         self.visible_tokens += tokens;
         self.tally.appended_tokens += tokens;
-        self.state.apply(SessionEvent::Message { position, files: message.source.files, notes: Notes::default() });
+        let files = message.source.files;
+        self.state.apply(SessionEvent::Message { position, files, notes: Notes::default(), serves_turn: false });
     }
 
     /// A compaction always takes the oldest part of the history.

@@ -63,6 +63,8 @@ pub enum Ask {
     },
     /// Whether a call must wait for a rule. The answer has no state, so several can be asked at once.
     Hold(ObservedCall),
+    /// Only `watch`, for a caller that has lost it.
+    Watch {},
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -111,6 +113,7 @@ pub fn advance(injector: &Injector, disk: &dyn Disk, params: InjectAdvanceParams
     let mut answer = InjectAdvanceResult::default();
     match params.ask {
         Ask::Hold(call) => return Ok(InjectAdvanceResult { hold: state.hold(around, call)?, ..answer }),
+        Ask::Watch {} => return Ok(InjectAdvanceResult { watch: Some(state.watch(around)?), ..answer }),
         Ask::System {} => answer.block = Some(state.system_block(around, |_| ())?.0),
         Ask::Step { turn, prompts, instructions, known_texts, position } => {
             state.apply(SessionEvent::Instructions { position: position.unwrap_or(0), changes: instructions });

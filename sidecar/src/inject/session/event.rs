@@ -6,7 +6,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 /// A position is the number of an event in dsh's session log.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -32,13 +32,16 @@ pub enum SessionEvent {
     RuleBroken { rule: String },
     /// The system prompt holds this block. An empty text means that it has none.
     SystemBlock { text: String },
-    /// dsh logged a message that has our files or our notes.
+    /// dsh logged a message of ours, or one that has our notes.
     Message {
         position: u64,
         #[serde(default)]
         files: Vec<Delivery>,
         #[serde(default)]
         notes: Notes,
+        /// It is ours, so a step of this turn has been answered, and the every-turn files are not due again.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        serves_turn: bool,
     },
     /// dsh logged a message with instruction files, such as AGENTS.md.
     Instructions { position: u64, changes: Vec<InstructionChange> },
@@ -62,6 +65,9 @@ pub struct Notes {
     /// The keys of the notices that the user gets only once in a session.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub told: Vec<String>,
+    /// The files and scripts whose calls were held before this step, each with its count of held steps in this turn.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub held: BTreeMap<String, u32>,
     /// The sidecar was down when the system block was needed, so the shim must ask for it again.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub missed_block: bool,
@@ -69,6 +75,6 @@ pub struct Notes {
 
 impl Notes {
     pub fn is_empty(&self) -> bool {
-        self.heard.is_empty() && self.told.is_empty() && !self.missed_block
+        self.heard.is_empty() && self.told.is_empty() && self.held.is_empty() && !self.missed_block
     }
 }

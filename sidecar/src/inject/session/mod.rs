@@ -28,6 +28,7 @@ use std::{
     path::PathBuf,
     sync::Arc,
 };
+use watch::Watch;
 
 #[derive(Debug, Clone, Default)]
 pub struct SessionState {
@@ -87,7 +88,10 @@ impl SessionState {
             SessionEvent::FilesChanged { paths, is_uncertain: true } => progress.pending.maybe_changed.extend(paths),
             SessionEvent::RuleBroken { rule } => progress.pending.broken_rules.push(rule),
             SessionEvent::SystemBlock { text } => self.history_mut().block = Some(frame::read_block(&text)),
-            SessionEvent::Message { position, files, notes } => {
+            SessionEvent::Message { position, files, notes, serves_turn } => {
+                if serves_turn {
+                    progress.served_turn = progress.turn;
+                }
                 self.remember(&notes);
                 if !files.is_empty() {
                     let placed = files.into_iter().map(|file| Delivery { position: Some(position), ..file });
@@ -131,10 +135,11 @@ impl SessionState {
         let pending = mem::take(&mut self.progress.pending);
         let situation = Situation { known_texts, ..self.situation(around, pending) };
         let step = around.injector.decide(around.disk, &situation, |decision| {
+            let mut step = decision.step();
             for target in decision.held_targets() {
-                *self.progress.held_steps.entry(target).or_default() += 1;
+                let earlier_steps = self.progress.held_steps.get(&target).copied().unwrap_or(0);
+                step.held.insert(target, earlier_steps + 1);
             }
-            let step = decision.step();
             read(decision, &step);
             step
         })?;
@@ -148,6 +153,14 @@ impl SessionState {
         let situation = self.situation(around, Activity::default());
         let held_steps = |target: &str| self.progress.held_steps.get(target).copied().unwrap_or(0);
         around.injector.hold(around.disk, situation, call, held_steps)
+    }
+
+    /// Which calls the caller must report or ask about. A step says so too, so this is for a restart within a step.
+    fn watch(&self, around: Surroundings) -> Result<Watch> {
+        let situation = self.situation(around, Activity::default());
+        around
+            .injector
+            .decide(around.disk, &situation, |decision| Watch::new(decision.watch_level(), decision.has_guards()))
     }
 
     /// The session as the first step of its next turn would find it, for reports.
@@ -184,6 +197,7 @@ impl SessionState {
     }
 
     fn remember(&mut self, notes: &Notes) {
+        self.progress.held_steps.extend(notes.held.clone());
         for word in &notes.heard {
             if !self.history.heard.contains(word) {
                 self.history_mut().heard.push(word.clone());
