@@ -3,7 +3,9 @@ import assert from 'node:assert/strict'
 import { framedFiles, startHost } from '../support/index.js'
 import { median, row } from './measure.js'
 
-const SESSIONS = Number(process.env.BENCH_SESSIONS ?? 30)
+/** Two processes of the same dsh can differ by several percent for as long as they live, so one pair decides nothing. */
+const BOOTS = Number(process.env.BENCH_BOOTS ?? 12)
+const SESSIONS = Number(process.env.BENCH_SESSIONS ?? 3)
 const WARM_UP_SESSIONS = 2
 const TURNS_PER_SESSION = 10
 const RULES = 60
@@ -27,27 +29,47 @@ const timeTurn = (session) =>
     return performance.now() - start
   })
 
-export default async function bench(binary) {
-  const config = { 'prompt-file-injector': { projectRules: true } }
-  const hosts = [await startHost({ config, env: { DSH_SIDECAR: binary } }), await startHost({ installed: false })]
+/** Boots one dsh for each side, and gives each one's times. */
+async function timeOneBoot(sides) {
+  const hosts = []
   try {
+    for (const options of sides) hosts.push(await startHost(options))
     const folders = hosts.map((host) => host.project(projectFiles()))
-    const times = [[], []]
+    const times = hosts.map(() => [])
     for (let round = -WARM_UP_SESSIONS; round < SESSIONS; round++) {
       const sessions = await Promise.all(hosts.map((host, side) => host.session({ cwd: folders[side] })))
       for (let turn = 0; turn < TURNS_PER_SESSION; turn++) {
-        for (const side of turn % 2 ? [0, 1] : [1, 0]) {
+        for (const offset of hosts.keys()) {
+          const side = (turn + offset) % hosts.length
           const time = await timeTurn(sessions[side])
           if (round >= 0) times[side].push(time)
         }
       }
-      const received = sessions.map((session) => framedFiles(session.requests.at(-1).texts).length)
-      assert.deepEqual(received, [ALWAYS_ON, 0])
-      for (const host of hosts) host.model.requests.length = 0
+      for (const [side, session] of sessions.entries()) {
+        assert.equal(framedFiles(session.requests.at(-1).texts).length, sides[side].installed ? ALWAYS_ON : 0)
+        hosts[side].model.requests.length = 0
+      }
     }
-    const description = `a whole turn with every row on and ${RULES} rules, against no plugin`
-    return [row('turnOverhead', description, ...times.map(median), 1.03)]
+    return times
   } finally {
     await Promise.all(hosts.map((host) => host.stop()))
   }
+}
+
+export default async function bench(binary) {
+  const config = { 'prompt-file-injector': { projectRules: true } }
+  const sides = [{ installed: true, config, env: { DSH_SIDECAR: binary } }, { installed: false }, { installed: false }]
+  const times = new Map(sides.map((side) => [side, []]))
+  for (let boot = 0; boot < BOOTS; boot++) {
+    // Each side takes each place in the order of booting and of turns equally often.
+    const order = boot % 2 ? sides.toReversed() : [...sides]
+    order.push(...order.splice(0, boot % sides.length))
+    for (const [place, measured] of (await timeOneBoot(order)).entries()) times.get(order[place]).push(...measured)
+  }
+  const [ours, plain, secondPlain] = times.values()
+  const description = `a whole turn with every row on and ${RULES} rules, against no plugin`
+  return [
+    row('turnOverhead', description, median(ours), median([...plain, ...secondPlain]), 1.03),
+    row('turnNoise', 'one dsh without the plugin, against another', median(secondPlain), median(plain)),
+  ]
 }
