@@ -1,4 +1,6 @@
 // The runtime-context block. dsh asks for its text synchronously, so each step fetches it beforehand.
+import { existsSync } from 'node:fs'
+import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 import { Outage } from '../errors.js'
 import { LOST } from '../wording.js'
 
@@ -6,6 +8,9 @@ import { LOST } from '../wording.js'
 /** @import { Notices } from '../notices.js' */
 /** @import { Contested } from '../rivals.js' */
 /** @import { Backend } from './backend.js' */
+
+/** The files that hold the choices. Until one exists, a step needs no request. */
+const STORES = ['envsel-state.json', 'session-env-defaults.json']
 
 /**
  * @param {Context} ctx
@@ -16,12 +21,14 @@ import { LOST } from '../wording.js'
 export function stateSelection(ctx, backend, notices, contested) {
   /** Kept during an outage, so that the block does not come and go. @type {WeakMap<Agent, string>} */
   const texts = new WeakMap()
+  const stores = STORES.map((name) => dshHomePath(name))
 
   /**
    * @param {Agent} agent
    * @param {AbortSignal | undefined} signal
    */
   async function refresh(agent, signal) {
+    if (!stores.some((file) => existsSync(file))) return void texts.delete(agent)
     try {
       const { text, warnings } = await backend.call('envs/context', agent.id, {}, { signal, repeatable: true })
       texts.set(agent, text)

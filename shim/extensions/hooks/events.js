@@ -52,6 +52,11 @@ export class HookedEvents {
     this.#choicesFile = join(home, 'projects.json')
   }
 
+  /** No other file counts until the user has chosen something, so most users can have no hook at all. */
+  get isEmpty() {
+    return !existsSync(this.#personalFile) && !existsSync(this.#choicesFile)
+  }
+
   /**
    * Rejects when that cannot be known.
    * @param {string} projectDir
@@ -59,8 +64,6 @@ export class HookedEvents {
    * @returns {Promise<boolean>}
    */
   async has(projectDir, event) {
-    // No other file counts until the user has chosen something.
-    if (!existsSync(this.#personalFile) && !existsSync(this.#choicesFile)) return false
     const current = this.#current(projectDir)
     if (current) return current.events.has(event)
 

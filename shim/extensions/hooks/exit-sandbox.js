@@ -5,7 +5,7 @@ import { WordedError } from '../../errors.js'
 import { MISSING } from '../../wording.js'
 
 /** @import { HookProcess } from '../../../schemas/protocol.js' */
-/** @import { Agent, Context, Services, Session } from '../../host.js' */
+/** @import { Agent, Context, Services, Session, SessionEvent } from '../../host.js' */
 /** @import { SandboxPolicy } from '../../sandbox.types.js' */
 
 export class ExitSandbox {
@@ -20,10 +20,15 @@ export class ExitSandbox {
     }
     ctx.get('agents')?.list().forEach(keep)
     ctx.on('agent/created', ({ agent }) => keep(agent))
-    ctx.on('session/event', (session, { type, data }) => {
-      const kept = type === 'sandbox/mode' && this.#kept.get(session)
-      if (kept) kept.policy = { ...kept.policy, mode: /** @type {SandboxPolicy['mode']} */ (data.mode) }
-    })
+  }
+
+  /**
+   * @param {Session} session
+   * @param {SessionEvent} event
+   */
+  follow(session, { type, data }) {
+    const kept = type === 'sandbox/mode' && this.#kept.get(session)
+    if (kept) kept.policy = { ...kept.policy, mode: /** @type {SandboxPolicy['mode']} */ (data.mode) }
   }
 
   /**

@@ -17,10 +17,16 @@ const SHUTDOWN_GRACE_MS = 4000
 /** @param {Context} ctx */
 export function apply(ctx) {
   const sidecar = useSidecar(ctx)
-  const runner = new Runner(ctx, sidecar, new ExitSandbox(ctx))
+  const exitSandbox = new ExitSandbox(ctx)
+  const runner = new Runner(ctx, sidecar, exitSandbox)
   const sessions = new Sessions(ctx, runner)
   const knownFiles = new KnownFiles(ctx, sidecar, runner)
   runner.background = sessions
+  // One listener for both, because each one costs dsh time at every event of every session.
+  ctx.on('session/event', (session, event) => {
+    exitSandbox.follow(session, event)
+    sessions.follow(session, event)
+  })
   hookPrompts(ctx, runner, sessions)
   hookStops(ctx, knownFiles, sessions)
   new ToolHooks(ctx, runner, knownFiles).listen()

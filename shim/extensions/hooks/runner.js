@@ -106,6 +106,7 @@ export class Runner {
    * @returns {Promise<HookVerdict>}
    */
   async run(agent, event, data, signal, beforeJobs) {
+    if (this.#events.isEmpty) return NOTHING
     const verdict = this.cancellable(signal, (cancel) =>
       this.#run(agent, event, data, cancel, beforeJobs).catch((error) => this.#afterFailure(agent, event, error)),
     )

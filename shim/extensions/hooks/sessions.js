@@ -5,7 +5,7 @@ import { addPrelude } from '../../shell-prelude.js'
 import { hookMessage, unlessAborted } from './runner.js'
 
 /** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
-/** @import { Agent, ContentBlock, Context, Message, SessionEvent } from '../../host.js' */
+/** @import { Agent, ContentBlock, Context, Message, Session, SessionEvent } from '../../host.js' */
 /** @import { Runner } from './runner.js' */
 
 /**
@@ -44,10 +44,6 @@ export class Sessions {
       this.#enqueue(this.#add(agent), isSubagent ? 'SubagentStart' : 'SessionStart', { source })
     })
     ctx.on('agent/disposed', ({ agent }) => this.#end(agent))
-    ctx.on('session/event', (session, event) => {
-      const open = this.#open.get(session.id)
-      if (open) this.#follow(open, event)
-    })
     ctx.effect(() => () => this.#open.forEach((open) => clearTimeout(open.idleTimer)))
   }
 
@@ -114,10 +110,12 @@ export class Sessions {
   }
 
   /**
-   * @param {OpenSession} open
+   * @param {Session} session
    * @param {SessionEvent} event
    */
-  #follow(open, { type, data }) {
+  follow(session, { type, data }) {
+    const open = this.#open.get(session.id)
+    if (!open) return
     const isManual = data?.sourceCommandId !== undefined
     switch (type) {
       case 'user/message':

@@ -81,8 +81,8 @@ export class Workspaces {
   #plan
   /** By the folder that the sessions started in. @type {Map<string, Workspace>} */
   #all = new Map()
-  /** The sessions whose servers have been looked up in their present turn. @type {WeakSet<object>} */
-  #checkedThisTurn = new WeakSet()
+  /** The turns in which the servers have been looked up. Each turn has a signal of its own. @type {WeakSet<AbortSignal>} */
+  #checkedTurns = new WeakSet()
   /** @type {WeakSet<AssemblyRequest>} */
   #repeatedRequests = new WeakSet()
 
@@ -104,9 +104,6 @@ export class Workspaces {
     ctx.on('agent/disposed', ({ agent }) => {
       const workspace = this.of(agent)
       if (workspace?.agents.delete(agent)) workspace.servers.publish()
-    })
-    ctx.on('session/event', (session, { type }) => {
-      if (type === 'turn/start') this.#checkedThisTurn.delete(session)
     })
     ctx.on(
       'system-prompt/assemble',
@@ -159,10 +156,10 @@ export class Workspaces {
    * @returns {Promise<boolean>} whether the session's tools have changed
    */
   async #prepareStep({ agent, signal }) {
-    if (agent?.status !== 'running') return false
+    if (agent?.status !== 'running' || !signal) return false
     const hasServers = Boolean(this.of(agent)?.servers.connections.length)
-    if (!hasServers && (this.#checkedThisTurn.has(agent.session) || !existsSync(choicesFile()))) return false
-    this.#checkedThisTurn.add(agent.session)
+    if (!hasServers && (this.#checkedTurns.has(signal) || !existsSync(choicesFile()))) return false
+    this.#checkedTurns.add(signal)
 
     const toolsOffered = () => (this.of(agent)?.agents.has(agent) ? this.of(agent)?.servers.toolNames().join() : '')
     const before = toolsOffered()
