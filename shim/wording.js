@@ -165,5 +165,8 @@ export const REMEDY = {
   ),
   thenFixVariable: text(', then correct or unset DSH_SIDECAR.', '，然后更正或取消 DSH_SIDECAR。'),
   fullStop: text('.', '。'),
-  reinstall: text('Install the tarball again with `dsh plugin add`.', '请用 `dsh plugin add` 重新安装压缩包。'),
+  reinstall: text(
+    'Run `dsh plugin remove`, then add the tarball again.',
+    '请先执行 `dsh plugin remove`，再重新添加压缩包。',
+  ),
 }
