@@ -27,7 +27,7 @@ mod touches;
 mod triggers;
 mod update;
 mod update_files;
-mod words;
+pub mod words;
 
 pub use complete::{InjectCompleteParams, InjectCompleteResult};
 

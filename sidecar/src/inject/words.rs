@@ -1,7 +1,7 @@
 //! Keywords, `@names` and paths in what the user typed.
 
 /// The new prompts of a step, ready for many searches.
-pub struct Spoken(String);
+pub struct Prompts(String);
 
 /// Lower case, with one space between words.
 pub fn fold(text: &str) -> String {
@@ -18,7 +18,7 @@ fn is_word_part(c: char) -> bool {
     (c.is_alphanumeric() || c == '_') && !is_unspaced(c)
 }
 
-impl Spoken {
+impl Prompts {
     pub fn new(prompts: &[String]) -> Self {
         Self(prompts.iter().map(|prompt| fold(prompt)).collect::<Vec<_>>().join("\n"))
     }
@@ -27,13 +27,13 @@ impl Spoken {
         self.0.is_empty()
     }
 
-    /// What stands before and after each occurrence.
+    /// The text before and after each occurrence of `needle`.
     fn around<'a>(&'a self, needle: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let starts = memchr::memmem::find_iter(self.0.as_bytes(), needle.as_bytes());
         starts.map(move |at| (&self.0[..at], &self.0[at + needle.len()..]))
     }
 
-    /// `keyword` is folded.
+    /// Whether it occurs as a whole word. Pass `keyword` through [`fold`] first.
     pub fn has_keyword(&self, keyword: &str) -> bool {
         let (opens_word, closes_word) = (keyword.starts_with(is_word_part), keyword.ends_with(is_word_part));
         self.around(keyword).any(|(before, after)| {
@@ -41,7 +41,7 @@ impl Spoken {
         })
     }
 
-    /// `mention` is folded and has its sign. The file's ending may follow it.
+    /// `mention` is in lower case and starts with its sign, as in `@sql`. `@sql.md` counts too.
     pub fn has_mention(&self, mention: &str) -> bool {
         self.around(mention).any(|(before, after)| {
             let endings = [".instructions.md", ".mdc", ".md", ".txt"];
@@ -52,7 +52,7 @@ impl Spoken {
     }
 }
 
-/// Whatever in a prompt could be a path.
+/// Every part of a prompt that could be a path.
 pub fn path_words(prompt: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| c.is_whitespace() || "\"'`<>|,;=“”‘’，。、；：！？（）「」『』《》【】".contains(c);
     let plain = prompt.split(is_gap).flat_map(|word| word.split("](")).flat_map(|word| {

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod check;
+mod chinese;
 mod commands;
 mod commands_edit;
 mod commands_syntax;
@@ -29,12 +30,14 @@ mod hooks;
 mod hooks_edit;
 mod inject;
 mod instructions;
+mod keywords_and_paths;
 mod lexers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mcp;
 mod other_tools;
 mod patterns;
+mod printed_reports;
 mod project;
 #[cfg(unix)]
 mod released;

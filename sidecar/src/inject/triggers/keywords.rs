@@ -10,8 +10,9 @@ impl TriggerKind for Keywords<'_> {
         if !step.has_words() {
             return None;
         }
-        let is_heard = |keyword: &&String| step.hear(words::fold(keyword), |spoken, word| spoken.has_keyword(word));
-        self.0.iter().find(is_heard).cloned().map(Trigger::Keyword)
+        let was_typed =
+            |keyword: &&String| step.was_typed(words::fold(keyword), |prompts, word| prompts.has_keyword(word));
+        self.0.iter().find(was_typed).cloned().map(Trigger::Keyword)
     }
 
     fn describe(&self, awaited: &mut Awaited) {

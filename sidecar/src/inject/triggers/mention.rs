@@ -12,11 +12,11 @@ impl TriggerKind for Mention<'_> {
         if !step.has_at_sign && other_sign.is_none() {
             return None;
         }
-        let is_heard = step.hear(format!("@{}", source.name().to_lowercase()), |spoken, mention| {
-            spoken.has_mention(mention)
-                || other_sign.is_some_and(|sign| spoken.has_mention(&format!("{sign}{}", &mention[1..])))
+        let was_typed = step.was_typed(format!("@{}", source.name().to_lowercase()), |prompts, mention| {
+            prompts.has_mention(mention)
+                || other_sign.is_some_and(|sign| prompts.has_mention(&format!("{sign}{}", &mention[1..])))
         });
-        is_heard.then(|| Trigger::Mention(source.name().into()))
+        was_typed.then(|| Trigger::Mention(source.name().into()))
     }
 
     fn describe(&self, awaited: &mut Awaited) {

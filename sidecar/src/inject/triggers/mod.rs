@@ -17,7 +17,7 @@ use super::{
     situation::Trigger,
     sources::Source,
     touches::{Touch, Touches},
-    words::Spoken,
+    words::Prompts,
 };
 use commands::Commands;
 use files::Files;
@@ -99,7 +99,7 @@ pub struct Triggers<'a> {
     inputs: &'a Inputs<'a>,
     touches: &'a Touches,
     paths: PathIndex,
-    spoken: Spoken,
+    prompts: Prompts,
     heard_before: HashSet<&'a str>,
     /// Saves looking for every rule's name when no prompt has an `@`.
     has_at_sign: bool,
@@ -120,7 +120,7 @@ impl<'a> Triggers<'a> {
             inputs,
             touches,
             paths: PathIndex::new(&touches.list),
-            spoken: Spoken::new(&inputs.situation.prompts),
+            prompts: Prompts::new(&inputs.situation.prompts),
             heard_before: inputs.situation.history.heard.iter().map(String::as_str).collect(),
             has_at_sign: words.any(|text| text.contains('@')),
             heard: RefCell::default(),
@@ -178,19 +178,19 @@ impl<'a> Triggers<'a> {
     }
 
     fn has_words(&self) -> bool {
-        !self.spoken.is_empty() || !self.heard_before.is_empty()
+        !self.prompts.is_empty() || !self.heard_before.is_empty()
     }
 
     /// Whether an earlier prompt had `word`, or one of this step has it. It is then remembered for the session.
-    fn hear(&self, word: String, is_spoken: impl FnOnce(&Spoken, &str) -> bool) -> bool {
+    fn was_typed(&self, word: String, is_in: impl FnOnce(&Prompts, &str) -> bool) -> bool {
         if self.heard_before.contains(word.as_str()) {
             return true;
         }
-        let is_heard = is_spoken(&self.spoken, &word);
-        if is_heard {
+        let was_typed = is_in(&self.prompts, &word);
+        if was_typed {
             self.heard.borrow_mut().insert(word);
         }
-        is_heard
+        was_typed
     }
 
     pub fn glob_matches(&self, gate: &Gate, glob: &Glob, touch: &Touch) -> bool {
