@@ -13,8 +13,11 @@ export type Params<M extends Method> = Api[M]['params']
 export type Result<M extends Method> = Api[M]['result']
 
 const messages = defineMessages(
-  { badAnswer: (status: number, method: string) => `dsh answered HTTP ${status} to ${method}.` },
-  { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。` },
+  {
+    badAnswer: (status: number, method: string) => `dsh answered HTTP ${status} to ${method}.`,
+    noAnswer: (cause: string) => cause,
+  },
+  { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`, noAnswer: () => '无法连接到 dsh。' },
 )
 
 interface Failure {
@@ -42,6 +45,9 @@ export async function call<M extends Method>(method: M, params: Params<M>, signa
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ method, params, language: currentLanguage() }),
     signal,
+  }).catch((error: unknown) => {
+    // A network failure is a TypeError, whose text is English in every browser.
+    throw error instanceof TypeError ? new TypeError(currentText(messages).noAnswer(error.message)) : error
   })
   if (!response.headers.get('content-type')?.includes('json')) {
     throw new CallError({ message: currentText(messages).badAnswer(response.status, method) })

@@ -180,6 +180,8 @@ async function call(method, params, signal) {
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ method, params, language: currentLanguage() }),
     signal
+  }).catch((error) => {
+    throw error instanceof TypeError ? new TypeError(currentText(messages).noAnswer(error.message)) : error;
   });
   if (!response.headers.get("content-type")?.includes("json")) {
     throw new CallError({ message: currentText(messages).badAnswer(response.status, method) });
@@ -194,8 +196,11 @@ var init_route = __esm({
     "use strict";
     init_language();
     messages = defineMessages(
-      { badAnswer: (status, method) => `dsh answered HTTP ${status} to ${method}.` },
-      { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。` }
+      {
+        badAnswer: (status, method) => `dsh answered HTTP ${status} to ${method}.`,
+        noAnswer: (cause) => cause
+      },
+      { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`, noAnswer: () => "无法连接到 dsh。" }
     );
     CallError = class extends Error {
       /** `unknown-method` when the method's row is switched off. */

@@ -74,14 +74,15 @@ impl Repo {
             Self { root: folder.into(), git_dir: PathBuf::new(), common_dir: PathBuf::new(), cancel: cancel.clone() };
         let ask = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"];
         let answer = repo.git(&ask).text().map_err(|failure| match failure.code {
-            ErrorCode::Git => Failure::new(
-                ErrorCode::NotARepository,
-                message!(
-                    "{folder} is in no git work tree: {failure}",
-                    "{folder} 不在 git 工作区中：{failure}",
-                    folder = folder.display()
-                ),
-            ),
+            ErrorCode::Git => {
+                let folder = folder.display();
+                let text = if failure.message.english().contains("not a git repository") {
+                    message!("{folder} is in no git work tree: {failure}", "{folder} 不在 git 工作区中。")
+                } else {
+                    message!("{folder} is in no git work tree: {failure}", "{folder} 不在 git 工作区中：{failure}")
+                };
+                Failure::new(ErrorCode::NotARepository, text)
+            }
             _ => failure,
         })?;
         let [root, git_dir, common_dir] = answer.lines().collect::<Vec<_>>()[..] else {
@@ -204,7 +205,8 @@ impl<'a> Call<'a> {
         let mut command = self.repo.command();
         command.env("GIT_OPTIONAL_LOCKS", "0");
         if let Some(index) = self.index {
-            // Our own index must not wake `post-index-change`, nor expire the shared part of the real one.
+            // Writing our private index must not run the `post-index-change` hook, or expire the real one's shared
+            // index file.
             command.env("GIT_INDEX_FILE", index).args([
                 "-c",
                 "core.hooksPath=/dev/null",

@@ -7,7 +7,7 @@ use crate::{
         cache::{Cache, Weighed},
         paths,
     },
-    message,
+    library_errors, message,
     message::Message,
     process::{self, Cancel, Ending, Limits},
 };
@@ -85,8 +85,9 @@ impl<'a> Prober<'a> {
         command.env_remove("PYTHONPATH").env_remove("WSL_UTF8");
         command.current_dir(paths::home().filter(|home| home.is_dir()).unwrap_or_else(std::env::temp_dir));
         let limits = Limits { timeout: self.timeout.saturating_sub(self.started.elapsed()), max_output_bytes: 4 << 20 };
-        let outcome = process::run(command, b"", limits, self.cancel)
-            .map_err(|e| message!("could not start: {e}", "无法启动：{e}"))?;
+        let outcome = process::run(command, b"", limits, self.cancel).map_err(|error| {
+            message!("could not start: {cause}", "无法启动：{cause}", cause = library_errors::io(&error))
+        })?;
         match outcome.ending {
             Ending::Exited(status) if status.success() => Ok(outcome.stdout.bytes),
             Ending::Exited(status) => {
