@@ -2010,7 +2010,7 @@ export interface InjectFile {
   excludeGlob?: string | null
 }
 /**
- * Any one of these passes the gate.
+ * The triggers of an entry or of a rule's header. Any one of them is enough.
  */
 export interface Awaited {
   globs: string[]

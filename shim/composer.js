@@ -107,7 +107,7 @@ export function exposeComposer(ctx) {
       return { version, activities: texts, notices, hasReturned: returned.length > 0 }
     },
     /**
-     * Only one of several open pages gets them.
+     * Removes the prompts as it answers, so that only one of several open pages gets them.
      * @param {{ sessionId: string }} request
      * @returns {ReturnedPrompt[]}
      */

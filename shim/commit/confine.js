@@ -48,7 +48,7 @@ export async function confineCommitSessions(ctx, sidecar, plans, notices) {
   }
 
   ctx.on('agent/created', ({ agent }) => confine(agent))
-  // Tries again after an outage.
+  // If the sidecar was down when the session started, this tries again.
   ctx.on('agent/pre-step', async ({ agent }, next) => (await confine(agent), next()))
   await Promise.all(ctx.agents.list().map(confine))
 }

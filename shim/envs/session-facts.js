@@ -6,7 +6,7 @@ import { MISSING } from '../wording.js'
 /** @import { EnvSession } from '../../schemas/protocol.js' */
 /** @import { Context, Session, SessionHeader } from '../host.js' */
 
-/** Only a guard against a cycle: the sidecar looks at fewer. */
+/** Only stops a cycle of parents. The sidecar has its own, lower limit. */
 const MAX_ANCESTORS = 12
 const HEADER_DEADLINE_MS = 2000
 

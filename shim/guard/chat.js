@@ -33,7 +33,7 @@ export class Chat {
   #ruleHolders = []
   #overlaps = new Overlaps()
   #hasFollowedCall = false
-  /** Requests that replace the guards or the state run one at a time, and so do scans. */
+  /** Requests that replace the guards or the state run one at a time. Scans have a queue of their own. */
   #decisions = new Queue()
   #scans = new Queue()
 
@@ -60,7 +60,7 @@ export class Chat {
   }
 
   /**
-   * Without a guard, a request only serves to follow writes, and is worth no longer a wait than a step's.
+   * Without a guard, a request only tracks which files are written, so it gets the short default deadline.
    * @param {Agent} agent
    */
   #optionsFor(agent) {
@@ -248,7 +248,7 @@ export class Chat {
     const scan = async () => {
       const ruleHolders = await scanOnce()
       if (ruleHolders.every((folder) => this.#ruleHolders.includes(folder))) return
-      // Their guards need a snapshot of their own files.
+      // The scan found new rule folders. Load their guards, and scan again so that their files are in the snapshot.
       this.#ruleHolders = ruleHolders
       await this.step(agent)
       await scanOnce()

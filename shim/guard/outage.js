@@ -42,7 +42,7 @@ export async function mayHaveGuards(ctx, config, { agent, name, arguments: input
       path.join(os.homedir(), '.claude/rules'),
       path.join(os.homedir(), '.cursor/rules'),
     )
-  // Every tool keeps its rules below a hidden name.
+  // Every agent keeps its rules in a file or folder whose name starts with a dot.
   for (const folder of config.projectRules || hasChoices ? folders : []) {
     const names = await fs.readdir(folder).catch(() => [])
     places.push(

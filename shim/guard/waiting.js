@@ -1,6 +1,6 @@
 // Ordering the guards' requests, and bounding how long a turn waits for them.
 
-/** What is found later than this is told late. */
+/** How long a turn waits for a scan. A slower scan's findings reach the model at a later step. */
 export const WAIT_MS = { step: 2000, guardedCall: 15_000, stop: 30_000 }
 
 /** Runs its work one at a time, in order. */
@@ -20,7 +20,7 @@ export class Queue {
 }
 
 /**
- * The work goes on after that.
+ * Waits for `work` until the time is up or the signal aborts. The work itself is not cancelled.
  * @param {number} milliseconds
  * @param {AbortSignal} signal
  * @param {Promise<void>} work

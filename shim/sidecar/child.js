@@ -58,7 +58,7 @@ export class Child {
     try {
       this.#client.receive(JSON.parse(line))
     } catch {
-      // Not a sidecar. Its silence is reported when the call times out.
+      // The program is not a sidecar. That is reported when the call times out.
     }
   }
 
@@ -88,7 +88,7 @@ export class Child {
     this.#process.kill('SIGKILL')
   }
 
-  /** Asks it to finish, then insists. */
+  /** Closes its stdin, then sends SIGTERM, then SIGKILL. */
   async stop() {
     this.#process.stdin?.end()
     const timers = [

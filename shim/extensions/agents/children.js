@@ -42,7 +42,7 @@ export async function equipSubagents(ctx, sidecar) {
   // What is registered through an agent outlives the plugin.
   ctx.effect(() => () => {
     for (const [child, disposers] of equipped) {
-      // Its next step would have every tool.
+      // Once we unload, nothing would limit its tools, so it is stopped.
       if (child.status === 'running') child.cancel({ kind: 'disposed' })
       for (const dispose of disposers) void dispose()
     }

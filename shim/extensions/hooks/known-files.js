@@ -9,7 +9,7 @@ import { LOST } from '../../wording.js'
 
 /** @typedef {{ target: FileTarget, version: unknown }} KnownFile */
 
-/** Each costs two looks at the disk whenever hooks run after a call. */
+/** Each file costs two `stat` calls whenever hooks run after a tool call. */
 const FILES_PER_SESSION = 50
 
 export class KnownFiles {

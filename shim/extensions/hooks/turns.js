@@ -34,7 +34,7 @@ export function hookPrompts(ctx, runner, sessions) {
       const blocked = new Set()
       /** @type {Message[]} */
       const contexts = []
-      /** dsh drops a prompt whose turn is stopped before it has reached the model. */
+      /** dsh drops a prompt whose turn is stopped before it has reached the model, so it is given back to the user. */
       const returnIfStopped = () => {
         if (!signal.aborted) return false
         for (const { content } of prompts.filter(({ id }) => !blocked.has(id)))

@@ -8,7 +8,7 @@ import { configsOf } from '../scopes.js'
 /** @import { Scope } from '../scopes.js' */
 
 /**
- * Without a watcher, it holds nothing to dispose.
+ * Its file watcher is off, so it needs no disposing.
  * @param {object} config
  * @param {unknown} fs
  * @param {string[]} warnings receives what it logs

@@ -13,12 +13,12 @@ use crate::{
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_NAME_CHARS: usize = 64;
-/// Every request carries it.
+/// A longer description is cut, because it is sent to the model with every request.
 const MAX_DESCRIPTION_CHARS: usize = 2000;
 const TOOLS: &str = "tools";
 const DISALLOWED_TOOLS: &str = "disallowedTools";
 const PERMISSION_MODE: &str = "permissionMode";
-/// With `color`, which only Claude Code's own display uses.
+/// `color` has no effect here, but is listed so that it causes no warning.
 const KNOWN_KEYS: [&str; 5] = ["name", "description", TOOLS, DISALLOWED_TOOLS, "color"];
 
 pub struct AgentFile {
@@ -71,7 +71,7 @@ impl AgentFile {
     }
 }
 
-/// Safe in a session's id, which is also a folder's name.
+/// The name becomes part of a session's id, and so of a folder's name. It must be safe in both.
 pub fn name_of(written: &str) -> String {
     text::slug(&written.to_lowercase())
         .chars()

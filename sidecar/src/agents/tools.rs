@@ -32,7 +32,7 @@ const TOOLS: [(&str, &[&str], &[&str]); 14] = [
 ];
 
 impl AgentTools {
-    /// Only the way to report back to its parent.
+    /// No tools, except the one with which a subagent reports to its parent.
     pub fn none() -> Self {
         // A subagent of its own, or a program that calls tools, would not be held to the list.
         let deny = INDIRECT.iter().map(|name| (*name).to_owned()).collect();

@@ -171,7 +171,7 @@ fn describe(violation: &Violation, findings: &Findings) -> Option<Finding> {
         ),
         _ => return None,
     };
-    // With `ask`, a person decides, and a person wrote or reviews this diff.
+    // `ask` leaves the decision to a person, and a person already reviews this diff.
     let severity = if violation.action == GuardAction::Block { Severity::Error } else { Severity::Warning };
     Some(Finding { rule: Some(rule), ..findings.finding(severity, code, at, message, remedy) })
 }

@@ -21,7 +21,7 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
         }
         let Ok(document) = header::parse(&text.content) else { continue };
         let refuses = document.get("refuses").filter(|field| !field.is_empty());
-        // Not the guard in force: a rule for another branch is tested too.
+        // The guard is built from the file alone, so that a rule for another branch is tested too.
         let Some(guard) = Guard::new(GuardSource::new(file, &text.content, rules.root), None) else {
             if let Some(field) = refuses {
                 let message = "`refuses` has examples, but the rule has no guard";

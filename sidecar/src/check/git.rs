@@ -52,7 +52,8 @@ impl Git {
             let message = format!("a diff needs the project, {}, to be the top of its repository", root.display());
             return Err(Failure::new(ErrorCode::NotARepository, message));
         }
-        // Even plumbing runs a file's filter when its times leave doubt about a change.
+        // Even git's low-level commands run a file's clean filter when its timestamps cannot show whether it has
+        // changed.
         for key in git.records(&["config", "--list", "--name-only", "-z"])? {
             if let Some((filter, _)) = key.rsplit_once('.').filter(|_| key.starts_with("filter.")) {
                 let off = [("clean", ""), ("process", ""), ("required", "false")];
@@ -152,7 +153,7 @@ impl Git {
 impl Drop for Git {
     fn drop(&mut self) {
         if let Some((mut child, _)) = self.reader.take() {
-            // This closes its stdin, at which it ends.
+            // This closes git's stdin, which makes it exit.
             let _ = child.wait();
         }
     }

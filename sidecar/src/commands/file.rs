@@ -19,7 +19,7 @@ pub const DIALECT: &str = "dialect";
 pub const CLAUDE: &str = "claude";
 const NAME: &str = "name";
 const ARGUMENTS: &str = "arguments";
-/// Always the case here, since the model cannot send commands.
+/// This key needs no handling: in dsh the model can never send a command.
 const USER_ONLY: &str = "disable-model-invocation";
 const MAX_SUMMARY_CHARS: usize = 200;
 

@@ -225,7 +225,7 @@ pub fn to_dsh_name(name: &str) -> String {
     if slug.starts_with(|c: char| c.is_ascii_lowercase()) || slug.is_empty() { slug } else { format!("cmd-{slug}") }
 }
 
-/// dsh's rule.
+/// Applies dsh's rule for the names of commands.
 pub fn check_name(name: &str) -> Result<()> {
     let starts_well = name.starts_with(|c: char| c.is_ascii_lowercase());
     if starts_well && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-')) {

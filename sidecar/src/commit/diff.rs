@@ -102,7 +102,7 @@ impl FileDiff {
         self.entries().last().map_or(&[], |entry| &entry.path)
     }
 
-    /// The only way to a file's content: a secret's is never handed out.
+    /// The file's patch, unless the file is a secret. All readers go through here, so none can leak one.
     pub fn patch(&self) -> Result<Option<Vec<u8>>> {
         let Some(stored) = self.patch.as_ref().filter(|_| !self.is_secret) else { return Ok(None) };
         let (mut file, mut patch) = (&*stored.file, vec![0; stored.length]);
@@ -164,7 +164,7 @@ pub fn between(repo: &Repo, from: &str, to: &str) -> Result<Vec<FileDiff>> {
         file.patch = Some(StoredPatch { file: output.clone(), start, length: patch.len() });
         start += patch.len() as u64;
     }
-    // A patch beside the wrong name could be a secret's.
+    // If patches and names were paired wrongly, a secret's patch could be shown under another file's name.
     if !next_line.is_empty() {
         return Err(garbled());
     }
@@ -263,7 +263,7 @@ fn hunks(patch: &[u8]) -> Vec<Hunk> {
     hunks
 }
 
-/// Each with its end.
+/// Each line, with its line ending.
 pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|byte| *byte == b'\n')
 }

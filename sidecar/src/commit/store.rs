@@ -132,7 +132,7 @@ pub enum CommitState {
 }
 
 impl CommitState {
-    /// It may yet be approved or run.
+    /// Whether it can still be approved or run.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Proposed | Self::Approved | Self::Declined)
     }
@@ -167,7 +167,7 @@ impl Plan {
 }
 
 impl Revision {
-    /// Names everything that the user approves.
+    /// A hash of everything that the user approves, so that an approval cannot apply to a changed plan.
     pub fn digest(&self) -> String {
         let mut json = serde_json::to_vec(&self.plan).expect("a plan is JSON");
         if let Some(environment) = &self.environment {
@@ -320,7 +320,7 @@ impl Store {
     }
 }
 
-/// The system releases it when its process ends, so there is never one to take over.
+/// A file lock. The system releases it when its process ends, so a crash leaves no stale lock.
 pub struct Lock(File);
 
 impl Lock {
@@ -336,7 +336,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Closing is not enough while another thread's child is between fork and exec.
+        // Unlock explicitly: a child that another thread has forked shares the open file until it calls exec.
         let _ = self.0.unlock();
     }
 }

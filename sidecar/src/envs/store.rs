@@ -22,11 +22,11 @@ pub struct Store {
     blank: &'static str,
 }
 
-/// dsh-envsel's: each session's selection.
+/// Each session's selection, in the format of the plugin dsh-envsel.
 pub const STATE: Store = Store { name: "envsel-state.json", blank: r#"{"version":1,"selections":{}}"# };
-/// dsh-envsel's: the paths that users have added.
+/// The paths that the user has added, in dsh-envsel's format.
 pub const PINS: Store = Store { name: "envsel-pinned.json", blank: "[]" };
-/// Ours: what dsh-envsel's files have no place for.
+/// Our own file, for what dsh-envsel's formats have no place for.
 pub const DEFAULTS: Store =
     Store { name: "session-env-defaults.json", blank: r#"{"version":1,"workspaces":{},"optedOut":[]}"# };
 

@@ -62,7 +62,7 @@ impl<Key: Eq + Hash, Version: Clone + PartialEq, Value: Clone + Weighed> Cache<K
 
     fn entries(&self) -> &quick_cache::sync::Cache<Key, (Version, Value), ByBytes> {
         self.entries.get_or_init(|| {
-            // One shard, or a large value would not fit into any.
+            // Use one shard: the capacity is divided between shards, and a large value might fit into none.
             let options =
                 OptionsBuilder::new().estimated_items_capacity(1024).weight_capacity(self.capacity).shards(1).build();
             let options = options.expect("both capacities are set");

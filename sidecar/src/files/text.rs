@@ -88,7 +88,7 @@ pub fn read_bytes(path: &Path, cap: u64) -> Result<Vec<u8>, Fault> {
     if !metadata.is_file() {
         return Err(Fault::NotRegular);
     }
-    // The widest spelling of one byte of text is CRLF in UTF-16; then comes the BOM.
+    // One byte of text takes at most four in the file (CRLF in UTF-16), and a BOM may come before it.
     let widest = cap.saturating_mul(4).saturating_add(3);
     if metadata.len() > widest {
         return Err(Fault::TooLarge { bytes: metadata.len(), cap });

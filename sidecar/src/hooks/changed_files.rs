@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::{fs, path::PathBuf, time::Duration};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
-/// Past this, reading the parts that it needs costs the model less.
+/// A larger diff is not sent: it is cheaper for the model to read the parts that it needs.
 const MAX_DIFF_BYTES: usize = 8 << 10;
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -45,7 +45,7 @@ impl Hook {
         if context.dialect == HookDialect::Claude {
             reader.read_claude_options(&mut hook);
         }
-        // Of a hook of another type, every key would be flagged.
+        // Skip hooks of other types, whose keys would all be reported as unknown.
         if hook.command.is_some() {
             reader.check_other_keys(group, context.dialect);
         }

@@ -294,7 +294,7 @@ impl HookVerdict {
                 "这次调用请求了更大的访问权限。"
             )));
         }
-        // Only the names, because a hook may have put a secret into the values.
+        // The model is told only which arguments changed, because a hook may have put a secret into the values.
         let changed =
             arguments.as_object().into_iter().flatten().filter(|(key, value)| call.input[key.as_str()] != **value);
         let keys: Vec<_> = changed.map(|(key, _)| key.as_str()).collect();

@@ -43,7 +43,7 @@ impl Injector {
             let (file, begun) = (&typed[..at], typed[at + 1..].trim().to_lowercase());
             let located = locator.locate(&self.absolute(file, params)?).ok()?;
             let Node::File(stamp) = located.node else { return None };
-            // The comments of a secret would pass for headings.
+            // The `#` comments of a secret file would look like headings, and be shown.
             let text = disk.read(&located.real, stamp, MAX_CAP_BYTES).ok().filter(|_| sources::is_text_name(file))?;
             let headings = markdown::headings(sources::without_header(&text.content));
             let mut names = markdown::unique_names(&headings);

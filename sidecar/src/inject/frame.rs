@@ -39,7 +39,8 @@ pub const HOLD_REASON: &str =
 pub const FILE_CLOSE: &str = "</pfi-file>\n";
 const FILE_OPEN: &str = "<pfi-file path=\"";
 
-/// The label of the index in records and reports.
+/// The `path` of the index's record. It is a stored value: the first release's logs have no `isIndex`, and that release
+/// knows the index by this text alone. Readers use `Delivery::is_of_index`.
 pub const INDEX_PATH: &str = "index of rules";
 pub const INDEX_OPEN: &str = "<pfi-index>\nRead one of these files when its description fits the task.\n";
 pub const INDEX_WITHDRAWAL: &str = "The index of rules no longer applies.\n";

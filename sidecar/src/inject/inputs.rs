@@ -30,7 +30,7 @@ impl<'a> Inputs<'a> {
         Self { injector, situation, view, loaded_by_dsh: OnceCell::new() }
     }
 
-    /// For a second decision in the same request.
+    /// A copy for making a second decision in the same request.
     pub fn renewed(&self) -> Self {
         Self::new(self.injector, self.locator, self.situation)
     }

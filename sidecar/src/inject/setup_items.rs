@@ -153,7 +153,7 @@ fn note_refusal(item: &mut Item, source: &Source, reason: &Reason) {
         item.line = Some(*line);
     }
     match reason {
-        // These depend on the session, and some sessions get the file.
+        // These reasons depend on the session, so other sessions may get the file.
         Reason::Audience { .. } | Reason::UnknownFact { .. } | Reason::Filtered { .. } => {
             item.note = Some(reason.message())
         }

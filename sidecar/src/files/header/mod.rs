@@ -80,7 +80,7 @@ pub fn parse(text: &str) -> Result<Document<'_>, HeaderError> {
             line: opening_line, problem: message!("no `---` closes it", "缺少结束的 `---`")
         });
     }
-    // Only a horizontal rule.
+    // The dashes are a Markdown horizontal rule, not the start of a header.
     Ok(whole)
 }
 

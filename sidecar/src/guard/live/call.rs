@@ -240,7 +240,7 @@ fn in_project(view: &DiskView, path: &Path) -> PathBuf {
     view.in_project(path, path.parent().and_then(|folder| view.worktree_of(folder)).as_deref())
 }
 
-/// What would be open after the call and is not now. So a call may mend a violation, or leave one as it is.
+/// The violations that the call would add. One that exists already does not count, so a call may fix it or leave it.
 fn broken_by_files(
     view: &DiskView,
     all: &Guards,

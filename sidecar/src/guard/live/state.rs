@@ -47,7 +47,7 @@ impl State {
         self.agents.entry(id.to_owned()).or_default()
     }
 
-    /// Whether the user has yet to hear of this.
+    /// Whether the user has not been told of this yet.
     pub fn is_news(&mut self, subject: &str) -> bool {
         self.told.insert(crate::files::text::digest(subject))
     }

@@ -28,7 +28,7 @@ pub fn rules_of<'a>(violations: impl IntoIterator<Item = &'a Violation>) -> Vec<
     violations.into_iter().map(|violation| violation.rule.clone()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// Each on a line of its own, after a line end.
+/// A Markdown list. It starts with a line break.
 fn bullets<T>(items: &[T], describe: impl Fn(&T) -> Message) -> Message {
     let mut lines: Vec<Message> = items.iter().take(MAX_LISTED).map(describe).collect();
     lines.dedup();
@@ -42,7 +42,7 @@ fn list(root: &Path, violations: &[Violation]) -> Message {
     bullets(violations, |violation| violation.describe(root))
 }
 
-/// One message for the model. What the paragraphs quote can close no frame.
+/// One message for the model. The paragraphs are escaped, so that text quoted in them cannot close the tag.
 pub fn message(paragraphs: &[String]) -> Option<String> {
     (!paragraphs.is_empty()).then(|| format!("<pfi-guard>\n{}</pfi-guard>", frame::escape(&paragraphs.join("\n\n"))))
 }
@@ -204,7 +204,7 @@ fn verify_ending(root: &Path, outcome: &VerifyOutcome) -> Message {
     message!("The check {command} of {rule} {ending}.", "{rule} 的检查 {command} {ending}。")
 }
 
-/// The end of each stream, after a line end.
+/// The last part of stdout and of stderr, each starting on a new line.
 fn output(outcome: &VerifyOutcome, max_bytes: usize) -> String {
     let streams = [&outcome.stdout, &outcome.stderr].map(|stream| stream.trim());
     let tail =

@@ -24,7 +24,7 @@ use std::{
 };
 use tree::{File, Folder, Tree};
 
-/// Such files can only bring their rules, which a few of them do as well as all.
+/// Changes to unguarded files only trigger rules, and a sample of them is enough for that.
 const MAX_UNGUARDED_CHANGES: usize = 1_000;
 
 /// Each chat's last snapshot, under its number. The newest of each project also stands under its root, with number 0.

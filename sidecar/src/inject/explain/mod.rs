@@ -111,7 +111,7 @@ fn text_of(messages: &[InjectMessage], frames: &[InjectFrame]) -> Option<String>
     Some(wanted.map(InjectMessage::text).collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
 }
 
-/// For readers who look at `warnings` alone.
+/// Repeats what other fields of the report say, for callers that read only `warnings`.
 fn warnings_of_fields(files: &[InjectFile], unloaded: &[UnloadedFolder], is_block_outdated: bool) -> Vec<Message> {
     let mut warnings = Vec::new();
     if is_block_outdated {

@@ -189,7 +189,7 @@ impl InjectFile {
         self.why = why;
     }
 
-    /// A word cannot fire a rule in a folder that no file has led to.
+    /// A keyword cannot trigger a subfolder's rule until the model has touched a file in that folder.
     pub(super) fn still_unreached(mut self) -> Self {
         if self.why.is_none() {
             let folder = self.header.as_ref().map(|header| header.base.clone());

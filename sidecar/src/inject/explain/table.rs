@@ -10,14 +10,14 @@ use crate::{
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
-/// A name cannot move the cursor or start a line of its own.
+/// Escapes control characters, so that a file's name cannot move the cursor or start a new line.
 pub fn printable(text: &str) -> String {
     text.chars().flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] }).collect()
 }
 
 /// Lines up rows of cells. The columns in `numeric` are set to the right.
 pub fn columns(rows: &[Vec<String>], numeric: &[usize]) -> String {
-    /// A longer cell pushes its own line, not every line.
+    /// A longer cell shifts the rest of its own row, instead of widening the column.
     const MAX_WIDTH: usize = 60;
     let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
     let width =

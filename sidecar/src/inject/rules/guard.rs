@@ -118,7 +118,8 @@ impl Guard {
         self.globs = globs;
         let Some(error) = error.filter(|_| restricts_files) else { return };
         if self.globs.is_empty() {
-            // The files are unknown. To hold for all of them, as no globs would mean, could lock the whole project.
+            // We cannot tell which files the rule is for. An empty list of globs would mean all of them, and could
+            // block every write in the project.
             (self.forbid, self.read_only, self.verify) = Default::default();
         }
         self.broken.push(BrokenKey { key: GuardKey::Other, error });

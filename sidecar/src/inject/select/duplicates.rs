@@ -57,7 +57,7 @@ pub fn refuse<'a: 'o, 'o>(
     }
 }
 
-/// The original stands in for its duplicate, so whatever fired the duplicate counts for it too.
+/// The original is sent instead of its duplicate, so it takes over the duplicate's trigger.
 fn inherit_trigger(choices: &mut [Choice], original: usize, duplicate: usize) {
     let Ok([original, duplicate]) = choices.get_disjoint_mut([original, duplicate]) else { return };
     original.is_fired_now |= duplicate.is_fired_now;
