@@ -2,7 +2,8 @@
 
 use super::{
     Origin, RuleScope, filters,
-    load::{Listed, Loader, Target},
+    listed::Listed,
+    load::{Loader, Target},
     project_settings::ProjectSettings,
     search::{Found, Query},
     source::Unseen,
@@ -24,7 +25,7 @@ use std::{
 impl Loader<'_> {
     /// The user's entries, then the project's.
     pub(super) fn add_entries(&mut self, settings: &ProjectSettings) {
-        let mut listed = Listed::new();
+        let mut listed = Listed::default();
         for (index, entry) in self.view.config.entries.iter().enumerate() {
             // dsh itself loads the files of agents mode.
             if let Some((typed, mode)) = entry.target().filter(|(_, mode)| *mode != InjectMode::Agents) {
@@ -45,9 +46,7 @@ impl Loader<'_> {
             }
         }
         // A project has no say about the user's own files.
-        for (path, reason) in listed.into_iter().filter(|(path, _)| path.starts_with(root)) {
-            self.listed.entry(path).or_insert(reason);
-        }
+        self.listed.add_within(listed, root);
     }
 
     /// `base` is what a relative path starts from.
@@ -70,7 +69,7 @@ impl Loader<'_> {
                 self.expand(&origin, &typed, path);
                 let loaded =
                     self.sources[first..].iter().filter(|file| file.content.is_some() && file.importer.is_none());
-                listed.extend(loaded.map(|file| (file.file().to_owned(), Reason::ListedByEntry)));
+                loaded.for_each(|file| listed.add(file, Reason::ListedByEntry));
             }
             (Ok(()), None) => self.refuse(&origin, &typed, Reason::NoFolder),
             (Err(reason), _) => {
@@ -80,7 +79,7 @@ impl Loader<'_> {
                 {
                     self.expand(&origin, &typed, path);
                     for file in self.sources.drain(first..).filter(|file| file.importer.is_none()) {
-                        listed.entry(file.file().to_owned()).or_insert_with(|| reason.clone());
+                        listed.add(&file, reason.clone());
                     }
                 }
                 self.refuse(&origin, path.as_ref().unwrap_or(&typed), reason);

@@ -4,6 +4,7 @@ use super::{
     Content, DiskView, Origin, RuleScope, Source,
     content::{ContentKey, Reading},
     filters,
+    listed::Listed,
     project_settings::ProjectSettings,
     search::Searcher,
 };
@@ -25,9 +26,6 @@ use std::{
     path::{MAIN_SEPARATOR, Path, PathBuf},
     sync::Arc,
 };
-
-/// The files that an entry decides for, each with the reason to give when the project leads to it as well.
-pub(super) type Listed = HashMap<PathBuf, Reason>;
 
 /// Collects the sources of one decision. `entries`, `places` and `imports` add their own methods.
 pub(super) struct Loader<'a> {
@@ -89,7 +87,7 @@ impl<'a> Loader<'a> {
             holders,
             searcher: Searcher::new(view),
             sources: Vec::new(),
-            listed: HashMap::new(),
+            listed: Listed::default(),
             counts_ignored: false,
             ignores_choices: false,
             excluded: [globs(&view.config.exclude), globs(&settings.exclude)],
@@ -126,7 +124,7 @@ impl<'a> Loader<'a> {
     /// What can be said from the path alone.
     fn admit(&self, source: &Source, target: &Target) -> Result<(), Reason> {
         let Target { path, located, .. } = target;
-        self.check_chosen(&source.origin, path)?;
+        self.check_chosen(&source.origin, path, source.heading())?;
         self.check_not_excluded(path, &located.real)?;
         self.view.boundary.admit(located)?;
         if let Some(fence) = &source.origin.fence {
@@ -156,8 +154,8 @@ impl<'a> Loader<'a> {
     }
 
     /// A file that no entry of the user's names gives way to one that does, and to the user's switch for it.
-    pub fn check_chosen(&self, origin: &Origin, path: &Path) -> Result<(), Reason> {
-        match self.listed.get(path).filter(|_| origin.place.is_some()) {
+    pub fn check_chosen(&self, origin: &Origin, path: &Path, heading: Option<&str>) -> Result<(), Reason> {
+        match self.listed.reason(path, heading).filter(|_| origin.place.is_some()) {
             Some(reason) => Err(reason.clone()),
             None => self.check_switched_on(origin, path),
         }

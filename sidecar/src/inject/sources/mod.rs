@@ -4,6 +4,7 @@ mod content;
 mod entries;
 mod filters;
 mod imports;
+mod listed;
 mod load;
 mod markup;
 mod origin;

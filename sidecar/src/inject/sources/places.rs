@@ -63,7 +63,7 @@ impl Loader<'_> {
         let scope = Some(Arc::new(RuleScope::new(self.view, place.tool, holder)));
         let mut source = Source::new(origin, &path, None);
         source.scope = scope.clone();
-        let admitted = (self.check_chosen(origin, &path))
+        let admitted = (self.check_chosen(origin, &path, None))
             .and_then(|()| self.check_not_excluded(&path, &file.real))
             .and_then(|()| self.fence_of(origin, &path, &file));
 
