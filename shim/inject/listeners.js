@@ -1,6 +1,7 @@
 // Forwards dsh's events to the sidecar and applies its answers. No listener throws, since that would end the turn.
 import { userMessage } from '../messages.js'
 import { printOnce } from '../notices.js'
+import { LOST } from '../wording.js'
 import { HELD, ROW_ID, finishedCall, translate } from './journal.js'
 
 /** @import { InjectNotes } from '../../schemas/protocol.js' */
@@ -8,6 +9,7 @@ import { HELD, ROW_ID, finishedCall, translate } from './journal.js'
 /** @import { Notices } from '../notices.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { Sessions } from './sessions.js' */
+/** @import { Text } from '../language.js' */
 
 /** @typedef {{ sessions: Sessions, sidecar: Connection, notices: Notices }} Injector */
 
@@ -20,7 +22,7 @@ const FIRST = { prepend: true }
  */
 export function listen(ctx, injector, followNames) {
   const { sessions, notices } = injector
-  /** @type {(agent: Agent, signal: AbortSignal | undefined, consequence: string) => (error: unknown) => undefined} */
+  /** @type {(agent: Agent, signal: AbortSignal | undefined, consequence: Text) => (error: unknown) => undefined} */
   const report = (agent, signal, consequence) => (error) =>
     void (signal?.aborted || notices.fail(agent, consequence, error))
   /** The agents whose coming step has no system block, because asking for it failed. @type {WeakSet<Agent>} */
@@ -33,9 +35,9 @@ export function listen(ctx, injector, followNames) {
       if (!agent) return assembly
       const tracker = sessions.of(agent)
       tracker.model = assembly.variables.model
-      const missed = report(agent, signal, 'Your system prompt files are not in this session yet.')
+      const missed = report(agent, signal, LOST.systemFiles)
       const block = tracker.fixedBlock() ?? (sessions.isConfigured() ? tracker.askBlock(signal).catch(missed) : '')
-      await followNames().catch(report(agent, signal, 'Your AGENTS names are not in use yet.'))
+      await followNames().catch(report(agent, signal, LOST.agentsNames))
       const text = await block
       if (text === undefined) missedBlock.add(agent)
       else missedBlock.delete(agent)
@@ -59,7 +61,7 @@ export function listen(ctx, injector, followNames) {
       // If another plugin emptied the step, adding to it would cause a model call that nobody wanted.
       if (!decision.messages.length && (step.step === 1 || step.messages.length)) return decision
       if (!sessions.isConfigured() && !sessions.of(agent).isInUse) return decision
-      const failed = report(agent, signal, 'Your files were left out of a step.')
+      const failed = report(agent, signal, LOST.stepFiles)
       const ours = await additions(injector, step, decision.messages).catch(failed)
       const notes = missedBlock.has(agent) ? { ...ours?.notes, missedBlock: true } : ours?.notes
       return { ...decision, messages: withNotes([...(ours?.messages ?? []), ...decision.messages], notes) }
@@ -79,7 +81,7 @@ export function listen(ctx, injector, followNames) {
     async ({ agent, name, arguments: input, signal }, next) => {
       const tracker = agent && sessions.isConfigured() && sessions.of(agent)
       if (!agent || !tracker || tracker.isDown) return next()
-      const unchecked = report(agent, signal, 'A call went ahead without a check for its rules.')
+      const unchecked = report(agent, signal, LOST.ruleCheck)
       const reason = await tracker.askHold(name, input, signal).catch(unchecked)
       return reason ? { kind: 'deny', reason, info: HELD } : next()
     },

@@ -198,6 +198,7 @@ test('an outage is told in Chinese, and refuses a guarded call in English', asyn
   assert.match(requests[1].toolResults[0].text, /could not be (run|checked)\. The sidecar .* could not be started/)
   assertChinese(await host.run((_, __, { state }) => state.shown))
   assertChinese((await session.command('/injected')).text)
+  for (const { data } of await session.events('command/done')) assertChinese(data.text)
   const { result } = await (await host.post({ method: 'sidecar/health', language: 'zh' })).json()
   assertChinese(result.problem)
 })

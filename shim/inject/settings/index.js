@@ -4,10 +4,12 @@ import path from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { loadProfileDirectory, readProfilePatches, reconcileProfilePatches } from '@deepseek-ai/dsh-app-boot'
 import { withFileLock, writeFileAtomic } from '@deepseek-ai/dsh-atomic-write'
-import { messageOf } from '../../errors.js'
+import { WordedError, messageOf, withCause } from '../../errors.js'
+import { inLanguage } from '../../language.js'
 import { printOnce } from '../../notices.js'
 import { expose } from '../../route.js'
 import { currentSettings } from '../../settings.js'
+import { LOST } from '../../wording.js'
 import { Config } from '../config.js'
 import { Merge } from './merge.js'
 import { PatchFile, UnusableFile } from './patch-file.js'
@@ -142,12 +144,11 @@ function reportRefusedEdits(ctx, settings, notices) {
     void stopTelling?.()
     const problem = settings.problem()
     if (!problem) return
-    const place = problem.line ? `${problem.file}, line ${problem.line}` : problem.file
-    const text = `dsh refused an edit of its settings and keeps the previous ones. ${place}: ${problem.detail}`
-    printOnce(text)
+    const text = withCause(LOST.settingsEdit(problem.file, problem.line), problem.detail)
+    printOnce(inLanguage(text), text.en)
     stopTelling = ctx.on('session/event', (session, { type }) => {
       const agent = type === 'turn/start' && !session.header.origin && ctx.get('agents')?.get(session.id)
-      if (agent) notices.fail(agent, '', text)
+      if (agent) notices.fail(agent, '', new WordedError(text))
     })
   }
   function checkQuietly() {

@@ -11,7 +11,7 @@ use crate::{
         config_file,
         reason::Reason,
     },
-    message,
+    library_errors, message,
     message::Message,
     project::{Kind, Place, Project, table},
 };
@@ -102,7 +102,7 @@ fn parse_config(path: &Path, text: &str, problems: &mut Vec<Message>) -> Result<
     }
     keys.retain(|key, _| KEYS.contains(&key.as_str()));
     let config: InjectConfig =
-        serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| Message::from(error.to_string()))?;
+        serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| library_errors::wrong_value(&error))?;
     config.validate().map_err(|failure| failure.message)?;
     Ok(config)
 }
