@@ -13,7 +13,7 @@ prepend_to_path() {
 }
 
 run_users_hook() (
-  [ -x "$users_hook" ] || exit 0
+  [ $can_run "$users_hook" ] || exit 0
   use_environment
   prepend_to_path "$git_wrapper_folder"
   exec "$users_hook" "$@"
@@ -37,7 +37,7 @@ pre-commit | prepare-commit-msg | commit-msg)
   exit $status
   ;;
 post-commit)
-  if [ -x "$users_hook" ]; then
+  if [ $can_run "$users_hook" ]; then
     report committed
     run_users_hook "$@"
   fi

@@ -6,6 +6,7 @@
 use super::git::{self, Repo};
 use crate::{
     failure::{ErrorCode, Failure, Result},
+    files::paths,
     message,
 };
 use schemars::JsonSchema;
@@ -57,12 +58,12 @@ impl GitCommit<'_> {
         let hooks_folder = self.write_scripts(index_copy)?;
 
         let mut command = self.repo.command();
-        command.env("GIT_INDEX_FILE", index_copy).args(["-c", "i18n.commitEncoding=UTF-8"]);
+        command.env("GIT_INDEX_FILE", paths::with_slashes(index_copy)).args(["-c", "i18n.commitEncoding=UTF-8"]);
         for setting in KEEP_REAL_INDEX_INTACT {
             command.args(["-c", setting]);
         }
         // The last setting, because `hook.sh` cuts it off the end.
-        command.arg("-c").arg(format!("core.hooksPath={}", hooks_folder.display()));
+        command.arg("-c").arg(format!("core.hooksPath={}", paths::with_slashes(&hooks_folder)));
         command.args(["commit", "--quiet", "--cleanup=whitespace", "--file=-"]);
         Ok(command)
     }
@@ -85,6 +86,7 @@ impl GitCommit<'_> {
             let variables = assignments(&[
                 ("hook_name", Path::new(name)),
                 ("users_hook", &users_hook),
+                ("can_run", Path::new(CAN_RUN_TEST)),
                 ("parent", Path::new(self.parent.unwrap_or_default())),
                 ("git", &git),
                 ("git_wrapper_folder", &git_wrapper_folder),
@@ -125,8 +127,9 @@ impl GitCommit<'_> {
     }
 }
 
+/// Paths get `/`, without which a shell would look a program up on PATH.
 fn assignments(variables: &[(&str, &Path)]) -> String {
-    variables.iter().map(|(name, value)| format!("{name}={}\n", quoted(&value.to_string_lossy()))).collect()
+    variables.iter().map(|(name, value)| format!("{name}={}\n", quoted(&paths::with_slashes(value)))).collect()
 }
 
 fn quoted(text: &str) -> String {
@@ -144,7 +147,9 @@ fn write_script(path: &Path, body: &str) -> Result<()> {
     write().map_err(Failure::io("write", path))
 }
 
-/// git's own test for a hook.
+/// git's own test for a hook, as an operator of the shell's. Windows has no mark that lets a file run.
+const CAN_RUN_TEST: &str = if cfg!(windows) { "-e" } else { "-x" };
+
 #[cfg(unix)]
 fn can_run(path: &Path) -> bool {
     rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()

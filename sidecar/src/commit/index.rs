@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
+    files::in_use,
     message,
 };
 use std::{
@@ -104,7 +105,7 @@ impl<'a> IndexCopy<'a> {
         if let Ok(metadata) = fs::metadata(&real) {
             let _ = fs::set_permissions(&self.path, metadata.permissions());
         }
-        fs::rename(&self.path, &real).map_err(Failure::io("replace", &real))
+        in_use::retry(|| fs::rename(&self.path, &real)).map_err(Failure::io("replace", &real))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::git::Repo;
 use crate::{
     failure::{ErrorCode, Failure, Result},
+    files::in_use,
     message,
 };
 use std::{
@@ -63,7 +64,7 @@ impl IndexLock {
 
     pub fn release(&self) -> Result<()> {
         if self.is_ours() {
-            fs::remove_file(&self.path).map_err(Failure::io("delete", &self.path))?;
+            in_use::retry(|| fs::remove_file(&self.path)).map_err(Failure::io("delete", &self.path))?;
         }
         Ok(())
     }

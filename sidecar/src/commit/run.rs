@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
+    files::in_use,
     message,
     message::Message,
 };
@@ -260,7 +261,7 @@ impl<'a> Run<'a> {
 
     /// Never while git runs: it would take the missing index for an empty one, and commit that.
     pub fn remove_folder(&self) -> Result<()> {
-        match fs::remove_dir_all(&self.folder) {
+        match in_use::retry(|| fs::remove_dir_all(&self.folder)) {
             Err(error) if self.folder.exists() => Err(Failure::io("delete", &self.folder)(error)),
             _ => Ok(()),
         }
@@ -275,7 +276,7 @@ impl<'a> Run<'a> {
 /// `git commit` outlives a killed sidecar. Its stdin is the locked message file, so the lock lasts as long as it does.
 pub fn git_is_running(run_folder: &Path) -> bool {
     match File::options().write(true).open(run_folder.join(MESSAGE_FILE)) {
-        Ok(file) => file.try_lock().and_then(|()| file.unlock().map_err(fs::TryLockError::Error)).is_err(),
+        Ok(file) => file.try_lock().map(|()| drop(file.unlock())).is_err(),
         Err(error) => error.kind() != std::io::ErrorKind::NotFound,
     }
 }

@@ -78,9 +78,10 @@ fn answer(EnvCommandParams { scope, input, open_sessions }: &EnvCommandParams, c
         ("", _) => show(&selection::status(session)),
         ("help", _) => help(),
         ("list" | "refresh", filter) => {
-            let filter = paths::unquote(filter).to_lowercase();
+            let comparable = |text: &str| paths::with_slashes(text.as_ref()).to_lowercase();
+            let filter = comparable(paths::unquote(filter));
             table(list(verb.eq_ignore_ascii_case("refresh")), |listed| {
-                [&listed.address, &listed.environment.id].iter().any(|text| text.to_lowercase().contains(&filter))
+                [&listed.address, &listed.environment.id].iter().any(|text| comparable(text).contains(&filter))
             })
         }
         ("wsl", "") if !cfg!(windows) => message!("WSL exists only on Windows.", "WSL 仅存在于 Windows。"),

@@ -26,7 +26,10 @@ pub fn is_interpreter_name(name: &str) -> bool {
 }
 
 fn without_exe(name: &str) -> String {
-    name.to_lowercase().trim_end_matches(".exe").to_owned()
+    let name = name.to_lowercase();
+    // The shims of pyenv for Windows are batch files.
+    let batch = name.strip_suffix(".bat").or(name.strip_suffix(".cmd")).filter(|_| cfg!(windows));
+    batch.unwrap_or(name.trim_end_matches(".exe")).to_owned()
 }
 
 fn is_rscript(name: &str) -> bool {

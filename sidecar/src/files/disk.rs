@@ -2,6 +2,7 @@
 
 use super::{
     cache::{Cache, Weighed},
+    spelling,
     text::{self, Fault},
 };
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,10 @@ use std::{
 pub trait Disk {
     /// What is at `path`; a link there is not followed.
     fn inspect(&self, path: &Path) -> Result<Node, Fault>;
+    /// The name that the file or folder has on the disk, where `path` spells it otherwise.
+    fn stored_name(&self, _path: &Path) -> Option<String> {
+        None
+    }
     /// The text of the file that `inspect` just gave `stamp` for.
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault>;
     /// The names in the folder that `inspect` just gave `stamp` for.
@@ -88,6 +93,9 @@ impl Listing {
 }
 
 impl Stamp {
+    /// On Windows, Rust gives only the time that a program can set back, as one does that copies or unpacks a file.
+    pub const VOUCHES_FOR_TEXT: bool = cfg!(unix);
+
     pub fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let modified = modified.unwrap_or_default();
@@ -130,7 +138,14 @@ impl Disk for LiveDisk {
         })
     }
 
+    fn stored_name(&self, path: &Path) -> Option<String> {
+        spelling::stored_name(path)
+    }
+
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault> {
+        if !Stamp::VOUCHES_FOR_TEXT {
+            return Ok(Arc::new(Text::new(text::read(path, cap)?)));
+        }
         let text = cached(&TEXTS, path, stamp, || text::read(path, cap).map(Text::new))?;
         text::within(&text.content, cap)?;
         Ok(text)

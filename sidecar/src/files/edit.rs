@@ -2,6 +2,7 @@
 
 use super::{
     disk::{Disk, LiveDisk, Node},
+    in_use,
     locate::Locator,
     text::{self, Fault},
 };
@@ -121,8 +122,15 @@ impl Edit<'_> {
         }
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(target)?;
-        Ok(())
+        // Dropping it deletes the draft, unless that has become the file.
+        let mut draft = Some(draft.into_temp_path());
+        in_use::retry(|| match draft.take().map(|draft| draft.persist(target)) {
+            Some(Err(failed)) => {
+                draft = Some(failed.path);
+                Err(failed.error)
+            }
+            _ => Ok(()),
+        })
     }
 }
 
@@ -163,7 +171,7 @@ pub fn deleted_meanwhile(path: &Path) -> Failure {
 pub fn remove(path: &Path) -> Result<()> {
     fs::symlink_metadata(path).map_err(|error| Fault::from(error).at(path))?;
     let _lock = lock_folder_of(path)?;
-    fs::remove_file(path).map_err(Failure::io("delete", path))
+    in_use::retry(|| fs::remove_file(path)).map_err(Failure::io("delete", path))
 }
 
 /// Gives a file, or a link, another name in its folder. Never replaces anything.
@@ -173,7 +181,7 @@ pub fn rename(path: &Path, name: &str) -> Result<PathBuf> {
     if fs::symlink_metadata(&renamed).is_ok() {
         return Err(already_exists(&renamed));
     }
-    fs::rename(path, &renamed).map_err(Failure::io("rename", path))?;
+    in_use::retry(|| fs::rename(path, &renamed)).map_err(Failure::io("rename", path))?;
     Ok(renamed)
 }
 
@@ -184,8 +192,9 @@ pub fn lock_folder_of(file: &Path) -> Result<File> {
     // The file itself is about to be replaced, and a lock file would litter the user's project.
     // Windows cannot lock a folder.
     let lock = if cfg!(windows) {
-        let name = text::digest(folder.to_string_lossy().to_lowercase());
-        File::create(std::env::temp_dir().join(format!("dsh-sidecar-{name}.lock")))
+        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let name = format!("dsh-sidecar-{}.lock", text::digest(real.to_string_lossy().to_lowercase()));
+        File::options().create(true).truncate(false).write(true).open(std::env::temp_dir().join(name))
     } else {
         File::open(folder)
     };

@@ -111,7 +111,14 @@ impl Disk for Observer<'_> {
         node
     }
 
+    fn stored_name(&self, path: &Path) -> Option<String> {
+        self.disk.stored_name(path)
+    }
+
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault> {
+        if !Stamp::VOUCHES_FOR_TEXT {
+            self.is_conclusive.set(false);
+        }
         let text = self.disk.read(path, stamp, cap);
         self.note_content(path, stamp, &text);
         text

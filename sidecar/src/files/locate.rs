@@ -2,6 +2,7 @@
 
 use super::{
     disk::{Disk, Listing, Node},
+    spelling,
     text::Fault,
 };
 use crate::message;
@@ -19,7 +20,7 @@ pub const MAX_DEPTH: usize = 256;
 
 #[derive(Debug, Clone)]
 pub struct Located {
-    /// The path with no link left in it.
+    /// The path with no link left in it, and with each name as its folder spells it.
     pub real: PathBuf,
     /// Never a link.
     pub node: Node,
@@ -40,6 +41,13 @@ pub struct Route {
     pub links: Vec<PathBuf>,
 }
 
+/// Where the names of a path come from. A typed one may be another spelling of the name on the disk.
+#[derive(Clone, Copy, PartialEq)]
+enum Names {
+    Typed,
+    Listed,
+}
+
 /// Lives for one request, and looks at each folder on the way once.
 pub struct Locator<'a> {
     pub disk: &'a dyn Disk,
@@ -55,8 +63,11 @@ impl<'a> Locator<'a> {
     pub fn locate(&self, path: &Path) -> Result<Located, Fault> {
         check_depth(path)?;
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => self.within(&self.folder(parent)?, name.as_ref()),
-            _ => self.find(Route::default(), path),
+            (Some(parent), Some(name)) => {
+                let Located { real, links, .. } = self.folder(parent)?;
+                self.find(Route { real, links }, name.as_ref(), Names::Typed)
+            }
+            _ => self.find(Route::default(), path, Names::Typed),
         }
     }
 
@@ -79,9 +90,9 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// Locates `relative` below a folder that is already located.
+    /// Locates a name from the listing of a folder that is already located.
     pub fn within(&self, folder: &Located, relative: &Path) -> Result<Located, Fault> {
-        self.find(Route { real: folder.real.clone(), links: folder.links.clone() }, relative)
+        self.find(Route { real: folder.real.clone(), links: folder.links.clone() }, relative, Names::Listed)
     }
 
     pub fn list(&self, folder: &Located) -> Result<Arc<Listing>, Fault> {
@@ -108,14 +119,25 @@ impl<'a> Locator<'a> {
             return Route { real, links };
         }
         let mut route = Route::default();
-        let inspect = |path: &Path| Ok(self.disk.inspect(path).unwrap_or(Node::Special));
+        // Nothing is below a missing folder, and a path can go on for thousands of names after one.
+        let missing = RefCell::new(None::<PathBuf>);
+        let inspect = |path: &Path| {
+            if missing.borrow().as_ref().is_some_and(|folder| path.starts_with(folder)) {
+                return Ok(Node::Special);
+            }
+            let node = self.disk.inspect(path);
+            if node == Err(Fault::Missing) {
+                missing.replace(Some(path.to_owned()));
+            }
+            Ok(node.unwrap_or(Node::Special))
+        };
         // Only a loop of links fails, and nothing can be read or written through one.
-        let _ = follow(&mut route, path, &inspect);
+        let _ = follow(&mut route, path, Names::Typed, self.disk, &inspect);
         route
     }
 
-    fn find(&self, mut route: Route, rest: &Path) -> Result<Located, Fault> {
-        let node = follow(&mut route, rest, &|path| self.disk.inspect(path))?;
+    fn find(&self, mut route: Route, rest: &Path, names: Names) -> Result<Located, Fault> {
+        let node = follow(&mut route, rest, names, self.disk, &|path| self.disk.inspect(path))?;
         Ok(Located { real: route.real, node, links: route.links })
     }
 }
@@ -130,7 +152,13 @@ fn check_depth(path: &Path) -> Result<(), Fault> {
 }
 
 /// Extends `route` by `rest`, and returns what is at its end.
-fn follow(route: &mut Route, rest: &Path, inspect: &dyn Fn(&Path) -> Result<Node, Fault>) -> Result<Node, Fault> {
+fn follow(
+    route: &mut Route,
+    rest: &Path,
+    names: Names,
+    disk: &dyn Disk,
+    inspect: &dyn Fn(&Path) -> Result<Node, Fault>,
+) -> Result<Node, Fault> {
     let mut node = None;
     let mut components = rest.components();
     while let Some(component) = components.next() {
@@ -138,9 +166,10 @@ fn follow(route: &mut Route, rest: &Path, inspect: &dyn Fn(&Path) -> Result<Node
         match component {
             Component::CurDir => {}
             Component::ParentDir => drop(route.real.pop()),
-            Component::Prefix(_) | Component::RootDir => route.real.push(component),
+            Component::Prefix(prefix) => route.real.push(spelling::plain_prefix(prefix)),
+            Component::RootDir => route.real.push(component),
             Component::Normal(name) => {
-                route.real.push(name);
+                route.real.push(spelling::plain_name(name));
                 match inspect(&route.real)? {
                     Node::Link(_) if route.links.len() >= MAX_LINKS => {
                         return Err(Fault::Unreadable {
@@ -150,9 +179,16 @@ fn follow(route: &mut Route, rest: &Path, inspect: &dyn Fn(&Path) -> Result<Node
                     Node::Link(target) => {
                         route.links.push(route.real.clone());
                         route.real.pop();
-                        return follow(route, &target.join(components.as_path()), inspect);
+                        return follow(route, &target.join(components.as_path()), Names::Typed, disk, inspect);
                     }
                     found => node = Some(found),
+                }
+                if spelling::IGNORES_CASE
+                    && names == Names::Typed
+                    && node != Some(Node::Special)
+                    && let Some(stored) = disk.stored_name(&route.real)
+                {
+                    route.real.set_file_name(stored);
                 }
             }
         }

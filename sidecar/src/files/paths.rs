@@ -1,5 +1,6 @@
 //! Paths as users type them, and the well-known folders. Nothing here touches the disk.
 
+use super::spelling;
 use serde::{Deserialize, Serialize};
 use std::{
     env,
@@ -80,7 +81,7 @@ pub fn shortened(path: &Path, root: Option<&Path>, home: Option<&Path>) -> Strin
     below(root).or_else(|| below(home).map(|rest| format!("~/{rest}"))).unwrap_or_else(|| path.display().to_string())
 }
 
-/// Removes `.` and `..` by spelling alone.
+/// Removes `.` and `..`, and what Windows would ignore, by spelling alone.
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
@@ -88,6 +89,8 @@ pub fn tidy(path: &Path) -> PathBuf {
             Component::CurDir => {}
             Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
             Component::ParentDir if tidy.has_root() => {}
+            Component::Prefix(prefix) => tidy.push(spelling::plain_prefix(prefix)),
+            Component::Normal(name) => tidy.push(spelling::plain_name(name)),
             other => tidy.push(other),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{GuardAction, Offence, Violation};
 use crate::{
-    files::header,
+    files::{header, spelling},
     inject::{
         rules::{self, Dialect, RuleFolder},
         sources::{DiskView, Source},
@@ -141,7 +141,7 @@ impl Guard {
         let (globs, base) = (&self.keys.globs, &self.source.base);
         let selects = || glob::any_selects(globs, |glob| glob.matches_from(base, path, self.home.as_deref()));
         if globs.iter().all(|glob| glob.is_exclusion) {
-            path.starts_with(base) && (globs.is_empty() || selects())
+            spelling::is_within(path, base) && (globs.is_empty() || selects())
         } else {
             selects()
         }
@@ -174,7 +174,7 @@ impl Guard {
 
     /// `folder` is where the command runs, if that is known.
     pub fn check_command(&self, spellings: &[String], folder: Option<&Path>) -> Option<Violation> {
-        if self.source.is_nested && folder.is_some_and(|folder| !folder.starts_with(&self.source.base)) {
+        if self.source.is_nested && folder.is_some_and(|folder| !spelling::is_within(folder, &self.source.base)) {
             return None;
         }
         let mut patterns = self.keys.forbid_commands.iter().map(|pattern| &pattern.value);

@@ -2,7 +2,7 @@
 
 use super::{Guard, rule::MAX_RULE_BYTES};
 use crate::{
-    files::disk::Node,
+    files::{disk::Node, paths},
     inject::rules::{self, Dialect, RuleFolder},
     message,
     message::Message,
@@ -80,7 +80,7 @@ pub fn runs<'p>(guard: &Guard, written: &str, files: impl Iterator<Item = &'p Pa
 
 /// One word of the shell's, which no program takes for an option.
 fn argument(path: &Path) -> String {
-    let path = path.to_string_lossy();
+    let path = paths::with_slashes(path);
     let start = if path.starts_with(['-', '@', '+']) { "./" } else { "" };
     let escaped = match cfg!(windows) {
         // PowerShell also ends a quotation at a typographic quote.

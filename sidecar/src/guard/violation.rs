@@ -1,7 +1,7 @@
 //! A broken guard, and the one line that describes it.
 
 use super::GuardAction;
-use crate::{message, message::Message};
+use crate::{files::paths, message, message::Message};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -100,7 +100,7 @@ impl Violation {
 
 /// From `root` where it lies below it, and on one line.
 pub fn shown(root: &Path, path: &Path) -> String {
-    on_one_line(&path.strip_prefix(root).unwrap_or(path).to_string_lossy())
+    on_one_line(&paths::shortened(path, Some(root), None))
 }
 
 pub fn quoted(text: &str) -> String {

@@ -9,7 +9,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::{process::Command, time::Duration};
+use std::time::Duration;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct HookExecuteParams {
@@ -59,13 +59,18 @@ impl HookOutcome {
     }
 }
 
+/// Windows has no signals. A crash gives a negative code there, and Git's bash gives a signal's number times 256.
+fn is_crash(code: i32) -> bool {
+    cfg!(windows) && (code < 0 || (code > 0 && code % 256 == 0))
+}
+
 pub fn execute(HookExecuteParams { process }: HookExecuteParams, cancel: &Cancel) -> Result<HookOutcome> {
     Ok(run(&process, cancel))
 }
 
 pub(super) fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
     let program = process.words.first().map_or("", String::as_str);
-    let mut command = Command::new(program);
+    let mut command = process::program::command(program, &process.cwd, &process.env);
     if process.clears_env {
         command.env_clear();
     }
@@ -85,7 +90,7 @@ pub(super) fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
     let ending = match outcome.ending {
         Ending::TimedOut => HookEnding::TimedOut,
         Ending::Cancelled => HookEnding::Cancelled,
-        Ending::Exited(status) => match status.code() {
+        Ending::Exited(status) => match status.code().filter(|code| !is_crash(*code)) {
             Some(code) => HookEnding::Exited { code },
             None => HookEnding::Killed { signal: Some(status.to_string()) },
         },

@@ -1,5 +1,6 @@
 //! The shell that runs a hook, and the variables that it gets.
 
+use crate::files::paths;
 use regex::Regex;
 use std::{collections::HashMap, env, path::PathBuf, sync::LazyLock};
 
@@ -14,8 +15,11 @@ const SET_BY_THE_SHELL: [&str; 9] = ["PWD", "OLDPWD", "RANDOM", "SECONDS", "UID"
 /// Shared hooks are written for bash, and Debian's `sh` answers bash syntax with the blocking exit code.
 static BASH: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     if cfg!(windows) {
-        // The bash on PATH would be WSL's.
-        Some(PathBuf::from(env::var_os("ProgramFiles")?).join(r"Git\bin\bash.exe")).filter(|bash| bash.is_file())
+        // The bash on PATH would be WSL's. Git that was installed for one user has `cmd\git.exe` on PATH.
+        let usual = env::var_os("ProgramFiles").map(|programs| PathBuf::from(programs).join("Git"));
+        let gits = which::which_all_global("git").into_iter().flatten().filter(|git| git.is_absolute());
+        let others = gits.filter_map(|git| Some(git.parent().filter(|at| at.ends_with("cmd"))?.parent()?.to_owned()));
+        usual.into_iter().chain(others).map(|git| git.join(r"bin\bash.exe")).find(|bash| bash.is_file())
     } else {
         which::which_all_global("bash").ok()?.find(|bash| bash.is_absolute())
     }
@@ -39,7 +43,7 @@ pub fn has_posix_shell() -> bool {
 /// The program and arguments that run `script`. Nothing of the event is ever written into it.
 pub fn words(script: &str, shell: Shell) -> Vec<String> {
     if shell == Shell::Bash && has_posix_shell() {
-        return vec![program().display().to_string(), "-c".into(), script.into()];
+        return vec![paths::with_slashes(&program()), "-c".into(), script.into()];
     }
     // PowerShell would turn every other code of a program into 1.
     let script = format!("{script}\nexit $LASTEXITCODE");

@@ -7,7 +7,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::{process::Command, time::Duration};
+use std::time::Duration;
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(10), max_output_bytes: 64 << 10 };
 const LAST_LINES: usize = 20;
@@ -28,7 +28,7 @@ pub struct McpDiagnosis {
 /// Runs the command once more, with no input, and reports how it ends.
 pub fn diagnose(McpDiagnoseParams { endpoint, inherited }: McpDiagnoseParams, cancel: &Cancel) -> Result<McpDiagnosis> {
     let McpEndpoint::Stdio { command, args, env, cwd } = endpoint else { return Ok(McpDiagnosis { reason: None }) };
-    let mut command = Command::new(command);
+    let mut command = process::program::command(command, cwd.as_ref(), inherited.iter().chain(&env));
     command.args(args).env_clear().envs(inherited).envs(env);
     if !cwd.is_empty() {
         command.current_dir(cwd);

@@ -5,12 +5,12 @@
 //! stderr, records the ending, and stops the whole process group.
 
 use super::{endpoint::Values, printed::Printed, redact, secrets::McpSecretText};
-use crate::process::Cancel;
+use crate::process::{Cancel, program};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
-    env, fs,
+    fs,
     io::{self, Read, Write},
     path::{Path, PathBuf},
     process::{Command, ExitStatus},
@@ -138,10 +138,8 @@ async fn supervise(job: &Job, printed: &Arc<Printed>) -> io::Result<Option<ExitS
 
 fn command_for(job: &Job) -> Command {
     let folder = if job.cwd.is_empty() { Path::new(".") } else { Path::new(&job.cwd) };
-    let search_path = job.env.get("PATH").map(Into::into).or_else(|| env::var_os("PATH"));
-    // On Windows this finds `npx.cmd` for `npx`, which `Command` alone would not.
-    let found = which::which_in(&job.command, search_path, std::path::absolute(folder).unwrap_or_default());
-    let mut command = Command::new(found.unwrap_or_else(|_| job.command.clone().into()));
+    let found = program::find(job.command.as_ref(), folder, &job.env);
+    let mut command = Command::new(found.unwrap_or_else(|| job.command.clone().into()));
     command.args(&job.args).current_dir(folder).env_remove(JOB_VARIABLE);
     for name in &job.withheld {
         command.env_remove(name);

@@ -1,13 +1,9 @@
 //! Globs as rule authors write them. They are matched without compiling, so a thousand waiting rules cost little.
 
 use super::{BadPattern, check_length};
-use crate::{message, message::Message};
+use crate::{files::spelling, message, message::Message};
 use regex::{Captures, Regex};
-use std::{
-    borrow::Cow,
-    path::{Path, is_separator},
-    sync::LazyLock,
-};
+use std::{borrow::Cow, path::Path, sync::LazyLock};
 
 const MAX_EXPANSIONS: usize = 1_000;
 
@@ -19,7 +15,7 @@ pub struct Glob {
     readings: Vec<String>,
     /// What every match ends with.
     ending: String,
-    /// What every match contains.
+    /// What every match contains, in the form of [`spelling::comparable`].
     pub literal: String,
 }
 
@@ -75,7 +71,7 @@ impl Glob {
     fn new(typed: &str, is_exclusion: bool, patterns: impl IntoIterator<Item = String>) -> Result<Self, BadPattern> {
         let (mut readings, mut literal) = (Vec::new(), None);
         for pattern in patterns {
-            let pattern = with_braces_for_groups(&pattern).into_owned();
+            let pattern = with_braces_for_groups(&spelling::folded(&pattern)).into_owned();
             // Later patterns only add to the first.
             literal.get_or_insert_with(|| longest_literal(&pattern).to_owned());
             let pattern = if pattern.starts_with('!') { format!("\\{pattern}") } else { pattern };
@@ -96,24 +92,25 @@ impl Glob {
 
     /// A quick first test on a file's name alone.
     pub fn may_match(&self, name: &str) -> bool {
-        name.ends_with(&self.ending)
+        spelling::folded(name).ends_with(&self.ending)
     }
 
+    /// `path` has `/` between its names. Letter case counts unless the system ignores it.
     pub fn matches(&self, path: &str) -> bool {
-        self.may_match(path)
+        let path = &*spelling::folded(path);
+        path.ends_with(&self.ending)
             && path.contains(&self.literal)
             && self.readings.iter().any(|reading| fast_glob::glob_match(reading, path))
     }
 
     /// Whether it matches `path` as seen from `base`, or, if it was typed so, as an absolute or `~` path.
     pub fn matches_from(&self, base: &Path, path: &Path, home: Option<&Path>) -> bool {
-        let spelled = path.to_string_lossy();
+        let spelled = spelling::comparable(path);
         // Both are tidy, and comparing them as paths would cost more than the match.
-        let from = |folder: &Path| {
-            spelled.strip_prefix(folder.to_string_lossy().trim_end_matches(is_separator))?.strip_prefix(is_separator)
-        };
+        let from =
+            |folder: &Path| spelled.strip_prefix(spelling::comparable(folder).trim_end_matches('/'))?.strip_prefix('/');
         let pattern = self.typed.trim_start_matches('!');
-        if pattern.starts_with("~/") {
+        if pattern.starts_with("~/") || (cfg!(windows) && pattern.starts_with(r"~\")) {
             return home.and_then(from).is_some_and(|rest| self.matches(&format!("~/{rest}")));
         }
         from(base).is_some_and(|relative| self.matches(relative))
@@ -130,7 +127,7 @@ pub fn any_selects(globs: &[Glob], matches: impl Fn(&Glob) -> bool) -> bool {
 }
 
 /// A backslash is a Windows separator unless it escapes a bracket.
-fn with_slashes(pattern: &str) -> String {
+pub fn with_slashes(pattern: &str) -> String {
     let escapes = |at: usize| pattern[at + 1..].starts_with(['[', ']', '(', ')', '{', '}']);
     pattern.char_indices().map(|(at, c)| if c == '\\' && !escapes(at) { '/' } else { c }).collect()
 }

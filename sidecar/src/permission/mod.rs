@@ -9,14 +9,17 @@ use crate::{
         claude,
         tools::{self, Action},
     },
-    files::paths,
+    files::{paths, spelling},
     message,
     message::Message,
-    pattern::{self, Regex, glob::Glob},
+    pattern::{
+        self, Regex,
+        glob::{self, Glob},
+    },
     shell,
 };
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[derive(Debug, Clone)]
 pub struct Rule {
@@ -156,14 +159,17 @@ impl Rule {
     /// For a rule about files: whether the absolute `path`, or a folder above it, fits. Links are not followed.
     pub fn covers_path(&self, path: &Path, folders: &Folders) -> bool {
         let Limit::Path(base, pattern) = &self.limit else { return matches!(self.limit, Limit::None) };
-        let top: PathBuf = path.ancestors().last().unwrap_or(path).into();
+        let top = path.ancestors().last().unwrap_or(path);
         let starts = match base {
-            Base::FileSystem => [Some(top.as_path()), None],
+            Base::FileSystem => [Some(top), None],
             Base::Home => [folders.home, None],
             Base::Root => [Some(folders.root), None],
             Base::Current => [Some(folders.cwd), Some(folders.root)],
         };
-        let relative = starts.into_iter().flatten().filter_map(|start| path.strip_prefix(start).ok());
+        let whole = spelling::comparable(path);
+        let below = |start| Path::new(&*whole).strip_prefix(&*spelling::comparable(start)).ok();
+        let with_drive = if matches!(base, Base::FileSystem) { with_drive_as_folder(&whole) } else { None };
+        let relative = starts.into_iter().flatten().filter_map(below).chain(with_drive.as_deref().map(Path::new));
         relative.flat_map(Path::ancestors).any(|part| pattern.matches(&paths::with_slashes(part)))
     }
 }
@@ -186,8 +192,16 @@ fn command_pattern(text: &str) -> String {
     }
 }
 
+/// `c/work` for `c:/work`, since Claude Code's rules spell that folder `//c/work` on Windows.
+fn with_drive_as_folder(path: &str) -> Option<String> {
+    let (drive, rest) = path.split_once(":/").filter(|(drive, _)| cfg!(windows) && drive.len() == 1)?;
+    Some(format!("{drive}/{rest}"))
+}
+
 /// The patterns are those of `.gitignore`: a relative one without a slash fits at any depth.
 fn path_limit(text: &str) -> Result<Limit, Message> {
+    let text = &if cfg!(windows) { glob::with_slashes(text) } else { text.to_owned() };
+    let text = &with_drive_as_folder(text).map_or_else(|| text.clone(), |path| format!("//{path}"));
     let prefixes = [("//", Base::FileSystem), ("~/", Base::Home), ("/", Base::Root), ("./", Base::Current)];
     let found = prefixes.iter().find_map(|(prefix, base)| Some((*base, text.strip_prefix(prefix)?)));
     let (base, glob) = found.unwrap_or((Base::Current, text));

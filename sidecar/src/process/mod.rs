@@ -1,7 +1,13 @@
 //! Running a child with a deadline, bounded output and a kill that reaches its whole group. Knows no feature.
 
+#[cfg(windows)]
+mod job;
+pub mod program;
+#[cfg(unix)]
 pub mod watchdog;
 
+#[cfg(windows)]
+use job::Watch;
 use process_wrap::tokio::CommandWrap;
 use std::{
     io,
@@ -13,6 +19,8 @@ use tokio::{
     time::{Instant, sleep, timeout_at},
 };
 pub use tokio_util::sync::CancellationToken as Cancel;
+#[cfg(unix)]
+use watchdog::Watch;
 
 /// How long a background process that inherited the pipes may keep them open after the child's end.
 const LINGER: Duration = Duration::from_millis(100);
@@ -93,11 +101,17 @@ async fn supervise(
     command.wrap(process_wrap::tokio::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::tokio::JobObject);
-    let mut watch = if is_watched { watchdog::Watch::start() } else { None };
-    let mut child = command.spawn()?;
-    if let (Some(watch), Some(id)) = (&mut watch, child.id()) {
-        watch.add_group(id);
+    let watch = if is_watched { Watch::start() } else { None };
+    #[cfg(windows)]
+    if let Some(watch) = &watch {
+        watch.add_command(&mut command);
     }
+    let mut child = command.spawn()?;
+    #[cfg(unix)]
+    let watch = watch.map(|mut watch| {
+        child.id().into_iter().for_each(|id| watch.add_group(id));
+        watch
+    });
     let (stdin, stdout, stderr) = (child.stdin().take(), child.stdout().take(), child.stderr().take());
 
     let ended = Cancel::new();

@@ -22,7 +22,7 @@ pub fn paths_of(project: &Project, plugin: &Path, place: &Place) -> Result<Vec<P
         _ => ("mcpServers", false),
     };
     let manifest = plugin.join(MANIFEST);
-    let usual = plugin.join(place.path);
+    let usual = paths::tidy(&plugin.join(place.path));
     let listed = match read(project, &manifest)?.remove(key) {
         None | Some(Value::Null) => return Ok(vec![usual]),
         Some(Value::Array(listed)) => listed,

@@ -20,6 +20,9 @@ pub struct Findings<T = String, L = String> {
     nodes: ByPath<NodeKind>,
     texts: ByPath<T>,
     listings: ByPath<L>,
+    /// For the paths that spell a name otherwise than the disk does.
+    #[serde(default, rename = "storedNames", skip_serializing_if = "BTreeMap::is_empty")]
+    stored_names: BTreeMap<String, String>,
 }
 
 pub type Loaded = Findings<Arc<Text>, Arc<Listing>>;
@@ -42,7 +45,12 @@ enum NodeKind {
 
 impl<T, L> Default for Findings<T, L> {
     fn default() -> Self {
-        Self { nodes: BTreeMap::new(), texts: BTreeMap::new(), listings: BTreeMap::new() }
+        Self {
+            nodes: BTreeMap::new(),
+            texts: BTreeMap::new(),
+            listings: BTreeMap::new(),
+            stored_names: BTreeMap::new(),
+        }
     }
 }
 
@@ -60,7 +68,12 @@ impl<T, L> Findings<T, L> {
             };
             all.into_iter().map(one).collect()
         }
-        Some(Findings { nodes: self.nodes, texts: each(self.texts, text)?, listings: each(self.listings, listing)? })
+        Some(Findings {
+            nodes: self.nodes,
+            texts: each(self.texts, text)?,
+            listings: each(self.listings, listing)?,
+            stored_names: self.stored_names,
+        })
     }
 }
 
@@ -156,5 +169,13 @@ impl Disk for FrozenDisk<'_> {
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {
         let listings = &mut self.findings.borrow_mut().listings;
         listings.entry(key(path)).or_insert_with(|| self.ask(|disk| disk.list(path, stamp))).clone().into()
+    }
+
+    fn stored_name(&self, path: &Path) -> Option<String> {
+        let names = &mut self.findings.borrow_mut().stored_names;
+        if !names.contains_key(&key(path)) {
+            names.insert(key(path), self.behind?.stored_name(path)?);
+        }
+        names.get(&key(path)).cloned()
     }
 }

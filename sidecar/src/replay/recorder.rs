@@ -57,7 +57,7 @@ impl Recorder {
         }
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).map_err(failure())?;
-        file.unlock().map_err(failure())?;
+        unlock(&file);
         let writer = Writer { file, scanned: 0, digests: HashSet::new(), has_failed: false };
         Ok(Self { path: path.to_owned(), writer: Mutex::new(writer) })
     }
@@ -108,12 +108,18 @@ impl Recorder {
     fn write(&self, contents: BTreeMap<&str, Line>, call: &Value) {
         let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         let written = writer.file.lock().and_then(|()| writer.append(contents, call));
-        if let Err(error) = written.and(writer.file.unlock())
+        unlock(&writer.file);
+        if let Err(error) = written
             && !std::mem::replace(&mut writer.has_failed, true)
         {
             tracing::error!("the recording {} is missing calls: {error}", self.path.display());
         }
     }
+}
+
+/// Nothing is lost if this fails. Under Wine it reports a failure although it has worked.
+fn unlock(file: &File) {
+    let _ = file.unlock();
 }
 
 /// Builds a line, which is done only if the recording does not have it yet.

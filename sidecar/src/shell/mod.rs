@@ -12,7 +12,7 @@ mod word;
 mod wrappers;
 
 pub use crate::dsh::tools::ShellSyntax;
-use crate::files::paths;
+use crate::files::{paths, spelling};
 use std::path::{Path, PathBuf};
 
 pub const MAX_SCRIPT_BYTES: usize = 4 << 20;
@@ -83,7 +83,7 @@ impl Command {
         }
         if let Some((program, arguments)) = self.words.split_first() {
             spellings.push(self.text());
-            let name = program_name(program);
+            let name = &*spelling::folded(program_name(program));
             let arguments = if name == "git" { options::git_subcommand(arguments) } else { arguments };
             spellings.push([&[name.to_owned()], arguments].concat().join(" "));
         }
@@ -121,7 +121,12 @@ impl Write {
 
 fn program_name(word: &str) -> &str {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    name.strip_suffix(".exe").unwrap_or(name)
+    let is_program =
+        |ending: &str| ["exe", "cmd", "bat", "com", "ps1"].iter().any(|one| ending.eq_ignore_ascii_case(one));
+    match name.rsplit_once('.') {
+        Some((stem, ending)) if ending == "exe" || (cfg!(windows) && is_program(ending)) => stem,
+        _ => name,
+    }
 }
 
 fn resolve(folder: Option<&Path>, word: &str) -> Option<PathBuf> {

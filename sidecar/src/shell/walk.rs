@@ -7,6 +7,7 @@ use super::{
     word::{self, Part, Word},
     wrappers::{self, Inner},
 };
+use crate::files::spelling;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -150,7 +151,7 @@ impl Walk<'_> {
             ..Command::default()
         };
         command.operands.extend(assignments.iter().filter_map(|word| Some(assignment(word)?.1.to_owned())));
-        let program = command.program().unwrap_or_default().to_owned();
+        let program = spelling::folded(command.program().unwrap_or_default()).into_owned();
         let arguments = words.get(1..).unwrap_or_default();
 
         let inner = wrappers::inner(&program, arguments, input);

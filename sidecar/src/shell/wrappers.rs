@@ -57,6 +57,12 @@ pub fn inner<'w>(program: &str, arguments: &'w [String], input: Option<&str>) ->
                 .into_iter()
                 .collect()
         }
+        // PowerShell's syntax is the nearer one, because a backslash escapes nothing in it.
+        "cmd" if cfg!(windows) => {
+            let flag =
+                arguments.iter().position(|word| ["/c", "/k"].iter().any(|flag| word.eq_ignore_ascii_case(flag)));
+            Vec::from_iter(flag.map(|flag| Inner::Script(arguments[flag + 1..].join(" "), ShellSyntax::PowerShell)))
+        }
         "eval" => vec![Inner::Script(arguments.join(" "), ShellSyntax::Posix)],
         "find" => arguments
             .split(|word| word == ";" || word == "+")

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::{edit, text},
+    files::{edit, in_use, text},
     message,
     process::Cancel,
 };
@@ -115,7 +115,7 @@ pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
         copied.map_err(Failure::io("copy", &entry.real))?;
     }
     check_not_cancelled(cancel)?;
-    fs::rename(&staged, &path).map_err(Failure::io("create", &path))?;
+    in_use::retry(|| fs::rename(&staged, &path)).map_err(Failure::io("create", &path))?;
     Ok(SkillAdded { path, skipped: contents.skipped })
 }
 

@@ -16,7 +16,7 @@ use crate::{
 use std::{
     collections::HashMap,
     ffi::{OsStr, OsString},
-    fs::{self, Metadata},
+    fs::{self, DirEntry, Metadata},
     io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
@@ -292,7 +292,11 @@ fn list(folder: &Path) -> io::Result<(Stamp, Entries)> {
         return Err(io::ErrorKind::NotADirectory.into());
     }
     let entries = fs::read_dir(folder)?.flatten().take(MAX_NAMES + 1);
-    let mut entries: Entries = entries.filter_map(|entry| Some((entry.file_name(), entry.metadata().ok()?))).collect();
+    // A Windows folder keeps its own copy of each file's size and time, which lags while the file is open.
+    let metadata_of =
+        |entry: &DirEntry| if cfg!(windows) { fs::symlink_metadata(entry.path()) } else { entry.metadata() };
+    let mut entries: Entries =
+        entries.filter_map(|entry| Some((entry.file_name(), metadata_of(&entry).ok()?))).collect();
     entries.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     Ok((Stamp::of(&metadata), entries))
 }

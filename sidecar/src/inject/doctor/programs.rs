@@ -6,14 +6,13 @@ use semver::{Version, VersionReq};
 use std::{
     env::{self, consts},
     path::{Path, PathBuf},
-    process::Command,
     time::Duration,
 };
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 4096 };
 
 fn version_of(program: &Path) -> Result<Version, String> {
-    let mut command = Command::new(program);
+    let mut command = process::program::command(program, ".".as_ref(), []);
     command.arg("--version");
     let outcome =
         process::run(command, b"", LIMITS, &Cancel::new()).map_err(|error| format!("cannot be started: {error}"))?;

@@ -2,7 +2,7 @@
 
 use super::report::UnloadedFolder;
 use crate::{
-    files::{paths, walk},
+    files::{paths, spelling, walk},
     inject::{Decision, config::InjectMode, inputs::Inputs, rules::RuleFolder, triggers},
     message,
     message::Message,
@@ -49,7 +49,7 @@ impl Survey {
             rule_folders.filter(|folder| folder.holder.starts_with(&root) && seen.insert(folder.path())).collect();
         let mut joined = (String::new(), Vec::new());
         for file in files.iter().flatten() {
-            joined.0.extend([file, "\0"]);
+            joined.0.extend([&*spelling::folded(file), "\0"]);
             joined.1.push(joined.0.len());
         }
         Self { root, files, joined, rule_folders, warning }

@@ -36,7 +36,7 @@ impl RuleFolder {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.holder.join(self.place.path)
+        self.holder.join(self.place.path.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     /// The subfolder on the way to `path` in which the tool keeps something other than rules.

@@ -51,7 +51,7 @@ impl ProjectSettings {
         static PARSED: Cache<OsString, String, Arc<ProjectSettings>> = Cache::with_mebibytes(4);
         let place = table::places(Kind::Instructions).find(|place| is_settings_file(place));
         let (Some(place), Some(root)) = (place, project.root()) else { return Arc::default() };
-        let path = root.join(place.path);
+        let path = root.join(place.path.replace('/', std::path::MAIN_SEPARATOR_STR));
         let empty = || Self { place: Some(place), path: path.clone(), ..Self::default() };
         let text = match view.locator.folder(&path) {
             Err(Fault::Missing) => return Arc::default(),

@@ -1,6 +1,9 @@
 //! Finds the few paths that a glob could match, so that thousands of rules are not each tried on every path.
 
-use crate::inject::{glob::Glob, touches::Touch};
+use crate::{
+    files::spelling,
+    inject::{glob::Glob, touches::Touch},
+};
 use std::{borrow::Cow, collections::HashMap};
 
 /// With fewer paths than this, trying them all is quicker.
@@ -25,7 +28,7 @@ impl PathIndex {
             if touch.is_folder {
                 index.folders.push(number);
             }
-            for trigram in trigrams(touch.in_project.as_os_str().as_encoded_bytes()) {
+            for trigram in trigrams(spelling::comparable(&touch.in_project).as_bytes()) {
                 let paths = index.by_trigram.entry(trigram).or_default();
                 if paths.last() != Some(&number) {
                     paths.push(number);
