@@ -174,7 +174,6 @@ fn claude_codes_extras_are_marked_and_not_applied() {
     assert_eq!(rig.expand("Use `println!` and `!`.\n```\n!`x`\n```", "")["note"], Value::Null);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_projects_links_stay_inside_it() {
     let mut rig = Rig::new();

@@ -119,7 +119,6 @@ fn only_one_of_many_creations_of_a_name_succeeds() {
     assert_eq!((0..10).filter(|_| sidecar.receive().get("result").is_some()).count(), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn no_name_or_link_reaches_outside_the_folder() {
     let mut rig = Rig::new();

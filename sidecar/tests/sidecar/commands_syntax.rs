@@ -1,11 +1,6 @@
 //! Other tools' syntax in command files: arguments, shell inserts and mentioned files.
-#![cfg(unix)]
 
-use crate::{
-    commands::Rig,
-    support::{saved_variants, seeded},
-};
-use proptest::prelude::*;
+use crate::{commands::Rig, support::saved_variants};
 use serde_json::{Value, json};
 use std::process::Command;
 
@@ -25,9 +20,11 @@ impl Rig {
             params["outputs"] = json!(outputs);
             let answer = self.call("expand", params.clone())?;
             let Some(run) = answer.get("run") else { return Ok(answer) };
+            // On Windows the command is for PowerShell, which spells a variable in its own way.
+            let script = run["command"].as_str().unwrap().replace(if cfg!(windows) { "${env:" } else { "${" }, "${");
             let env = run["env"].as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap()));
-            let mut bash = Command::new("bash");
-            bash.args(["-c", run["command"].as_str().unwrap()]).envs(env).current_dir(self.scratch.path("project"));
+            let mut bash = Command::new(crate::system::bash());
+            bash.args(["-c", &script]).envs(env).current_dir(self.scratch.path("project"));
             let ran = crate::support::Ran::of(&mut bash);
             outputs.push(
                 json!({ "command": run["command"], "exitCode": ran.code, "stdout": ran.stdout, "stderr": ran.stderr }),
@@ -114,8 +111,11 @@ fn an_insert_is_replaced_by_its_output() {
         ("```\n!`echo in`\n```\n```!\necho 1\n# don't\necho $1\n```\nEnd", "2", "```\nin\n```\n1\n2\nEnd"),
         ("!`printf '[%s]' $ARGUMENTS`", "a 'b c' *", "[a][b c][*]"),
         ("!`printf '[%s]' x $ARGUMENTS $0`", "", "[x]"),
+        #[cfg(unix)]
         ("!`printf '[%s]' \"<$ARGUMENTS>\" '<$1>' \"$(echo $2)\"`", "a 'b  c'", "[<a 'b  c'>][<a>][b  c]"),
+        #[cfg(unix)]
         ("!`echo a b | awk '{print $2}'` $1 $2", "x y", "b x y"),
+        #[cfg(unix)]
         ("!`basename ${CLAUDE_PROJECT_DIR}; basename $CLAUDE_PROJECT_DIR`", "", "project\nproject"),
         ("!`echo $(($1 + 1))`", "2", "3"),
         // Neither an argument nor an output is read again.
@@ -156,16 +156,18 @@ fn an_insert_that_reads_text_as_code_takes_only_plain_arguments() {
     assert!(!rig.scratch.path("project/ran").exists());
 }
 
-proptest! {
-    #![proptest_config(seeded(2))]
+// On Windows dsh runs an insert with PowerShell, for which `windows.rs` has a test.
+#[cfg(unix)]
+proptest::proptest! {
+    #![proptest_config(crate::support::seeded(2))]
     #[test]
-    fn an_argument_never_becomes_shell_syntax(inputs in prop::collection::vec(r#"([;&|<>()$`'"\\*!# \n]|touch ran|\$\(touch ran\)){1,8}"#, 25)) {
+    fn an_argument_never_becomes_shell_syntax(inputs in proptest::collection::vec(r#"([;&|<>()$`'"\\*!# \n]|touch ran|\$\(touch ran\)){1,8}"#, 25)) {
         let mut rig = Rig::new();
         for input in inputs {
             let template = "!`printf %s \"<$ARGUMENTS>\" '<$ARGUMENTS>' \"$(cat <<<\"<$ARGUMENTS>\")\"; : $ARGUMENTS $1`";
             let text = rig.as_claude(template, &input).unwrap()["text"].take();
-            prop_assert_eq!(text, format!("<{}>", input.trim()).repeat(3));
-            prop_assert!(!rig.scratch.path("project/ran").exists());
+            proptest::prop_assert_eq!(text, format!("<{}>", input.trim()).repeat(3));
+            proptest::prop_assert!(!rig.scratch.path("project/ran").exists());
         }
     }
 }

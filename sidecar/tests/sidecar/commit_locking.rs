@@ -4,9 +4,9 @@ use crate::{
     commit_execute::{first, planned, release, start_until},
     commit_support::{Project, assert_has, wait_until},
     support::seeded,
+    system,
 };
 use proptest::prelude::*;
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use std::fs;
 
@@ -18,7 +18,11 @@ fn is_locked(project: &Project) -> bool {
 
 fn terminate_sidecar(project: &mut Project) {
     let mut old = project.restart();
-    kill_process(Pid::from_child(&old.child), Signal::TERM).unwrap();
+    #[cfg(unix)]
+    rustix::process::kill_process(rustix::process::Pid::from_child(&old.child), rustix::process::Signal::TERM).unwrap();
+    // Windows has no gentler way, and Node's `kill` does the same there.
+    #[cfg(windows)]
+    old.child.kill().unwrap();
     old.child.wait().unwrap();
 }
 
@@ -219,9 +223,7 @@ fn pause_script(nth: usize) -> String {
 
 fn kill_git_and_hook(project: &Project) {
     let pids = fs::read_to_string(project.scratch.path("pids")).unwrap();
-    for pid in pids.split_whitespace().rev() {
-        kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
-    }
+    system::kill(pids.split_whitespace().rev());
 }
 
 /// No commit, and nothing that is staged, takes a file back to an earlier content.

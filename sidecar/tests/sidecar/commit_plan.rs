@@ -1,8 +1,9 @@
 //! Status, diffs, publishing and the review.
 
 use crate::commit_support::{Project, assert_has, edited, numbered};
+use crate::system::{is_allowed_name, symlink};
 use serde_json::{Value, json};
-use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
+use std::fs;
 
 #[test]
 fn planning_changes_neither_index_nor_files_nor_refs() {
@@ -73,21 +74,30 @@ fn every_kind_of_change_is_committed() {
     project.write("新 name.txt", edited(&[2, 20]));
     project.make_executable("run.sh");
     project.write("becomes-folder/below", "below\n");
-    std::os::unix::fs::symlink("run.sh", root.join("becomes-link")).unwrap();
-    std::os::unix::fs::symlink("becomes-folder", root.join("was-folder")).unwrap();
+    // Git for Windows keeps no links unless it is told to.
+    if cfg!(unix) {
+        symlink("run.sh", &root.join("becomes-link"));
+        symlink("becomes-folder", &root.join("was-folder"));
+    }
     project.write("image.bin", b"\0\x01\xff");
     project.write("dos.crlf", "a\r\nb\r\n");
     project.write("intended", "");
     project.git("add -N intended");
-    for name in ["-rf", ":(glob)*", "a\nb", "tab\t\"q\" [x].txt", " lead", "diff --git a"] {
+    for name in ["-rf", ":(glob)*", "a\nb", "tab\t\"q\" [x].txt", " lead", "diff --git a"]
+        .into_iter()
+        .filter(|name| is_allowed_name(name))
+    {
         project.write(name, format!("diff --git {name}\n@@ -1 +1 @@\n"));
     }
-    if cfg!(target_os = "linux") {
-        project.write(OsStr::from_bytes(b"latin\xe9"), b"caf\xe9\n");
-    }
+    #[cfg(target_os = "linux")]
+    project.write(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"latin\xe9"), b"caf\xe9\n");
     let status = project.status();
-    for line in ["renamed old name.txt -> 新 name.txt +2 -2, 2 hunks", "100644 -> 100755", "(binary", "\"a\\nb\""] {
+    for line in ["renamed old name.txt -> 新 name.txt +2 -2, 2 hunks", "(binary"] {
         assert_has(&status, line);
+    }
+    if cfg!(unix) {
+        assert_has(&status, "100644 -> 100755");
+        assert_has(&status, "\"a\\nb\"");
     }
 
     let (before, renamed) = (project.work_tree(), project.id("新 name.txt", false));

@@ -58,9 +58,11 @@ fn take(project: &Project, name: &str, step: &Step, serial: usize) {
             remove();
             project.write(path.join("inner"), format!("inner {serial}\n"));
         }
+        // Git for Windows keeps no links unless it is told to.
+        Step::BecomeLink if cfg!(windows) => {}
         Step::BecomeLink => {
             remove();
-            std::os::unix::fs::symlink(format!("target-{serial}"), &path).unwrap();
+            crate::system::symlink(format!("target-{serial}"), &path);
         }
         Step::BecomeBinary => project.write(name, format!("\0{serial}")),
         Step::MakeExecutable if path.exists() => project.make_executable(name),

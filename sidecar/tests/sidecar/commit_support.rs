@@ -1,11 +1,13 @@
 //! A real repository with a commit session on it.
 
-use crate::support::{Scratch, Sidecar};
+use crate::{
+    support::{GIT_SETTINGS, Scratch, Sidecar},
+    system,
+};
 use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
     fs,
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::{Command, Output},
     time::{Duration, Instant},
@@ -45,8 +47,7 @@ impl Project {
     /// With a first commit of `files`, unless there are none.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let scratch = Scratch::new();
-        let settings = "[user]\nname = Test\nemail = test@example.com\n[maintenance]\nauto = false\n";
-        scratch.write("home/.gitconfig", settings);
+        scratch.write("home/.gitconfig", GIT_SETTINGS);
         let (root, sidecar) = (scratch.path("project"), scratch.serve());
         let project = Self { scratch, sidecar, root, session: "session-git-commit-1".into(), config: json!({}) };
         project.git("init -q -b main --template=");
@@ -64,7 +65,7 @@ impl Project {
 
     pub fn try_git(&self, line: &str) -> Output {
         let mut git = Command::new("git");
-        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.scratch.path("home"));
+        system::isolate(&mut git, &self.scratch.path("home"));
         git.env("GIT_OPTIONAL_LOCKS", "0").current_dir(&self.root).args(shlex::split(line).unwrap()).output().unwrap()
     }
 
@@ -90,7 +91,7 @@ impl Project {
     }
 
     pub fn make_executable(&self, path: impl AsRef<Path>) {
-        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        system::make_executable(&self.root.join(path));
     }
 
     pub fn hook(&self, name: &str, script: &str) {
@@ -100,7 +101,7 @@ impl Project {
     }
 
     /// Every file's mode, time and bytes.
-    pub fn work_tree(&self) -> BTreeMap<PathBuf, (u32, std::time::SystemTime, Vec<u8>)> {
+    pub fn work_tree(&self) -> BTreeMap<PathBuf, (fs::Permissions, std::time::SystemTime, Vec<u8>)> {
         let (mut files, mut folders) = (BTreeMap::new(), vec![self.root.clone()]);
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder).unwrap().flatten().filter(|entry| entry.file_name() != ".git") {
@@ -111,7 +112,7 @@ impl Project {
                 }
                 let link = fs::read_link(&path).map(|target| target.into_os_string().into_encoded_bytes());
                 let bytes = link.or_else(|_| fs::read(&path)).unwrap();
-                files.insert(path, (metadata.permissions().mode(), metadata.modified().unwrap(), bytes));
+                files.insert(path, (metadata.permissions(), metadata.modified().unwrap(), bytes));
             }
         }
         files

@@ -1,6 +1,9 @@
-use crate::support::{Ran, Scratch};
+use crate::{
+    support::{Ran, Scratch},
+    system,
+};
 use serde_json::json;
-use std::os::unix::fs::PermissionsExt;
+use std::env::consts::EXE_SUFFIX;
 
 const NAME: &str = "dsh-prompt-file-injector";
 const PROFILE: &str = "home/.dsh/profiles/web";
@@ -14,7 +17,7 @@ impl Install {
         install.bundles(&[NAME]);
         install.config("{entries: [{path: a.md, mode: system}]}");
         install.0.write("project/a.md", "A");
-        install.0.link("bin/dsh-sidecar", env!("CARGO_BIN_EXE_dsh-sidecar"));
+        install.sidecar();
         install.program("bin/dsh", "0.2.1-rc.2");
         install
     }
@@ -35,8 +38,17 @@ impl Install {
     }
 
     fn program(&self, path: &str, version: &str) {
-        let file = self.0.write(path, format!("#!/bin/sh\necho {version}\n"));
-        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+        system::write_program(&self.0.path(path), &format!("echo {version}"));
+    }
+
+    /// Puts the real binary on PATH.
+    fn sidecar(&self) {
+        let path = self.0.path(format!("bin/dsh-sidecar{EXE_SUFFIX}"));
+        if cfg!(windows) {
+            std::fs::copy(env!("CARGO_BIN_EXE_dsh-sidecar"), self.0.write(path, "")).unwrap();
+        } else {
+            system::write_program(&path, &format!(r#"exec {} "$@""#, system::sidecar_line()));
+        }
     }
 
     fn doctor(&self) -> Ran {
@@ -70,11 +82,19 @@ fn versions_are_checked() {
         install.program("bin/dsh", version);
         install.doctor().expect(code, &[version]);
     }
-    install.program(&format!("{PROFILE}/node_modules/{NAME}/target/release/dsh-sidecar"), "dsh-sidecar 0.0.1");
-    install.doctor().expect(1, &["is version 0.0.1, but it needs", "Remedy: run `cargo install"]);
+    // On Windows only an `.exe` counts as the sidecar, so there it is the package that gets another version.
+    let told = if cfg!(windows) {
+        let manifest = include_str!("../../../package.json").replacen(dsh_sidecar::VERSION, "0.0.1", 1);
+        install.write(&format!("node_modules/{NAME}/package.json"), manifest);
+        "but it needs 0.0.1"
+    } else {
+        install.program(&format!("{PROFILE}/node_modules/{NAME}/target/release/dsh-sidecar"), "dsh-sidecar 0.0.1");
+        "is version 0.0.1, but it needs"
+    };
+    install.doctor().expect(1, &[told, "Remedy: run `cargo install"]);
 
     let install = Install::new();
-    std::fs::remove_file(install.0.path("bin/dsh-sidecar")).unwrap();
+    std::fs::remove_file(install.0.path(format!("bin/dsh-sidecar{EXE_SUFFIX}"))).unwrap();
     install.doctor().expect(1, &["dsh-sidecar cannot be started", "cargo install"]);
 }
 

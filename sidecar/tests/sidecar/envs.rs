@@ -1,14 +1,18 @@
 //! Session environments. The interpreters here are scripts that print their own path and arguments.
-#![cfg(unix)]
 
 mod choosing;
 mod discovery;
+mod powershell;
+#[cfg(unix)]
 mod shell;
 mod stored;
 
-use crate::support::{Scratch, Sidecar};
+use crate::{
+    support::{Scratch, Sidecar},
+    system,
+};
 use serde_json::{Value, json};
-use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 struct World {
     scratch: Scratch,
@@ -26,7 +30,8 @@ impl World {
     }
 
     fn search_path(scratch: &Scratch) -> String {
-        format!("{0}/bin:{0}/project/bin:/usr/bin:/bin", scratch.root.display())
+        let folders = [scratch.path("bin"), scratch.path("project/bin"), "/usr/bin".into(), "/bin".into()];
+        std::env::join_paths(folders).unwrap().into_string().unwrap()
     }
 
     fn serve(scratch: &Scratch, variables: &[(&str, &str)]) -> Sidecar {
@@ -39,13 +44,7 @@ impl World {
     }
 
     fn script(&self, relative: &str, body: &str) -> PathBuf {
-        // Written by a child: a descriptor that a parallel test's fork inherits would make the file "busy".
-        let draft = self.scratch.write(format!("{relative}.draft"), format!("#!/bin/sh\n{body}\n"));
-        let path = self.scratch.path(relative);
-        assert!(std::process::Command::new("cp").args([&draft, &path]).status().unwrap().success());
-        fs::remove_file(draft).unwrap();
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-        path
+        system::write_program(&self.scratch.path(relative), body)
     }
 
     fn programs(&self, prefix: &str, relatives: &[&str]) {
@@ -92,7 +91,7 @@ impl World {
     }
 
     fn short(&self, text: &str) -> String {
-        text.replace(self.scratch.root.to_str().unwrap(), "@")
+        self.scratch.shorten(text, "@")
     }
 
     /// The listing without what this machine has of its own.

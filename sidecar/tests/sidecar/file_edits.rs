@@ -88,7 +88,6 @@ fn the_next_edit_clears_up_after_a_crash() {
     assert_eq!(names_beside(&path), [".file.backup", "file"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_its_target_changes() {
     let scratch = Scratch::new();
@@ -100,7 +99,7 @@ fn a_link_stays_a_link_and_its_target_changes() {
     assert_eq!(fs::read_to_string(target).unwrap(), "new");
 
     let dangling = scratch.path("a/dangling");
-    std::os::unix::fs::symlink("../dotfiles/later", &dangling).unwrap();
+    crate::system::symlink("../dotfiles/later", &dangling);
     replace(&dangling, "old", "made").unwrap();
     assert!(dangling.is_symlink());
     assert_eq!(fs::read_to_string(scratch.path("dotfiles/later")).unwrap(), "made");
@@ -109,7 +108,6 @@ fn a_link_stays_a_link_and_its_target_changes() {
     assert!(replace(&looping, "a", "b").unwrap_err().message.english().contains("loop"));
 }
 
-#[cfg(unix)]
 #[test]
 fn renaming_and_deleting_touch_a_link_and_not_its_target() {
     let scratch = Scratch::new();

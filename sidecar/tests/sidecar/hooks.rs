@@ -5,7 +5,10 @@ mod guards;
 mod project;
 mod test_runs;
 
-use crate::support::{Scratch, Sidecar, saved_variants};
+use crate::{
+    support::{Scratch, Sidecar, saved_variants},
+    system,
+};
 use serde_json::{Value, json};
 use std::{fs, path::Path, time::Duration};
 
@@ -52,9 +55,7 @@ fn wait_until(condition: impl Fn() -> bool) {
 }
 
 fn is_running(pid_file: &Path) -> bool {
-    let pid = fs::read_to_string(pid_file).unwrap();
-    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
-    !state.is_empty() && !state.starts_with(b"Z")
+    system::is_running(fs::read_to_string(pid_file).unwrap().trim())
 }
 
 impl Rig {
@@ -122,7 +123,12 @@ fn each_event_reaches_stdin_in_a_project_whose_path_has_a_space() {
     }
     let folder = rig.scratch.path("my project").display().to_string();
     let verdict = rig.verdict("SessionStart", &[r#"[[ 1 ]] && echo "$PWD|$DSH_PROJECT_DIR|$CLAUDE_PROJECT_DIR""#]);
-    assert!(verdict["context"].as_str().unwrap().contains(&format!("\n{folder}|{folder}|{folder}\n")));
+    // Git's bash has a spelling of its own for a Windows folder.
+    let in_bash =
+        crate::support::Ran::of(std::process::Command::new(system::bash()).args(["-c", "pwd"]).current_dir(&folder))
+            .stdout;
+    let current = if cfg!(windows) { in_bash.trim() } else { &folder };
+    assert!(verdict["context"].as_str().unwrap().contains(&format!("\n{current}|{folder}|{folder}\n")));
 }
 
 #[test]
@@ -305,7 +311,7 @@ fn a_background_child_that_holds_stdout_does_not_hold_the_answer() {
     let result = rig.set("UserPromptSubmit", json!({ "hooks": [hook] })).run(occasion("UserPromptSubmit"));
     let pid_file = rig.scratch.path("my project/pid");
     assert!(is_running(&pid_file));
-    std::process::Command::new("sh").arg("-c").arg("kill $(cat \"$0\")").arg(pid_file).status().unwrap();
+    system::kill(fs::read_to_string(pid_file).unwrap().split_whitespace());
     assert_eq!((&result["runs"][0]["status"], &result["runs"][0]["stdout"]), (&json!("passed"), &json!("ok")));
 }
 

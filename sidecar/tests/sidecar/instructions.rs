@@ -1,5 +1,3 @@
-#![cfg(unix)]
-
 use crate::support::{Scratch, Sidecar};
 use serde_json::{Value, json};
 use std::fs;

@@ -1,4 +1,4 @@
-//! Each stated limit, just past its value, in a process that may not have more than 512 MiB.
+//! Each stated limit, just past its value, in a process that may not have more than 512 MiB where Linux can see to that.
 
 use crate::{
     inject::chat::{Chat, entry},
@@ -9,9 +9,12 @@ use std::{fs, process::Command};
 
 fn capped(entries: impl IntoIterator<Item = serde_json::Value>) -> Chat {
     let mut chat = Chat::listing(entries);
+    if !cfg!(target_os = "linux") {
+        return chat;
+    }
     let plain = chat.disk.command();
     let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -d 524288 && exec \"$0\" serve"]).arg(plain.get_program());
+    shell.args(["-c", "ulimit -d 524288 && exec \"$@\" serve", "sh"]).arg(plain.get_program()).args(plain.get_args());
     chat.sidecar = Sidecar::start(shell.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?)))));
     chat
 }

@@ -3,6 +3,7 @@ mod project;
 mod secrets;
 
 use crate::support::{Scratch, Sidecar, saved_variants};
+use crate::system;
 use serde_json::{Value, json};
 use std::fs;
 
@@ -262,7 +263,6 @@ fn replacing_keeps_switches_and_stored_values_unless_told_otherwise() {
     assert_eq!(setup.stored()["s"], expected);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_line_in_command_is_split_whether_or_not_there_are_arguments() {
     let mut setup = Setup::new();
@@ -279,7 +279,7 @@ fn a_line_in_command_is_split_whether_or_not_there_are_arguments() {
         let plan = setup.plan_of(json!({ "command": command, "args": ["last"], "cwd": "~" }));
         let endpoint = &plan["launches"][0]["endpoint"];
         let words = [&endpoint["command"]].into_iter().chain(endpoint["args"].as_array().unwrap());
-        let words: Vec<_> = words.map(|word| word.as_str().unwrap().replace(&home, "~")).collect();
+        let words: Vec<_> = words.map(|word| system::slashed(word.as_str().unwrap().replace(&home, "~"))).collect();
         assert_eq!(words.join("|"), expected);
     }
 }
@@ -349,14 +349,16 @@ fn a_malformed_file_is_never_overwritten_or_quoted() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_diagnosis_has_the_end_of_stderr_and_only_the_given_variables() {
     let script = "seq 100 >&2; echo \"$A $B ${TOKEN:-none}\" >&2; exit 2";
-    let endpoint =
-        json!({ "transport": "stdio", "command": "/bin/sh", "args": ["-c", script], "env": { "A": "a" }, "cwd": "" });
+    let endpoint = json!({ "transport": "stdio", "command": system::bash(), "args": ["-c", script], "env": { "A": "a" }, "cwd": "" });
     let inherited = json!({ "B": "b", "PATH": std::env::var("PATH").unwrap() });
     let answer = Setup::new().sidecar.call("mcp/diagnose", json!({ "endpoint": endpoint, "inherited": inherited }));
     let reason = answer["reason"].as_str().unwrap();
-    assert!(reason.starts_with("the command ended (exit status: 2)\n82\n") && reason.ends_with("a b none"), "{reason}");
+    assert!(
+        reason.starts_with(&format!("the command ended ({})\n82\n", system::exit_status(2)))
+            && reason.ends_with("a b none"),
+        "{reason}"
+    );
 }

@@ -1,5 +1,4 @@
 //! Commands, skills and agents in other tools' folders, in the personal ones and in plugins.
-#![cfg(unix)]
 
 use crate::{
     commands::Rig,
@@ -17,7 +16,7 @@ fn listed(scratch: &Scratch, kind: &str) -> String {
     let items = scratch.run(&["project", "--json"]).json()["items"].take();
     let line = |item: &Value| {
         let [path, status, reason] = ["path", "status", "reason"].map(|key| item[key].as_str().unwrap_or_default());
-        format!("{path} {status} {reason}").trim_end().replace(&format!("{}/", scratch.root.display()), "") + "\n"
+        scratch.shorten(format!("{path} {status} {reason}").trim_end(), "ROOT").replace("ROOT/", "") + "\n"
     };
     items.as_array().unwrap().iter().filter(|item| item["kind"] == kind).map(line).collect()
 }
@@ -68,7 +67,7 @@ fn each_tools_commands_are_read_in_its_own_format_once_the_project_is_used() {
         assert_eq!(rig.type_line(line).unwrap()["text"], expected);
     }
     let report = rig.call("report", json!({})).unwrap()["text"].take();
-    let report = report.as_str().unwrap().replace(&format!("{}/", rig.scratch.root.display()), "");
+    let report = rig.scratch.shorten(report.as_str().unwrap(), "ROOT").replace("ROOT/", "");
     insta::assert_snapshot!(format!("{report}\n\n{}", listed(&rig.scratch, "command")));
 }
 
@@ -117,7 +116,12 @@ fn personal_and_plugin_commands_come_after_the_projects() {
         rig.scratch.write(format!("{folder}/commands/all.md"), folder);
     }
     rig.scratch.write("home/.claude/commands/mine.md", "!`echo mine`");
-    rig.scratch.write("kit/commands/kit.md", "!`basename ${CLAUDE_PLUGIN_ROOT}` @${CLAUDE_PLUGIN_ROOT}/guide.md");
+    let insert = if cfg!(windows) {
+        r#"!`echo "${CLAUDE_PLUGIN_ROOT}" | tail -c 4`"#
+    } else {
+        "!`basename ${CLAUDE_PLUGIN_ROOT}`"
+    };
+    rig.scratch.write("kit/commands/kit.md", format!("{insert} @${{CLAUDE_PLUGIN_ROOT}}/guide.md"));
     rig.scratch.write("kit/guide.md", "GUIDE");
     let kit = add_plugin(&rig.scratch);
     let text = rig.type_line("/kit").unwrap()["text"].take();

@@ -108,7 +108,6 @@ fn an_item_can_be_switched_off_and_the_offer_declined() {
     assert_eq!(item(&choose(json!({ "action": "switch", "id": id, "on": true })), "review.md")["status"], "active");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_linked_item_is_used_once_and_a_link_out_of_the_project_is_one_broken_item() {
     let disk = with_setup();

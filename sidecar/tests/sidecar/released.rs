@@ -3,9 +3,9 @@
 //! The sample's first line holds the files to start with. Each other line holds a request, and the shape of the result
 //! that version 0.1.0 gave. `ROOT` is the scratch folder, and `{{METHOD POINTER}}` a part of that method's last result.
 
-use crate::support::Scratch;
+use crate::{support::Scratch, system};
 use serde_json::Value;
-use std::{collections::HashMap, fs, os::unix::fs::PermissionsExt, process::Command};
+use std::{collections::HashMap, process::Command};
 
 const SAMPLE: &str = include_str!("../../../tests/formats/requests-v1.jsonl");
 
@@ -41,12 +41,12 @@ fn first_loss(shape: &Value, value: &Value, at: &str) -> Option<String> {
 #[test]
 fn every_released_method_answers_as_it_did() {
     let disk = Scratch::new();
-    let sample = SAMPLE.replace("ROOT", disk.root.to_str().unwrap());
+    let sample = SAMPLE.replace("ROOT", &system::slashed(&disk.root));
     let mut lines = sample.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     for (path, text) in lines.next().unwrap()["files"].as_object().unwrap() {
         disk.write(path, text.as_str().unwrap());
     }
-    fs::set_permissions(disk.path("tool/bin/python"), fs::Permissions::from_mode(0o755)).unwrap();
+    system::make_executable(&disk.path("tool/bin/python"));
     let git = Command::new("git").args(["init", "-qb", "main", "--template="]).arg(disk.path("project")).status();
     assert!(git.unwrap().success());
 

@@ -1,5 +1,3 @@
-#![cfg(unix)]
-
 use crate::support::{Scratch, Sidecar, saved_variants};
 use serde_json::{Value, json};
 use std::fs;
@@ -155,14 +153,13 @@ fn a_destination_must_be_the_only_one_of_its_kind() {
 
 #[test]
 fn an_import_copies_the_folder_without_what_lies_outside_it() {
-    use std::os::unix::fs::PermissionsExt;
     let mut setup = Setup::new();
     setup.scratch.write("in/skill.md", &saved_variants(SKILL)[2].1);
     for file in ["in/.git/HEAD", "in/lib/node_modules/x", "private.txt", &format!("{ROOT}/.dsh-sidecar-staging/a/old")]
     {
         setup.scratch.write(file, "x");
     }
-    fs::set_permissions(setup.scratch.write("in/lib/run.sh", "run"), fs::Permissions::from_mode(0o755)).unwrap();
+    crate::system::make_executable(&setup.scratch.write("in/lib/run.sh", "run"));
     setup.scratch.link("in/alias.sh", "in/lib/run.sh");
     setup.scratch.link("in/out.txt", "private.txt");
     assert_eq!(setup.import("in").unwrap()["skipped"], json!(["out.txt"]));
@@ -171,7 +168,8 @@ fn an_import_copies_the_folder_without_what_lies_outside_it() {
     assert_eq!(setup.names_in(&format!("{ROOT}/a/lib")), ["run.sh"]);
     let copy = setup.scratch.path(ROOT).join("a");
     assert_eq!(fs::read_to_string(copy.join("SKILL.md")).unwrap(), SKILL);
-    assert_eq!(fs::metadata(copy.join("lib/run.sh")).unwrap().permissions().mode() & 0o111, 0o111);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(copy.join("lib/run.sh")).unwrap()) & 0o111, 0o111);
     assert_eq!(setup.import("in/skill.md"), Err(json!("exists")));
 }
 
@@ -202,8 +200,8 @@ fn a_file_is_imported_alone_and_a_folder_only_as_it_was_shown() {
     assert_eq!(setup.names_in(&format!("{ROOT}/a")), ["SKILL.md"]);
 
     let shown = setup.call("skills/draftImport", json!({ "from": "~/Downloads" })).unwrap()["folder"].take();
-    let file = |path, looks_secret| json!({ "path": path, "bytes": SKILL.len(), "looksSecret": looks_secret });
-    assert_eq!(shown["files"], json!([file("keys/.env", true), file("taxes.pdf", false)]));
+    let file = |path: &str, looks_secret| json!({ "path": path, "bytes": SKILL.len(), "looksSecret": looks_secret });
+    assert_eq!(shown["files"], json!([file(&crate::system::native("keys/.env"), true), file("taxes.pdf", false)]));
     let add =
         json!({ "place": "project", "name": "b", "text": SKILL, "from": "~/Downloads", "listing": shown["listing"] });
     let late = setup.scratch.write("home/Downloads/late.pdf", "x");

@@ -1,5 +1,6 @@
 //! Scratch folders, the real binary, and seeded property tests.
 
+use crate::system;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use std::{
@@ -9,8 +10,15 @@ use std::{
     process::{Child, ChildStdout, Command, Stdio},
 };
 
+/// For `home/.gitconfig`. Git's installer for Windows turns `autocrlf` on for the whole machine.
+pub const GIT_SETTINGS: &str =
+    "[user]\nname = Test\nemail = test@example.com\n[maintenance]\nauto = false\n[core]\nautocrlf = false\n";
+
 /// For `#![proptest_config(seeded(64))]`.
+///
+/// `DSH_TEST_CASE_DIVISOR` is for a run under Wine or qemu, where starting a program takes many times as long.
 pub fn seeded(cases: u32) -> Config {
+    let cases = cases.div_ceil(std::env::var("DSH_TEST_CASE_DIVISOR").map_or(1, |divisor| divisor.parse().unwrap()));
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
@@ -31,7 +39,18 @@ impl Scratch {
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
-        self.root.join(relative)
+        let relative = relative.as_ref();
+        relative.to_str().map_or_else(|| self.root.join(relative), |text| self.root.join(system::native(text)))
+    }
+
+    /// `text` with its paths spelled from the project's folder, and `/` between names.
+    pub fn without_project(&self, text: &str) -> String {
+        system::slashed(text).replace(&(system::slashed(self.path("project")) + "/"), "")
+    }
+
+    /// `text` with `mark` for this folder, and `/` between names.
+    pub fn shorten(&self, text: &str, mark: &str) -> String {
+        system::slashed(text).replace(&system::slashed(&self.root), mark)
     }
 
     pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
@@ -41,19 +60,18 @@ impl Scratch {
         path
     }
 
-    #[cfg(unix)]
     pub fn link(&self, relative: impl AsRef<Path>, target: impl AsRef<Path>) -> PathBuf {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(self.path(target), &path).unwrap();
+        system::symlink(self.path(target), &path);
         path
     }
 
     /// The real binary, started in `project/`, with this folder's home and nothing else of the environment but PATH.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-sidecar"));
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        command.env("HOME", self.path("home")).env("DSH_HOME", self.path("home/.dsh"));
+        let words = system::sidecar_words();
+        let mut command = Command::new(&words[0]);
+        system::isolate(command.args(&words[1..]), &self.path("home")).env("DSH_HOME", self.path("home/.dsh"));
         command.current_dir(self.path("project"));
         command
     }

@@ -64,7 +64,7 @@ fn the_other_forms_of_the_command() {
     assert_eq!(world.env("list SINGLE c"), format!("conda:single cell  (Python 3.12.4, R 4.3.3)  {SINGLE_CELL}"));
     assert_has(&world.env("list project/.v"), "venv:.venv");
     assert_has(&world.env("list nothing at all"), "No environment was found");
-    assert_eq!(world.env("wsl"), "WSL exists only on Windows.");
+    assert_eq!(world.env("wsl") == "WSL exists only on Windows.", !cfg!(windows));
 }
 
 #[test]
@@ -212,6 +212,7 @@ fn labels_tell_environments_apart() {
         ("./.venv", ".venv"),
         ("packages/api/.venv", "packages/api/.venv"),
         ("~/other/.venv", "~/other/.venv"),
+        #[cfg(unix)]
         ("/usr/bin/python3", "python3"),
         ("python3.11", "python3.11"),
     ] {
@@ -223,7 +224,10 @@ fn labels_tell_environments_apart() {
 fn a_bare_interpreter_is_pinned_from_path() {
     let mut world = World::new();
     world.programs(".", &["bin/python3.77"]);
-    assert_eq!(world.env("add python3.77"), "Pinned:\ncustom:python3.77  (Python 3.77)  @/bin/python3.77");
+    assert_eq!(
+        world.env("add python3.77"),
+        format!("Pinned:\ncustom:python3.77  (Python 3.77)  @/bin/python3.77{}", crate::system::STARTER_ENDING)
+    );
     assert_eq!(world.refusal("add python3.78"), "not-found: There is no python3.78 on dsh's PATH.");
 }
 
@@ -236,17 +240,19 @@ fn the_context_block() {
     };
     assert_eq!(world.call("context"), json!({ "text": "", "warnings": [] }));
     world.env("python=single cell r=stats cli=.venv");
-    assert_eq!(
-        block(&mut world),
-        "Environments chosen for this session:\n\
+    let for_bash = "Environments chosen for this session:\n\
          - Python: single cell (conda, Python 3.12.4). Use it for all Python work: \
          '@/home/.conda/envs/single cell/bin/python' (also in DSH_ENV_PYTHON). In shell calls, plain `python` and \
          `pip` already run it. It has an Rscript of its own: '@/home/.conda/envs/single cell/bin/Rscript'\n\
          - R: stats (conda, R 4.3.3). Use it for all R work: @/home/.conda/envs/stats/bin/Rscript (also in \
          DSH_ENV_RSCRIPT). In shell calls, plain `Rscript` already runs it.\n\
          - CLI: .venv (venv). Shell calls have its tools on PATH, from @/project/.venv/bin (its prefix is in \
-         DSH_ENV_CLI_PREFIX)."
-    );
+         DSH_ENV_CLI_PREFIX).";
+    let for_powershell = for_bash
+        .replace(": '@", ": & '@")
+        .replace("@/home/.conda/envs/stats/bin/Rscript", "& '@/home/.conda/envs/stats/bin/Rscript'")
+        .replace("from @/project/.venv/bin", "from @/project/.venv, @/project/.venv/bin");
+    assert_eq!(block(&mut world), if cfg!(windows) { &for_powershell } else { for_bash });
     world.env("r=single cell");
     world.config = json!({ "prependPath": false });
     let text = block(&mut world);
@@ -260,6 +266,8 @@ fn the_context_block() {
     assert_eq!(world.call("context")["warnings"].as_array().unwrap().len(), 1);
 }
 
+/// Windows allows no line break in a name.
+#[cfg(unix)]
 #[test]
 fn a_workspaces_names_and_files_cannot_add_lines_to_the_block() {
     let mut world = World::new();

@@ -1,8 +1,7 @@
 use super::{World, assert_has};
-use crate::support::saved_variants;
-use dsh_sidecar::{
-    envs::discover::{probe::Prober, wsl},
-    process::Cancel,
+use crate::{
+    support::saved_variants,
+    system::{self, STARTER_ENDING},
 };
 use serde_json::json;
 use std::{fs, process::Command, time::Duration};
@@ -89,7 +88,12 @@ fn finds_only_this_projects_poetry_environments() {
     let mut world = World::new();
     let formula = "import base64, hashlib, sys; \
                    print(base64.urlsafe_b64encode(hashlib.sha256(sys.argv[1].encode()).digest()).decode()[:8], end='')";
-    let hash = Command::new("python3").args(["-c", formula, &world.text("project")]).output().unwrap().stdout;
+    let project = if cfg!(windows) { world.text("project").to_lowercase() } else { world.text("project") };
+    let hash = Command::new(system::bash())
+        .args(["-c", r#"python3 -c "$0" "$1""#, formula, &project])
+        .output()
+        .unwrap()
+        .stdout;
     let name = format!("demo-{}-py3.11", String::from_utf8(hash).unwrap());
     world.scratch.write("project/pyproject.toml", "");
     for folder in ["cache/virtualenvs", "cache/moved"] {
@@ -165,14 +169,14 @@ fn a_probe_that_fails_is_a_warning() {
     world.venv("project/.venv");
     for (body, timeout, why) in [
         ("sleep 60", 50, "did not answer within 50 ms"),
-        ("echo broken >&2; exit 3", 20_000, "failed (exit status: 3): broken"),
+        ("echo broken >&2; exit 3", 20_000, &format!("failed ({}): broken", system::exit_status(3))),
         ("echo hello", 20_000, "gave no list"),
     ] {
         world.script("bin/conda", body);
         world.config = json!({ "probeTimeoutMs": timeout });
         let text = world.env("refresh");
         assert_has(&text, "venv:.venv");
-        assert_has(&text, &format!("Warning: @/bin/conda {why}"));
+        assert_has(&text, &format!("Warning: @/bin/conda{STARTER_ENDING} {why}"));
     }
     world.config = json!({ "condaCommand": "no-such-conda", "prependpath": false });
     assert_has(&world.env("list"), "there is no program \"no-such-conda\"");
@@ -186,12 +190,15 @@ fn listing_runs_nothing_from_the_workspace() {
     for program in ["project/.venv/bin/python", "project/bin/conda", "project/bin/Rscript", "project/bin/helper"] {
         world.script(program, COUNT_RUN);
     }
-    assert_has(&world.env("list"), "@/project/bin/conda was not run, because it is inside the workspace");
+    assert_has(
+        &world.env("list"),
+        &format!("@/project/bin/conda{STARTER_ENDING} was not run, because it is inside the workspace"),
+    );
     let link = world.scratch.link("bin/conda", "project/bin/conda");
     assert_has(&world.env("refresh"), "@/bin/conda was not run");
     fs::remove_file(link).unwrap();
     world.script("bin/conda", "helper");
-    assert_has(&world.env("refresh"), "@/bin/conda failed");
+    assert_has(&world.env("refresh"), &format!("@/bin/conda{STARTER_ENDING} failed"));
     assert_eq!(runs(&world), 0);
 }
 
@@ -224,9 +231,14 @@ fn finds_r_in_each_platforms_layout() {
     );
 }
 
-/// The stand-in for wsl.exe runs the real survey script, with a home folder for each distribution.
+/// The stand-in for wsl.exe runs the real survey script, with a home folder for each distribution. That takes a Unix.
+#[cfg(unix)]
 #[test]
 fn reads_wsl_side_by_side_from_its_utf16_list() {
+    use dsh_sidecar::{
+        envs::discover::{probe::Prober, wsl},
+        process::Cancel,
+    };
     let world = World::new();
     world.conda("Ubuntu-22.04/miniconda3", &["bin/python", "condabin/conda"]);
     world.conda("Ubuntu-22.04/miniconda3/envs/stats", &["bin/Rscript"]);
@@ -253,5 +265,5 @@ fn reads_wsl_side_by_side_from_its_utf16_list() {
     assert!(named("数据", "system").is_some_and(|entry| entry.prefix == "/usr") || named("数据", "base").is_some());
     assert!(found.entries.iter().all(|entry| entry.distro.as_deref() != Some("docker-desktop")));
     let warnings: Vec<_> = found.warnings.iter().map(|warning| warning.english()).collect();
-    assert_eq!(warnings, ["The WSL distribution Stopped failed (exit status: 1): no message."]);
+    assert_eq!(warnings, [format!("The WSL distribution Stopped failed ({}): no message.", system::exit_status(1))]);
 }

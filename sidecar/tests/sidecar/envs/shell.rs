@@ -1,3 +1,5 @@
+//! Calls of bash, which dsh has on every system but Windows.
+
 use super::{World, assert_has};
 use crate::support::seeded;
 use proptest::prelude::*;
@@ -161,16 +163,6 @@ fn an_environment_that_the_sandbox_hides_is_not_replaced_by_the_systems() {
     fs::remove_dir_all(world.scratch.path("outside")).unwrap();
     let output = bash(&world, &script);
     assert!(output.starts_with(problem) && output.ends_with("\n127 []"), "{output}");
-}
-
-#[test]
-fn powershell_gets_quoted_text() {
-    let mut world = World::new();
-    world.venv("project/it's ’$x");
-    world.try_call("set", json!({ "slot": "cli", "address": "venv:it's ’$x" })).unwrap();
-    let shell = world.try_call("shell", json!({ "dialect": "pwsh" })).unwrap();
-    let prelude = world.short(shell["prelude"].as_str().unwrap());
-    assert_eq!(prelude, "$env:PATH = '@/project/it''s ’’$x/bin:' + $env:PATH; ");
 }
 
 proptest! {

@@ -56,9 +56,13 @@ fn the_originals_pins_open_and_stay() {
         world.listed(),
         ["custom:Env  (Python 3.11.7)  @/home/tools/Env", "custom:other  (Python 3.11.7)  @/home/tools/other"]
     );
-    assert_has(&world.env("list"), "Warning: The pinned path /srv/gone does not exist.");
+    let why = if cfg!(windows) { "is not absolute" } else { "does not exist" };
+    assert_has(&world.env("list"), &format!("Warning: The pinned path /srv/gone {why}."));
     world.env("add ../new");
-    assert_has(&world.short(&world.stored("envsel-pinned.json")), ",\n  {\n    \"path\": \"@/new\"\n  }\n]\n");
+    assert_has(
+        &world.stored("envsel-pinned.json"),
+        &format!(",\n  {{\n    \"path\": {}\n  }}\n]\n", json!(world.text("new"))),
+    );
     world.env("unpin new");
     assert_eq!(world.stored("envsel-pinned.json"), PINS);
 }

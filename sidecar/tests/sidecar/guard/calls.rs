@@ -54,13 +54,11 @@ fn only_added_lines_count_also_when_an_edit_assembles_them() {
 fn plain_shell_writes_and_commands_are_judged() {
     let files = [("db/old.sql", "DROP TABLE old;\n"), ("drafts/x.sql", "DROP TABLE x;\n"), ("vendor/lib/a.js", "a\n")];
     let mut chat = Chat::new(&[&[SQL_RULE, LOCK_RULE, COMMAND_RULE], &files[..]].concat());
-    chat.scratch.link("project/shortcut", "project/db");
     for script in [
         "cd db && echo 'DROP TABLE t;' | tee -a a.sql",
         "cat > db/a.sql <<E\nDROP TABLE t;\nE",
         "printf 'DROP ' > db/a.sql; echo 'TABLE t;' >> db/a.sql",
         "echo 'DROP TABLE t;' > t.txt && mv t.txt db/a.sql",
-        "echo 'DROP TABLE t;' > shortcut/a.sql",
         "cp drafts/*.sql db/",
         "cp -r drafts db",
         "cp db/old.sql db/copy.sql",
@@ -79,6 +77,13 @@ fn plain_shell_writes_and_commands_are_judged() {
     ] {
         assert_eq!(chat.refusal(script), "", "{script}");
     }
+}
+
+#[test]
+fn a_write_through_a_link_is_judged() {
+    let mut chat = Chat::new(&[SQL_RULE, ("db/old.sql", "")]);
+    chat.scratch.link("project/shortcut", "project/db");
+    assert_ne!(chat.refusal("echo 'DROP TABLE t;' > shortcut/a.sql"), "");
 }
 
 #[test]

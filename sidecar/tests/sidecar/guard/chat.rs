@@ -1,6 +1,9 @@
 //! A chat in a real repository. It calls the sidecar as the shim does, and runs each call that is let through.
 
-use crate::support::{Ran, Scratch, Sidecar};
+use crate::{
+    support::{GIT_SETTINGS, Ran, Scratch, Sidecar},
+    system::{self, slashed},
+};
 use serde_json::{Value, json};
 use std::{fs, process::Command};
 
@@ -39,8 +42,7 @@ impl Chat {
     pub fn without_git(files: &[(&str, &str)]) -> Self {
         let scratch = Scratch::new();
         fs::remove_dir(scratch.path("project/.git")).unwrap();
-        scratch
-            .write("home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[maintenance]\nauto = false\n");
+        scratch.write("home/.gitconfig", GIT_SETTINGS);
         for (path, text) in files {
             scratch.write(format!("project/{path}"), text);
         }
@@ -62,8 +64,8 @@ impl Chat {
     }
 
     fn shell(&self, script: &str) -> Ran {
-        let mut command = Command::new("bash");
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.scratch.path("home"));
+        let mut command = Command::new(system::bash());
+        system::isolate(&mut command, &self.scratch.path("home"));
         Ran::of(command.current_dir(self.scratch.path("project")).args(["--norc", "-c", script]))
     }
 
@@ -126,7 +128,7 @@ impl Chat {
     #[track_caller]
     pub fn unseen(&mut self, script: &str) -> String {
         let file = self.scratch.write("script.sh", script);
-        let verdict = self.judge("bash", json!({ "command": format!("bash {}", file.display()) }));
+        let verdict = self.judge("bash", json!({ "command": format!("bash {}", slashed(file)) }));
         self.follow(&verdict, |chat| drop(chat.as_user(script)));
         self.step()
     }
@@ -152,9 +154,9 @@ impl Chat {
         let params =
             json!({ "chat": "main", "findings": scan["findings"], "calls": calls, "otherCalls": self.other_calls });
         let answer = self.ask("guard/changed", self.with_state(params));
-        let root = format!("{}/", self.scratch.path("project").display());
+        let root = format!("{}/", slashed(self.scratch.path("project")));
         let paths = answer["changed"].as_array().unwrap().iter().flat_map(|group| group["paths"].as_array().unwrap());
-        self.changed.extend(paths.map(|path| text(path).replace(&root, "")));
+        self.changed.extend(paths.map(|path| slashed(text(path)).replace(&root, "")));
         if scan["ruleHolders"] != self.rule_holders {
             self.rule_holders = scan["ruleHolders"].clone();
             self.step();
@@ -167,7 +169,10 @@ impl Chat {
         self.scan(&[], &Value::Null);
         let mut answer = self.ask("guard/stop", json!({ "context": self.context(), "continuations": continuations }));
         let outcome = |run: &Value| {
-            let Ran { code, stdout, stderr } = self.shell(&format!("cd {}; {}", run["cwd"], text(&run["command"])));
+            // On Windows the command is for PowerShell, which doubles a quote inside quotes.
+            let command =
+                if cfg!(windows) { text(&run["command"]).replace("''", r"'\''") } else { text(&run["command"]) };
+            let Ran { code, stdout, stderr } = self.shell(&format!("cd {}; {command}", run["cwd"]));
             json!({ "rule": run["rule"], "written": run["written"], "exitCode": code, "stdout": stdout, "stderr": stderr })
         };
         let outcomes: Vec<Value> = answer["runs"].as_array().unwrap().iter().map(outcome).collect();

@@ -1,7 +1,7 @@
 mod agreement;
 mod calls;
 mod changes;
-mod chat;
+pub mod chat;
 mod lifting;
 mod permissions;
 mod turn_end;

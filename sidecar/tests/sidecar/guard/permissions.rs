@@ -20,13 +20,18 @@ fn used(settings: &str) -> Chat {
 }
 
 #[test]
-fn deny_refuses_ask_asks_and_allow_does_nothing() {
+fn a_denied_file_is_not_read_through_a_link() {
     let mut chat = used(SETTINGS);
     chat.scratch.link("project/innocent", "project/.env");
+    assert!(chat.judge("read", json!({ "file_path": "innocent" }))["refusal"].is_string());
+}
+
+#[test]
+fn deny_refuses_ask_asks_and_allow_does_nothing() {
+    let mut chat = used(SETTINGS);
     let bash = |script| ("bash", json!({ "command": script }));
     for ((tool, arguments), is_refused) in [
         (("read", json!({ "file_path": ".env" })), true),
-        (("read", json!({ "file_path": "innocent" })), true),
         (("read", json!({ "file_path": "dist/a.js" })), false),
         (("grep", json!({ "pattern": "x", "path": "secrets" })), true),
         (("write", json!({ "file_path": "dist/b.js", "content": "" })), true),

@@ -22,7 +22,7 @@ fn rewriting(input: Value) -> String {
 fn tools_have_claudes_names_keys_and_absolute_paths() {
     let mut rig = Rig::new();
     let folder = rig.scratch.path("my project");
-    let file = folder.join("gen/a.txt");
+    let file = folder.join("gen").join("a.txt");
     for (tool, arguments, name, expected) in [
         ("bash", json!({ "command": "ls", "timeoutMs": 5 }), "Bash", json!({ "command": "ls", "timeout": 5 })),
         ("terminal_send", json!({ "text": "rm x", "command": "ls" }), "Bash", json!({ "command": "rm x" })),
@@ -149,7 +149,10 @@ fn the_env_file_becomes_a_one_line_prelude_and_stays_out_of_the_record() {
     assert_eq!((&result["runs"][0]["stdout"], &result["runs"][0]["stderr"]), (&json!("said"), &json!("note")));
     let prelude = result["verdict"]["preludes"].as_object().unwrap().values().next().unwrap().as_str().unwrap();
     assert!(!prelude.contains('\n'));
-    let ran = std::process::Command::new("bash").args(["-c", &format!("{prelude}printf %s \"$B\"")]).output().unwrap();
+    let ran = std::process::Command::new(crate::system::bash())
+        .args(["-c", &format!("{prelude}printf %s \"$B\"")])
+        .output()
+        .unwrap();
     assert_eq!(String::from_utf8(ran.stdout).unwrap(), r"it's 中!\z");
 }
 
@@ -160,7 +163,7 @@ fn a_file_without_a_dialect_warns_where_a_guard_could_miss_a_call() {
     for (event, matcher, call, on_tab, in_chat) in [
         ("PreToolUse", "", tool("PreToolUse", "bash"), true, true),
         ("PreToolUse", "Write", relative.clone(), true, true),
-        ("PreToolUse", "Write", before("write", json!({ "file_path": "/a" })), true, false),
+        ("PreToolUse", "Write", before("write", json!({ "file_path": rig.scratch.path("a") })), true, false),
         ("PreToolUse", "Bash", tool("PreToolUse", "bash"), false, false),
         ("PostToolUse", "", tool("PostToolUse", "bash"), false, false),
     ] {
@@ -184,7 +187,7 @@ fn the_stored_sample_with_a_dialect_reads_the_same_however_it_is_saved() {
     for (name, bytes) in saved_variants(SAMPLE).into_iter().chain([loud]) {
         rig.scratch.write(FILE, bytes);
         let report = rig.sidecar.call("hooks/report", json!({}))["text"].take();
-        let report = report.as_str().unwrap().replace(rig.scratch.root.to_str().unwrap(), "");
+        let report = rig.scratch.shorten(report.as_str().unwrap(), "");
         insta::allow_duplicates!(insta::assert_snapshot!("claude_report", report, name));
     }
 }

@@ -11,8 +11,9 @@ fn a_guard_that_gives_no_answer_asks_unless_it_is_exempt() {
     let huge = r#"printf '{"decision":"block","reason":"%s"}' "$(head -c 300000 /dev/zero | tr '\0' x)""#;
     for (mut hook, cause) in [
         (json!({ "command": "no-such-program-here" }), "exit code 127"),
+        #[cfg(unix)]
         (json!({ "command": "./plain.sh" }), "exit code 126"),
-        (json!({ "command": "kill -9 $$" }), "SIGKILL"),
+        (json!({ "command": "kill -9 $$" }), if cfg!(windows) { "2304" } else { "SIGKILL" }),
         (json!({ "command": "sleep 300", "timeout": 0.05 }), "timeout of 0.05 s"),
         (json!({ "command": huge }), "more JSON than the output limit"),
         (json!({ "command": r#"echo '{"decision":"block","reason":"rm "x""}'"# }), "JSON that cannot be read"),
@@ -115,7 +116,7 @@ fn if_narrows_a_hook_by_the_calls_arguments() {
 #[test]
 fn args_reach_the_program_without_a_shell() {
     let mut rig = Rig::new();
-    let hook = json!({ "command": "printf", "args": ["[%s]", "${CLAUDE_PROJECT_DIR}/a b", "$(touch x); $HOME"] });
+    let hook = json!({ "command": crate::system::bash(), "args": ["-c", r#"printf "[%s]" "$@""#, "print", "${CLAUDE_PROJECT_DIR}/a b", "$(touch x); $HOME"] });
     let result = rig.set("PreToolUse", json!({ "hooks": [hook] })).run(occasion("PreToolUse"));
     let folder = rig.scratch.path("my project");
     assert_eq!(result["runs"][0]["stdout"], format!("[{}/a b][$(touch x); $HOME]", folder.display()));

@@ -124,7 +124,7 @@ fn every_place_is_read_and_a_copy_runs_once() {
 
     let report =
         rig.sidecar.call("hooks/report", json!({ "location": { "cwd": rig.scratch.path("project") } }))["text"].take();
-    insta::assert_snapshot!("project_report", report.as_str().unwrap().replace(rig.scratch.root.to_str().unwrap(), ""));
+    insta::assert_snapshot!("project_report", rig.scratch.shorten(report.as_str().unwrap(), ""));
     let listed = rig.scratch.run(&["project", "--json"]).json();
     let statuses: Vec<_> = listed["items"]
         .as_array()

@@ -169,7 +169,6 @@ fn a_nested_instruction_file_is_a_rule_for_its_subtree() {
     assert_eq!(bodies(&session.after(shell("cat db/old/a.sql"))), ["old"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_nested_instruction_file_obeys_the_boundary_and_exclude() {
     let mut session = Session::new(&[("web/AGENTS.md", "web")]);

@@ -134,12 +134,12 @@ impl Chat {
 
     /// Each row of the explanation as `path from the project: the reason's code, or injected`.
     pub fn rows(&mut self) -> Vec<String> {
-        let project = format!("{}/", self.disk.path("project").display());
+        let files = self.explain()["files"].take();
         let row = |file: &Value| {
-            let path = file["path"].as_str().unwrap().replace(&project, "");
+            let path = self.disk.without_project(file["path"].as_str().unwrap());
             format!("{path}: {}", file["why"]["code"].as_str().unwrap_or("injected"))
         };
-        self.explain()["files"].as_array().unwrap().iter().map(row).collect()
+        files.as_array().unwrap().iter().map(row).collect()
     }
 
     pub fn reason(&mut self, row: usize) -> String {

@@ -125,6 +125,7 @@ fn a_config_of_version_1_still_opens_whole() {
     scratch.write("project/TEAM.md", "team");
     let facts = ["--workspace", "w1", "--model", "deepseek-flash", "--preset", "standard", "--prompt", "a migration"];
     let config = include_str!("../../../../tests/formats/config-v1.yml");
-    let (code, table) = explain_config(&scratch, config, &facts);
+    let top = crate::system::slashed(scratch.root.ancestors().last().unwrap());
+    let (code, table) = explain_config(&scratch, &config.replace("under: [/]", &format!("under: ['{top}']")), &facts);
     assert!(code == 0 && table.contains("4 injected") && !table.contains("Warning"), "{table}");
 }

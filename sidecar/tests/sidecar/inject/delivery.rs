@@ -54,7 +54,8 @@ fn a_word_makes_a_rule_that_a_path_fired_stay() {
     chat.compact();
     assert_eq!(bodies(&chat.say("go")), ["rule"]);
 
-    let story = chat.describe("@r").replace(&format!("{}/", chat.disk.path("project").display()), "");
+    let story = chat.describe("@r");
+    let story = chat.disk.without_project(&story);
     let lines = [
         "r.md",
         "  now: whenNeeded, injected, sent in turn 3; fired by the keyword \"snake\"",

@@ -14,23 +14,38 @@ fn a_file_gives_the_same_text_however_it_was_saved() {
     assert_eq!(bodies(&chat.system()), ["hi"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn each_bad_file_has_its_reason_and_the_rest_still_go() {
-    let names = ["lost.md", "empty.md", "big.md", "gbk.md", "fifo", "/dev/zero", "loop.md", "good.md"];
+    let names = ["lost.md", "empty.md", "big.md", "gbk.md", "good.md"];
     let mut chat = Chat::listing(names.map(|name| entry(name, "system")));
     chat.write("empty.md", "\u{feff} \r\n");
     chat.write("big.md", "中".repeat(21_846));
     chat.write("gbk.md", [0xd6, 0xd0, 0xce, 0xc4]);
-    assert!(std::process::Command::new("mkfifo").arg(chat.disk.path("project/fifo")).status().unwrap().success());
-    chat.disk.link("project/loop.md", "project/loop.md");
     chat.write("good.md", "good");
 
-    let codes =
-        ["missing", "empty", "too-large", "undecodable", "not-regular", "not-regular", "unreadable", "injected"];
+    let codes = ["missing", "empty", "too-large", "undecodable", "injected"];
     assert_eq!(chat.rows(), names.iter().zip(codes).map(|(name, code)| format!("{name}: {code}")).collect::<Vec<_>>());
     assert_eq!(chat.reason(2), "too large: 65538 bytes, over the cap of 65536 (maxFileBytes)");
     assert!(chat.reason(3).contains("save it as UTF-8"));
+    assert_eq!(bodies(&chat.system()), ["good"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_and_a_device_are_not_read() {
+    let mut chat = Chat::listing(["fifo", "/dev/zero", "good.md"].map(|name| entry(name, "system")));
+    assert!(std::process::Command::new("mkfifo").arg(chat.disk.path("project/fifo")).status().unwrap().success());
+    chat.write("good.md", "good");
+    assert_eq!(chat.rows(), ["fifo: not-regular", "/dev/zero: not-regular", "good.md: injected"]);
+    assert_eq!(bodies(&chat.system()), ["good"]);
+}
+
+#[test]
+fn a_loop_of_links_is_unreadable() {
+    let mut chat = Chat::listing(["loop.md", "good.md"].map(|name| entry(name, "system")));
+    chat.disk.link("project/loop.md", "project/loop.md");
+    chat.write("good.md", "good");
+    assert_eq!(chat.rows(), ["loop.md: unreadable", "good.md: injected"]);
     assert_eq!(bodies(&chat.system()), ["good"]);
 }
 
@@ -58,7 +73,6 @@ fn a_relative_path_never_falls_back_to_the_process_folder() {
     assert_eq!(chat.rows(), ["a.md: no-folder"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_in_the_project_stays_inside_it() {
     let mut chat = Chat::listing([entry("rules.md", "system")]);
@@ -82,7 +96,6 @@ fn a_link_in_the_project_stays_inside_it() {
     assert_eq!(chat.rows(), ["rules.md: injected", "env.md: secret"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_users_own_paths_and_links_go_anywhere() {
     let mut chat = Chat::listing([entry("~/rules.md", "system"), entry("../private/b.md", "system")]);
@@ -96,7 +109,6 @@ fn the_users_own_paths_and_links_go_anywhere() {
     assert_eq!(bodies(&chat.system()), ["a", "b"], "the home folder is never a project");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_file_listed_twice_in_a_mode_is_sent_once() {
     let mut chat = Chat::listing([entry("a.md", "system"), entry("link.md", "system"), entry("a.md", "everyRound")]);
@@ -135,7 +147,7 @@ fn a_condition_on_the_session_passes_fails_or_is_unknown() {
     let check = |condition: serde_json::Value, facts: serde_json::Value, code: &str| {
         let mut chat = Chat::listing([entry("a.md", "everyRound")]);
         chat.write("a.md", "a");
-        let text = condition.to_string().replace("ROOT", chat.disk.root.to_str().unwrap());
+        let text = condition.to_string().replace("ROOT", &crate::system::slashed(&chat.disk.root));
         chat.config["entries"][0]
             .as_object_mut()
             .unwrap()

@@ -1,9 +1,9 @@
 use super::chat::{Chat, NOTHING, bodies, entry};
+use crate::system::native;
 use serde_json::json;
 
 const ON_PYTHON: &str = "---\npaths: \"**/*.py\"\n---\n";
 
-#[cfg(unix)]
 #[test]
 fn a_folder_is_its_text_files_in_a_stable_order() {
     let mut chat = Chat::listing([entry("docs/", "system")]);
@@ -39,7 +39,9 @@ fn a_monorepo_has_rules_above_the_session_and_beside_it() {
         }
         chat.write("packages/web/.claude/rules/src.md", "---\npaths: src/**\n---\nweb source");
         chat.session = json!({ "cwd": chat.disk.path("project/packages/api") });
-        assert!(chat.reason(2).starts_with("waits for a file under") && chat.reason(2).ends_with("packages/web"));
+        assert!(
+            chat.reason(2).starts_with("waits for a file under") && chat.reason(2).ends_with(&native("packages/web"))
+        );
 
         assert_eq!(bodies(&chat.say("go")), ["root", "api"]);
         assert_eq!(chat.touch("../../node_modules/x/index.js"), "");
@@ -67,7 +69,7 @@ fn with_worktree(header: &str, worktree_text: &str) -> Chat {
 fn a_worktree_uses_its_own_copy_and_never_both() {
     let mut chat = with_worktree(ON_PYTHON, "main");
     let first = chat.touch(".worktrees/x/a.py");
-    assert!(bodies(&first) == ["main"] && first.contains(".worktrees/x/.claude/rules/py.md"), "{first}");
+    assert!(bodies(&first) == ["main"] && first.contains(&native(".worktrees/x/.claude/rules/py.md")), "{first}");
     assert_eq!(chat.touch("a.py"), "");
 
     for header in [ON_PYTHON, ""] {
@@ -96,7 +98,6 @@ fn personal_rules_are_relative_to_the_project() {
     assert_eq!(bodies(&chat.touch("src/a.rs")), ["rust"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_text_is_sent_once_and_dshs_own_files_not_again() {
     let mut chat = Chat::with_project_rules();

@@ -12,13 +12,15 @@ fn ordinary_markup_and_templates_arrive_unchanged() {
     assert_eq!(bodies(&chat.system()), [text]);
 }
 
-#[cfg(unix)]
 #[test]
 fn no_name_or_text_can_close_or_forge_a_frame() {
     let pieces =
         ["<", ">", "\"", "\n", " ", "pfi-", "PFI-", "file", "system", "<pfi-file path=\"", "\">\n", "中", "&lt;"];
-    let name_piece = proptest::sample::select(pieces.to_vec());
-    let text_piece = prop_oneof![name_piece.clone(), Just("/"), Just("</pfi-file>\n"), Just("</pfi-system>")];
+    let name_piece = proptest::sample::select(Vec::from_iter(
+        pieces.into_iter().filter(|piece| crate::system::is_allowed_name(piece)),
+    ));
+    let text_piece =
+        prop_oneof![proptest::sample::select(pieces.to_vec()), Just("/"), Just("</pfi-file>\n"), Just("</pfi-system>")];
     let joined = |pieces: Vec<&str>| format!("x{}x", pieces.concat());
     let file = (
         prop::collection::vec(name_piece, 0..8).prop_map(joined),

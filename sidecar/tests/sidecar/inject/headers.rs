@@ -179,7 +179,6 @@ fn a_header_elsewhere_is_text_with_a_warning() {
     assert!(chat.warnings().contains("sent whole, with `globs` in its header"));
 }
 
-#[cfg(unix)]
 #[test]
 fn the_dialect_is_that_of_the_path_as_listed() {
     let mut chat = Chat::listing([super::chat::entry(".claude/rules", "system")]);

@@ -56,7 +56,6 @@ fn a_projects_import_stays_inside_it_and_away_from_secrets() {
     assert_eq!(bodies(&chat.say("go")), ["allowed @../elsewhere.md"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_import_is_relative_to_the_real_file_and_waits_with_its_rule() {
     let mut chat = Chat::listing([entry("~/.claude/rules", "system")]);

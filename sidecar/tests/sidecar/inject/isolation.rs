@@ -105,7 +105,6 @@ fn a_rule_can_be_for_some_branches() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_failure_to_look_withdraws_nothing_and_is_told() {
     let mut chat = Chat::with_project_rules();

@@ -1,4 +1,3 @@
-#[cfg(unix)]
 mod boundary;
 mod calls;
 pub mod chat;

@@ -13,7 +13,7 @@ fn lines(count: usize) -> Vec<String> {
 }
 
 fn without_root(chat: &Chat, text: &str) -> String {
-    text.replace(&format!("{}/", chat.disk.path("project").display()), "")
+    chat.disk.without_project(text)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 const ON_SQL: &str = "---\npaths: [\"db/**/*.sql\", \"!db/old/**\"]\n---\nPlural table names.";
 
 fn without_folder(chat: &Chat, text: &str) -> String {
-    text.replace(chat.disk.path("project").to_str().unwrap(), "/project")
+    chat.disk.shorten(text, "")
 }
 
 fn explain(scratch: &Scratch, args: &[&str]) -> String {
@@ -29,8 +29,7 @@ fn explain_needs_no_profile_and_gives_each_globs_verdict() {
     assert_eq!(verdicts, ["matches", "no-match", "top-folder-only"]);
 
     // The scratch folder's name changes a column's width and the tokens of a path.
-    let text =
-        explain(&scratch, &["--touch", "db/a.sql"]).replace(scratch.path("project").to_str().unwrap(), "/project");
+    let text = scratch.shorten(&explain(&scratch, &["--touch", "db/a.sql"]), "");
     let text = text
         .replace(&format!(" {} ", report["costs"]["total"]), " N ")
         .replace(&format!(" {},", report["costs"]["total"]), " N,");

@@ -98,7 +98,10 @@ fn evidence_outlives_only_the_changes_that_cannot_matter() {
         disk.read(&file, stamp, 10).unwrap();
     };
     wait_until_settled(&folder);
-    let evidence = observe(&disk, look).1.unwrap();
+    let evidence = observe(&disk, look).1;
+    // Windows has no stamp that vouches for a text, so there is never evidence for one.
+    assert_eq!(evidence.is_none(), cfg!(windows));
+    let Some(evidence) = evidence else { return };
     scratch.write("project/b.md", "the folder was not listed");
     assert!(evidence.still_holds(&Locator::new(&disk)));
 

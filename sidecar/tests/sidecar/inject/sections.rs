@@ -105,5 +105,6 @@ fn cursors_links_become_paths_and_kiros_are_followed() {
 
     chat.session = json!({ "cwd": chat.disk.path("project/api") });
     let from_below = chat.explain()["append"].to_string();
-    assert!(from_below.contains(&format!("[a]({})", chat.disk.path("project/src/a.ts").display())), "{from_below}");
+    let link = json!(format!("[a]({})", chat.disk.path("project").join("src/a.ts").display())).to_string();
+    assert!(from_below.contains(link.trim_matches('"')), "{from_below}");
 }

@@ -64,7 +64,7 @@ impl Session {
                 self.push(json!({ "type": "message", "position": self.position, "files": files }));
             }
         }
-        text.replace(&format!("{}/", self.disk.path("project").display()), "")
+        self.disk.without_project(&text)
     }
 
     /// The step after a call that succeeded.

@@ -1,6 +1,6 @@
 //! What loads without an entry, once the user has said yes to a project's setup.
 
-use super::chat::{Chat, NOTHING, bodies};
+use super::chat::{Chat, NOTHING, bodies, entry};
 use serde_json::json;
 
 fn choose(chat: &Chat, arguments: &[&str]) {
@@ -63,7 +63,7 @@ fn each_instruction_text_reaches_the_model_once() {
     assert_eq!(chat.say("go"), "");
 
     choose(&chat, &["forget"]);
-    assert!(chat.say("go").contains("docs/setup.md no longer applies"));
+    assert!(chat.say("go").contains(&crate::system::native("docs/setup.md no longer applies")));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn the_projects_list_says_what_each_file_does_and_costs() {
             format!("{path} | {status} | {} | {reason}", cost.map_or("free", |(_, when)| when)).trim_end().to_owned()
         };
         let lines: Vec<_> = items.as_array().unwrap().iter().map(line).collect();
-        lines.join("\n").replace(&format!("{}/", chat.disk.path("project").display()), "")
+        chat.disk.without_project(&lines.join("\n"))
     };
     assert!(list(&chat).contains("docs/setup.md | unused | always"));
     choose(&chat, &["use"]);
@@ -178,4 +178,18 @@ fn the_stored_sample_of_a_projects_settings_opens_whole() {
         chat.rows(),
         ["docs/style.md#SQL: injected", "docs/react.md: waiting", ".cursor/rules/legacy.mdc: excluded"]
     );
+}
+
+#[test]
+fn a_users_section_does_not_hide_the_teams_other_section_of_that_file() {
+    let mut chat = Chat::listing([entry("guide.md#Style", "whenNeeded")]);
+    chat.write("guide.md", "# Style\nTabs.\n# Tests\nSeeded.\n");
+    chat.write(
+        ".dsh/injector.yml",
+        "entries: [{ path: 'guide.md#style', mode: everyRound }, { path: 'guide.md#Tests', mode: everyRound }]",
+    );
+    choose(&chat, &["use"]);
+    let first = chat.say("go");
+    assert_eq!([first.matches("Tabs.").count(), first.matches("Seeded.").count()], [1, 1], "{first}");
+    assert_eq!(bodies(&chat.say("again")), ["# Tests\nSeeded."]);
 }

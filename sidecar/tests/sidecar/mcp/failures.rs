@@ -57,20 +57,18 @@ fn an_error_page_in_dshs_log_is_cut_down_to_its_title() {
     assert_eq!(explained(&mut Setup::new(), json!({ "stage": "connecting", "error": error })), "attempt failed: Gone");
 }
 
-#[cfg(unix)]
 mod running {
-    use crate::support::Scratch;
-    use rustix::process::Signal;
+    use crate::{support::Scratch, system};
     use serde_json::{Value, json};
     use std::{
         fs,
-        io::{BufRead, BufReader, Read, Write},
+        io::Write,
         process::{Child, Stdio},
     };
 
     fn start(scratch: &Scratch, script: &str) -> Child {
         let job = json!({
-            "command": "sh", "args": ["-c", script], "env": { "KEY": "hush-hush" }, "cwd": scratch.path("home"),
+            "command": system::bash(), "args": ["-c", script], "env": { "KEY": "hush-hush" }, "cwd": scratch.path("home"),
             "secrets": [{ "text": "hush-hush", "name": "KEY" }], "withheld": ["DSH_HOME"], "report": scratch.path("end"),
         });
         let mut command = scratch.command();
@@ -95,7 +93,7 @@ mod running {
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(stderr.starts_with("[a line of over 1 MiB was left out]\n1\n") && !stderr.contains("hush"), "{stderr}");
         let ending = ending(&scratch);
-        assert_eq!(ending["status"], "exit status: 3");
+        assert_eq!(ending["status"], system::exit_status(3));
         assert_eq!(
             ending["output"].as_array().unwrap()[17..],
             [json!("30"), json!("[KEY]"), json!("pg://u:[password]@h")]
@@ -103,8 +101,11 @@ mod running {
     }
 
     /// The grandchild holds a pipe of the test's, which therefore ends only when the grandchild has.
+    #[cfg(unix)]
     #[test]
     fn a_signal_or_the_end_of_input_stops_the_whole_tree() {
+        use rustix::process::Signal;
+        use std::io::{BufRead, BufReader, Read};
         for signal in [Some(Signal::TERM), Some(Signal::KILL), None] {
             let scratch = Scratch::new();
             let fifo = scratch.path("home/alive");

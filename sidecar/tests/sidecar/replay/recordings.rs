@@ -22,8 +22,12 @@ fn record() -> Chat {
     chat.write("a.md", "First text.");
     chat.write("other.md", "Unlisted.");
     chat.write("real.md", "---\npaths: '**/*.py'\n---\nType it.");
-    #[cfg(unix)]
-    chat.disk.link("project/.claude/rules/py.md", "project/real.md");
+    // Making a link takes a special right on Windows, and these tests are not about links.
+    if cfg!(windows) {
+        chat.write(".claude/rules/py.md", fs::read(chat.disk.path("project/real.md")).unwrap());
+    } else {
+        chat.disk.link("project/.claude/rules/py.md", "project/real.md");
+    }
     chat.sidecar = recording_sidecar(&chat.disk);
     chat.say("one");
     chat.write("a.md", "Second text.");
@@ -139,13 +143,15 @@ fn a_file_of_another_kind_or_version_is_refused_by_name_and_left_alone() {
     disk.run(&["replay", "lost.jsonl"]).expect(2, &["lost.jsonl: not found"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_recording_of_version_1_still_replays() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/formats/recording-v1.jsonl");
-    Scratch::new().run(&["replay", sample]).expect(0, &["Calls replayed: 6. Answers that differ: 0."]);
+    let (code, told) =
+        if cfg!(windows) { (2, "recorded with unix paths") } else { (0, "Calls replayed: 6. Answers that differ: 0.") };
+    Scratch::new().run(&["replay", sample]).expect(code, &[told]);
 }
 
+/// The sample has Unix paths, which Windows refuses to replay.
 #[cfg(unix)]
 #[test]
 fn an_old_recording_is_compared_by_its_decisions_and_not_its_wording() {
