@@ -1,20 +1,41 @@
 // `npm run test:platforms [-- windows | arm64 | macos [test filter…]]` tries the other systems from Linux x64.
+import path from 'node:path'
+import { SKIPPED_UNDER_WINE } from './platform-skips.mjs'
+import { CHECKOUT } from './setup/checkout.mjs'
 import { crossCargo } from './setup/cross.mjs'
-import { ensureQemu } from './setup/system.mjs'
+import { ensureArmRunners } from './setup/qemu.mjs'
 import { ensureWine } from './setup/wine.mjs'
+
+/** The crate has no other tests, and building its library a second time as a test would double the wait. */
+const SUITE = ['--test', 'sidecar', '--']
+/** Each case of a property test starts programs, which is slow here. */
+const FEWER_CASES = { DSH_TEST_CASE_DIVISOR: process.env.DSH_TEST_CASE_DIVISOR ?? '8' }
 
 /** @type {Record<string, (filters: string[]) => void>} */
 const CHECKS = {
   windows(filters) {
     const { program, env } = ensureWine()
-    const runner = { CARGO_TARGET_X86_64_PC_WINDOWS_GNULLVM_RUNNER: program }
-    crossCargo('test', 'win32-x64', ['--no-fail-fast', '--', ...filters], { ...env, ...runner })
+    // Wine needs some fixed addresses, and a program does not start if Linux has put something there at random.
+    const runner = { CARGO_TARGET_X86_64_PC_WINDOWS_GNULLVM_RUNNER: `setarch --addr-no-randomize ${program}` }
+    // insta would ask cargo, which a Windows program cannot start here.
+    const snapshots = { INSTA_WORKSPACE_ROOT: path.win32.join('Z:', CHECKOUT) }
+    for (const [reason, names] of Object.entries(SKIPPED_UNDER_WINE)) {
+      console.log([`Skipping ${names.length} tests, because ${reason}:`, ...names].join('\n  '))
+    }
+    const skips = Object.values(SKIPPED_UNDER_WINE)
+      .flat()
+      .flatMap((name) => ['--skip', name])
+    crossCargo('test', 'win32-x64', [...SUITE, ...skips, ...filters], {
+      ...env,
+      ...runner,
+      ...snapshots,
+      ...FEWER_CASES,
+    })
   },
   arm64(filters) {
-    // Linux does not know how to start an Arm program, so the tests put the same words before the sidecar.
-    const qemu = ensureQemu().join(' ')
-    const runners = { CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER: qemu, DSH_TEST_RUNNER: qemu }
-    crossCargo('test', 'linux-arm64', ['--no-fail-fast', '--', ...filters], runners)
+    const { emulator, suiteRunner } = ensureArmRunners()
+    const runners = { CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER: suiteRunner, DSH_TEST_RUNNER: emulator }
+    crossCargo('test', 'linux-arm64', [...SUITE, ...filters], { ...runners, ...FEWER_CASES })
   },
   macos() {
     crossCargo('check', 'darwin-x64', ['--all-targets'])

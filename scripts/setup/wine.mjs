@@ -1,36 +1,64 @@
-// A Wine prefix inside the checkout, for the Windows tests.
+// A Wine prefix inside the checkout, with the git and the bash that the Windows tests need.
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { run } from './checkout.mjs'
-import { CROSS, ensureZig } from './cross.mjs'
+import { CROSS } from './cross.mjs'
 import { ensureProgram } from './system.mjs'
+import { ensureWindowsCompiler, ensureWindowsGit } from './windows-git.mjs'
 
 const PREFIX = path.join(CROSS, 'wine')
+const SOURCES = fileURLToPath(new URL('wine', import.meta.url))
+/** Where Git for Windows installs itself, which is where the sidecar looks for bash. */
+const GIT_FOLDER = ['Program Files', 'Git', 'bin']
 
-/** Rust's standard library takes its random numbers from this library, which Wine 8.0 lacks. */
-const RANDOM_LIBRARY = `
-int __stdcall SystemFunction036(void *buffer, unsigned long length);
-__declspec(dllexport) int __stdcall ProcessPrng(void *buffer, unsigned long long length) {
-  return SystemFunction036(buffer, (unsigned long)length) & 1;
+/**
+ * Compiles a file of `wine/`, unless the output is newer than it.
+ * @param {string} compiler
+ * @param {string} name
+ * @param {string} output
+ * @param {string[]} flags
+ */
+function compile(compiler, name, output, flags) {
+  const source = path.join(SOURCES, name)
+  const builtAt = fs.statSync(output, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  if (builtAt < fs.statSync(source).mtimeMs) run(compiler, ['-O1', '-Wall', '-o', output, source, ...flags])
 }
-`
 
 /** @returns {{ program: string, env: Record<string, string> }} */
 export function ensureWine() {
   const program = ensureProgram('wine', ['wine', 'wine64'])
-  // Without the overrides, a new prefix offers to download a .NET runtime and a browser engine.
-  const env = { WINEPREFIX: PREFIX, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' }
+  const env = {
+    WINEPREFIX: PREFIX,
+    WINEDEBUG: '-all',
+    // Without the overrides, a new prefix offers to download a .NET runtime and a browser engine.
+    WINEDLLOVERRIDES: 'mscoree,mshtml=',
+    WINEPATH: path.win32.join('C:', ...GIT_FOLDER),
+    // Wine reads file names in the locale's encoding.
+    LC_ALL: 'C.UTF-8',
+  }
   const system = path.join(PREFIX, 'drive_c', 'windows', 'system32')
-  if (!fs.existsSync(system)) {
-    fs.mkdirSync(PREFIX, { recursive: true })
-    run(program, ['wineboot', '--init'], { env: { ...process.env, ...env } })
-  }
+  /** @param {string[]} args */
+  const wine = (...args) => run(program, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'ignore', 2] })
+  fs.mkdirSync(PREFIX, { recursive: true })
+  if (!fs.existsSync(system)) wine('wineboot', '--init')
+  wine('reg', 'add', 'HKCU\\Software\\Wine', '/f', '/v', 'Version', '/d', 'win10')
+  // On drive Z:, a Windows path is the Linux path with a letter in front, which `wine/bash.c` relies on.
+  const temporary = path.win32.join('Z:', os.tmpdir())
+  for (const name of ['TEMP', 'TMP']) wine('reg', 'add', 'HKCU\\Environment', '/f', '/v', name, '/d', temporary)
+  const compiler = ensureWindowsCompiler()
   const library = path.join(system, 'bcryptprimitives.dll')
-  if (!fs.existsSync(library)) {
-    const source = path.join(CROSS, 'random.c')
-    fs.writeFileSync(source, RANDOM_LIBRARY)
-    const compile = ['-m', 'ziglang', 'cc', '-target', 'x86_64-windows-gnu', '-shared', '-ladvapi32']
-    run(path.join(ensureZig(), 'python'), [...compile, '-o', library, source])
+  if (!fs.existsSync(library)) compile(compiler, 'random.c', library, ['-shared', '-ladvapi32'])
+
+  const programs = path.join(PREFIX, 'drive_c', ...GIT_FOLDER)
+  const preload = path.join(PREFIX, 'paths.so')
+  fs.mkdirSync(programs, { recursive: true })
+  const places = [`-DWINE="${program}"`, `-DPREFIX="${PREFIX}"`, `-DTEMPORARY="${os.tmpdir()}"`]
+  compile('cc', 'paths.c', preload, ['-shared', '-fPIC', ...places])
+  for (const name of ['bash.exe', 'sh.exe']) {
+    compile(compiler, 'bash.c', path.join(programs, name), ['-municode', `-DPRELOAD="${preload}"`])
   }
+  ensureWindowsGit(path.join(programs, 'git.exe'))
   return { program, env }
 }
