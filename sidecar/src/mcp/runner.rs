@@ -5,8 +5,8 @@
 //! stderr, records the ending, and stops the whole process group.
 
 use super::{endpoint::Values, printed::Printed, redact, secrets::McpSecretText};
-use crate::process::{Cancel, program};
-use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use crate::process::{Cancel, Watch, program, spawn_group};
+use process_wrap::tokio::ChildWrapper;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -95,14 +95,9 @@ async fn supervise(job: &Job, printed: &Arc<Printed>) -> io::Result<Option<ExitS
     let (server_errors, server_stderr) = io::pipe()?;
     let mut command = command_for(job);
     command.stdin(server_stdin).stdout(server_stdout).stderr(server_stderr);
-    // Ends the group even if this process is killed. On Windows the job does that.
-    #[cfg(unix)]
-    let mut watch = crate::process::watchdog::Watch::start();
-    let mut server = spawn_group(command)?;
-    #[cfg(unix)]
-    if let (Some(watch), Some(group)) = (&mut watch, server.id()) {
-        watch.add_group(group);
-    }
+    // On Windows, dsh always ends this process without warning.
+    let mut watch = Watch::start();
+    let mut server = spawn_group(command, watch.as_mut())?;
 
     let input_closed = Cancel::new();
     let on_close = input_closed.clone();
@@ -148,16 +143,6 @@ fn command_for(job: &Job) -> Command {
     command.env("DSH_PROJECT_DIR", std::path::absolute(folder).unwrap_or_default());
     command.envs(&job.env);
     command
-}
-
-fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
-    let mut command = CommandWrap::from(tokio::process::Command::from(command));
-    #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessGroup::leader());
-    // dsh ends this process without warning there, and the job then ends with it.
-    #[cfg(windows)]
-    command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
-    command.spawn()
 }
 
 /// Signalling fails only when the group is gone already.

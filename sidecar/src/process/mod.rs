@@ -7,8 +7,8 @@ pub mod program;
 pub mod watchdog;
 
 #[cfg(windows)]
-use job::Watch;
-use process_wrap::tokio::CommandWrap;
+pub use job::Watch;
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use std::{
     io,
     process::{Command, ExitStatus, Stdio},
@@ -20,7 +20,7 @@ use tokio::{
 };
 pub use tokio_util::sync::CancellationToken as Cancel;
 #[cfg(unix)]
-use watchdog::Watch;
+pub use watchdog::Watch;
 
 /// How long a background process that inherited the pipes may keep them open after the child's end.
 const LINGER: Duration = Duration::from_millis(100);
@@ -96,22 +96,8 @@ async fn supervise(
         return Ok(Outcome { ending: Ending::Cancelled, stdout: Output::default(), stderr: Output::default() });
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut command = CommandWrap::from(tokio::process::Command::from(command));
-    #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::tokio::JobObject);
-    let watch = if is_watched { Watch::start() } else { None };
-    #[cfg(windows)]
-    if let Some(watch) = &watch {
-        watch.add_command(&mut command);
-    }
-    let mut child = command.spawn()?;
-    #[cfg(unix)]
-    let watch = watch.map(|mut watch| {
-        child.id().into_iter().for_each(|id| watch.add_group(id));
-        watch
-    });
+    let mut watch = if is_watched { Watch::start() } else { None };
+    let mut child = spawn_group(command, watch.as_mut())?;
     let (stdin, stdout, stderr) = (child.stdin().take(), child.stdout().take(), child.stderr().take());
 
     let ended = Cancel::new();
@@ -181,4 +167,26 @@ fn helper(program: &str, arguments: &[&str]) -> Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command
+}
+
+/// Starts a child in a process group of its own. With a `watch`, the group ends even if this process is killed.
+#[cfg(unix)]
+pub fn spawn_group(command: Command, watch: Option<&mut Watch>) -> io::Result<Box<dyn ChildWrapper>> {
+    let mut command = CommandWrap::from(tokio::process::Command::from(command));
+    let child = command.wrap(process_wrap::tokio::ProcessGroup::leader()).spawn()?;
+    if let (Some(watch), Some(group)) = (watch, child.id()) {
+        watch.add_group(group);
+    }
+    Ok(child)
+}
+
+/// The same with a job object. `process_wrap`'s `KillOnDrop` is no substitute for `watch`: it does not reach the job.
+#[cfg(windows)]
+pub fn spawn_group(command: Command, watch: Option<&mut Watch>) -> io::Result<Box<dyn ChildWrapper>> {
+    let mut command = CommandWrap::from(tokio::process::Command::from(command));
+    command.wrap(process_wrap::tokio::JobObject);
+    if let Some(watch) = watch {
+        watch.add_command(&mut command);
+    }
+    command.spawn()
 }
