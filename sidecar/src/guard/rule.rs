@@ -78,7 +78,7 @@ impl GuardSource {
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        self.rule.as_os_str() == path.as_os_str() || self.target.as_deref() == Some(path)
+        self.rule == path || self.target.as_deref() == Some(path)
     }
 
     /// `None` unless `source` is a loaded rule with a guard.

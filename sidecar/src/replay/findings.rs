@@ -7,7 +7,7 @@ use crate::files::{
 use serde::{Deserialize, Serialize};
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
     path::Path,
     sync::Arc,
 };
@@ -173,9 +173,9 @@ impl Disk for FrozenDisk<'_> {
 
     fn stored_name(&self, path: &Path) -> Option<String> {
         let names = &mut self.findings.borrow_mut().stored_names;
-        if !names.contains_key(&key(path)) {
-            names.insert(key(path), self.behind?.stored_name(path)?);
+        match names.entry(key(path)) {
+            Entry::Occupied(known) => Some(known.get().clone()),
+            Entry::Vacant(new) => Some(new.insert(self.behind?.stored_name(path)?).clone()),
         }
-        names.get(&key(path)).cloned()
     }
 }

@@ -102,8 +102,8 @@ fn poetry_folder(project: &Path, warnings: &mut Vec<Message>) -> Option<PathBuf>
     let setting = |variable, pick: fn(&PoetrySettings) -> &Option<String>| {
         std::env::var(variable).ok().or_else(|| layers.iter().find_map(|layer| pick(layer).clone()))
     };
-    let default_cache = layout::below(&cache?, if cfg!(windows) { "pypoetry/Cache" } else { "pypoetry" });
-    let cache = setting("POETRY_CACHE_DIR", |layer| &layer.cache_dir).unwrap_or_else(|| path_text(&default_cache));
+    let usual = cache.map(|cache| layout::below(&cache, if cfg!(windows) { "pypoetry/Cache" } else { "pypoetry" }));
+    let cache = setting("POETRY_CACHE_DIR", |layer| &layer.cache_dir).or_else(|| Some(path_text(&usual?)))?;
     let folder = setting("POETRY_VIRTUALENVS_PATH", |layer| &layer.virtualenvs.path);
     let folder = folder.as_deref().unwrap_or("{cache-dir}/virtualenvs").replace("{cache-dir}", &cache);
     Some(absolute(&folder).unwrap_or_else(|| project.join(folder)))

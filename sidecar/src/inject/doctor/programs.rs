@@ -12,6 +12,11 @@ use std::{
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 4096 };
 
 fn version_of(program: &Path) -> Result<Version, String> {
+    // Windows would also look beside this program, where dsh does not.
+    let is_bare_name = program.parent() == Some("".as_ref());
+    if is_bare_name && process::program::find(program.as_os_str(), ".".as_ref(), []).is_none() {
+        return Err("cannot be started: it was not found".into());
+    }
     let mut command = process::program::command(program, ".".as_ref(), []);
     command.arg("--version");
     let outcome =
