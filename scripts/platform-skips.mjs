@@ -41,6 +41,9 @@ export const SKIPPED_UNDER_WINE = {
     'skills::deleting_removes_the_folder_the_file_or_only_the_link',
     'skills::nothing_is_added_or_deleted_through_a_project_root_that_links_outside',
   ],
+  'Wine reads the whole folder for each new name, to match it in any letter case, so making 200,000 takes hours': [
+    'limits::an_entry_past_its_files_and_its_names',
+  ],
   "the stand-in for Git's bash closes its pipes when it ends, and its process ids are not those of Wine": [
     'commit_locking::no_kill_and_no_git_command_of_the_user_loses_or_reverts_a_change',
     'hooks::guards::a_background_child_can_still_print_after_the_hook_and_the_sidecar_have_ended',

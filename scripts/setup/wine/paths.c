@@ -16,6 +16,8 @@ int chmod(const char *, unsigned);
 
 static const char *linux_path(const char *path, char *buffer) {
   if (!path || strlen(path) > PATH_MAX / 2) return path;
+  // Linux's bash takes a path with a drive letter for a relative one, and `exec` puts its folder in front.
+  if (strstr(path, "/Z:/")) path = strstr(path, "/Z:/") + 1;
   if (!isalpha(path[0]) || path[1] != ':') strcpy(buffer, path);
   else if (tolower(path[0]) == 'z') strcpy(buffer, path + 2);
   else sprintf(buffer, PREFIX "/dosdevices/%c:%s", tolower(path[0]), path + 2);

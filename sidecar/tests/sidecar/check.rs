@@ -3,6 +3,7 @@
 use crate::{
     commit_support::Project,
     support::{Ran, Scratch, saved_variants},
+    system::slashed,
 };
 use serde_json::Value;
 use std::fs;
@@ -229,9 +230,9 @@ fn a_file_too_large_to_read_does_not_pass() {
 fn nothing_of_the_projects_is_run() {
     let project = guarded();
     let program =
-        project.scratch.write("mark", format!("#!/bin/sh\ntouch {}; cat\n", project.scratch.path("ran").display()));
+        project.scratch.write("mark", format!("#!/bin/sh\ntouch {}; cat\n", slashed(project.scratch.path("ran"))));
     project.make_executable(&program);
-    let program = program.display();
+    let program = slashed(program);
     project.write(".dsh/rules/verify.md", format!("---\nverify: {program}\n---\nText.\n"));
     project.write(".mcp.json", format!(r#"{{ "mcpServers": {{ "a": {{ "command": "{program}" }} }} }}"#));
     project.write(".claude/commands/a.md", format!("!`{program}`\n"));

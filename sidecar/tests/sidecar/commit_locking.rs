@@ -148,8 +148,12 @@ fn hooks_are_found_as_git_finds_them_and_see_the_users_settings() {
     let mut project = planned();
     project.git("config core.hooksPath \"../it's hooks\"");
     let script = "mkdir -p ../project/sub; cd sub; git diff --cached --name-only >> ../../seen; git config core.hooksPath > ../../path";
-    project.make_executable(project.scratch.write("it's hooks/pre-commit", script));
-    project.scratch.write("it's hooks/commit-msg", "#!/bin/sh\nexit 1\n");
+    // On Windows, git runs a script only with a `#!` line, and needs no permission to run it.
+    let first_line = if cfg!(windows) { "#!/bin/sh\n" } else { "" };
+    project.make_executable(project.scratch.write("it's hooks/pre-commit", format!("{first_line}{script}")));
+    if cfg!(unix) {
+        project.scratch.write("it's hooks/commit-msg", "#!/bin/sh\nexit 1\n");
+    }
     assert_has(&project.run(1), "is completed");
     assert_eq!(fs::read_to_string(project.scratch.path("seen")).unwrap(), "a\nb\nc\n");
     assert_eq!(fs::read_to_string(project.scratch.path("path")).unwrap(), "../it's hooks\n");

@@ -95,7 +95,7 @@ fn versions_are_checked() {
 
     let install = Install::new();
     std::fs::remove_file(install.0.path(format!("bin/dsh-sidecar{EXE_SUFFIX}"))).unwrap();
-    install.doctor().expect(1, &["dsh-sidecar cannot be started", "cargo install"]);
+    install.doctor().expect(1, &[&format!("dsh-sidecar{EXE_SUFFIX} cannot be started"), "cargo install"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn parse(script: &str) -> Script {
 }
 
 fn short(path: &Path) -> String {
-    path.strip_prefix("/p").unwrap_or(path).display().to_string()
+    crate::system::slashed(path.strip_prefix("/p").unwrap_or(path))
 }
 
 fn writes(script: &Script) -> String {

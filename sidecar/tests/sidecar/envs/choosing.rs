@@ -251,7 +251,7 @@ fn the_context_block() {
     let for_powershell = for_bash
         .replace(": '@", ": & '@")
         .replace("@/home/.conda/envs/stats/bin/Rscript", "& '@/home/.conda/envs/stats/bin/Rscript'")
-        .replace("from @/project/.venv/bin", "from @/project/.venv, @/project/.venv/bin");
+        .replace("from @/project/.venv/bin", "from '@/project/.venv' and '@/project/.venv/bin'");
     assert_eq!(block(&mut world), if cfg!(windows) { &for_powershell } else { for_bash });
     world.env("r=single cell");
     world.config = json!({ "prependPath": false });

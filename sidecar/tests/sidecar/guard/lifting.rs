@@ -1,6 +1,7 @@
 //! The agent cannot lift a guard.
 
 use super::chat::{Chat, SQL_RULE, has, text};
+use crate::system::slashed;
 use serde_json::json;
 
 const DROP: &str = "echo 'DROP TABLE t;' > db/a.sql";
@@ -60,7 +61,7 @@ fn a_stored_guard_holds_when_its_chat_is_resumed() {
     let mut chat = Chat::without_git(&[]);
     let stored = include_str!("../../../../tests/formats/kept-guards-v1.json");
     let mut context = chat.context();
-    context["guards"] = json!(stored.replace("/project", chat.scratch.path("project").to_str().unwrap()));
+    context["guards"] = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
     let step = chat.sidecar.call("guard/step", json!({ "context": context }));
     context["guards"] = step["kept"].clone();
     for (script, part) in [(DROP, "DROP TABLE t;"), ("curl x", "Bash(curl:*)")] {

@@ -77,7 +77,7 @@ fn a_worktree_uses_its_own_copy_and_never_both() {
         assert_eq!(bodies(&chat.touch("a.py")), ["main"]);
         let moved = chat.touch(".worktrees/x/a.py");
         assert!(
-            bodies(&moved) == ["branch"] && moved.contains("project/.claude/rules/py.md no longer applies"),
+            bodies(&moved) == ["branch"] && moved.contains(&native("project/.claude/rules/py.md no longer applies")),
             "{moved}"
         );
         assert_eq!(chat.say("go on"), "");

@@ -1,7 +1,7 @@
 //! Near-copies are sent as differences, and every rule says where it applies.
 
 use super::chat::{Chat, bodies, entry};
-use crate::support::seeded;
+use crate::{support::seeded, system::slashed};
 use proptest::{prelude::*, test_runner::TestRunner};
 use serde_json::json;
 use std::{cell::Cell, collections::BTreeMap};
@@ -174,7 +174,9 @@ fn every_due_rule_can_be_rebuilt_exactly_from_what_is_in_view() {
     ];
     let near_copies = Cell::new(0);
     let steps = prop::collection::vec(prop::collection::vec(event, 1..4), 1..14);
-    let outcome = TestRunner::new(seeded(60)).run(&steps, |steps| {
+    let config = seeded(60);
+    let enough = 100 * config.cases as usize / 60;
+    let outcome = TestRunner::new(config).run(&steps, |steps| {
         let mut chat = Chat::with_project_rules();
         let (mut on_disk, mut messages, mut record_counts, mut compacted) = (BTreeMap::new(), Vec::new(), vec![0], 0);
         for events in steps {
@@ -210,7 +212,7 @@ fn every_due_rule_can_be_rebuilt_exactly_from_what_is_in_view() {
         Ok(())
     });
     outcome.unwrap();
-    assert!(near_copies.get() > 100, "only {} near-copies were sent", near_copies.get());
+    assert!(near_copies.get() > enough, "only {} near-copies were sent", near_copies.get());
 }
 
 #[test]
@@ -219,7 +221,8 @@ fn stored_records_of_a_near_copy_still_count() {
     chat.write("a.md", "Use tabs.\n");
     chat.write("b.md", "Status.\n");
     let stored = include_str!("../../../../tests/formats/near-copy-records-v1.json");
-    let records = stored.replace("ROOT", chat.disk.path("project").to_str().unwrap());
+    let separator = std::path::MAIN_SEPARATOR.escape_default().to_string();
+    let records = stored.replace("ROOT", &slashed(chat.disk.path("project"))).replace('/', &separator);
     let mut situation = chat.situation(&["go"], &[]);
     situation["history"]["deliveries"] = serde_json::from_str(&records).unwrap();
     assert_eq!(chat.sidecar.call("inject/step", situation.clone())["messages"], json!([]));

@@ -145,10 +145,15 @@ fn a_file_of_another_kind_or_version_is_refused_by_name_and_left_alone() {
 
 #[test]
 fn a_recording_of_version_1_still_replays() {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/formats/recording-v1.jsonl");
-    let (code, told) =
-        if cfg!(windows) { (2, "recorded with unix paths") } else { (0, "Calls replayed: 6. Answers that differ: 0.") };
-    Scratch::new().run(&["replay", sample]).expect(code, &[told]);
+    for (name, paths, calls) in [("recording-v1.jsonl", "unix", 6), ("recording-windows-v1.jsonl", "windows", 1)] {
+        let sample = format!("{}/../tests/formats/{name}", env!("CARGO_MANIFEST_DIR"));
+        let ran = Scratch::new().run(&["replay", &sample]);
+        if paths == std::env::consts::FAMILY {
+            ran.expect(0, &[&format!("Calls replayed: {calls}. Answers that differ: 0.")]);
+        } else {
+            ran.expect(2, &[&format!("recorded with {paths} paths")]);
+        }
+    }
 }
 
 /// The sample has Unix paths, which Windows refuses to replay.
