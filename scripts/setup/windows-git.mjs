@@ -11,11 +11,18 @@ const TOOLS = 'x86_64-w64-mingw32'
 const WORK = path.join(CROSS, 'git-source')
 /** git spells these as Microsoft does, and MinGW's files are in lower case. */
 const MIXED_CASE_HEADERS = ['NTSecAPI.h', 'Psapi.h', 'tlHelp32.h']
+const LEFT_OUT = ['CURL', 'OPENSSL', 'EXPAT', 'GETTEXT', 'ICONV', 'PERL', 'PYTHON', 'TCLTK']
+const UNSET = ['USE_LIBPCRE', 'USE_GETTEXT_SCHEME', 'USE_NED_ALLOCATOR', 'NEEDS_LIBICONV', 'HAVE_LIBCHARSET_H']
 const SETTINGS = [
-  ...['uname_S=MINGW', 'uname_R=3', 'MSYSTEM=MINGW64', `AR=${TOOLS}-ar`, `RC=${TOOLS}-windres -O coff`],
-  ...['CFLAGS=-O0 -w -pipe', 'LDFLAGS=-static'],
-  ...['CURL', 'OPENSSL', 'EXPAT', 'GETTEXT', 'ICONV', 'PERL', 'PYTHON', 'TCLTK'].map((part) => `NO_${part}=1`),
-  ...['USE_LIBPCRE=', 'USE_GETTEXT_SCHEME=', 'USE_NED_ALLOCATOR=', 'NEEDS_LIBICONV=', 'HAVE_LIBCHARSET_H='],
+  'uname_S=MINGW',
+  'uname_R=3',
+  'MSYSTEM=MINGW64',
+  `AR=${TOOLS}-ar`,
+  `RC=${TOOLS}-windres -O coff`,
+  'CFLAGS=-O0 -w -pipe',
+  'LDFLAGS=-static',
+  ...LEFT_OUT.map((part) => `NO_${part}=1`),
+  ...UNSET.map((name) => `${name}=`),
 ]
 
 /** @returns {string} a C compiler for Windows. Only the tests' tools need one. */

@@ -126,6 +126,6 @@ fn a_config_of_version_1_still_opens_whole() {
     let facts = ["--workspace", "w1", "--model", "deepseek-flash", "--preset", "standard", "--prompt", "a migration"];
     let config = include_str!("../../../../tests/formats/config-v1.yml");
     let top = crate::system::slashed(scratch.root.ancestors().last().unwrap());
-    let (code, table) = explain_config(&scratch, &config.replace("under: [/]", &format!("under: ['{top}']")), &facts);
+    let (code, table) = explain_config(&scratch, config.replace("under: [/]", &format!("under: ['{top}']")), &facts);
     assert!(code == 0 && table.contains("4 injected") && !table.contains("Warning"), "{table}");
 }
