@@ -43,6 +43,10 @@ pub fn sidecar_line() -> String {
     sidecar_words().iter().map(|word| format!("'{}'", slashed(word))).collect::<Vec<_>>().join(" ")
 }
 
+pub fn is_emulated() -> bool {
+    sidecar_words().len() > 1
+}
+
 /// On Windows this is Git's bash, because the one on PATH would be WSL's.
 pub fn bash() -> PathBuf {
     match env::var_os("ProgramFiles").filter(|_| cfg!(windows)) {

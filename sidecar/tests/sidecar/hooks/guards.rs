@@ -9,6 +9,8 @@ fn a_guard_that_gives_no_answer_asks_unless_it_is_exempt() {
     let mut rig = Rig::new();
     rig.scratch.write("my project/plain.sh", "exit 0");
     let huge = r#"printf '{"decision":"block","reason":"%s"}' "$(head -c 300000 /dev/zero | tr '\0' x)""#;
+    // qemu gives a child its own memory, so glibc cannot pass on why it did not start.
+    let not_started = if crate::system::is_emulated() { "exit code 127" } else { "could not be started" };
     for (mut hook, cause) in [
         (json!({ "command": "no-such-program-here" }), "exit code 127"),
         #[cfg(unix)]
@@ -18,7 +20,7 @@ fn a_guard_that_gives_no_answer_asks_unless_it_is_exempt() {
         (json!({ "command": huge }), "more JSON than the output limit"),
         (json!({ "command": r#"echo '{"decision":"block","reason":"rm "x""}'"# }), "JSON that cannot be read"),
         (json!({ "command": format!("echo checking; echo '{DENIAL}'") }), "JSON that cannot be read"),
-        (json!({ "command": "/no/such/program", "args": [] }), "could not be started"),
+        (json!({ "command": "/no/such/program", "args": [] }), not_started),
         (json!({ "command": "python3 $CLAUDE_PLUGIN_ROOT/check.py" }), "CLAUDE_PLUGIN_ROOT is not set"),
         (json!({ "type": "prompt", "prompt": "Is it safe?" }), "\"prompt\" is not supported"),
         (json!({ "command": "true", "if": "Bash(" }), "\"if\" cannot be read"),

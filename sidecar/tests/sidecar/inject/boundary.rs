@@ -130,7 +130,9 @@ fn no_arrangement_of_links_and_imports_reads_anything_outside() {
         disk.link("home/.claude/all", "home/src");
     }
     let followed_imports = std::cell::Cell::new(0);
-    let outcome = TestRunner::new(seeded(150)).run(&layout, |(is_repository, files, folders, cwd, via, inside)| {
+    // Few layouts have an import to follow, so an emulator runs every case too.
+    let config = ProptestConfig { cases: 150, ..seeded(150) };
+    let outcome = TestRunner::new(config).run(&layout, |(is_repository, files, folders, cwd, via, inside)| {
         let mut chat = chat.borrow_mut();
         let (disk, clone) = (&chat.disk, |path: &str| format!("home/src/clone/{path}"));
         let _ = fs::remove_dir_all(disk.path(clone("")));
