@@ -25,7 +25,8 @@ function writeScript(name, body) {
  * @returns {{ emulator: string, suiteRunner: string }} the words before the sidecar, and before a test binary
  */
 export function ensureArmRunners() {
-  const emulator = ensureQemu().join(' ')
+  // With GLib's own allocator, a child that qemu forks can wait for ever for a lock that another thread held.
+  const emulator = ['/usr/bin/env', 'G_SLICE=always-malloc', ...ensureQemu()].join(' ')
   const interpreter = writeScript('run-arm64', `exec ${emulator} "$@"`)
   const register = writeScript(
     'register-arm64',

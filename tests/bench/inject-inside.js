@@ -54,9 +54,9 @@ function stepper(ctx, agent) {
 }
 
 /** An empty call on the connection that the rows use. */
-async function pinger() {
+async function pinger(ctx) {
   const shim = path.join(process.env.DSH_HOME, 'profiles/web/node_modules/dsh-prompt-file-injector/shim')
-  const sidecar = (await import(path.join(shim, 'sidecar/index.js'))).useSidecar({ effect() {} })
+  const sidecar = (await import(path.join(shim, 'sidecar/index.js'))).useSidecar(ctx)
   assert.equal((await sidecar.health()).restarts, 0)
   return () => sidecar.call('sidecar/ping', {})
 }
@@ -98,13 +98,13 @@ export async function turns(ctx, agent, { paths, changes }) {
   return race(jobs, { rounds: ROUNDS, before })
 }
 
-export async function floor(_, agent, { paths }) {
-  return race([await pinger(), () => flat(inProcess(agent.session.header.cwd, paths))], { rounds: ROUNDS })
+export async function floor(ctx, agent, { paths }) {
+  return race([await pinger(ctx), () => flat(inProcess(agent.session.header.cwd, paths))], { rounds: ROUNDS })
 }
 
 export async function steps(ctx, agent) {
   const step = stepper(ctx, agent)
-  const ping = await pinger()
+  const ping = await pinger(ctx)
   await step(1)
   const jobs = [async () => assert.deepEqual(await step(2), []), ping]
   return race(jobs, { rounds: ROUNDS })

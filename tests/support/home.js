@@ -9,6 +9,11 @@ import { setInstalled, writeProfile } from './profile.js'
 
 export const SIDECAR = process.env.DSH_SIDECAR ?? path.join(CHECKOUT, 'target', 'debug', `dsh-sidecar${EXE}`)
 
+const rootsToDelete = []
+process.on('exit', () => {
+  for (const root of rootsToDelete) fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+})
+
 /** Writes `{ 'relative/path': text or bytes }` under `folder`. */
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
@@ -35,9 +40,7 @@ export class Home {
     this.agentsHome = path.join(this.path, '.agents')
     fs.mkdirSync(this.dshHome, { recursive: true })
     writeFiles(this.path, options.homeFiles ?? {})
-    if (!process.env.DSH_TEST_KEEP) {
-      process.on('exit', () => fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 }))
-    }
+    if (!process.env.DSH_TEST_KEEP) rootsToDelete.push(this.root)
   }
 
   /** A new folder with these files, and an empty git repository unless `git` is false. */
