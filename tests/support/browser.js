@@ -120,11 +120,19 @@ class App {
 
   /** Opens a blank chat in a workspace, by its title. */
   async newSession(workspaceTitle) {
+    // The app opens a chat by itself. If that one is blank too, only its id tells it from the new one.
+    const before = await waitFor(() => this.#openSessionId(), { what: 'the app to open a chat' })
+    const [oldComposer] = await this.composer.elementHandles()
     await this.page.getByRole('treeitem', { name: workspaceTitle }).first().hover()
     await this.page.getByRole('button', { name: new RegExp(`(New session in |在).?${workspaceTitle}`) }).click()
-    // The chat that was open before has a composer too.
+    await waitFor(async () => (await this.#openSessionId()) !== before, { what: 'the new chat to open' })
+    await oldComposer?.waitForElementState('hidden')
     await this.page.locator('[class*="_heroOptions"]').waitFor({ state: 'attached' })
     await this.composer.waitFor()
+  }
+
+  #openSessionId() {
+    return this.page.evaluate(() => JSON.parse(localStorage.getItem('dsh.sessions.current'))?.sessionId)
   }
 
   get composer() {
