@@ -39,6 +39,8 @@ export async function openApp(host, { locale = 'en', theme = 'light', viewport =
     const app = new App(host, browser, page, locale)
     await page.goto(host.url)
     await app.ready()
+    // The app opens a chat by itself, which must not race with a test's first click.
+    await waitFor(() => app.openSessionId(), { what: 'the app to open a chat' })
     return app
   } catch (error) {
     await browser.close()
@@ -120,18 +122,18 @@ class App {
 
   /** Opens a blank chat in a workspace, by its title. */
   async newSession(workspaceTitle) {
-    // The app opens a chat by itself. If that one is blank too, only its id tells it from the new one.
-    const before = await waitFor(() => this.#openSessionId(), { what: 'the app to open a chat' })
+    // If the open chat is blank too, it looks like the new one.
+    const before = await this.openSessionId()
     const [oldComposer] = await this.composer.elementHandles()
     await this.page.getByRole('treeitem', { name: workspaceTitle }).first().hover()
     await this.page.getByRole('button', { name: new RegExp(`(New session in |在).?${workspaceTitle}`) }).click()
-    await waitFor(async () => (await this.#openSessionId()) !== before, { what: 'the new chat to open' })
+    await waitFor(async () => (await this.openSessionId()) !== before, { what: 'the new chat to open' })
     await oldComposer?.waitForElementState('hidden')
     await this.page.locator('[class*="_heroOptions"]').waitFor({ state: 'attached' })
     await this.composer.waitFor()
   }
 
-  #openSessionId() {
+  openSessionId() {
     return this.page.evaluate(() => JSON.parse(localStorage.getItem('dsh.sessions.current'))?.sessionId)
   }
 
