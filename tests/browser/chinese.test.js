@@ -175,7 +175,8 @@ test('the pages say in Chinese what is wrong with a file', async () => {
     ['项目', '缺少冒号'],
   ]) {
     await app.openPluginsTab(tab)
-    assertChinese(await panel.getByText(problem).first().innerText())
+    // A row of a long list has no `innerText` until the browser has laid it out.
+    assertChinese(await panel.getByText(problem).first().textContent())
   }
   await app.openPluginPage()
   await page.getByText('有一个 ( 没有闭合').first().waitFor()

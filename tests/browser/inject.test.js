@@ -137,7 +137,7 @@ test('removing or moving a row disturbs no other, and a removal can be undone', 
   const lastField = await settings.row(3).path.elementHandle()
   await settings.row(2).button('Remove').click()
   assert.ok(await settings.row(2).path.evaluate((field, earlier) => field === earlier, lastField))
-  assert.match(await settings.row(2).root.innerText(), /15 B/)
+  assert.match(await settings.row(2).root.textContent(), /15 B/)
 
   await settings.row(2).button('Move up').press('Enter')
   await keyboard.press('Enter')
@@ -315,7 +315,10 @@ test('a rule folder loads with one click, conditions are editable, and a reload 
   await settings.reset({ entries: [{ path: 'docs/release.md', mode: 'whenNeeded' }] })
   await settings.button('Load .cursor/rules').click()
   await settings.row(2).button('2 files').click()
-  assert.match(await settings.row(2).root.getByRole('listitem').last().innerText(), /sql\.mdc[^]*Cursor.*\*\*\/\*\.sql/)
+  assert.match(
+    await settings.row(2).root.getByRole('listitem').last().textContent(),
+    /sql\.mdc[^]*Cursor.*\*\*\/\*\.sql/,
+  )
 
   const release = settings.row(1)
   await release.button('Conditions and options').click()
