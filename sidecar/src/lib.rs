@@ -22,6 +22,7 @@ pub mod process;
 pub mod project;
 pub mod replay;
 pub mod rpc;
+pub mod rules;
 pub mod setup;
 pub mod shell;
 pub mod skills;

@@ -10,7 +10,7 @@ use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{locate::Locator, text},
     guard::{Change, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Version, Violation, quoted},
-    inject::sources::DiskView,
+    rules::sources::DiskView,
 };
 use sha2::{Digest, Sha256};
 use std::{

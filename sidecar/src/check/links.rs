@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     files::{paths, text::Fault},
-    inject::sources::DiskView,
+    rules::sources::DiskView,
 };
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Parser, Tag};

@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     files::walk,
-    inject::{
+    project::{Item, Kind, Obstacle, Status},
+    rules::{
+        WarningKind,
         reason::Reason,
-        rules::WarningKind,
         sources::{DiskView, Source},
     },
-    project::{Item, Kind, Obstacle, Status},
 };
 use std::path::{Path, PathBuf};
 

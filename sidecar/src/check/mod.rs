@@ -19,8 +19,8 @@ pub use output::Format;
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
-    inject::{config::InjectConfig, sources::DiskView},
     project::{Item, Scope},
+    rules::{config::InjectConfig, sources::DiskView},
     setup,
 };
 use finding::{Finding, Findings, Severity};

@@ -3,13 +3,13 @@
 use crate::{
     files::disk::Text,
     guard::{Guard, GuardSource},
-    inject::{
+    project::{Item, Kind, table},
+    rules::{
+        SessionFacts,
         config::MAX_CAP_BYTES,
         reason::Reason,
-        situation::SessionFacts,
         sources::{self, DiskView, Source},
     },
-    project::{Item, Kind, table},
 };
 use std::{
     collections::BTreeSet,

@@ -5,10 +5,10 @@ use crate::{
     files::{disk::LiveDisk, paths::UserFolders},
     inject::{
         Decision, Injector,
-        config_file::Settings,
         explain::{InjectReport, PathVerdicts},
-        situation::{ObservedCall, SessionFacts, Situation},
+        situation::{ObservedCall, Situation},
     },
+    rules::{SessionFacts, config_file::Settings},
 };
 use serde::Serialize;
 use std::path::PathBuf;

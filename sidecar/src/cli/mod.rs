@@ -15,7 +15,7 @@ use crate::{
     dsh::profiles,
     failure::{ErrorCode, Failure, Result},
     files::paths,
-    inject::{config::InjectConfig, config_file::Settings},
+    rules::{config::InjectConfig, config_file::Settings},
 };
 use clap::{Parser, Subcommand};
 use std::{

@@ -2,9 +2,9 @@ use super::{Verdict, folder, print, show_progress};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
-    inject::config_file::Settings,
     message::Message,
     replay::{self, Input, Kind, Simulator},
+    rules::config_file::Settings,
 };
 use std::{
     io::{self, BufWriter, Write},

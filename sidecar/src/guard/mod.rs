@@ -11,7 +11,7 @@ pub mod verify;
 mod version;
 mod violation;
 
-pub use crate::inject::rules::GuardAction;
+pub use crate::rules::GuardAction;
 pub use live::refusing_rules;
 pub use rule::{Guard, GuardSource};
 pub use set::Guards;

@@ -3,12 +3,12 @@
 use super::{GuardAction, Offence, Violation};
 use crate::{
     files::{header, spelling},
-    inject::{
-        rules::{self, Dialect, RuleFolder},
-        sources::{DiskView, Source},
-    },
     pattern::glob::{self, BareGlob, Glob},
     permission::lists::{self, List, Listed, Permission, PermissionSource},
+    rules::{
+        self, Dialect, RuleFolder,
+        sources::{DiskView, Source},
+    },
 };
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};

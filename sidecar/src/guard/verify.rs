@@ -3,10 +3,10 @@
 use super::{Guard, rule::MAX_RULE_BYTES};
 use crate::{
     files::{disk::Node, paths},
-    inject::rules::{self, Dialect, RuleFolder},
     message,
     message::Message,
     project::{Command, Definition, Item, Kind, Origin, Program, Project, Scope},
+    rules::{self, Dialect, RuleFolder},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -3,13 +3,13 @@
 //! A rule is sent without its header, and stays in the context after the file that fired it is forgotten. Without
 //! these words, "Keep paragraphs short" would read as a rule for code as well as for `docs/**`.
 
-use super::{
-    rules::Activation,
-    sources::{DiskView, Source},
-};
 use crate::{
     files::text,
     pattern::{Regex, glob::Glob},
+    rules::{
+        Activation,
+        sources::{DiskView, Source},
+    },
 };
 use std::path::Path;
 

@@ -1,10 +1,13 @@
 //! Completing a path as it is typed on the settings page.
 
-use super::{Injector, config::MAX_CAP_BYTES, sources};
-use crate::files::{
-    disk::{Disk, Node},
-    locate::Locator,
-    markdown, paths,
+use super::Injector;
+use crate::{
+    files::{
+        disk::{Disk, Node},
+        locate::Locator,
+        markdown, paths,
+    },
+    rules::{config::MAX_CAP_BYTES, sources},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

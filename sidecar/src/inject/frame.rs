@@ -1,9 +1,8 @@
 //! Every word that the model reads from the injector. The tags end up in session logs: they are a stored format.
 
 use super::situation::BlockFile;
-use crate::{files::text, tokens};
-use regex::Regex;
-use std::{borrow::Cow, fmt::Write, sync::LazyLock};
+use crate::{files::text, rules::escape, tokens};
+use std::{borrow::Cow, fmt::Write};
 
 pub struct Frame {
     pub open: &'static str,
@@ -45,16 +44,6 @@ pub const INDEX_PATH: &str = "index of rules";
 pub const INDEX_OPEN: &str = "<pfi-index>\nRead one of these files when its description fits the task.\n";
 pub const INDEX_WITHDRAWAL: &str = "The index of rules no longer applies.\n";
 pub const INDEX_CLOSE: &str = "</pfi-index>\n";
-
-/// A text as it stands inside a frame: it can close or open none of our tags, and it ends with a line end.
-pub fn escape(text: &str) -> Cow<'_, str> {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(\s*/?\s*(?i-u:pfi)-)").expect("a valid pattern"));
-    let mut escaped = if text.contains('<') { TAG.replace_all(text, "&lt;$1") } else { Cow::Borrowed(text) };
-    if !escaped.ends_with('\n') {
-        escaped.to_mut().push('\n');
-    }
-    escaped
-}
 
 /// A path as it stands in an attribute or on a line of ours.
 pub fn escape_path(path: &str) -> Cow<'_, str> {

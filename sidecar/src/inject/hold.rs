@@ -1,13 +1,11 @@
 //! Holding back a tool call until the model has the rules for it.
 
 use super::{
-    Decision, Injector,
-    config::InjectMode,
-    frame,
+    Decision, Injector, frame,
     situation::{ObservedCall, Situation},
     touches::Held,
 };
-use crate::{dsh::tools::Action, failure::Result, files::disk::Disk};
+use crate::{dsh::tools::Action, failure::Result, files::disk::Disk, rules::config::InjectMode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

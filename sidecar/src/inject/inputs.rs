@@ -4,9 +4,8 @@ use super::{
     Injector,
     instructions::{self, Instruction},
     situation::Situation,
-    sources::DiskView,
 };
-use crate::files::locate::Locator;
+use crate::{files::locate::Locator, rules::sources::DiskView};
 use std::{cell::OnceCell, ops::Deref, path::Path};
 
 pub struct Inputs<'a> {

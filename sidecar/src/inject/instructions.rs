@@ -3,11 +3,11 @@
 use crate::{
     dsh::instructions::{DEFAULT_NAMES, is_valid_name, personal_files},
     files::disk::Text,
-    inject::{
+    rules::escape,
+    rules::{
+        SessionFacts,
         config::{InjectConfig, InjectMode},
-        frame,
         reason::Reason,
-        situation::SessionFacts,
         sources::DiskView,
     },
 };
@@ -62,7 +62,7 @@ pub fn loaded_by_dsh(view: &DiskView, session: &SessionFacts) -> Vec<Instruction
 
 fn read(view: &DiskView, path: &Path) -> Option<Instruction> {
     let text = view.read(&view.locator.locate(path).ok()?).ok()?;
-    let digest = match frame::escape(&text.content) {
+    let digest = match escape(&text.content) {
         Cow::Borrowed(_) => text.digest.clone(),
         Cow::Owned(escaped) => Text::new(escaped).digest,
     };

@@ -2,8 +2,6 @@
 
 mod applies;
 mod complete;
-pub mod config;
-pub mod config_file;
 mod delivered;
 pub mod doctor;
 pub mod explain;
@@ -13,15 +11,12 @@ mod inputs;
 pub mod instructions;
 mod near_copies;
 mod nested_instructions;
-pub mod reason;
 pub mod requests;
-pub mod rules;
 mod select;
 pub mod session;
 pub mod setup_items;
 pub mod situation;
 mod skipped;
-pub mod sources;
 pub mod step;
 mod touches;
 mod triggers;
@@ -35,6 +30,7 @@ use crate::{
     failure::Result,
     files::{disk::Disk, locate::Locator, paths::UserFolders},
     pattern::glob,
+    rules::sources,
 };
 use delivered::Delivered;
 use inputs::Inputs;

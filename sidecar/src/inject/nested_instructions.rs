@@ -4,10 +4,12 @@
 //! command, a changed file, a path in a prompt, and before a write. Our message has the `source` of dsh's own, so dsh
 //! sends no second copy and follows the file's later edits.
 
-use super::{Decision, config::InjectMode, frame, instructions, sources};
+use super::{Decision, frame, instructions};
 use crate::{
     dsh::instructions::{InstructionChange, InstructionsSource},
     files::{disk::Text, text},
+    rules::escape,
+    rules::{config::InjectMode, sources},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -122,7 +124,7 @@ impl Decision<'_> {
         if history.instructions.keys().any(|known| Path::new(known.trim_start_matches("./")) == relative) {
             return true;
         }
-        let digest = text::digest(frame::escape(&text.content).as_ref());
+        let digest = text::digest(escape(&text.content).as_ref());
         let mut due =
             [InjectMode::EveryRound, InjectMode::WhenNeeded].into_iter().flat_map(|mode| self.selection.due(mode));
         due.any(|due| due.content.body.digest == digest)

@@ -2,13 +2,12 @@
 
 use super::{
     InjectCompleteParams, InjectCompleteResult, Injector,
-    config::InjectConfig,
     explain::{ConversationReport, InjectReport, ModelView},
     frame, hold, instructions, session,
     situation::{BlockFile, Situation},
     step::InjectStepResult,
 };
-use crate::{failure::Result, files::disk::Disk, message::Message};
+use crate::{failure::Result, files::disk::Disk, message::Message, rules::config::InjectConfig};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 

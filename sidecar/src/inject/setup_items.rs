@@ -1,12 +1,6 @@
 //! A project's rules and instruction files, as items of its setup list.
 
-use super::{
-    applies,
-    config::{InjectConfig, MAX_CAP_BYTES},
-    reason::Reason,
-    rules::Activation,
-    sources::{self, DiskView, Source},
-};
+use super::applies;
 use crate::{
     files::{
         gitignore::IgnoreRules,
@@ -16,6 +10,13 @@ use crate::{
     message,
     message::Message,
     project::{Item, Kind, Loads, Obstacle, Origin, Place, Project, Root, Scope, table},
+    rules::escape,
+    rules::{
+        Activation,
+        config::{InjectConfig, MAX_CAP_BYTES},
+        reason::Reason,
+        sources::{self, DiskView, Source},
+    },
     tokens,
 };
 use std::{
@@ -93,7 +94,7 @@ fn files_not_sent_by_us(project: &Project) -> Vec<Listed> {
             let text = project.read(&file, MAX_CAP_BYTES).ok();
             item.tokens = text.as_ref().map_or(0, |text| tokens::estimate(&text.content));
             item.note = Some(message!("loaded by dsh", "由 dsh 加载"));
-            let digest = text.map(|text| text::digest(super::frame::escape(&text.content).as_bytes()));
+            let digest = text.map(|text| text::digest(escape(&text.content).as_bytes()));
             listed.push(Listed { item, digest, scope: None, has_guard: false });
         } else if sources::is_settings_file(file.place) && Some(file.origin.folder.as_path()) == project.root() {
             listed.push(Listed { item, digest: None, scope: None, has_guard: false });

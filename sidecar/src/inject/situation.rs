@@ -1,18 +1,17 @@
 //! What a request says about a session: its facts, what just happened in it, and what the model has been given.
 
-use super::{config::InjectConfig, frame, session::SessionEvent};
+use super::{frame, session::SessionEvent};
 use crate::{
     dsh::tools::{self, Action},
     message,
     message::Message,
+    rules::SessionFacts,
+    rules::config::InjectConfig,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
-
-/// Our section of the system prompt. We always register it, so if it is missing, a preset has replaced the whole prompt.
-pub const SECTION_NAME: &str = "prompt-file-injector";
 
 /// Everything that a decision depends on, apart from the disk. `{}` is a new session with no settings.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -58,35 +57,6 @@ impl Activity {
     pub fn is_empty(&self) -> bool {
         let Self { prompts, calls, changed, maybe_changed, broken_rules } = self;
         prompts.len() + calls.len() + changed.len() + maybe_changed.len() + broken_rules.len() == 0
-    }
-}
-
-/// A missing fact is unknown, and a condition on it fails.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
-pub struct SessionFacts {
-    /// No decision reads it: it tells the sessions of a recording apart.
-    pub id: Option<String>,
-    /// The folder that the session started in.
-    pub cwd: Option<PathBuf>,
-    /// Where it is now, if it has moved.
-    pub current_folder: Option<PathBuf>,
-    pub workspace_id: Option<String>,
-    pub preset: Option<String>,
-    pub model: Option<String>,
-    pub subagent: bool,
-    /// It runs under headless, ACP or the SDK, so a skipped file gets a notice.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub without_pages: bool,
-    /// The names of the system prompt's assembled sections. Missing: an ordinary prompt.
-    pub sections: Option<Vec<String>>,
-    /// The file names that dsh itself loads for this session. Missing: dsh's defaults and ours.
-    pub instruction_names: Option<Vec<String>>,
-}
-
-impl SessionFacts {
-    pub fn is_prompt_owned(&self) -> bool {
-        self.sections.as_ref().is_some_and(|names| !names.iter().any(|name| name == SECTION_NAME))
     }
 }
 

@@ -2,16 +2,23 @@
 
 use super::{
     Decision,
-    config::{InjectMode, Reminder},
     frame::{self, Frame},
     nested_instructions::InstructionsMessage,
     session::{Notes, watch::Level},
     situation::{Delivery, DeliveryAction},
-    sources,
     touches::MAX_NAMED_PATHS,
     update::Update,
 };
-use crate::{dsh::tools, files::disk::Text, message, message::Message};
+use crate::{
+    dsh::tools,
+    files::disk::Text,
+    message,
+    message::Message,
+    rules::{
+        config::{InjectMode, Reminder},
+        sources,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};

@@ -1,13 +1,11 @@
 //! The `whenNeeded` message: the files that the model lacks, those that no longer apply, and what it must do again.
 
 use super::{
-    Decision,
-    config::InjectMode,
-    frame,
+    Decision, frame,
     situation::{Delivery, DeliveryAction, Trigger},
-    sources::Source,
     touches::Held,
 };
+use crate::rules::{config::InjectMode, sources::Source};
 use std::collections::{BTreeSet, HashSet};
 
 /// A message's text without its outer frame, and the records of it for the session log.

@@ -1,18 +1,16 @@
 //! The files in a `whenNeeded` message: each with where it applies, and whole or as a difference.
 
 use super::{
-    Decision, applies,
-    config::InjectMode,
-    frame,
+    Decision, applies, frame,
     near_copies::{WholeText, WholeTexts},
-    reason::Reason,
-    rules::Activation,
     select::{Due, Verdict},
     situation::{Delivery, DeliveryAction, NearCopyOf, Trigger},
-    sources::Source,
     update::Update,
 };
-use crate::tokens;
+use crate::{
+    rules::{Activation, config::InjectMode, reason::Reason, sources::Source},
+    tokens,
+};
 use std::collections::{HashMap, HashSet};
 
 impl Decision<'_> {

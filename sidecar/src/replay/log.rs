@@ -7,10 +7,11 @@ use crate::{
     inject::{
         frame,
         session::{HELD_CODE, SessionEvent},
-        situation::{ObservedCall, SessionFacts},
+        situation::ObservedCall,
         step::SOURCE_KIND,
     },
     message::Message,
+    rules::SessionFacts,
     tokens,
 };
 use serde::Deserialize;

@@ -3,11 +3,11 @@
 use super::tally::{SentFile, SessionTally, TimelineEntry};
 use crate::{
     inject::{
-        config::InjectMode,
         explain::{columns, printable},
         situation::Trigger,
     },
     message::Message,
+    rules::config::InjectMode,
 };
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt};

@@ -19,13 +19,16 @@ use crate::{
     },
     inject::{
         Injector,
-        config::{InjectConfig, InjectMode},
         explain::FileStatus,
         requests,
         session::{Ask, InjectAdvanceParams, SessionEvent},
-        situation::{SessionFacts, Situation},
+        situation::Situation,
     },
     message::Message,
+    rules::{
+        SessionFacts,
+        config::{InjectConfig, InjectMode},
+    },
 };
 use serde_json::Value;
 use std::{

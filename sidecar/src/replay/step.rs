@@ -1,6 +1,6 @@
 //! One model request, as a session log or a recording describes it.
 
-use crate::inject::{situation::SessionFacts, step::InjectFrame};
+use crate::{inject::step::InjectFrame, rules::SessionFacts};
 
 #[derive(Default)]
 pub struct Step {

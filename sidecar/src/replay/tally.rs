@@ -6,12 +6,12 @@ use crate::{
     files::disk::Disk,
     inject::{
         Decision, Injector,
-        config::{InjectConfig, InjectMode},
         explain::InjectFile,
         session::{Notes, SessionEvent, SessionState, Surroundings},
         situation::{DeliveryAction, Trigger},
         step::{InjectFrame, InjectMessage},
     },
+    rules::config::{InjectConfig, InjectMode},
     tokens,
 };
 use serde::Serialize;

@@ -4,10 +4,11 @@ use super::report;
 use crate::{
     failure::Result,
     files::paths,
-    inject::{config::InjectConfig, config_file::ROW_ID, frame},
+    inject::frame,
     message,
     message::Message,
     project::{Item, Kind, Location, Obstacle, Origin, Program, Project, Scope, Status},
+    rules::{config::InjectConfig, config_file::ROW_ID},
     tokens,
 };
 use schemars::JsonSchema;

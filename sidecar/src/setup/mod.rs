@@ -14,8 +14,8 @@ pub use list::{ProjectListParams, ProjectListResult, ProjectOfferResult, list, o
 
 use crate::{
     agents, commands,
-    inject::config::InjectConfig,
     project::{Item, Project},
+    rules::config::InjectConfig,
     skills,
 };
 

@@ -15,15 +15,15 @@ use crate::{
     },
     inject::{
         Injector,
-        config::InjectConfig,
         explain::{FileStatus, InjectFile},
-        situation::{SessionFacts, Situation},
+        situation::Situation,
     },
     message,
     message::Message,
     process::Cancel,
     project::Project,
     replay::{self, Input},
+    rules::{SessionFacts, config::InjectConfig},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

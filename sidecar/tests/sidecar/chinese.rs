@@ -1,7 +1,7 @@
 //! Answers in Chinese. The whole way through dsh is in tests/browser/chinese.test.js.
 
 use crate::support::{Scratch, Sidecar};
-use dsh_sidecar::{inject::config_file::Settings, library_errors, message::Language, pattern};
+use dsh_sidecar::{library_errors, message::Language, pattern, rules::config_file::Settings};
 use serde_json::{Value, json};
 use std::{fmt::Display, io};
 

@@ -2,10 +2,10 @@
 
 use dsh_sidecar::{
     files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
-    inject::{
+    rules::{
+        Dialect, Guard, GuardAction, GuardKey, SessionFacts,
         config::InjectConfig,
-        rules::{Dialect, Guard, GuardAction, GuardKey, read_guard},
-        situation::SessionFacts,
+        read_guard,
         sources::{self, DiskView},
     },
 };

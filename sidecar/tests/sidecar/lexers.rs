@@ -3,7 +3,7 @@
 use crate::support::seeded;
 use dsh_sidecar::{
     files::{header, markdown, mentions},
-    inject::rules::{self, Dialect},
+    rules::{self, Dialect},
 };
 use proptest::prelude::*;
 

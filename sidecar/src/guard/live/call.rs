@@ -14,10 +14,9 @@ use crate::{
         paths::{self, UserFolders},
     },
     guard::{Change, Guard, GuardAction, Guards, Offence, Version, Violation, scan::is_rule_place, tally::Author},
-    inject::{rules::GuardKey, sources::DiskView},
     message::Message,
-    permission::Coverage,
-    permission::lists::Permission,
+    permission::{Coverage, lists::Permission},
+    rules::{GuardKey, sources::DiskView},
     shell::{self, Script},
 };
 use schemars::JsonSchema;

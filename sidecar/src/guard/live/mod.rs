@@ -23,8 +23,9 @@ pub use ticket::Ticket;
 
 use crate::{
     files::{locate::Locator, paths::UserFolders},
-    inject::{config::InjectConfig, requests::Registry, situation::SessionFacts, sources::DiskView},
+    inject::requests::Registry,
     message::Message,
+    rules::{SessionFacts, config::InjectConfig, sources::DiskView},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

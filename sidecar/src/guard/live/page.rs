@@ -16,9 +16,9 @@ use crate::{
         walk::Walk,
     },
     guard::{Guard, GuardAction, Offence, scan::is_rule_place, verify, violation::shown},
-    inject::{config::InjectConfig, situation::SessionFacts, sources::DiskView},
     message::Message,
     project::Project,
+    rules::{SessionFacts, config::InjectConfig, sources::DiskView},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -7,13 +7,13 @@ use crate::{
         text,
     },
     guard::{Guard, GuardSource, Guards, rule::MAX_RULE_BYTES},
-    inject::{
-        situation::SessionFacts,
-        sources::{self, DiskView},
-    },
     message,
     permission::lists,
     project::{Kind, table},
+    rules::{
+        SessionFacts,
+        sources::{self, DiskView},
+    },
 };
 use serde::{Deserialize, Serialize};
 use std::{

@@ -4,8 +4,8 @@ use crate::{
     dsh::tools::Change,
     files::{disk::Node, gitignore::GitIgnore, text::Fault, walk::Walk},
     guard::MAX_FILE_BYTES,
-    inject::sources::DiskView,
     pattern::glob::{self, Glob},
+    rules::sources::DiskView,
     shell::{Script, Write, WriteKind},
 };
 use std::{

@@ -10,7 +10,7 @@ use crate::{
     failure::Result,
     files::{disk::Disk, locate::Locator, paths::UserFolders, text},
     guard::{Guard, GuardAction, GuardSource, Guards, tally::Open},
-    inject::sources::DiskView,
+    rules::sources::DiskView,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ use crate::{
         tally::{Open, Tallies},
         verify::{self, VerifyOutcome, VerifyRun},
     },
-    inject::sources::DiskView,
+    rules::sources::DiskView,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -9,10 +9,10 @@ use crate::{
         verify::{TIMEOUT_SECONDS, VerifyOutcome},
         violation::{quoted, shown},
     },
-    inject::frame,
     message,
     message::Message,
     project::{Program, Trust},
+    rules::escape,
 };
 use std::{
     collections::BTreeSet,
@@ -44,7 +44,7 @@ fn list(root: &Path, violations: &[Violation]) -> Message {
 
 /// One message for the model. The paragraphs are escaped, so that text quoted in them cannot close the tag.
 pub fn message(paragraphs: &[String]) -> Option<String> {
-    (!paragraphs.is_empty()).then(|| format!("<pfi-guard>\n{}</pfi-guard>", frame::escape(&paragraphs.join("\n\n"))))
+    (!paragraphs.is_empty()).then(|| format!("<pfi-guard>\n{}</pfi-guard>", escape(&paragraphs.join("\n\n"))))
 }
 
 pub fn refusal(root: &Path, violations: &[Violation]) -> String {

@@ -11,7 +11,7 @@ use crate::{
         walk::SKIPPED_FOLDERS,
     },
     guard::{Guards, MAX_FILE_BYTES, Version, version::BINARY_PROBE_BYTES},
-    inject::rules::RuleFolder,
+    rules::RuleFolder,
 };
 use std::{
     collections::HashMap,

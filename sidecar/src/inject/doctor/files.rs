@@ -5,13 +5,12 @@ use crate::{
     dsh::workspaces,
     failure::ErrorCode,
     files::{disk::LiveDisk, paths::UserFolders},
-    inject::{
-        Injector,
+    inject::{Injector, explain::InjectFile, situation::Situation},
+    rules::{
+        SessionFacts,
         config::{Audience, InjectConfig},
         config_file::{ROW_ID, Settings},
-        explain::InjectFile,
         reason::Reason,
-        situation::{SessionFacts, Situation},
     },
 };
 use std::{

@@ -4,7 +4,7 @@ use super::Diagnosis;
 use crate::{
     dsh::profiles::{self, PATCH_NAME},
     files::text,
-    inject::config_file::{ROW_ID, read_patch, rows_of},
+    rules::config_file::{ROW_ID, read_patch, rows_of},
 };
 use serde_json::Value;
 use std::path::{Path, PathBuf};

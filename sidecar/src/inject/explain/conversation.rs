@@ -5,14 +5,13 @@ use crate::{
     dsh::{self, events::FROM_INSTRUCTIONS},
     files::paths,
     inject::{
-        Decision,
-        config::InjectMode,
-        frame,
+        Decision, frame,
         situation::{BlockFile, Delivery, DeliveryAction, Trigger},
         step::{InjectFrame, InjectSource},
     },
     message,
     message::Message,
+    rules::config::InjectMode,
     tokens,
 };
 use schemars::JsonSchema;

@@ -7,9 +7,10 @@ use super::{
 use crate::{
     dsh,
     files::paths,
-    inject::{Decision, config::InjectMode, frame, select::Due},
+    inject::{Decision, frame, select::Due},
     message,
     message::Message,
+    rules::config::InjectMode,
     tokens,
 };
 use std::{cmp::Reverse, path::Path};

@@ -7,10 +7,10 @@ use crate::{
         Decision,
         inputs::Inputs,
         situation::{DeliveryAction, ObservedCall, Situation},
-        sources::rule_name,
     },
     message,
     message::Message,
+    rules::sources::rule_name,
     worded,
 };
 use std::path::Path;

@@ -16,13 +16,15 @@ pub use table::{columns, headings, printable};
 pub use verdicts::PathVerdicts;
 
 use super::{
-    Decision,
-    config::InjectMode,
-    instructions,
-    reason::Reason,
+    Decision, instructions,
     step::{InjectFrame, InjectMessage},
 };
-use crate::{message, message::Message, tokens};
+use crate::{
+    message,
+    message::Message,
+    rules::{config::InjectMode, reason::Reason},
+    tokens,
+};
 use report::{DshFile, UnloadedFolder};
 use std::collections::HashSet;
 use survey::Survey;

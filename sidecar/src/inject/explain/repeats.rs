@@ -2,7 +2,7 @@
 
 use crate::{
     files::paths,
-    inject::config::{InjectEntry, InjectMode},
+    rules::config::{InjectEntry, InjectMode},
 };
 use schemars::JsonSchema;
 use serde::Serialize;

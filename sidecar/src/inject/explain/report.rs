@@ -1,14 +1,16 @@
 //! The shape of `explain --json` and of `inject/explain`.
 
 use super::repeats::RepeatedEntry;
-use crate::inject::{
-    config::{Audience, InjectMode},
-    reason::{Awaited, Reason},
-    rules::{Activation, Dialect, Rule},
-    situation::Trigger,
-    sources::RuleScope,
+use crate::{
+    inject::situation::Trigger,
+    message::Message,
+    rules::{
+        Activation, Dialect, Rule,
+        config::{Audience, InjectMode},
+        reason::{Awaited, Reason},
+        sources::RuleScope,
+    },
 };
-use crate::message::Message;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::path::PathBuf;

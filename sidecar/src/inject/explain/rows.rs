@@ -3,16 +3,14 @@
 use super::{InjectFile, report::RuleReading};
 use crate::{
     files::paths,
-    inject::{
-        Decision,
+    inject::{Decision, frame, instructions, select::Choice, situation::BlockFile},
+    message,
+    rules::{
         config::InjectMode,
-        frame, instructions,
         reason::Reason,
-        select::Choice,
-        situation::BlockFile,
         sources::{self, Source},
     },
-    message, tokens,
+    tokens,
 };
 use std::{collections::HashSet, path::Path};
 

@@ -3,11 +3,12 @@
 use super::report::UnloadedFolder;
 use crate::{
     files::{paths, spelling, walk},
-    inject::{Decision, config::InjectMode, inputs::Inputs, rules::RuleFolder, triggers},
+    inject::{Decision, inputs::Inputs, triggers},
     message,
     message::Message,
     pattern::glob::Glob,
     project::Loads,
+    rules::{RuleFolder, config::InjectMode},
 };
 use std::{
     collections::{HashMap, HashSet},

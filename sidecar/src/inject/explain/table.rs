@@ -1,12 +1,7 @@
 //! A report as text, for a terminal and for the chat. It is in the current language: see [`Message::compose`].
 
 use super::{ConversationReport, FileStatus, InjectFile, InjectReport, conversation::CarriedFile};
-use crate::{
-    inject::{config::InjectMode, situation::Trigger},
-    message,
-    message::Message,
-    worded,
-};
+use crate::{inject::situation::Trigger, message, message::Message, rules::config::InjectMode, worded};
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 

@@ -4,13 +4,13 @@ use super::{columns, headings, printable};
 use crate::{
     inject::{
         Decision,
-        reason::Reason,
         select::Choice,
         touches::Touch,
         triggers::{self, Gate, Triggers},
     },
     message,
     pattern::glob::Glob,
+    rules::reason::Reason,
     worded,
 };
 use schemars::JsonSchema;

@@ -1,7 +1,10 @@
 //! `maxTotalBytes`: each mode's files must fit into it, and earlier files win.
 
 use super::{Choice, Verdict};
-use crate::inject::{config::InjectMode, delivered::Delivered, reason::Reason};
+use crate::{
+    inject::delivered::Delivered,
+    rules::{config::InjectMode, reason::Reason},
+};
 
 /// Refuses the due files of `mode` that do not fit, and gives the number of bytes left.
 pub fn refuse_overflow(choices: &mut [Choice], mode: InjectMode, cap: u64, delivered: &Delivered) -> u64 {

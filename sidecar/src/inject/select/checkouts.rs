@@ -1,8 +1,9 @@
 //! A project and its git worktrees each have a copy of a rule. Only the copy of the checkout in use is due.
 
 use super::{Choice, Verdict};
-use crate::inject::{
-    config::InjectMode, delivered::Delivered, inputs::Inputs, reason::Reason, sources::Source, touches::Touch,
+use crate::{
+    inject::{delivered::Delivered, inputs::Inputs, touches::Touch},
+    rules::{config::InjectMode, reason::Reason, sources::Source},
 };
 use std::{
     collections::HashMap,

@@ -1,7 +1,10 @@
 //! One text goes to the model once, however many files hold it.
 
 use super::{Choice, Verdict};
-use crate::inject::{config::InjectMode, delivered::Delivered, inputs::Inputs, reason::Reason, situation::Trigger};
+use crate::{
+    inject::{delivered::Delivered, inputs::Inputs, situation::Trigger},
+    rules::{config::InjectMode, reason::Reason},
+};
 use std::collections::HashMap;
 
 /// Where the model gets a text from.

@@ -3,7 +3,8 @@
 use super::{Choice, Verdict};
 use crate::{
     files::disk::Text,
-    inject::{delivered::Delivered, frame, reason::Reason, rules::Activation, triggers::Triggers},
+    inject::{delivered::Delivered, frame, triggers::Triggers},
+    rules::{Activation, reason::Reason},
 };
 use std::collections::{HashMap, HashSet};
 

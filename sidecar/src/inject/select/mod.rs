@@ -6,15 +6,17 @@ mod duplicates;
 mod index;
 
 use super::{
-    config::InjectMode,
     delivered::Delivered,
     frame,
     inputs::Inputs,
-    reason::Reason,
     situation::Trigger,
-    sources::{Content, Source},
     touches::Touches,
     triggers::{self, Triggers},
+};
+use crate::rules::{
+    config::InjectMode,
+    reason::Reason,
+    sources::{Content, Source},
 };
 use duplicates::{Original, Originals};
 use index::Index;

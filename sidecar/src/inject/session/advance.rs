@@ -11,12 +11,12 @@ use crate::{
     files::disk::Disk,
     inject::{
         Injector,
-        config::InjectConfig,
         nested_instructions::InstructionsMessage,
-        situation::{InjectHistory, ObservedCall, SessionFacts},
+        situation::{InjectHistory, ObservedCall},
         step::InjectMessage,
     },
     message::Message,
+    rules::{SessionFacts, config::InjectConfig},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

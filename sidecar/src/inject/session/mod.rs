@@ -13,13 +13,15 @@ pub use event::{Notes, SessionEvent};
 pub use watch::HELD_CODE;
 
 use super::{
-    Decision, Injector,
-    config::InjectConfig,
-    frame,
-    situation::{Activity, Delivery, InjectHistory, ObservedCall, SessionFacts, Situation},
+    Decision, Injector, frame,
+    situation::{Activity, Delivery, InjectHistory, ObservedCall, Situation},
     step::InjectStepResult,
 };
-use crate::{failure::Result, files::disk::Disk};
+use crate::{
+    failure::Result,
+    files::disk::Disk,
+    rules::{SessionFacts, config::InjectConfig},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{

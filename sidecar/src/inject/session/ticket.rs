@@ -5,7 +5,8 @@
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::cache::{Cache, Weighed},
-    inject::{config::InjectConfig, situation::InjectHistory},
+    inject::situation::InjectHistory,
+    rules::config::InjectConfig,
 };
 use std::{
     hash::{BuildHasher, RandomState},

@@ -1,10 +1,7 @@
 //! The key `commands`: a regular expression on each simple command of a shell call.
 
 use super::{TriggerKind, Triggers};
-use crate::{
-    inject::{reason::Awaited, situation::Trigger},
-    pattern::Regex,
-};
+use crate::{inject::situation::Trigger, pattern::Regex, rules::reason::Awaited};
 
 /// How much of a command is stored as the cause of a delivery.
 const MAX_STORED_CHARS: usize = 200;

@@ -5,10 +5,10 @@ use crate::{
     inject::{
         glob::{self, Glob},
         inputs::Inputs,
-        reason::Awaited,
         touches::Touch,
     },
     pattern::Regex,
+    rules::reason::Awaited,
 };
 use std::path::Path;
 

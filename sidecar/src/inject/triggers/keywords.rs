@@ -1,7 +1,10 @@
 //! The key `keywords`: a word in one of the user's prompts.
 
 use super::{TriggerKind, Triggers};
-use crate::inject::{reason::Awaited, situation::Trigger, words};
+use crate::{
+    inject::{situation::Trigger, words},
+    rules::reason::Awaited,
+};
 
 pub struct Keywords<'a>(pub &'a [String]);
 

@@ -1,7 +1,10 @@
 //! `@name` in one of the user's prompts, where `name` is that of the rule's file.
 
 use super::{TriggerKind, Triggers};
-use crate::inject::{reason::Awaited, rules::Activation, situation::Trigger, sources::Source};
+use crate::{
+    inject::situation::Trigger,
+    rules::{Activation, reason::Awaited, sources::Source},
+};
 
 pub struct Mention<'a>(pub Option<&'a Source>);
 

@@ -12,12 +12,14 @@ mod path_index;
 use super::{
     glob::Glob,
     inputs::Inputs,
-    reason::{Awaited, Reason},
-    rules::Activation,
     situation::Trigger,
-    sources::Source,
     touches::{Touch, Touches},
     words::Prompts,
+};
+use crate::rules::{
+    Activation,
+    reason::{Awaited, Reason},
+    sources::Source,
 };
 use commands::Commands;
 use files::Files;

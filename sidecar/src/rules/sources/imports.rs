@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     files::{boundary::Fence, locate::Located, paths, text::Fault},
-    inject::{config::InjectMode, reason::Reason},
+    rules::{config::InjectMode, reason::Reason},
 };
 use std::{
     collections::{HashSet, VecDeque},

@@ -3,12 +3,12 @@
 use super::DiskView;
 use crate::{
     files::paths,
-    inject::{
+    pattern::glob::Glob,
+    rules::{
+        SessionFacts,
         config::{Audience, Conditions, InjectEntry, items},
         reason::{Fact, Reason},
-        situation::SessionFacts,
     },
-    pattern::glob::Glob,
 };
 use std::path::Path;
 

@@ -2,15 +2,13 @@
 
 use super::{
     Dialect, Guard, OnLine, RuleWarning,
+    config::{Audience, Conditions, InjectMode},
     dialect::{DefaultActivation, Marker},
     keys::{self, Fields, GLOB_KEYS, SHARED_TRIGGER_KEYS},
+    reason::Reason,
 };
 use crate::{
     files::header::{self, Document, Field, HeaderError},
-    inject::{
-        config::{Audience, Conditions, InjectMode},
-        reason::Reason,
-    },
     message,
     pattern::{self, Regex, glob::Glob},
 };

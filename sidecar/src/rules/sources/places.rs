@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     files::{locate::Located, text::Fault},
-    inject::{
+    project::{Kind, Loads, Place, Project, Root, Tool, table},
+    rules::{
         config::{InjectConfig, InjectMode, MAX_CAP_BYTES},
         reason::Reason,
     },
-    project::{Kind, Loads, Place, Project, Root, Tool, table},
 };
 use std::{
     path::{Path, PathBuf},

@@ -1,13 +1,9 @@
 use super::{Content, Origin, RuleScope};
 use crate::{
-    inject::{
-        config::InjectMode,
-        reason::Reason,
-        rules::{Activation, Guard, Rule},
-    },
     message,
     message::Message,
     pattern::glob::Glob,
+    rules::{Activation, Guard, Rule, config::InjectMode, reason::Reason},
 };
 use std::{
     collections::HashSet,

@@ -8,9 +8,9 @@ use crate::{
         paths::{self, UserFolders},
         text::Fault,
     },
-    inject::config::InjectConfig,
     message,
     project::Project,
+    rules::config::InjectConfig,
 };
 use std::{
     cell::Cell,

@@ -3,10 +3,10 @@
 use super::{Awaited, Fact, Reason, awaited::joined};
 use crate::{
     files::{boundary::Breach, text::Fault},
-    inject::config::Audience,
     message,
     message::Message,
     pattern::BadPattern,
+    rules::config::Audience,
 };
 use std::fmt;
 

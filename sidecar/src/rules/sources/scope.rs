@@ -1,5 +1,5 @@
 use super::DiskView;
-use crate::inject::rules::{Dialect, RuleFolder};
+use crate::rules::{Dialect, RuleFolder};
 use std::path::{Path, PathBuf};
 
 /// What follows from where a rule lies.

@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     files::{boundary::Fence, locate::Located, paths, text::Fault},
-    inject::{
+    pattern::glob::{self, Glob},
+    rules::{
+        RuleFolder,
         config::{InjectEntry, InjectMode},
         reason::Reason,
-        rules::RuleFolder,
     },
-    pattern::glob::{self, Glob},
 };
 use std::{
     path::{Path, PathBuf},

@@ -10,15 +10,14 @@ use super::{
 };
 use crate::{
     files::{boundary::Fence, locate::Located, paths, text::Fault},
-    inject::{
-        config::{InjectMode, MAX_CAP_BYTES, items},
-        reason::Reason,
-        rules::{Links, RuleFolder},
-        situation::SessionFacts,
-    },
     pattern::glob::{BareGlob, Glob},
     permission::lists::ReadDenials,
     project::Project,
+    rules::{
+        Links, RuleFolder, SessionFacts,
+        config::{InjectMode, MAX_CAP_BYTES, items},
+        reason::Reason,
+    },
 };
 use std::{
     cell::{OnceCell, RefCell},

@@ -1,7 +1,7 @@
 //! The files that entries lead to. An entry decides for its file, so a rule folder or a project does not add it again.
 
 use super::Source;
-use crate::inject::reason::Reason;
+use crate::rules::reason::Reason;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},

@@ -7,11 +7,8 @@ use crate::{
         disk::Text,
         header, markdown, secrets,
     },
-    inject::{
-        frame,
-        reason::Reason,
-        rules::{self, Dialect, Guard, Header, Links, Rule, RuleWarning},
-    },
+    rules::escape,
+    rules::{self, Dialect, Guard, Header, Links, Rule, RuleWarning, reason::Reason},
     tokens,
 };
 use std::{
@@ -85,7 +82,7 @@ impl Content {
         } else if body.trim().is_empty() {
             refusal.get_or_insert(Reason::Empty);
         }
-        let framed = match frame::escape(&body) {
+        let framed = match escape(&body) {
             Cow::Borrowed(unchanged) if unchanged == text.content => text.clone(),
             other => Arc::new(Text::new(other.into_owned())),
         };

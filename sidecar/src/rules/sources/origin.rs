@@ -1,15 +1,15 @@
 use crate::{
     files::{boundary::Fence, paths},
-    inject::{
-        config::{InjectEntry, InjectMode, items},
-        reason::Reason,
-        rules::RuleFolder,
-    },
     pattern::{
         self, Regex,
         glob::{BareGlob, Glob},
     },
     project::Place,
+    rules::{
+        RuleFolder,
+        config::{InjectEntry, InjectMode, items},
+        reason::Reason,
+    },
 };
 use std::path::Path;
 

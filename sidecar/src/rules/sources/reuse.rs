@@ -8,7 +8,7 @@ use crate::{
         locate::Locator,
         paths::UserFolders,
     },
-    inject::{config::InjectConfig, situation::SessionFacts},
+    rules::{SessionFacts, config::InjectConfig},
 };
 use std::{
     path::{Path, PathBuf},

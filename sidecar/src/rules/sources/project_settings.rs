@@ -6,14 +6,14 @@ use crate::{
         cache::{Cache, Weighed},
         text::Fault,
     },
-    inject::{
+    library_errors, message,
+    message::Message,
+    project::{Kind, Place, Project, table},
+    rules::{
         config::{InjectConfig, InjectEntry, InjectMode},
         config_file,
         reason::Reason,
     },
-    library_errors, message,
-    message::Message,
-    project::{Kind, Place, Project, table},
 };
 use serde_json::Value;
 use std::{

@@ -25,7 +25,7 @@ pub use search::is_text_name;
 pub use source::{Source, failures_to_look, rule_name};
 pub use view::DiskView;
 
-use super::{reason::Reason, situation::SessionFacts};
+use super::{SessionFacts, reason::Reason};
 use crate::{files::gitignore::GitIgnore, project::Project};
 use load::Loader;
 use project_settings::ProjectSettings;

@@ -1,9 +1,8 @@
 //! The keys of a header: which there are, and the kinds of value that several of them share.
 
-use super::{RuleFormat, RuleWarning};
+use super::{RuleFormat, RuleWarning, config::resembling};
 use crate::{
     files::header::{Document, Field, HeaderError},
-    inject::config::resembling,
     message,
     pattern::glob::Glob,
 };

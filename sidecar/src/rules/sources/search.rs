@@ -7,9 +7,9 @@ use crate::{
         locate::Located,
         walk::{self, Folder, Tree, Walk, WalkError},
     },
-    inject::{reason::Reason, rules::RuleFolder},
     message,
     pattern::glob::Glob,
+    rules::{RuleFolder, reason::Reason},
 };
 use std::{
     collections::HashMap,
