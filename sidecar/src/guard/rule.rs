@@ -101,7 +101,7 @@ impl GuardSource {
 #[derive(Debug)]
 pub struct Guard {
     pub source: GuardSource,
-    pub keys: rules::Guard,
+    pub keys: Keys,
     pub permission: Option<Permission>,
     home: Option<PathBuf>,
 }
@@ -112,12 +112,11 @@ impl Guard {
         if let Some(entry) = &source.permission {
             let permission = Permission::new(entry, &source.base, home)?;
             let action = if entry.asks { GuardAction::Ask } else { GuardAction::Block };
-            let keys =
-                rules::Guard { action, read_only: permission.is_about_edits().then_some(1), ..Default::default() };
+            let keys = Keys { action, read_only: permission.is_about_edits().then_some(1), ..Default::default() };
             return Some(Self { source, keys, permission: Some(permission), home: None });
         }
         let dialect = RuleFolder::of(&source.rule).map_or(Dialect::Dsh, |folder| folder.dialect);
-        let mut keys = rules::read_guard(&source.header, dialect)?;
+        let mut keys = Keys::from(rules::read_guard(&source.header, dialect)?);
         if keys.globs.is_empty() {
             let globs = source.entry_globs.iter().filter_map(|typed| Glob::trigger(typed, BareGlob::AnyDepth).ok());
             keys.globs = globs.collect();
@@ -221,7 +220,7 @@ impl Guard {
         let has_all = |old: &[rules::OnLine<crate::pattern::Regex>], new: &[rules::OnLine<crate::pattern::Regex>]| {
             old.iter().all(|old| new.iter().any(|new| new.value.as_str() == old.value.as_str()))
         };
-        let verify = |keys: &rules::Guard| keys.verify.as_ref().map(|command| command.value.clone());
+        let verify = |keys: &Keys| keys.verify.as_ref().map(|command| command.value.clone());
         self.is_only_broken()
             || (has_all(&old.forbid, &new.forbid)
                 && has_all(&old.forbid_commands, &new.forbid_commands)
@@ -250,4 +249,32 @@ fn covers_no_less(old: &[Glob], new: &[Glob]) -> bool {
     let includes_all = |globs: &[Glob]| globs.iter().all(|glob| glob.is_exclusion);
     let keeps_inclusions = !includes_all(old) && old.iter().all(|glob| glob.is_exclusion || has(new, glob));
     (includes_all(new) || keeps_inclusions) && new.iter().all(|glob| !glob.is_exclusion || has(old, glob))
+}
+
+#[derive(Debug, Default)]
+pub struct Keys {
+    pub globs: Vec<Glob>,
+    pub forbid: Vec<rules::OnLine<crate::pattern::Regex>>,
+    pub forbid_commands: Vec<rules::OnLine<crate::pattern::Regex>>,
+    pub read_only: Option<usize>,
+    pub verify: Option<rules::OnLine<String>>,
+    pub action: GuardAction,
+    pub refuses: Vec<rules::OnLine<String>>,
+    pub allows: Vec<rules::OnLine<String>>,
+    pub broken: Vec<rules::BrokenKey>,
+}
+
+impl From<rules::GuardHeader> for Keys {
+    fn from(header: rules::GuardHeader) -> Self {
+        use rules::guard_keys::*;
+        let patterns = |key| {
+            let compiled = header.values(key).flat_map(crate::pattern::regex);
+            compiled.map(|value| rules::OnLine { value, line: 1 }).collect()
+        };
+        let (forbid, forbid_commands) = (patterns(FORBID), patterns(FORBID_COMMANDS));
+        let read_only = header.values(READ_ONLY).next().map(|_| 1);
+        let verify = header.values(VERIFY).next().map(|value| rules::OnLine { value: value.to_owned(), line: 1 });
+        let rules::GuardHeader { globs, action, refuses, allows, broken, .. } = header;
+        Self { globs, forbid, forbid_commands, read_only, verify, action, refuses, allows, broken }
+    }
 }

@@ -112,7 +112,7 @@ fn command_in(project: &Project, rule: &Path) -> Option<String> {
         return None;
     }
     let dialect = RuleFolder::of(rule).map_or(Dialect::Dsh, |folder| folder.dialect);
-    Some(rules::read_guard(&text.content, dialect)?.verify?.value)
+    rules::read_guard(&text.content, dialect)?.values(rules::guard_keys::VERIFY).next().map(str::to_owned)
 }
 
 /// The command as something that the user can trust. A rule outside the project is the user's own.

@@ -1,35 +1,35 @@
-//! The keys of a header that restrict the agent. They are read apart from the rest, so that a guard holds even when
-//! its rule's text cannot be sent.
+//! The part of a header that restricts the agent. It is read apart from the rest, so that a guard holds even when its
+//! rule's text cannot be sent.
 
 use super::{
     Dialect, OnLine, RuleWarning,
-    keys::{Fields, GUARD_KEYS},
+    guard_keys::{GUARD_KEYS, GuardKey, Subject},
+    keys::Fields,
 };
 use crate::{
     files::header::{Field, HeaderError},
-    pattern::{self, Regex, glob::Glob},
+    pattern::glob::Glob,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// From the mildest to the strictest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum GuardAction {
+    Warn,
+    Ask,
     #[default]
     Block,
-    Ask,
-    Warn,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Guard {
+pub struct GuardHeader {
     /// The rule's files, whenever the rule itself is sent. Empty means all files.
     pub globs: Vec<Glob>,
-    pub forbid: Vec<OnLine<Regex>>,
-    pub forbid_commands: Vec<OnLine<Regex>>,
-    /// The line that says `readOnly: true`.
-    pub read_only: Option<usize>,
-    pub verify: Option<OnLine<String>>,
+    /// Empty means every branch.
+    pub branches: Vec<String>,
+    pub clauses: Vec<Clause>,
     pub action: GuardAction,
     pub refuses: Vec<OnLine<String>>,
     pub allows: Vec<OnLine<String>>,
@@ -37,53 +37,59 @@ pub struct Guard {
     pub broken: Vec<BrokenKey>,
 }
 
+/// One value of a guard key, such as one pattern of `forbid`.
+#[derive(Debug, Clone)]
+pub struct Clause {
+    pub key: &'static GuardKey,
+    pub text: String,
+    pub line: usize,
+}
+
 #[derive(Debug, Clone)]
 pub struct BrokenKey {
-    pub key: GuardKey,
+    /// `None` where the fault is in another key, or in the header as a whole.
+    pub subject: Option<Subject>,
     pub error: HeaderError,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum GuardKey {
-    Forbid,
-    ForbidCommands,
-    /// Another key, or the header as a whole.
-    Other,
-}
-
 /// The guard of a rule file's text, if it has one.
-pub fn read_guard(text: &str, dialect: Dialect) -> Option<Guard> {
+pub fn read_guard(text: &str, dialect: Dialect) -> Option<GuardHeader> {
     super::read(text, Some(dialect)).guard
 }
 
-impl Guard {
+impl GuardHeader {
+    pub fn values(&self, key: &GuardKey) -> impl Iterator<Item = &str> {
+        self.clauses.iter().filter(move |clause| clause.key == key).map(|clause| clause.text.as_str())
+    }
+
+    pub fn is_about(&self, subject: Subject) -> bool {
+        self.clauses.iter().any(|clause| clause.key.subject == subject)
+    }
+
     /// `rule_error` is why the rest of the header could not be read.
     pub(super) fn read(
         fields: &Fields,
         rule_error: Option<&HeaderError>,
         warnings: &mut Vec<RuleWarning>,
     ) -> Option<Self> {
-        fields.named(&GUARD_KEYS).next()?;
-        let empty = fields.named(&GUARD_KEYS).filter(|field| field.is_empty());
-        warnings.extend(empty.map(|field| RuleWarning::empty_key(field.line, field.key)));
-
         let mut guard = Self::default();
-        guard.forbid = guard.patterns(fields.get("forbid"), GuardKey::Forbid);
-        guard.forbid_commands = guard.patterns(fields.get("forbidCommands"), GuardKey::ForbidCommands);
-        if let Some(field) = fields.get("readOnly") {
-            guard.read_only = guard.or_broken(field.flag(), GuardKey::Other).then_some(field.line);
+        for key in GUARD_KEYS {
+            let empty = fields.all.iter().filter(|field| field.is(key.name) && field.is_empty());
+            warnings.extend(empty.map(|field| RuleWarning::empty_key(field.line, field.key)));
+            for value in fields.get(key.name).map(|field| key.values_in(field)).unwrap_or_default() {
+                match value {
+                    Ok(OnLine { value, line }) => guard.clauses.push(Clause { key, text: value, line }),
+                    Err(error) => guard.broken.push(BrokenKey { subject: Some(key.subject), error }),
+                }
+            }
         }
-        if let Some(field) = fields.get("verify") {
-            let value = guard.or_broken(field.script(), GuardKey::Other);
-            guard.verify = (!value.is_empty()).then_some(OnLine { value, line: field.line });
-        }
-        let restricts_files = !guard.forbid.is_empty() || guard.read_only.is_some() || guard.verify.is_some();
-        if !restricts_files && guard.forbid_commands.is_empty() && guard.broken.is_empty() {
+        if guard.clauses.is_empty() && guard.broken.is_empty() {
             return None;
         }
 
         let actions = [("block", GuardAction::Block), ("ask", GuardAction::Ask), ("warn", GuardAction::Warn)];
-        guard.action = guard.or_broken(fields.choice("action", &actions), GuardKey::Other).unwrap_or_default();
+        guard.action = guard.or_broken(fields.choice("action", &actions)).unwrap_or_default();
+        guard.branches = guard.or_broken(fields.list("branches"));
         for (key, examples) in [("refuses", &mut guard.refuses), ("allows", &mut guard.allows)] {
             match fields.get(key).map(Field::texts) {
                 Some(Ok(texts)) => *examples = texts,
@@ -91,7 +97,7 @@ impl Guard {
                 None => {}
             }
         }
-        guard.read_files(fields, rule_error, restricts_files);
+        guard.read_files(fields, rule_error);
         // A bad glob has a milder warning already.
         warnings.retain(|warning| guard.broken.iter().all(|broken| broken.error.problem != warning.problem));
         warnings.extend(guard.broken.iter().map(|broken| RuleWarning::bad_guard(&broken.error)));
@@ -102,13 +108,13 @@ impl Guard {
     pub(super) fn of_unreadable(text: &str, error: &HeaderError) -> Option<Self> {
         let after_opening = text.lines().skip_while(|line| !line.trim_start().starts_with("---")).skip(1);
         let mut keys = after_opening.take_while(|line| line.trim() != "---").filter_map(|line| line.split_once(':'));
-        let is_guard_key = |key: &str| GUARD_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+        let is_guard_key = |key: &str| GUARD_KEYS.iter().any(|known| known.name.eq_ignore_ascii_case(key));
         let has_guard = keys.any(|(key, _)| is_guard_key(&key.trim().replace(['-', '_'], "")));
-        let broken = vec![BrokenKey { key: GuardKey::Other, error: error.clone() }];
+        let broken = vec![BrokenKey { subject: None, error: error.clone() }];
         has_guard.then(|| Self { broken, ..Self::default() })
     }
 
-    fn read_files(&mut self, fields: &Fields, rule_error: Option<&HeaderError>, restricts_files: bool) {
+    fn read_files(&mut self, fields: &Fields, rule_error: Option<&HeaderError>) {
         let (globs, error) = match fields.globs() {
             Ok(found) if found.fatal_error().is_some() => (Vec::new(), found.errors.last().cloned()),
             Ok(found) if found.globs.is_empty() => (Vec::new(), rule_error.cloned()),
@@ -116,29 +122,18 @@ impl Guard {
             Err(error) => (Vec::new(), Some(error)),
         };
         self.globs = globs;
-        let Some(error) = error.filter(|_| restricts_files) else { return };
+        let Some(error) = error.filter(|_| self.is_about(Subject::Files)) else { return };
         if self.globs.is_empty() {
             // We cannot tell which files the rule is for. An empty list of globs would mean all of them, and could
             // block every write in the project.
-            (self.forbid, self.read_only, self.verify) = Default::default();
+            self.clauses.retain(|clause| clause.key.subject != Subject::Files);
         }
-        self.broken.push(BrokenKey { key: GuardKey::Other, error });
+        self.broken.push(BrokenKey { subject: None, error });
     }
 
-    fn patterns(&mut self, field: Option<&Field>, key: GuardKey) -> Vec<OnLine<Regex>> {
-        let mut patterns = Vec::new();
-        for OnLine { value, line } in self.or_broken(field.map_or(Ok(Vec::new()), Field::texts), key) {
-            match pattern::regex(&value) {
-                Ok(value) => patterns.push(OnLine { value, line }),
-                Err(bad) => self.broken.push(BrokenKey { key, error: HeaderError { line, problem: bad.message() } }),
-            }
-        }
-        patterns
-    }
-
-    fn or_broken<T: Default>(&mut self, value: Result<T, HeaderError>, key: GuardKey) -> T {
+    fn or_broken<T: Default>(&mut self, value: Result<T, HeaderError>) -> T {
         value.unwrap_or_else(|error| {
-            self.broken.push(BrokenKey { key, error });
+            self.broken.push(BrokenKey { subject: None, error });
             T::default()
         })
     }

@@ -1,6 +1,6 @@
 //! The keys of a header: which there are, and the kinds of value that several of them share.
 
-use super::{RuleFormat, RuleWarning, config::resembling};
+use super::{RuleFormat, RuleWarning, config::resembling, guard_keys::GUARD_KEYS};
 use crate::{
     files::header::{Document, Field, HeaderError},
     message,
@@ -10,7 +10,6 @@ use crate::{
 pub const GLOB_KEYS: [&str; 5] = ["paths", "globs", "applyTo", "fileMatchPattern", "files"];
 /// These work in every dialect.
 pub const SHARED_TRIGGER_KEYS: [&str; 2] = ["contains", "commands"];
-pub const GUARD_KEYS: [&str; 4] = ["forbid", "forbidCommands", "readOnly", "verify"];
 const OTHER_SHARED_KEYS: [&str; 4] = ["branches", "action", "refuses", "allows"];
 /// Our own dialect's keys that narrow whom a rule is for.
 const OWN_FILTER_KEYS: [&str; 5] = ["models", "presets", "under", "audience", "when"];
@@ -99,7 +98,9 @@ impl<'a> Fields<'a> {
 
     fn known_keys(&self) -> Vec<&'static str> {
         let format = self.format;
-        let mut keys = [&GLOB_KEYS[..], &SHARED_TRIGGER_KEYS, &GUARD_KEYS, &OTHER_SHARED_KEYS, &HARMLESS_KEYS].concat();
+        let mut keys =
+            [&GLOB_KEYS[..], &SHARED_TRIGGER_KEYS, &GUARD_KEYS.map(|key| key.name), &OTHER_SHARED_KEYS, &HARMLESS_KEYS]
+                .concat();
         keys.extend(format.glob_keys.iter().chain(format.ignored_keys));
         keys.extend(format.activation_key.map(|(key, _)| key).into_iter().chain(format.contains_key));
         keys.extend(format.markers.iter().map(|(key, ..)| key));
@@ -133,6 +134,6 @@ impl<'a> Fields<'a> {
 
 /// The first field by which a header would scope or guard its file.
 pub fn telling_field<'d, 'a>(document: &'d Document<'a>) -> Option<&'d Field<'a>> {
-    let others = ["inclusion", "trigger", "forbid", "forbidCommands"];
-    GLOB_KEYS.iter().chain(&others).find_map(|key| document.get(key))
+    let keys = GLOB_KEYS.into_iter().chain(["inclusion", "trigger"]);
+    keys.chain(GUARD_KEYS.map(|key| key.name)).find_map(|key| document.get(key))
 }

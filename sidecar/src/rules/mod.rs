@@ -4,6 +4,7 @@
 
 pub mod config;
 pub mod config_file;
+pub mod guard_keys;
 pub mod reason;
 pub mod sources;
 
@@ -21,6 +22,6 @@ pub use dialect::{Dialect, Links, RuleFormat};
 pub use escape::escape;
 pub use facts::{SECTION_NAME, SessionFacts};
 pub use folder::RuleFolder;
-pub use guard::{BrokenKey, Guard, GuardAction, GuardKey, read_guard};
+pub use guard::{BrokenKey, Clause, GuardAction, GuardHeader, read_guard};
 pub use reading::{Activation, Header, Rule, read};
 pub use warning::{RuleWarning, WarningKind};

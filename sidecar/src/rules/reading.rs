@@ -1,7 +1,7 @@
 //! From a file's header to when its rule applies.
 
 use super::{
-    Dialect, Guard, OnLine, RuleWarning,
+    Dialect, GuardHeader, OnLine, RuleWarning,
     config::{Audience, Conditions, InjectMode},
     dialect::{DefaultActivation, Marker},
     keys::{self, Fields, GLOB_KEYS, SHARED_TRIGGER_KEYS},
@@ -51,7 +51,7 @@ pub struct Header<'a> {
     pub body: &'a str,
     /// `None` outside rule folders, and with a refusal.
     pub rule: Option<Rule>,
-    pub guard: Option<Guard>,
+    pub guard: Option<GuardHeader>,
     /// Why the header keeps the text from being sent.
     pub refusal: Option<Reason>,
     pub warnings: Vec<RuleWarning>,
@@ -68,7 +68,9 @@ pub fn read(text: &str, dialect: Option<Dialect>) -> Header<'_> {
         }
         (Some(dialect), document) => match document.and_then(|document| read_rule_file(text, &document, dialect)) {
             Ok(header) => header,
-            Err(error) => Header { guard: Guard::of_unreadable(text, &error), refusal: Some(error.into()), ..whole },
+            Err(error) => {
+                Header { guard: GuardHeader::of_unreadable(text, &error), refusal: Some(error.into()), ..whole }
+            }
         },
     }
 }
@@ -86,7 +88,7 @@ fn read_rule_file<'a>(text: &str, document: &Document<'a>, dialect: Dialect) -> 
 
     let error = reader.read().err();
     header.warnings = reader.warnings;
-    header.guard = Guard::read(&fields, error.as_ref(), &mut header.warnings);
+    header.guard = GuardHeader::read(&fields, error.as_ref(), &mut header.warnings);
     match error {
         Some(error) => header.refusal = Some(error.into()),
         None => header.rule = Some(reader.rule),

@@ -3,15 +3,16 @@
 use dsh_sidecar::{
     files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
     rules::{
-        Dialect, Guard, GuardAction, GuardKey, SessionFacts,
+        Dialect, GuardAction, GuardHeader, SessionFacts,
         config::InjectConfig,
+        guard_keys::{Subject, VERIFY},
         read_guard,
         sources::{self, DiskView},
     },
 };
 use serde_json::json;
 
-fn guard(header: &str) -> Guard {
+fn guard(header: &str) -> GuardHeader {
     read_guard(&format!("---\n{header}\n---\nbody"), Dialect::Claude).expect(header)
 }
 
@@ -29,7 +30,7 @@ fn a_pattern_arrives_as_it_was_written_with_its_line() {
         ("forbid: |\n  one, two\n  #three", vec![(3, "one, two"), (4, "#three")]),
     ] {
         let guard = guard(header);
-        let found: Vec<_> = guard.forbid.iter().map(|pattern| (pattern.line, pattern.value.as_str())).collect();
+        let found: Vec<_> = guard.clauses.iter().map(|clause| (clause.line, clause.text.as_str())).collect();
         assert_eq!(found, expected, "{header}");
         assert!(guard.broken.is_empty(), "{header}");
     }
@@ -41,9 +42,9 @@ fn every_key_is_read() {
         "paths: db/**\nforbid-commands: rm -rf\nreadOnly: True\nverify: sqlfluff lint {files}, twice\naction: Ask\n\
          refuses: ['DROP TABLE a, b;']\nallows:\n  - ls",
     );
-    assert_eq!((all.globs[0].typed.as_str(), all.forbid_commands[0].value.as_str()), ("db/**", "rm -rf"));
-    assert_eq!((all.read_only, all.action), (Some(4), GuardAction::Ask));
-    assert_eq!(all.verify.unwrap().value, "sqlfluff lint {files}, twice");
+    let clauses: Vec<_> = all.clauses.iter().map(|clause| format!("{}: {}", clause.key.name, clause.text)).collect();
+    assert_eq!(clauses, ["forbidCommands: rm -rf", "readOnly: true", "verify: sqlfluff lint {files}, twice"]);
+    assert_eq!((all.globs[0].typed.as_str(), all.action), ("db/**", GuardAction::Ask));
     assert_eq!((all.refuses[0].value.as_str(), all.allows[0].line), ("DROP TABLE a, b;", 9));
 
     for (header, script) in [
@@ -52,7 +53,7 @@ fn every_key_is_read() {
         ("verify: [ -f ok ]", "[ -f ok ]"),
         ("verify: \"my tool\" --strict", "\"my tool\" --strict"),
     ] {
-        assert_eq!(guard(header).verify.unwrap().value, script);
+        assert_eq!(guard(header).values(VERIFY).next(), Some(script));
     }
     assert!(read_guard("---\nreadOnly: false\naction: whatever\n---\nx", Dialect::Dsh).is_none());
 }
@@ -60,7 +61,7 @@ fn every_key_is_read() {
 #[test]
 fn what_cannot_be_read_is_reported_and_never_widens_the_guard() {
     let partly = guard("forbid: [ok, '(']");
-    assert_eq!((partly.forbid.len(), partly.broken[0].key), (1, GuardKey::Forbid));
+    assert_eq!((partly.clauses.len(), partly.broken[0].subject), (1, Some(Subject::Files)));
     for header in [
         "path: db/**\nreadOnly: true",
         "paths: '{a'\nreadOnly: true",
@@ -68,7 +69,7 @@ fn what_cannot_be_read_is_reported_and_never_widens_the_guard() {
         "readOnly: true\noops",
     ] {
         let guard = guard(header);
-        assert_eq!((guard.read_only, guard.broken[0].key), (None, GuardKey::Other), "{header}");
+        assert_eq!((guard.clauses.len(), guard.broken[0].subject), (0, None), "{header}");
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
     guard::{Change, Guard, GuardAction, Guards, Offence, Version, Violation, scan::is_rule_place, tally::Author},
     message::Message,
     permission::{Coverage, lists::Permission},
-    rules::{GuardKey, sources::DiskView},
+    rules::{guard_keys::Subject, sources::DiskView},
     shell::{self, Script},
 };
 use schemars::JsonSchema;
@@ -305,10 +305,10 @@ fn failure_causes(
     for guard in guards.iter().filter(|guard| guard.action() != GuardAction::Warn) {
         let writes_its_files = || files.keys().any(|path| guard.covers(path) && !guard.source.is_at(path));
         for broken in &guard.keys.broken {
-            let might_refuse = match broken.key {
-                GuardKey::Forbid => writes_its_files(),
-                GuardKey::ForbidCommands => runs_commands,
-                GuardKey::Other => runs_commands || writes_its_files(),
+            let might_refuse = match broken.subject {
+                Some(Subject::Files) => writes_its_files(),
+                Some(Subject::Commands) => runs_commands,
+                None => runs_commands || writes_its_files(),
             };
             failed.extend(might_refuse.then(|| words::broken_guard(root, guard.rule(), &broken.error)));
         }

@@ -8,7 +8,7 @@ use crate::{
         header, markdown, secrets,
     },
     rules::escape,
-    rules::{self, Dialect, Guard, Header, Links, Rule, RuleWarning, reason::Reason},
+    rules::{self, Dialect, GuardHeader, Header, Links, Rule, RuleWarning, reason::Reason},
     tokens,
 };
 use std::{
@@ -28,7 +28,7 @@ pub struct Content {
     /// Only in a rule folder.
     pub rule: Option<Rule>,
     pub warnings: Vec<RuleWarning>,
-    pub(super) guard: Option<Guard>,
+    pub(super) guard: Option<GuardHeader>,
     /// Why the text cannot be sent.
     pub(super) refusal: Option<Reason>,
     links: Links,
@@ -131,7 +131,7 @@ impl Weighed for Content {
             bytes += rule.description.as_ref().map_or(0, String::len);
         }
         if let Some(guard) = &self.guard {
-            bytes += guard.forbid.iter().chain(&guard.forbid_commands).map(|line| line.value.bytes()).sum::<usize>();
+            bytes += guard.clauses.iter().map(|clause| 50 + clause.text.len()).sum::<usize>();
         }
         bytes
     }

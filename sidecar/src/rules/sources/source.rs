@@ -3,7 +3,7 @@ use crate::{
     message,
     message::Message,
     pattern::glob::Glob,
-    rules::{Activation, Guard, Rule, config::InjectMode, reason::Reason},
+    rules::{Activation, GuardHeader, Rule, config::InjectMode, reason::Reason},
 };
 use std::{
     collections::HashSet,
@@ -94,7 +94,7 @@ impl Source {
     }
 
     /// A guard holds wherever its rule is loaded, also when the text is not sent.
-    pub fn guard(&self) -> Option<&Guard> {
+    pub fn guard(&self) -> Option<&GuardHeader> {
         self.content.as_ref().filter(|_| self.is_in_force)?.guard.as_ref()
     }
 

@@ -1,0 +1,67 @@
+//! The one table of the keys that make a guard. What each key means is in its file in `guard/kinds/`.
+
+use super::OnLine;
+use crate::{
+    files::header::{Field, HeaderError},
+    pattern,
+};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct GuardKey {
+    pub name: &'static str,
+    pub subject: Subject,
+    notation: Notation,
+}
+
+/// What a key restricts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Files,
+    Commands,
+}
+
+/// How a key's values are written.
+#[derive(Debug, PartialEq, Eq)]
+enum Notation {
+    Regexes,
+    Script,
+    /// `true`, `false`, or one of these words.
+    FlagOr(&'static [&'static str]),
+}
+
+pub const FORBID: &GuardKey = &GuardKey { name: "forbid", subject: Subject::Files, notation: Notation::Regexes };
+pub const FORBID_COMMANDS: &GuardKey =
+    &GuardKey { name: "forbidCommands", subject: Subject::Commands, notation: Notation::Regexes };
+pub const READ_ONLY: &GuardKey =
+    &GuardKey { name: "readOnly", subject: Subject::Files, notation: Notation::FlagOr(&["existing"]) };
+pub const VERIFY: &GuardKey = &GuardKey { name: "verify", subject: Subject::Files, notation: Notation::Script };
+
+pub const GUARD_KEYS: [&GuardKey; 4] = [FORBID, FORBID_COMMANDS, READ_ONLY, VERIFY];
+
+impl GuardKey {
+    /// Each value, or why it cannot be used. A flag that is false has none.
+    pub(super) fn values_in(&self, field: &Field) -> Vec<Result<OnLine<String>, HeaderError>> {
+        let single = |value: String| (!value.is_empty()).then_some(OnLine { value, line: field.line });
+        let values = match self.notation {
+            Notation::Regexes => field.texts(),
+            Notation::Script => field.script().map(|script| Vec::from_iter(single(script))),
+            Notation::FlagOr(words) => match words.iter().find(|word| field.word().eq_ignore_ascii_case(word)) {
+                Some(word) => Ok(Vec::from_iter(single((*word).to_owned()))),
+                None => field.flag().map(|is_set| Vec::from_iter(single(is_set.to_string()).filter(|_| is_set))),
+            },
+        };
+        match values {
+            Ok(values) => values.into_iter().map(|value| self.checked(value)).collect(),
+            Err(error) => vec![Err(error)],
+        }
+    }
+
+    fn checked(&self, text: OnLine<String>) -> Result<OnLine<String>, HeaderError> {
+        let problem = match self.notation {
+            Notation::Regexes => pattern::regex(&text.value).err().map(|bad| bad.message()),
+            Notation::Script | Notation::FlagOr(_) => None,
+        };
+        problem.map_or(Ok(()), |problem| Err(HeaderError { line: text.line, problem }))?;
+        Ok(text)
+    }
+}
