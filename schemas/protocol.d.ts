@@ -4050,7 +4050,7 @@ export interface McpLaunch {
   /**
    * For `mcp/redact` and `mcp/explain`.
    */
-  secrets?: McpSecretText[]
+  secrets?: SecretText[]
   /**
    * The only environment variables that it may inherit. Absent when it inherits all that dsh passes on.
    */
@@ -4059,7 +4059,7 @@ export interface McpLaunch {
 /**
  * One spelling of a secret.
  */
-export interface McpSecretText {
+export interface SecretText {
   text: string
   /**
    * Shown in its place, in square brackets.
@@ -4172,16 +4172,16 @@ export interface McpSecretsParams {
   endpoint: McpEndpoint
 }
 export interface McpSecretsResult {
-  secrets: McpSecretText[]
+  secrets: SecretText[]
 }
 /**
  * Every text in `value` is redacted.
  */
 export interface McpRedactParams {
   value: unknown
-  secrets: McpSecretText[]
+  secrets: SecretText[]
   /**
-   * An error or a log line also loses its terminal codes, and the password of any URL.
+   * An error or a log line also loses its terminal codes, and whatever else looks like a secret.
    */
   isDiagnostic?: boolean
 }
@@ -4202,7 +4202,7 @@ export interface McpExplainParams {
    * When a local server's process has ended.
    */
   ending?: McpEnding | null
-  secrets?: McpSecretText[]
+  secrets?: SecretText[]
   /**
    * The names of dsh's environment variables that this server did not inherit.
    */

@@ -23,6 +23,7 @@ pub mod project;
 pub mod replay;
 pub mod rpc;
 pub mod rules;
+pub mod secrets;
 pub mod setup;
 pub mod shell;
 pub mod skills;

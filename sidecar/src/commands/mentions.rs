@@ -6,13 +6,14 @@ use crate::{
         boundary::{Breach, Fence},
         disk::Node,
         locate::Located,
-        paths, secrets,
+        paths,
         text::Fault,
     },
     message,
     message::Message,
     permission::lists::ReadDenials,
     project::{Origin, Project, Scope},
+    secrets,
 };
 use std::{
     cell::OnceCell,

@@ -1,7 +1,7 @@
 //! Which changed files must not have their content shown.
 
 use super::{diff::FileDiff, git::Repo};
-use crate::{failure::Result, files::secrets};
+use crate::{failure::Result, secrets};
 use std::{
     collections::{BTreeSet, HashSet},
     fs,
@@ -11,7 +11,7 @@ use std::{
 pub fn mark(repo: &Repo, files: &mut [FileDiff]) -> Result<()> {
     let linked = targets_of_secret_links(repo, files);
     for file in files.iter_mut() {
-        let has_secret_name = paths_of(file).any(|path| secrets::is_secret_name(&path) || linked.contains(&path));
+        let has_secret_name = paths_of(file).any(|path| secrets::is_secret_file(&path) || linked.contains(&path));
         file.is_secret = has_secret_name;
     }
 
@@ -45,7 +45,7 @@ fn targets_of_secret_links(repo: &Repo, files: &[FileDiff]) -> HashSet<PathBuf> 
     for folder in folders {
         for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|kind| kind.is_symlink())
-                && secrets::is_secret_name(&folder.join(entry.file_name()))
+                && secrets::is_secret_file(&folder.join(entry.file_name()))
                 && let Ok(target) = dunce::canonicalize(entry.path())
                 && let Ok(inside) = target.strip_prefix(&root)
             {

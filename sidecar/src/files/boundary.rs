@@ -7,12 +7,13 @@
 use super::{
     disk::Node,
     locate::{Located, Locator, Route},
-    paths, secrets,
+    paths,
 };
 use crate::{
     failure::{ErrorCode, Failure},
     message,
     message::Message,
+    secrets,
 };
 use std::path::{Path, PathBuf};
 
@@ -256,5 +257,5 @@ fn is_hidden(path: &Path) -> bool {
 /// Judges the names below `project`, or all of them where `path` lies elsewhere.
 fn is_secret_below(project: Option<&Path>, path: &Path) -> bool {
     let names = project.and_then(|project| path.strip_prefix(project).ok()).unwrap_or(path);
-    names.iter().any(|name| name.eq_ignore_ascii_case(".git")) || secrets::is_secret_name(names)
+    names.iter().any(|name| name.eq_ignore_ascii_case(".git")) || secrets::is_secret_file(names)
 }

@@ -14,7 +14,6 @@ pub mod locate;
 pub mod markdown;
 pub mod mentions;
 pub mod paths;
-pub mod secrets;
 pub mod spelling;
 pub mod text;
 pub mod walk;

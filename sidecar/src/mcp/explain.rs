@@ -1,7 +1,7 @@
 //! Why a server or one of its calls failed, and what the user can do about it.
 
-use super::{redact, runner::McpEnding, secrets::McpSecretText};
-use crate::{failure::Result, library_errors, message, message::Message};
+use super::{redact, runner::McpEnding};
+use crate::{failure::Result, library_errors, message, message::Message, secrets::SecretText};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct McpExplainParams {
     /// When a local server's process has ended.
     ending: Option<McpEnding>,
     #[serde(default)]
-    secrets: Vec<McpSecretText>,
+    secrets: Vec<SecretText>,
     /// The names of dsh's environment variables that this server did not inherit.
     #[serde(default)]
     withheld: Vec<String>,

@@ -18,5 +18,4 @@ mod printed;
 pub mod redact;
 pub mod report;
 pub mod runner;
-pub mod secrets;
 pub mod setup;

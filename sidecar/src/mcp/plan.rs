@@ -6,7 +6,6 @@ use super::{
     entry::{Entry, McpSettings, McpTransport},
     expand::{self, Expansion},
     inherit, names, redact,
-    secrets::{self, McpSecretText},
     setup::{self, SetupServer},
 };
 use crate::{
@@ -15,6 +14,7 @@ use crate::{
     message,
     message::Message,
     project::{Item, Obstacle, Origin, Project, Scope, Status},
+    secrets::{KnownSecrets, SecretText},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -137,7 +137,7 @@ struct McpLaunch {
     variables: Values,
     /// For `mcp/redact` and `mcp/explain`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    secrets: Vec<McpSecretText>,
+    secrets: Vec<SecretText>,
     /// The only environment variables that it may inherit. Absent when it inherits all that dsh passes on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     inherits: Option<Vec<&'static str>>,
@@ -278,7 +278,7 @@ fn launch(
 ) -> McpLaunch {
     McpLaunch {
         namespace: namespace.to_owned(),
-        secrets: secrets::find(&endpoint, &used),
+        secrets: redact::find(&endpoint, &used),
         endpoint,
         tool_call_timeout_ms: entry.settings.tool_call_timeout_ms.unwrap_or(TOOL_CALL_TIMEOUT_MS),
         startup_wait_ms: entry.settings.startup_wait_ms.unwrap_or(STARTUP_WAIT_MS),
@@ -295,8 +295,10 @@ fn summary(settings: &McpSettings) -> String {
     };
     let line = written.join(" ");
     // `command` may be a whole line.
-    let mut secrets = secrets::in_arguments(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
-    secrets.extend(secrets::in_arguments(&written));
+    let mut known = KnownSecrets::default();
+    known.in_arguments(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
+    known.in_arguments(&written);
+    let mut secrets = known.into_list();
     secrets.retain(|secret| !secret.text.contains("${"));
     redact::diagnostic(&line, &secrets)
 }

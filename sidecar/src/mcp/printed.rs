@@ -1,6 +1,7 @@
 //! What a local server prints besides the protocol.
 
-use super::{redact, secrets::McpSecretText};
+use super::redact;
+use crate::secrets::SecretText;
 use std::{
     collections::VecDeque,
     io::{self, BufRead, BufReader, Read, Write},
@@ -15,7 +16,7 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// What the server has printed that could explain its end.
 #[derive(Default)]
 pub struct Printed {
-    secrets: Vec<McpSecretText>,
+    secrets: Vec<SecretText>,
     /// The last lines of stderr, redacted.
     stderr: Mutex<VecDeque<String>>,
     /// The start of stdout, where some programs print their complaint. Not yet redacted.
@@ -25,7 +26,7 @@ pub struct Printed {
 impl Printed {
     const KEPT_STDOUT_BYTES: usize = 64 << 10;
 
-    pub fn new(secrets: Vec<McpSecretText>) -> Self {
+    pub fn new(secrets: Vec<SecretText>) -> Self {
         Self { secrets, ..Self::default() }
     }
 

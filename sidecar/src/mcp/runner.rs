@@ -4,8 +4,11 @@
 //! that it started (`npx`, not the server below it). This process passes the protocol through untouched, redacts
 //! stderr, records the ending, and stops the whole process group.
 
-use super::{endpoint::Values, printed::Printed, redact, secrets::McpSecretText};
-use crate::process::{Cancel, Watch, program, spawn_group};
+use super::{endpoint::Values, printed::Printed, redact};
+use crate::{
+    process::{Cancel, Watch, program, spawn_group},
+    secrets::SecretText,
+};
 use process_wrap::tokio::ChildWrapper;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +40,7 @@ pub struct Job {
     env: Values,
     cwd: String,
     #[serde(default)]
-    secrets: Vec<McpSecretText>,
+    secrets: Vec<SecretText>,
     /// The inherited variables that the server must not get.
     #[serde(default)]
     withheld: Vec<String>,

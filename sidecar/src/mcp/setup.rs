@@ -5,13 +5,14 @@ use super::{
     endpoint::{McpEndpoint, Values},
     entry::{self, Entry, McpTransport},
     expand::{self, Expansion, Folders},
-    names, secrets,
+    names,
 };
 use crate::{
     failure::Result,
-    files::{edit::Edit, json},
+    files::{edit::Edit, json, text},
     message,
     project::{Command, Definition, Item, Kind, Loads, Obstacle, Project, Scope, SetupFile},
+    secrets,
 };
 use serde_json::{Value, json};
 
@@ -135,7 +136,7 @@ fn definition<'a>(name: &str, value: &Value, entry: &Entry, expansion: &'a Expan
             super::edit::put(fields, field, None);
         }
     }
-    secrets::fingerprint_literals(&mut shown);
+    secrets::fingerprint_literals(&mut shown, |secret| text::digest(secret));
 
     let mut given: Vec<_> = expansion.used.keys().chain(&expansion.unset).cloned().collect();
     given.sort();

@@ -2,7 +2,8 @@
 
 use super::{Origin, Project, Scope};
 use crate::{
-    files::{paths, secrets, text},
+    files::{paths, text},
+    secrets,
     shell::{self, ShellSyntax},
 };
 use std::{

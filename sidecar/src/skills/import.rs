@@ -3,8 +3,8 @@
 use super::{MAIN_FILE, MAX_FILE_BYTES, main_file_in};
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::{paths, secrets, text},
-    message,
+    files::{paths, text},
+    message, secrets,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ pub fn preview(SkillImportParams { from }: SkillImportParams) -> Result<SkillImp
     let Some(folder) = folder else { return Ok(SkillImportResult { text, folder: None }) };
     let contents = Contents::of(&folder)?;
     let files = contents.entries.iter().filter_map(|entry| {
-        let looks_secret = secrets::is_secret_name(&entry.relative);
+        let looks_secret = secrets::is_secret_file(&entry.relative);
         Some(SkillCopiedFile { path: entry.relative.clone(), bytes: entry.bytes?, looks_secret })
     });
     let preview = SkillFolderPreview { files: files.collect(), listing: contents.listing(), skipped: contents.skipped };

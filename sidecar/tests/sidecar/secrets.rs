@@ -1,4 +1,4 @@
-use dsh_sidecar::files::secrets::{holds_private_key, is_secret_name, private_key_lines};
+use dsh_sidecar::secrets::{TOKEN_PATTERNS, holds_private_key, is_secret_file, private_key_lines, redact};
 
 #[test]
 fn a_secret_is_known_by_any_name_on_its_path() {
@@ -8,10 +8,10 @@ fn a_secret_is_known_by_any_name_on_its_path() {
     let harmless = ".env.example .env.local.sample prod.tfvars.example src/credentials.ts secrets.md id_rsa.pub \
         src/secrets/index.ts docs/secrets/guide.md .docker/Dockerfile config environment.yml main.tf keyboard.json";
     for path in secret.split_whitespace() {
-        assert!(is_secret_name(path.as_ref()), "{path}");
+        assert!(is_secret_file(path.as_ref()), "{path}");
     }
     for path in harmless.split_whitespace() {
-        assert!(!is_secret_name(path.as_ref()), "{path}");
+        assert!(!is_secret_file(path.as_ref()), "{path}");
     }
 }
 
@@ -52,4 +52,91 @@ fn a_text_about_keys_holds_none() {
 fn each_key_has_its_lines() {
     let text = format!("one\n{BEGIN}\n{BODY}\n{BODY}\n{END}\nsix\n\"{BEGIN}\\n{BODY}\\n{END}\"\n{BEGIN}\n{BODY}\n");
     assert_eq!(private_key_lines(text.as_bytes()), [2..6, 7..8, 8..10]);
+}
+
+/// `§` stands for the secret.
+fn assert_hidden(secret: &str, template: &str) {
+    let expected = template.replace('§', "[redacted]");
+    assert_eq!(redact(&template.replace('§', secret)), expected);
+    assert_eq!(redact(&expected), expected);
+}
+
+#[test]
+fn a_value_that_its_place_marks_as_secret_is_redacted_however_plain_it_is() {
+    for template in [
+        "lint --api-key § --fix",
+        "lint --api-key=§ --token '§'",
+        "\"args\": [\n  \"--api-key\",\n  \"§\"\n]",
+        "curl 'https://h/x?api_key=§&page=2'",
+        "curl -s -u me:§ https://h",
+        "url=https://h/?team=core&key=§",
+        "postgres://app:§@db/shop",
+        "--header Authorization:Bearer § --quiet",
+        "-H \"Authorization: Bearer §\" -H 'X-Api-Key: §'",
+        "PGPASSWORD=§ psql && export OPENAI_KEY=\"§\"",
+        "Server=db;Password=§;",
+        r#"{"api_key": "§", "name": "shop"}"#,
+        r#"sh -c "login --password \"§\"""#,
+        "const accessToken = '§';",
+        "os.environ[\"DB_PASSWORD\"] = \"§\"",
+        "db:\n  password: §\n  port: 5432",
+        "钩子“run --token §”失败",
+    ] {
+        assert_hidden("letmein", template);
+    }
+}
+
+#[test]
+fn a_value_that_looks_random_is_redacted_beside_any_name_for_a_secret() {
+    for template in ["token = §", "key: §,", "sent Bearer § today", "https://§@sentry.io/1", "//h/:_authToken=§"] {
+        assert_hidden("4f9a1c77e0b2Zk", template);
+    }
+}
+
+#[test]
+fn well_known_tokens_and_private_keys_need_no_name() {
+    let tail = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
+    for start in ["ghp_", "github_pat_", "glpat-", "sk-", "sk-ant-api03-", "xoxb-1-", "sk_live_", "npm_", "hf_"] {
+        assert_hidden(&format!("{start}{tail}"), "use(\"§\") 和§");
+    }
+    assert_hidden(concat!("AKIA", "IOSFODNN7EXAMPLE"), "id § here");
+    assert_hidden(&format!("{BEGIN}\n{BODY}\n{END}"), "before\n§\nafter");
+    for (name, source) in TOKEN_PATTERNS {
+        assert!(regex::Regex::new(source).is_ok(), "{name}");
+    }
+}
+
+#[test]
+fn code_and_prose_about_secrets_stay_readable() {
+    for text in [
+        "token = next_token()",
+        "connect(password=password, token=self.token2)",
+        "const apiKey = process.env.API_KEY",
+        "let token: Option<Token> = tokens[0];",
+        "TOKEN=getToken()",
+        "if token == expected_value1 {",
+        "  password: string",
+        "<Row key=\"header\" />",
+        "lint --api-key $KEY --token \"${TOKEN}\" --secret $(cat file) --password %PASS% --key <yours>",
+        "serve --no-auth public --key-file mine --token --verbose --secret ./local/file",
+        "docker login --password-stdin registry",
+        "Authorization: Bearer $TOKEN",
+        "Bearer authentication is off",
+        "postgres://app:${PASSWORD}@db and ssh://git@host/repo",
+        "MAX_TOKENS=4096 USE_TOKEN=true",
+        "no-secrets: src/a1.js:3 breaks the rule",
+        "cannot read secrets: permission denied",
+        "task-management-and-scheduling-overview",
+        r"API_KEY=\w{20,}",
+    ] {
+        assert_eq!(redact(text), text);
+    }
+}
+
+#[test]
+fn a_long_line_of_labels_is_read_to_its_end() {
+    for piece in ["token=$", "token=\"", "--key ", "://a:", "curl ", "Bearer ", "a", "eyJ"] {
+        let text = format!("{}\nPASSWORD=letmein", piece.repeat(50_000));
+        assert!(redact(&text).ends_with("\nPASSWORD=[redacted]"), "{piece}");
+    }
 }

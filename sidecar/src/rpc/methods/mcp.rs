@@ -1,5 +1,5 @@
 use crate::{
-    mcp::{diagnose, edit, explain, paste, plan, redact, report, secrets},
+    mcp::{diagnose, edit, explain, paste, plan, redact, report},
     rpc::{Empty, Table},
 };
 
@@ -13,7 +13,7 @@ pub fn register(table: &mut Table) {
     table.add("mcp/switch", "Switches a server, or some of its tools.", |params| {
         edit::switch(params).map(|()| Empty {})
     });
-    table.add("mcp/secrets", "The secrets in the config of a server that dsh starts itself.", secrets::list);
+    table.add("mcp/secrets", "The secrets in the config of a server that dsh starts itself.", redact::list);
     table.add("mcp/redact", "Takes a server's secrets out of a result or an error.", redact::redact);
     table.add("mcp/explain", "Words a server's failure, with its remedy.", explain::explain);
     table.add("mcp/report", "Words the servers' states for /mcp and for notices.", report::report);

@@ -5,11 +5,11 @@ use crate::{
     files::{
         cache::{Cache, Weighed},
         disk::Text,
-        header, markdown, secrets,
+        header, markdown,
     },
     rules::escape,
     rules::{self, Dialect, GuardHeader, Header, Links, Rule, RuleWarning, reason::Reason},
-    tokens,
+    secrets, tokens,
 };
 use std::{
     borrow::Cow,

@@ -96,7 +96,7 @@ mod running {
         assert_eq!(ending["status"], system::exit_status(3));
         assert_eq!(
             ending["output"].as_array().unwrap()[17..],
-            [json!("30"), json!("[KEY]"), json!("pg://u:[password]@h")]
+            [json!("30"), json!("[KEY]"), json!("pg://u:[redacted]@h")]
         );
     }
 

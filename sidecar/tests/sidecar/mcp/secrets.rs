@@ -39,6 +39,8 @@ fn a_secret_is_hidden_wherever_it_was_configured_and_however_it_is_quoted() {
         (with_args(json!(["mysql://root:p@ss1@db"])), "mysql://root:p@ss1@db", "mysql://root:[password]@db"),
         (with_args(json!(["--api-key", "abcd", "--token=efgh"])), "abcd efgh", "[api-key] [token]"),
         (with_args(json!(["--header", "Authorization: Bearer abcd"])), "got abcd", "got [Authorization]"),
+        (with_args(json!(["--header", "Authorization:Bearer abcd"])), "got abcd", "got [Authorization]"),
+        (with_args(json!(["--header", "Authorization:Bearer", "abcd"])), "got abcd", "got [Authorization]"),
         (with_args(json!(["${TOKEN}"])), "got from-env", "got [TOKEN]"),
         (with_header("Bearer abcd"), "Bearer abcd or abcd", "[Authorization] or [Authorization]"),
         (with_header("Basic bWU6bGV0bWVpbg=="), "me:letmein", "me:[Authorization]"),
@@ -92,7 +94,7 @@ fn a_result_keeps_its_structure_and_its_images() {
 fn the_page_shows_a_command_line_without_its_secrets() {
     let server = json!({ "command": "db --token abcd", "args": ["pg://u:pw@h", "--key", "${TOKEN}"] });
     let summary = &Setup::new().plan_of(server)["servers"][0]["summary"];
-    assert_eq!(summary, "db --token [token] pg://u:[password]@h --key ${TOKEN}");
+    assert_eq!(summary, "db --token [token] pg://u:[redacted]@h --key ${TOKEN}");
 }
 
 proptest! {

@@ -1,0 +1,14 @@
+//! What counts as a secret, and how it is hidden. dsh uploads its session log, so whatever is logged counts as sent.
+
+mod keys;
+mod known;
+mod paths;
+mod text;
+mod tokens;
+mod words;
+
+pub use keys::{holds_private_key, private_key_lines};
+pub use known::{KnownSecrets, SecretText, fingerprint_literals, hide_known};
+pub use paths::is_secret_file;
+pub use text::redact;
+pub use tokens::TOKEN_PATTERNS;
