@@ -74,6 +74,8 @@ export interface ToolResult {
   isError: boolean
   content: ContentBlock[]
   value?: unknown
+  /** For the tool's card. It is logged. */
+  meta?: unknown
 }
 
 export type ToolDecision =
@@ -245,6 +247,8 @@ export interface ToolDefinition {
 export interface Tools {
   register(tool: ToolDefinition): Disposer
   get(name: string, agent?: Agent): ToolDefinition | undefined
+  /** Private to dsh. A marked result is not built again from its `value`. */
+  markCanonical(execution: ToolExecution, result: ToolResult): ToolResult
 }
 
 export interface Services {

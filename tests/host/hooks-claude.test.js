@@ -175,6 +175,17 @@ test('a PostToolUse hook can replace what the model reads', async () => {
   assert.deepEqual(results(await session.send('go', [bash('cat config')])), ['password ***'])
 })
 
+test('what a hook took out of a result is not in the log either', async () => {
+  const session = await host.session({ files: { config: 'password hunter2', open: 'plain line' } })
+  await session.send('go', [toolCall('read', { file_path: 'open' })])
+  host.setHooks({ PostToolUse: answering({ updatedToolOutput: 'password ***' }) })
+  const calls = [toolCall('read', { file_path: 'config' }), toolCall('grep', { pattern: 'password' })]
+  assert.deepEqual(results(await session.send('go', calls)).slice(1), ['password ***', 'password ***'])
+  const [untouched, ...replaced] = await session.events('tool/result')
+  assert.match(JSON.stringify(untouched.data.meta), /plain line/)
+  assert.doesNotMatch(JSON.stringify(replaced), /hunter2/)
+})
+
 test('PermissionRequest answers for the user, and Notification tells when dsh waits', async () => {
   const decide = (word, behavior) =>
     `if grep -q ${word}; then ${answering({ decision: { behavior, message: 'Not that' } })}; fi`

@@ -66,6 +66,18 @@ export class ToolHooks {
       this.#stateOf(execution).durationMs = Math.round(performance.now() - start)
       return result
     })
+    // No decision after a call can drop the result's `meta`, which dsh logs, and dsh freezes the result. A copy that
+    // dsh takes for its own stays open to change.
+    ctx.on(
+      'tools/execute',
+      async (execution, next) => {
+        const result = await next()
+        return result.meta === undefined
+          ? result
+          : (ctx.get('tools')?.markCanonical(execution, { ...result }) ?? result)
+      },
+      outermost,
+    )
     ctx.on(
       'tools/post-execute',
       async (execution, result, next) => this.#after(execution, result, await next()),
@@ -170,6 +182,8 @@ export class ToolHooks {
       this.#keep(execution, event, verdict)
       if (changes) contexts.push(hookMessage(event, changes))
       if (verdict.updatedOutput != null && decision.kind === 'accept') {
+        // The `meta` of a read or a search repeats the lines that the hook may have redacted.
+        Reflect.deleteProperty(result, 'meta')
         const content = [{ type: 'text', text: verdict.updatedOutput }]
         decision = { kind: 'accept', content, additionalContexts: decision.additionalContexts }
       }
