@@ -1,4 +1,5 @@
 import { PAGE_DEADLINE_MS } from '../route.js'
+import { Queue } from '../waiting.js'
 
 /** @import { Context } from '../host.js' */
 
@@ -14,19 +15,16 @@ import { PAGE_DEADLINE_MS } from '../route.js'
  */
 export function useQueue(ctx) {
   const unloading = new AbortController()
-  /** @type {Promise<unknown>} */
-  let last = Promise.resolve()
+  const queue = new Queue()
   ctx.effect(() => async () => {
     unloading.abort()
-    await last
+    await queue.settled()
   })
   return (signal, work) => {
     const cancel = signal ? AbortSignal.any([signal, unloading.signal]) : unloading.signal
-    const result = last.then(() => {
+    return queue.run(() => {
       cancel.throwIfAborted()
       return work({ timeoutMs: PAGE_DEADLINE_MS, cancel })
     })
-    last = result.catch(() => {})
-    return result
   }
 }

@@ -1,4 +1,5 @@
 // Keeps every conversation's `/` menu in step with the files and with other plugins' commands.
+import { Queue } from '../../waiting.js'
 import { locationOf } from '../location.js'
 import { useWatcher } from '../watcher.js'
 import { Menu } from './menu.js'
@@ -28,7 +29,7 @@ export class Menus {
   /** @type {Map<Agent, Menu>} */
   #menus = new Map()
   #setWatched
-  #running = Promise.resolve()
+  #updates = new Queue()
   /** The update that is waiting to run. It will see every change until then, so callers share it. @type {Promise<void> | undefined} */
   #next
 
@@ -87,11 +88,11 @@ export class Menus {
 
   /** Asks again for the menus that are out of date, or whose facts have changed. Never rejects. */
   update() {
-    this.#next ??= this.#running.then(() => {
+    this.#next ??= this.#updates.run(() => {
       this.#next = undefined
       return this.#updateAll()
     })
-    return (this.#running = this.#next)
+    return this.#next
   }
 
   async #updateAll() {

@@ -4,6 +4,7 @@ import { failedCommand, withCause } from '../../errors.js'
 import { inLanguage } from '../../language.js'
 import { userMessage } from '../../messages.js'
 import { Notices, printOnce } from '../../notices.js'
+import { waitFor } from '../../waiting.js'
 import { COMMANDS, LOST } from '../../wording.js'
 import { locationOf } from '../location.js'
 import { HookedEvents } from './events.js'
@@ -39,21 +40,6 @@ const REQUEST = { repeatable: true, timeoutMs: 10_000 }
 export function hookMessage(event, text) {
   const source = { kind: 'prompt-file-injector-hook', version: 1, event }
   return userMessage(text, source)
-}
-
-/**
- * @template T
- * @param {Promise<T>} promise
- * @param {AbortSignal} signal
- * @returns {Promise<T | undefined>} undefined as soon as the signal aborts: dsh's Stop waits for its listeners
- */
-export function unlessAborted(promise, signal) {
-  return new Promise((resolve, reject) => {
-    const giveUp = () => resolve(undefined)
-    if (signal.aborted) giveUp()
-    signal.addEventListener('abort', giveUp)
-    promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp))
-  })
 }
 
 export class Runner {
@@ -110,7 +96,7 @@ export class Runner {
     const verdict = this.cancellable(signal, (cancel) =>
       this.#run(agent, event, data, cancel, beforeJobs).catch((error) => this.#afterFailure(agent, event, error)),
     )
-    return (await (signal ? unlessAborted(verdict, signal) : verdict)) ?? NOTHING
+    return (await waitFor(verdict, { signal })) ?? NOTHING
   }
 
   /**

@@ -2,7 +2,8 @@
 import { mainAgentOf } from '../../ask.js'
 import { textOf } from '../../messages.js'
 import { addPrelude } from '../../shell-prelude.js'
-import { hookMessage, unlessAborted } from './runner.js'
+import { Queue, waitFor } from '../../waiting.js'
+import { hookMessage } from './runner.js'
 
 /** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
 /** @import { Agent, ContentBlock, Context, Message, Session, SessionEvent } from '../../host.js' */
@@ -11,7 +12,7 @@ import { hookMessage, unlessAborted } from './runner.js'
 /**
  * @typedef {object} OpenSession
  * @property {Agent} agent
- * @property {Promise<void>} queue its start and compaction hooks, which the next step waits for
+ * @property {Queue} queue its start and compaction hooks, which the next step waits for
  * @property {AbortController} stop ends those
  * @property {Message[]} context It waits here, not in dsh's inbox: the web app resumes a session whenever it is looked
  *   at, which must neither wait for a hook nor pile up its output.
@@ -56,7 +57,7 @@ export class Sessions {
   async waitingContext(agent, signal) {
     const open = this.#open.get(agent.session.id)
     if (!open) return []
-    await unlessAborted(open.queue, signal)
+    await waitFor(open.queue.settled(), { signal })
     if (signal.aborted) {
       open.stop.abort()
       open.stop = new AbortController()
@@ -104,7 +105,7 @@ export class Sessions {
    */
   #add(agent) {
     const stop = new AbortController()
-    const open = { agent, queue: Promise.resolve(), stop, context: [], preludes: {}, wakes: 0, summary: '' }
+    const open = { agent, queue: new Queue(), stop, context: [], preludes: {}, wakes: 0, summary: '' }
     this.#open.set(agent.session.id, open)
     return open
   }
@@ -150,7 +151,7 @@ export class Sessions {
    */
   #enqueue(open, event, data) {
     const { agent, stop } = open
-    open.queue = open.queue.then(async () => {
+    void open.queue.run(async () => {
       this.deliver(agent, event, await this.#runner.run(agent, event, () => data, stop.signal))
     })
   }

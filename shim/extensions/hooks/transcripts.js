@@ -1,4 +1,5 @@
 // Hands the new events of a session's log to the sidecar, which keeps the transcript that hooks read.
+import { Queue } from '../../waiting.js'
 
 /** @import { Session } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
@@ -13,8 +14,8 @@ const EVENTS_PER_REQUEST = 100
 
 export class Transcripts {
   #sidecar
-  /** @type {WeakMap<Session, Promise<Progress>>} */
-  #progress = new WeakMap()
+  /** @type {WeakMap<Session, { queue: Queue, progress: Progress }>} */
+  #transcripts = new WeakMap()
 
   /** @param {Connection} sidecar */
   constructor(sidecar) {
@@ -26,10 +27,14 @@ export class Transcripts {
    * @param {Session} session
    */
   async update(session) {
-    const earlier = this.#progress.get(session)?.catch(() => START) ?? Promise.resolve(START)
-    const updating = earlier.then((progress) => this.#sendFrom(session, progress))
-    this.#progress.set(session, updating)
-    await updating
+    const transcript = this.#transcripts.get(session) ?? { queue: new Queue(), progress: START }
+    this.#transcripts.set(session, transcript)
+    await transcript.queue.run(async () => {
+      const { progress } = transcript
+      // After a failure, the file is written anew.
+      transcript.progress = START
+      transcript.progress = await this.#sendFrom(session, progress)
+    })
   }
 
   /**

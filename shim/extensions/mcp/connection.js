@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { createScope } from '@deepseek-ai/dsh-scope'
+import { waitFor } from '../../waiting.js'
 import { describe, isHttpFailure, responseIn, statusInLog } from './client.js'
 import { Offers } from './offers.js'
 import { explanation, redactDiagnostic } from './redaction.js'
@@ -56,7 +57,7 @@ export class Connection {
     this.secrets = launch.secrets ?? []
     this.#runner = launch.endpoint.transport === 'stdio' ? new Runner(launch) : undefined
     this.#scope = createScope(ctx, this)
-    this.started = Promise.race([this.#connect(), sleep(launch.startupWaitMs, undefined, { ref: false })])
+    this.started = waitFor(this.#connect(), { timeoutMs: launch.startupWaitMs })
   }
 
   /**

@@ -1,8 +1,8 @@
 // MCP servers: those of $DSH_HOME/mcp.json for every session, and each workspace's own for its sessions.
 import { existsSync } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 import { useSidecar } from '../../sidecar/index.js'
+import { waitFor } from '../../waiting.js'
 import { reportInChats } from './chat.js'
 import { Manager } from './manager.js'
 import { servePage } from './page.js'
@@ -26,7 +26,7 @@ export function apply(ctx) {
   // Boot waits for no server. A session waits for those that are still starting, so its first request has the tools.
   const applied = existsSync(dshHomePath('mcp.json')) ? manager.apply().catch(() => {}) : undefined
   ctx.on('agent/created', async () => {
-    await Promise.race([applied, sleep(PLAN_WAIT_MS, undefined, { ref: false })])
+    await waitFor(applied, { timeoutMs: PLAN_WAIT_MS })
     await manager.shared.started()
   })
 }

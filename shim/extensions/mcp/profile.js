@@ -4,7 +4,7 @@ import { MISSING } from '../../wording.js'
 import { statusInLog } from './client.js'
 import { explanation } from './redaction.js'
 
-/** @import { McpEndpoint, McpSecretText } from '../../../schemas/protocol.js' */
+/** @import { McpEndpoint, SecretText } from '../../../schemas/protocol.js' */
 /** @import { Context, LoaderEntry } from '../../host.js' */
 /** @import { Language, Connection as Sidecar } from '../../sidecar/connection.js' */
 /** @import { ClientConfig } from './host.js' */
@@ -30,7 +30,7 @@ function nameOf(entry) {
 /**
  * For when the sidecar has never been able to say which values are secret: all that could be.
  * @param {ClientConfig} config
- * @returns {McpSecretText[]}
+ * @returns {SecretText[]}
  */
 function possibleSecrets({ env, headers, url, args = [] }) {
   const values = Object.values({ ...env, ...headers }).map(String)
@@ -42,7 +42,7 @@ function possibleSecrets({ env, headers, url, args = [] }) {
 export class ProfileServers {
   #ctx
   #sidecar
-  /** @type {WeakMap<ClientConfig, McpSecretText[]>} */
+  /** @type {WeakMap<ClientConfig, SecretText[]>} */
   #secrets = new WeakMap()
   /** What each row's current run last logged. @type {WeakMap<object, Status>} */
   #logged = new WeakMap()

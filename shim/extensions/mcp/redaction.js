@@ -3,7 +3,7 @@ import { withCause, wordingOf } from '../../errors.js'
 import { LOST } from '../../wording.js'
 import { translated } from './translated.js'
 
-/** @import { McpExplainParams, McpExplainResult, McpSecretText } from '../../../schemas/protocol.js' */
+/** @import { McpExplainParams, McpExplainResult, SecretText } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, ToolExecution, ToolResult } from '../../host.js' */
 /** @import { Language, Connection as Sidecar } from '../../sidecar/connection.js' */
 
@@ -13,7 +13,7 @@ const RESOURCE_TOOL = /^(list|read)_mcp_resource/
 
 /**
  * @param {unknown} value
- * @param {McpSecretText[]} secrets
+ * @param {SecretText[]} secrets
  */
 function holdsSecret(value, secrets) {
   if (secrets.length === 0) return false
@@ -28,7 +28,7 @@ const withheld = (outage) => withCause(LOST.mcpAnswer, outage)
  * For an error or a log line. Never rejects.
  * @param {Sidecar} sidecar
  * @param {string} text
- * @param {McpSecretText[]} secrets
+ * @param {SecretText[]} secrets
  * @returns {Promise<string>}
  */
 export async function redactDiagnostic(sidecar, text, secrets) {
@@ -62,7 +62,7 @@ export function explanation(sidecar, failure) {
  * Redacts the outcome of every MCP call before hooks, the log or the model get it.
  * @param {Context} ctx
  * @param {Sidecar} sidecar
- * @param {(isCalled: (namespace: string) => boolean, agent: Agent | undefined) => Promise<McpSecretText[]>} secretsOf
+ * @param {(isCalled: (namespace: string) => boolean, agent: Agent | undefined) => Promise<SecretText[]>} secretsOf
  */
 export function redactCalls(ctx, sidecar, secretsOf) {
   ctx.on('tools/execute', async (execution, next) => {

@@ -3,7 +3,7 @@ import { wordingOf } from '../../errors.js'
 import { Connection } from './connection.js'
 import { translated } from './translated.js'
 
-/** @import { McpPlan, McpSecretText } from '../../../schemas/protocol.js' */
+/** @import { McpPlan, SecretText } from '../../../schemas/protocol.js' */
 /** @import { Context } from '../../host.js' */
 /** @import { Language, Connection as Sidecar } from '../../sidecar/connection.js' */
 /** @import { Group } from './types.js' */
@@ -139,7 +139,7 @@ export class Servers {
 
   /**
    * @param {(namespace: string) => boolean} isCalled
-   * @returns {McpSecretText[]}
+   * @returns {SecretText[]}
    */
   secrets(isCalled) {
     return [...this.#connections].flatMap(([namespace, { secrets }]) => (isCalled(namespace) ? secrets : []))

@@ -2,6 +2,7 @@
 // dsh has no scope for a workspace, so their tools are registered with each of its sessions, subagents included.
 import { existsSync } from 'node:fs'
 import { choicesFile, onChoicesChanged } from '../../project/changes.js'
+import { Queue, waitFor } from '../../waiting.js'
 import { Servers } from './servers.js'
 
 /** @import { McpPlan } from '../../../schemas/protocol.js' */
@@ -18,8 +19,7 @@ class Workspace {
   #isAwake = false
   /** @type {NodeJS.Timeout | undefined} */
   #idleTimer
-  /** @type {Promise<void>} */
-  #lastRefresh = Promise.resolve()
+  #refreshes = new Queue()
 
   /**
    * @param {Context} ctx
@@ -44,8 +44,7 @@ class Workspace {
 
   /** Asks the sidecar again what may run. */
   refresh() {
-    this.#lastRefresh = this.#lastRefresh.then(() => this.servers.apply())
-    return this.#lastRefresh
+    return this.#refreshes.run(() => this.servers.apply())
   }
 
   /** Starts the servers, and keeps them running until the workspace has been idle for a while. */
@@ -164,23 +163,8 @@ export class Workspaces {
     const toolsOffered = () => (this.of(agent)?.agents.has(agent) ? this.of(agent)?.servers.toolNames().join() : '')
     const before = toolsOffered()
     const workspace = this.join(agent)
-    await untilAborted(
-      workspace?.wake().then(() => workspace.servers.started()),
-      signal,
-    )
+    const starting = workspace?.wake().then(() => workspace.servers.started())
+    await waitFor(starting, { signal })
     return toolsOffered() !== before
   }
-}
-
-/**
- * Stops waiting when the user stops the turn.
- * @param {Promise<unknown> | undefined} work
- * @param {AbortSignal | undefined} signal
- */
-async function untilAborted(work, signal) {
-  if (signal?.aborted) return
-  let stopWaiting = () => {}
-  const aborted = new Promise((resolve) => (stopWaiting = () => resolve(undefined)))
-  signal?.addEventListener('abort', stopWaiting)
-  await Promise.race([work, aborted]).finally(() => signal?.removeEventListener('abort', stopWaiting))
 }
