@@ -1,6 +1,7 @@
 //! Every decision and every text of dsh-prompt-file-injector. See docs/architecture.md.
 
 pub mod agents;
+pub mod call;
 pub mod check;
 pub mod cli;
 pub mod commands;

@@ -4,7 +4,7 @@ mod file;
 mod tools;
 
 use crate::{
-    dsh::tools::START_AGENT,
+    call::tools::START_AGENT,
     failure::Result,
     message::Message,
     project::{Item, Kind, Location, Obstacle, Project, SetupFile},

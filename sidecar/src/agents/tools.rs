@@ -1,6 +1,6 @@
 //! From the tools that an agent's file names, in Claude Code's spelling, to dsh's.
 
-use crate::{dsh::tools::*, message, message::Message};
+use crate::{call::tools::*, message, message::Message};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -12,24 +12,6 @@ pub struct AgentTools {
     /// Wins over `allow`.
     deny: BTreeSet<String>,
 }
-
-/// Claude's name, the tools that allowing it gives, and those that denying it takes away as well.
-const TOOLS: [(&str, &[&str], &[&str]); 14] = [
-    ("Read", &[READ, READ_IMAGE], &[EDITOR]),
-    ("Write", &[WRITE], &[EDITOR]),
-    ("Edit", &[EDIT], &[EDITOR]),
-    ("MultiEdit", &[EDIT], &[EDITOR]),
-    ("Glob", &[GLOB], &[]),
-    ("LS", &[GLOB], &[]),
-    ("Grep", &[GREP], &[]),
-    ("Bash", &[BASH, PWSH, ANY_JOB_TOOL], &[ANY_TERMINAL_TOOL]),
-    ("PowerShell", &[PWSH, ANY_JOB_TOOL], &[ANY_TERMINAL_TOOL]),
-    ("BashOutput", &[ANY_JOB_TOOL], &[]),
-    ("WebFetch", &[WEB_FETCH], &[]),
-    ("WebSearch", &[WEB_SEARCH], &[]),
-    ("TodoWrite", &[TODO_WRITE], &[]),
-    ("Skill", &[SKILL], &[]),
-];
 
 impl AgentTools {
     /// No tools, except the one with which a subagent reports to its parent.
@@ -97,13 +79,21 @@ fn dsh_names(entry: &str, is_denied: bool) -> Vec<String> {
         let is_whole_server = !rest.contains("__") && !rest.ends_with('*');
         return vec![if is_whole_server { format!("{entry}__*") } else { entry.to_owned() }];
     }
-    // dsh's own spelling is understood too.
-    let is_named = |(claude, own, _): &&(&str, &[&str], &[&str])| claude.eq_ignore_ascii_case(entry) || own[0] == entry;
-    match TOOLS.iter().find(is_named) {
-        Some((_, own, also_denied)) => {
-            own.iter().chain(also_denied.iter().filter(|_| is_denied)).map(|name| (*name).to_owned()).collect()
-        }
-        None if is_denied => vec![entry.to_owned()],
-        None => Vec::new(),
+    let is_named =
+        |tool: &&Tool| tool.is_called(entry) || tool.former_name.is_some_and(|name| name.eq_ignore_ascii_case(entry));
+    let mut names = Vec::new();
+    for tool in TOOLS.iter().filter(is_named).filter(|tool| is_denied || tool.is_grantable) {
+        // A command may go on as a job, and the editor and a terminal would do the work of a denied tool.
+        names.extend(match tool.effect {
+            Effect::RunsScript if is_denied => vec![tool.name, ANY_JOB_TOOL, ANY_TERMINAL_TOOL],
+            Effect::RunsScript => vec![tool.name, ANY_JOB_TOOL],
+            Effect::Reads | Effect::Writes if is_denied => vec![tool.name, EDITOR],
+            _ if tool.name == JOB_OUTPUT => vec![ANY_JOB_TOOL],
+            _ => vec![tool.name],
+        });
     }
+    if names.is_empty() && is_denied {
+        names.push(entry);
+    }
+    names.into_iter().map(str::to_owned).collect()
 }

@@ -7,7 +7,6 @@ use super::{
     tools::{self, CommitSession, CommitTool},
 };
 use crate::{
-    dsh,
     failure::{ErrorCode, Failure, Result},
     library_errors, message,
     message::{Language, Message},
@@ -141,7 +140,7 @@ pub fn describe(target: CommitSession) -> Result<CommitDescription> {
             Language::Chinese => INSTRUCTIONS_ZH,
         },
         denial: format!("A commit session can use only these tools: {}.", names.join(", ")),
-        hidden_sections: &dsh::tools::ADVICE_SECTIONS,
+        hidden_sections: &crate::call::tools::ADVICE_SECTIONS,
         max_tokens: target.config.max_tokens(),
         tools,
     })

@@ -1,11 +1,10 @@
-//! What we know about dsh, the agent that hosts this plugin. No other module spells its tool, event or file names.
+//! What we know about dsh, the agent that hosts this plugin. No other module spells its event or file names.
 
-pub mod claude;
 pub mod commands;
 pub mod events;
 pub mod instructions;
 pub mod profiles;
 pub mod search;
-pub mod tools;
-pub mod waiting;
 pub mod workspaces;
+
+pub use crate::call::{claude, tools};

@@ -1,9 +1,6 @@
 //! The results of dsh's search tools.
 
-use super::tools::{GLOB, GREP};
 use serde_json::Value;
-
-pub const TOOLS: [&str; 2] = [GLOB, GREP];
 
 /// Keeps the files and matches whose path passes `keep`. A path is absolute, or from the session's folder.
 pub fn retain(result: &mut Value, mut keep: impl FnMut(&str) -> bool) {

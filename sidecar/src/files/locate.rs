@@ -2,7 +2,7 @@
 
 use super::{
     disk::{Disk, Listing, Node},
-    spelling,
+    paths, spelling,
     text::Fault,
 };
 use crate::message;
@@ -111,6 +111,18 @@ impl<'a> Locator<'a> {
             Some(real)
         });
         resolved.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Removes `.` and `..` as the system does: a `..` leaves the folder that a link leads to, except on Windows.
+    /// The links after the last `..` stay.
+    pub fn tidy(&self, path: &Path) -> PathBuf {
+        let climbs = path.ancestors().find(|ancestor| ancestor.ends_with("..")).filter(|_| !cfg!(windows));
+        let Some((climbs, rest)) = climbs.and_then(|climbs| Some((climbs, path.strip_prefix(climbs).ok()?))) else {
+            return paths::tidy(path);
+        };
+        let (spelled, real) = (paths::tidy(climbs), paths::tidy(&self.trace(climbs).real));
+        // Where both lead to one folder, the spelling is kept, because a rule may know the folder by it.
+        paths::tidy(&if self.trace(&spelled).real == real { spelled } else { real }.join(rest))
     }
 
     /// Where a file that is created at `path` would be. Unlike `resolve`, this follows a link whose target is missing.

@@ -171,16 +171,17 @@ impl Guard {
         self.keys.forbid.iter().filter(|pattern| pattern.value.is_match(line)).map(|pattern| pattern.value.as_str())
     }
 
-    /// `folder` is where the command runs, if that is known.
-    pub fn check_command(&self, spellings: &[String], folder: Option<&Path>) -> Option<Violation> {
+    pub fn check_command(&self, command: &crate::shell::Command) -> Option<Violation> {
+        let folder = command.folder.as_deref();
         if self.source.is_nested && folder.is_some_and(|folder| !spelling::is_within(folder, &self.source.base)) {
             return None;
         }
         let mut patterns = self.keys.forbid_commands.iter().map(|pattern| &pattern.value);
-        let pattern = patterns.find(|pattern| spellings.iter().any(|spelling| pattern.is_match(spelling)))?;
-        Some(
-            self.violation(Offence::Command { text: spellings.first()?.clone(), pattern: pattern.as_str().to_owned() }),
-        )
+        let pattern = patterns.find(|pattern| command.matches(|text| pattern.is_match(text)))?;
+        Some(self.violation(Offence::Command {
+            text: command.spellings().first()?.clone(),
+            pattern: pattern.as_str().to_owned(),
+        }))
     }
 
     pub fn check_read(&self, path: &Path) -> Option<Violation> {
@@ -205,8 +206,7 @@ impl Guard {
         let as_lines = example.lines().find_map(|line| self.patterns_matching(line).next().map(str::to_owned));
         as_lines.or_else(|| {
             let script = crate::shell::parse(example, crate::shell::ShellSyntax::Posix, None, None);
-            let violation =
-                script.commands.iter().find_map(|command| self.check_command(&command.spellings(), None))?;
+            let violation = script.commands.iter().find_map(|command| self.check_command(command))?;
             violation.offence.pattern().map(str::to_owned)
         })
     }

@@ -7,8 +7,8 @@ use super::{
     shell::Shell,
 };
 use crate::{
-    dsh::tools,
-    files::{json::Object, paths},
+    call::{Call, tools},
+    files::{disk::LiveDisk, json::Object, locate::Locator, paths},
     message::Message,
     permission::{self, Coverage},
 };
@@ -107,7 +107,9 @@ impl Hook {
         let (Some(rule), Some(call)) = (&self.parsed.condition, occasion.call()) else { return true };
         let home = paths::home();
         let folders = permission::Folders { cwd: &session.cwd, root, home: home.as_deref() };
-        rule.covers_call(&call.name, &call.input, &folders) != Coverage::No
+        let call =
+            Call::new(&call.name, &call.input, Some(&session.cwd), folders.home, &Locator::new(&LiveDisk::default()));
+        rule.covers(&call, &folders) != Coverage::No
     }
 
     /// Its command and arguments as one text.
@@ -135,8 +137,9 @@ impl Hook {
     /// in another spelling, or a relative path.
     pub(super) fn may_miss_calls(&self) -> bool {
         let Some(matcher) = &self.parsed.matcher else { return false };
-        let gets_paths =
-            matcher.tools(HookDialect::Dsh).any(|tool| tool == tools::READ || tools::FILE_WRITERS.contains(&tool));
+        let gets_paths = matcher
+            .tools(HookDialect::Dsh)
+            .any(|tool| tool == tools::READ || tools::with_effect(&[tools::Effect::Writes]).contains(&tool));
         let gets_dsh_names = !self.names_its_tools() && matcher.matches(tools::BASH);
         self.event == Some(HookEvent::PreToolUse)
             && self.enabled

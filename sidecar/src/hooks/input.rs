@@ -5,7 +5,7 @@ use super::{
     occasion::{HookOccasion, HookSession, HookToolCall, HookWait},
     transcript,
 };
-use crate::dsh::{claude, tools::Action};
+use crate::call::{Action, claude};
 use serde_json::{Value, json};
 
 /// `tool_name` is the tool as the hook's matcher spells it, which counts only in dsh's dialect.

@@ -60,9 +60,9 @@ impl Matcher {
             }
             (_, HookDialect::Claude) => {
                 let name = claude::name_of(&call.name, &call.input).to_owned();
-                [name].into_iter().chain(spellings(&call.name)).find(|name| self.matches(name))
+                [name].into_iter().chain(tools::spellings(&call.name)).find(|name| self.matches(name))
             }
-            (_, HookDialect::Dsh) => spellings(&call.name).into_iter().find(|name| self.matches(name)),
+            (_, HookDialect::Dsh) => tools::spellings(&call.name).into_iter().find(|name| self.matches(name)),
         }?;
         match self {
             Self::Names(names) => names.iter().find(|name| name.eq_ignore_ascii_case(&spelling)).cloned(),
@@ -72,7 +72,7 @@ impl Matcher {
 
     /// Those of dsh's own tools that match, the commonest first.
     pub fn tools(&self, dialect: HookDialect) -> impl Iterator<Item = &'static str> {
-        tools::BUILT_IN.iter().copied().filter(move |tool| {
+        tools::TOOLS.iter().map(|tool| tool.name).filter(move |tool| {
             let call = HookToolCall { id: String::new(), name: (*tool).to_owned(), input: Value::Null };
             self.spelling_of(&call, dialect).is_some()
         })
@@ -100,18 +100,4 @@ impl Matcher {
             _ => None,
         }
     }
-}
-
-/// dsh's name, then the names that a matcher from Claude Code may use for it: `web_fetch`, `WebFetch`.
-fn spellings(tool: &str) -> Vec<String> {
-    let capitalise = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect::<String>()
-    };
-    let mut all = vec![tool.to_owned()];
-    if !tool.starts_with(tools::MCP_PREFIX) {
-        all.push(tool.split('_').map(capitalise).collect());
-    }
-    all.extend(claude::aliases_of(tool).iter().map(|alias| (*alias).to_owned()));
-    all
 }

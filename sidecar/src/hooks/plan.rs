@@ -11,7 +11,7 @@ use super::{
     sources::{self, Source},
 };
 use crate::{
-    dsh::{claude, tools::Action},
+    call::{Action, claude},
     failure::Result,
     files::paths,
     message,

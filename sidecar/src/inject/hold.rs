@@ -5,7 +5,7 @@ use super::{
     situation::{ObservedCall, Situation},
     touches::Held,
 };
-use crate::{dsh::tools::Action, failure::Result, files::disk::Disk, rules::config::InjectMode};
+use crate::{call::Action, failure::Result, files::disk::Disk, rules::config::InjectMode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use super::{frame, session::SessionEvent};
 use crate::{
-    dsh::tools::{self, Action},
+    call::{Action, tools},
     message,
     message::Message,
     rules::SessionFacts,
@@ -221,7 +221,10 @@ pub struct ObservedCall {
 }
 
 impl ObservedCall {
+    /// For a path that a person typed, in which `~` is their home.
     pub fn read(path: &str) -> Self {
+        let path =
+            &crate::files::paths::expand_home(path, crate::files::paths::home().as_deref()).display().to_string();
         Self { tool: tools::READ.into(), arguments: tools::read_arguments(path), ..Self::default() }
     }
 

@@ -10,7 +10,7 @@ use super::{
     update::Update,
 };
 use crate::{
-    dsh::tools,
+    call::tools::{self, Effect},
     files::disk::Text,
     message,
     message::Message,
@@ -148,7 +148,7 @@ impl Decision<'_> {
             messages: [every_round, self.when_needed(), self.reminder()].into_iter().flatten().collect(),
             instructions: self.instructions_message(),
             heard: self.selection.heard.clone(),
-            guarded_tools: if watching == Level::Holds { tools::FILE_WRITERS.into() } else { Vec::new() },
+            guarded_tools: if watching == Level::Holds { tools::with_effect(&[Effect::Writes]) } else { Vec::new() },
             watching,
             ..InjectStepResult::default()
         };

@@ -2,12 +2,12 @@
 
 use super::{inputs::Inputs, situation::ObservedCall, words};
 use crate::{
-    dsh::tools::Action,
+    call::{Action, Call},
     files::{
         disk::{Node, Text},
         paths,
     },
-    shell::{self, Command, WriteKind},
+    shell::{Command, WriteKind},
 };
 use std::{
     cell::OnceCell,
@@ -114,34 +114,26 @@ impl Touches {
         touches
     }
 
-    fn add_call(&mut self, inputs: &Inputs, call: &ObservedCall) {
-        let folder = call.cwd.as_deref().or(inputs.current_folder());
-        match call.action() {
-            Action::Read { path } => {
-                let Some(path) = absolute(inputs, folder, path) else { return };
-                self.add(inputs, path, Use::Read);
+    fn add_call(&mut self, inputs: &Inputs, observed: &ObservedCall) {
+        let folder = observed.cwd.as_deref().or(inputs.current_folder());
+        let call = Call::new(&observed.tool, &observed.arguments, folder, inputs.home(), inputs.locator);
+        match (call.action, call.file) {
+            (Action::Read { .. }, Some(path)) => self.add(inputs, path, Use::Read),
+            (Action::Write { change, .. }, Some(path)) if observed.held => {
+                self.add_held(Held::Write(path.to_string_lossy().into_owned()));
+                self.add(inputs, path, Use::ToBeWritten(Some(change.new_text())));
             }
-            Action::Write { path, change } => {
-                let Some(path) = absolute(inputs, folder, path) else { return };
-                if call.held {
-                    self.add_held(Held::Write(path.to_string_lossy().into_owned()));
-                    self.add(inputs, path, Use::ToBeWritten(Some(change.new_text())));
-                } else {
-                    self.add(inputs, path, Use::Written(change.new_text()));
-                }
-            }
-            Action::Shell { script, syntax, workdir } => {
-                if call.held {
+            (Action::Write { change, .. }, Some(path)) => self.add(inputs, path, Use::Written(change.new_text())),
+            (Action::Shell { script, .. }, _) => {
+                if observed.held {
                     self.add_held(Held::Script(script.into()));
                 }
-                let folder = absolute(inputs, folder, workdir.unwrap_or("."));
-                let parsed = shell::parse(script, syntax, folder.as_deref(), inputs.home());
-                self.is_cut_short |= parsed.is_cut_short;
-                for command in &parsed.commands {
-                    self.add_command(inputs, command, call.held);
+                self.is_cut_short |= call.script.is_cut_short;
+                for command in &call.script.commands {
+                    self.add_command(inputs, command, observed.held);
                 }
             }
-            Action::Harmless | Action::Unknown => {}
+            _ => {}
         }
     }
 
@@ -157,7 +149,7 @@ impl Touches {
         let is_move = matches!(command.program(), Some("cd" | "pushd" | "Set-Location"));
         if !is_held && !is_move {
             for word in &command.operands {
-                let Some(path) = command.resolve(word) else { continue };
+                let Some(path) = command.resolve(word).map(|path| inputs.locator.tidy(&path)) else { continue };
                 if words::looks_like_path(word) || inputs.locator.folder(&path).is_ok() {
                     let how = if command.reads.contains(&path) { Use::Read } else { Use::Named };
                     self.add_named(inputs, path, how);
@@ -167,6 +159,7 @@ impl Touches {
         for write in &command.writes {
             let text = match &write.kind {
                 WriteKind::Replace(text) | WriteKind::Append(text) => text.as_deref(),
+                WriteKind::Restore { .. } | WriteKind::Sweep { .. } => continue,
                 _ => None,
             };
             self.add_named(inputs, write.target(|path| is_folder(inputs, path)), Use::ToBeWritten(text));

@@ -1,6 +1,6 @@
 //! The names that dsh's MCP client accepts and gives.
 
-use crate::{dsh::tools::MCP_PREFIX, files::text::sha256};
+use crate::{call::tools::MCP_PREFIX, files::text::sha256};
 
 const MAX_NAMESPACE: usize = 32;
 const MAX_TOOL_NAME: usize = 64;

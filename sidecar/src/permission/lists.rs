@@ -2,7 +2,7 @@
 
 use super::{Folders, Rule};
 use crate::{
-    dsh::tools,
+    call::tools,
     failure::{ErrorCode, Failure, Result},
     files::json,
     message,

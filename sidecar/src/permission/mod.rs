@@ -5,10 +5,7 @@
 pub mod lists;
 
 use crate::{
-    dsh::{
-        claude,
-        tools::{self, Action},
-    },
+    call::{Action, Call, claude, tools},
     files::{paths, spelling},
     message,
     message::Message,
@@ -99,27 +96,23 @@ impl Rule {
     }
 
     /// By the call's own arguments. What a shell command reads or writes is for [`Self::covers_path`].
-    pub fn covers_call(&self, tool: &str, arguments: &Value, folders: &Folders) -> Coverage {
+    pub fn covers(&self, call: &Call, folders: &Folders) -> Coverage {
+        let Call { tool, arguments, script, .. } = call;
         if !self.covers_tool(tool, arguments) {
             return Coverage::No;
         }
-        let action = Action::of(tool, arguments);
-        let is_covered = match (&self.limit, action) {
+        let is_covered = match (&self.limit, call.action) {
             (Limit::None, _) => true,
-            (Limit::Command(whole), Action::Shell { script, syntax, .. }) => {
-                let parsed = shell::parse(script, syntax, Some(folders.cwd), folders.home);
+            (Limit::Command(whole), Action::Shell { script: text, .. }) => {
                 let is_covered =
-                    whole.is_match(script.trim()) || parsed.commands.iter().any(|one| self.covers_command(one));
-                if !is_covered && parsed.is_cut_short {
+                    whole.is_match(text.trim()) || script.commands.iter().any(|one| self.covers_command(one));
+                if !is_covered && script.is_cut_short {
                     return Coverage::Unknown;
                 }
                 is_covered
             }
             (Limit::Command(_), _) => false,
-            (Limit::Path(..), _) => {
-                let path = action.file().or(arguments["path"].as_str()).unwrap_or(".");
-                self.covers_path(&claude::absolute(folders.cwd, path), folders)
-            }
+            (Limit::Path(..), _) => call.file.as_ref().is_some_and(|path| self.covers_path(path, folders)),
             (Limit::Domain(domain), _) => match arguments["url"].as_str().unwrap_or_default().parse::<http::Uri>() {
                 Ok(url) => url.host().is_some_and(|host| domain.is_match(host.trim_end_matches('.'))),
                 Err(_) => return Coverage::Unknown,
@@ -151,7 +144,7 @@ impl Rule {
     /// For a rule about shell commands.
     pub fn covers_command(&self, command: &shell::Command) -> bool {
         match &self.limit {
-            Limit::Command(pattern) => command.spellings().iter().any(|spelling| pattern.is_match(spelling)),
+            Limit::Command(pattern) => command.matches(|text| pattern.is_match(text)),
             _ => matches!(self.limit, Limit::None),
         }
     }

@@ -83,7 +83,12 @@ pub fn executed_by(project: &Project, origin: &Origin, folder: Option<&Path>, co
                 project.user.home.as_deref(),
             );
             for simple in &script.commands {
-                paths.extend(executed_words(&simple.words).iter().filter_map(|word| simple.resolve(word)));
+                paths.extend(
+                    executed_words(&simple.words)
+                        .iter()
+                        .filter_map(|word| simple.resolve(word))
+                        .map(|path| project.locator.tidy(&path)),
+                );
             }
         }
     }

@@ -58,6 +58,7 @@ pub fn add_write(command: &mut Command, word: &str, kind: WriteKind) {
 }
 
 fn is_device(path: &Path) -> bool {
+    let path = crate::files::paths::tidy(path);
     path.starts_with("/dev") && !path.starts_with("/dev/shm")
 }
 

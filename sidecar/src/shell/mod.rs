@@ -3,6 +3,7 @@
 //! The parser is our own because it must accept anything: a shell runs the lines before a syntax error, and a
 //! model's script may be PowerShell, or nested deeply enough to overflow a recursive parser's stack.
 
+mod effects;
 mod files;
 mod options;
 mod output;
@@ -11,14 +12,22 @@ mod walk;
 mod word;
 mod wrappers;
 
-pub use crate::dsh::tools::ShellSyntax;
 use crate::files::{paths, spelling};
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 pub const MAX_SCRIPT_BYTES: usize = 4 << 20;
 pub const MAX_COMMANDS: usize = 10_000;
 /// Of subshells, substitutions, wrappers and `bash -c` together.
 pub const MAX_DEPTH: usize = 32;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ShellSyntax {
+    Posix,
+    PowerShell,
+}
 
 #[derive(Debug, Default)]
 pub struct Script {
@@ -26,6 +35,10 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// The script passed a limit, so `commands` may lack some.
     pub is_cut_short: bool,
+    /// The folder in which a shell that stays open is left. `None` when that is not known.
+    pub end_folder: Option<PathBuf>,
+    /// Something may still run after the script has ended, as with `&`, `nohup` or `setsid`.
+    pub leaves_background_work: bool,
 }
 
 /// One simple command. Quotes are gone, and an expansion whose value is unknown stays as it was typed.
@@ -44,6 +57,10 @@ pub struct Command {
     pub writes: Vec<Write>,
     /// It also writes to a path that is not known, such as `$file`.
     pub has_unknown_write: bool,
+    /// Its standard input, where the script gives it.
+    pub input: Option<Rc<str>>,
+    /// It is started by `uv run`, `npx`, `python -m` or their like, in the environment that those set up.
+    pub is_behind_runner: bool,
 }
 
 /// A change that the script spells out. `path` is absolute, and may hold a glob or an unknown `$name`.
@@ -63,11 +80,41 @@ pub enum WriteKind {
     /// The destination of `cp` or `mv`, with the source. See [`Write::target`].
     CopyOf(PathBuf),
     Remove,
+    /// git discards the uncommitted work at or below the path.
+    Restore {
+        /// In the whole work tree, as by `git reset --hard`. The path is then only the command's folder.
+        is_whole_tree: bool,
+    },
+    /// Files at or below the path may be deleted, as by `git clean`, `find -delete` or `rsync --delete`.
+    Sweep {
+        /// Whether files that git ignores go too.
+        takes_ignored: bool,
+        /// Only the files that git does not track go.
+        spares_tracked: bool,
+        /// Globs, one of which the name of a deleted file or folder fits. Empty for any name.
+        names: Vec<String>,
+    },
 }
 
 /// `folder` is where the script starts.
 pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
     walk::run(script, syntax, folder, home)
+}
+
+impl Script {
+    /// The parser keeps each `..`, since only the disk can tell where one leads after a link.
+    pub fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
+        let apply = |path: &mut PathBuf| *path = change(path);
+        for command in &mut self.commands {
+            command.folder.iter_mut().chain(&mut command.reads).for_each(apply);
+            for write in &mut command.writes {
+                apply(&mut write.path);
+                if let WriteKind::CopyOf(source) = &mut write.kind {
+                    apply(source);
+                }
+            }
+        }
+    }
 }
 
 impl Command {
@@ -88,7 +135,25 @@ impl Command {
             spellings.push([&[name.to_owned()], arguments].concat().join(" "));
         }
         spellings.dedup();
+        if let Some((plainest, input)) =
+            spellings.last().zip(self.input.as_deref()).filter(|_| !effects::only_passes_text(self))
+        {
+            spellings.push(format!("{plainest} {}", input.trim_end().replace("\r\n", " ").replace('\n', " ")));
+        }
         spellings
+    }
+
+    /// Whether a pattern holds for the command. A pattern for the bare program, such as `pytest`, does not hold behind
+    /// a runner: teams write it to enforce the runner.
+    pub fn matches(&self, is_match: impl Fn(&str) -> bool) -> bool {
+        let is_about_program = |program: &str| is_match(program) || is_match(&format!("{program} …"));
+        self.spellings().iter().any(|spelling| is_match(spelling))
+            && !(self.is_behind_runner && self.program().is_some_and(is_about_program))
+    }
+
+    /// Whether all that it can change in the work tree is in `writes`. What a wrapper runs is a command of its own.
+    pub fn writes_only_what_it_names(&self) -> bool {
+        effects::writes_only_what_it_names(self)
     }
 
     /// The program's name without its folder.
@@ -101,7 +166,7 @@ impl Command {
         options::git_subcommand(self.words.get(1..).unwrap_or_default())
     }
 
-    /// The absolute path that a word stands for, unless its start is unknown.
+    /// The absolute path that a word stands for, unless its start is unknown. It keeps each `..`.
     pub fn resolve(&self, word: &str) -> Option<PathBuf> {
         resolve(self.folder.as_deref(), word)
     }
@@ -130,10 +195,17 @@ fn program_name(word: &str) -> &str {
 }
 
 fn resolve(folder: Option<&Path>, word: &str) -> Option<PathBuf> {
-    const MAX_PATH_BYTES: usize = 4_096;
     if word.is_empty() || word.starts_with(['$', '`']) || word.starts_with("<(") || word.starts_with(">(") {
         return None;
     }
-    let path = if Path::new(word).is_absolute() { word.into() } else { folder?.join(word) };
-    (path.as_os_str().len() <= MAX_PATH_BYTES).then(|| paths::tidy(&path))
+    absolute(folder, word)
+}
+
+/// `path` from `folder`, with each `..` kept. `None` for one that is too long for any file system.
+pub fn absolute(folder: Option<&Path>, path: &str) -> Option<PathBuf> {
+    const MAX_PATH_BYTES: usize = 4_096;
+    let path = if Path::new(path).is_absolute() { path.into() } else { folder?.join(path) };
+    let climbs = || path.components().any(|part| part == std::path::Component::ParentDir);
+    (path.as_os_str().len() <= MAX_PATH_BYTES)
+        .then(|| if climbs() { path.components().collect() } else { paths::tidy(&path) })
 }

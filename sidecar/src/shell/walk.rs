@@ -7,7 +7,7 @@ use super::{
     word::{self, Part, Word},
     wrappers::{self, Inner},
 };
-use crate::files::spelling;
+use crate::files::{paths, spelling};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -37,8 +37,9 @@ struct Walk<'a> {
 
 pub fn run(text: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
     let mut walk = Walk { home, script: Script::default(), depth: 0, expanded_bytes: 0 };
-    walk.text(text, syntax, &mut Shell { folder: folder.map(Path::to_owned), ..Shell::default() });
-    walk.script
+    let mut shell = Shell { folder: folder.map(Path::to_owned), ..Shell::default() };
+    walk.text(text, syntax, &mut shell);
+    Script { end_folder: shell.folder, ..walk.script }
 }
 
 /// Each step returns what it prints, where that is known.
@@ -67,6 +68,7 @@ impl Walk<'_> {
         self.depth += 1;
         let mut printed = Some(String::new());
         for pipeline in list {
+            self.script.leaves_background_work |= pipeline.is_background;
             let piped = match pipeline.stages.as_slice() {
                 [stage] if !pipeline.is_background => self.stage(stage, None, shell),
                 stages => stages.iter().fold(None, |input, stage| self.stage(stage, input, &mut shell.clone())),
@@ -148,12 +150,14 @@ impl Walk<'_> {
             assignments: assignments.to_vec(),
             words: words.to_vec(),
             folder: shell.folder.clone(),
+            input: input.map(Rc::from),
             ..Command::default()
         };
         command.operands.extend(assignments.iter().filter_map(|word| Some(assignment(word)?.1.to_owned())));
         let program = spelling::folded(command.program().unwrap_or_default()).into_owned();
         let arguments = words.get(1..).unwrap_or_default();
 
+        self.script.leaves_background_work |= matches!(program.as_str(), "nohup" | "setsid");
         let inner = wrappers::inner(&program, arguments, input);
         match program.to_ascii_lowercase().as_str() {
             "" => shell.assign(assignments),
@@ -245,7 +249,8 @@ impl Shell {
             _ if program.starts_with("pop") => self.pushed_folders.pop().flatten().map(|folder| folder.to_path_buf()),
             Some("-") => self.previous_folder.clone(),
             Some(target) if target.contains(['$', '`']) => None,
-            Some(target) => resolve(self.folder.as_deref(), target),
+            // `cd ..` goes back the way that it came, also through a link.
+            Some(target) => resolve(self.folder.as_deref(), target).map(|folder| paths::tidy(&folder)),
             None => home.map(Path::to_owned),
         };
         if program.starts_with("push") && self.pushed_folders.len() < MAX_REMEMBERED {

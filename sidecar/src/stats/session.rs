@@ -2,7 +2,8 @@
 
 use super::{ProviderUsage, RuleStats, remedy::Copy};
 use crate::{
-    dsh::{events, tools::Action},
+    call::Action,
+    dsh::events,
     failure::Result,
     guard,
     inject::{

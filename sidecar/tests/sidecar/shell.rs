@@ -9,6 +9,7 @@ fn parse(script: &str) -> Script {
 }
 
 fn short(path: &Path) -> String {
+    let path = &dsh_sidecar::files::paths::tidy(path);
     crate::system::slashed(path.strip_prefix("/p").unwrap_or(path))
 }
 
@@ -19,6 +20,7 @@ fn writes(script: &Script) -> String {
         WriteKind::Edit => format!("edit {}", short(&write.path)),
         WriteKind::CopyOf(source) => format!("{} from {}", short(&write.path), short(source)),
         WriteKind::Remove => format!("remove {}", short(&write.path)),
+        other => format!("{other:?}"),
     };
     script.commands.iter().flat_map(|command| &command.writes).map(describe).collect::<Vec<_>>().join(" · ")
 }

@@ -6,18 +6,14 @@ use super::{
     words,
 };
 use crate::{
-    dsh::{search, tools::Action, waiting},
+    call::{Action, Call},
     failure::Result,
-    files::{
-        disk::Disk,
-        locate::Locator,
-        paths::{self, UserFolders},
-    },
+    files::{disk::Disk, locate::Locator, paths::UserFolders},
     guard::{Change, Guard, GuardAction, Guards, Offence, Version, Violation, scan::is_rule_place, tally::Author},
     message::Message,
     permission::{Coverage, lists::Permission},
     rules::{guard_keys::Subject, sources::DiskView},
-    shell::{self, Script},
+    shell::Script,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,18 +77,10 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
     let locator = Locator::new(disk);
     let view = context.view(&locator, user);
     let folder = context.session.current_folder.as_deref().or(view.start.as_deref());
-    let absolute = |path: &str| Some(paths::tidy(&folder?.join(paths::expand_home(path, view.home()))));
-
-    let only_waits = waiting::TOOLS.contains(&params.tool.as_str());
-    let action = if only_waits { Action::Harmless } else { Action::of(&params.tool, &params.arguments) };
-    let (mut write, mut script) = (None, Script::default());
-    match action {
-        Action::Write { path, change } => write = absolute(path).map(|path| (path, change)),
-        Action::Shell { script: text, syntax, workdir } => {
-            script = shell::parse(text, syntax, absolute(workdir.unwrap_or(".")).as_deref(), view.home());
-        }
-        _ => {}
-    }
+    let call = Call::new(&params.tool, &params.arguments, folder, view.home(), &locator);
+    let (action, script) = (call.action, &call.script);
+    let is_search = matches!(action, Action::Search { .. });
+    let write = if let Action::Write { change, .. } = action { call.file.clone().zip(Some(change)) } else { None };
 
     let mut result = GuardCallResult::default();
     let mut pinned = PinnedGuards::read(&context.guards)?;
@@ -113,11 +101,11 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
             || guards.iter().any(|guard| guard.source.is_at(path))
     };
     let mut prediction = Prediction::new(&view, &is_wanted);
-    prediction.run(&script);
+    prediction.run(script);
     if let Some((path, change)) = &write {
         prediction.write(path, *change);
     }
-    let read_file = if let Action::Read { path } = action { absolute(path) } else { None };
+    let read_file = call.file.clone().filter(|_| matches!(action, Action::Read { .. }));
     let mut reads = Vec::new();
     if guards.iter().any(|guard| guard.permission.as_ref().is_some_and(Permission::is_about_reads)) {
         let named = script.commands.iter().flat_map(|command| &command.reads).flat_map(|path| prediction.expand(path));
@@ -128,20 +116,17 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
 
     let mut violations = broken_by_files(&view, &pinned.guards, &guards, &context.state.0, &files);
     for command in &script.commands {
-        let spellings = command.spellings();
-        violations.extend(guards.iter().filter_map(|guard| guard.check_command(&spellings, command.folder.as_deref())));
+        violations.extend(guards.iter().filter_map(|guard| guard.check_command(command)));
     }
     violations.extend(reads.iter().flat_map(|path| guards.iter().filter_map(|guard| guard.check_read(path))));
     let root = pinned.root();
-    let mut causes = failure_causes(root, &guards, &script, &files);
+    let mut causes = failure_causes(root, &guards, script, &files);
     for (guard, permission) in guards.iter().filter_map(|guard| Some((guard, guard.permission.as_ref()?))) {
         // The files of the other tools have been judged above, from the folder that the session is in now.
-        if permission.is_about_edits()
-            || (permission.is_about_reads() && !search::TOOLS.contains(&params.tool.as_str()))
-        {
+        if permission.is_about_edits() || (permission.is_about_reads() && !is_search) {
             continue;
         }
-        match (permission.rule.covers_call(&params.tool, &params.arguments, &permission.folders()), &permission.doubt) {
+        match (permission.rule.covers(&call, &permission.folders()), &permission.doubt) {
             (Coverage::No, _) => {}
             (_, Some(doubt)) => causes.push(words::broken_guard(root, guard.rule(), doubt)),
             (Coverage::Unknown, None) => causes.push(words::call_too_complex()),
@@ -174,7 +159,7 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
     }
     causes.dedup();
     result.failed_guards = causes.into_iter().map(FailedGuard::from).collect();
-    result.hides_results = search::TOOLS.contains(&params.tool.as_str())
+    result.hides_results = is_search
         && asked.is_empty()
         && guards.iter().any(|guard| guard.permission.as_ref().is_some_and(Permission::is_about_reads));
     result.report.rules = words::rules_of(&violations);
@@ -196,7 +181,7 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
         git_revisions: None,
     };
     if matches!(action, Action::Shell { .. }) {
-        ticket.note_script(&script);
+        ticket.note_script(script);
     }
     result.file = ticket.files.first().filter(|_| ticket.is_file_tool).cloned();
     result.ticket = (ticket.is_file_tool || action.may_change_any_file()).then_some(Opaque(ticket));

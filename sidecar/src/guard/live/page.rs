@@ -6,7 +6,7 @@ use super::{
     pinned::{self, Pins},
 };
 use crate::{
-    dsh::tools,
+    call::tools,
     failure::Result,
     files::{
         disk::{Disk, LiveDisk},

@@ -1,7 +1,7 @@
 //! What a call would do to files, as far as its arguments say.
 
 use crate::{
-    dsh::tools::Change,
+    call::Change,
     files::{disk::Node, gitignore::GitIgnore, text::Fault, walk::Walk},
     guard::MAX_FILE_BYTES,
     pattern::glob::{self, Glob},
@@ -82,6 +82,7 @@ impl<'a> Prediction<'a> {
                         self.copy(&source, &write.target(|path| self.is_folder(path)));
                     }
                 }
+                WriteKind::Restore { .. } | WriteKind::Sweep { .. } => {}
                 kind => self.expand(&write.path).iter().for_each(|path| self.apply(path, kind)),
             }
         }

@@ -6,7 +6,7 @@ use super::{
     words,
 };
 use crate::{
-    dsh::tools,
+    call::tools,
     failure::Result,
     files::{disk::Disk, locate::Locator, paths::UserFolders, text},
     guard::{Guard, GuardAction, GuardSource, Guards, tally::Open},
@@ -69,9 +69,13 @@ pub fn step(user: &UserFolders, disk: &dyn Disk, params: GuardStepParams) -> Res
         skipped_tools: if guards.iter().any(|guard| guard.permission.is_some()) {
             Vec::new()
         } else {
-            tools::HARMLESS.to_vec()
+            tools::harmless()
         },
-        tools_with_arguments: [&tools::FILE_WRITERS[..], &tools::SHELLS, &tools::HARMLESS].concat(),
+        tools_with_arguments: tools::TOOLS
+            .iter()
+            .map(|tool| tool.name)
+            .filter(|name| tools::has_known_arguments(name))
+            .collect(),
         guards: json,
         kept,
         state: Opaque(state),

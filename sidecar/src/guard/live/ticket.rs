@@ -4,11 +4,6 @@ use crate::shell::{Command, Script};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-/// These write nothing but what the parser sees. A file that changes while only they run is someone else's work.
-const PLAIN_PROGRAMS: [&str; 23] = [
-    "sleep", "wait", "true", "false", ":", "test", "[", "[[", "cd", "pwd", "date", "echo", "printf", "cat", "ls",
-    "head", "tail", "wc", "grep", "touch", "mkdir", "break", "exit",
-];
 /// The git commands that put committed or stashed content into the work tree.
 const GIT_BRINGERS: [&str; 9] =
     ["checkout", "switch", "restore", "reset", "pull", "merge", "rebase", "cherry-pick", "stash"];
@@ -34,7 +29,7 @@ pub struct Ticket {
 
 impl Ticket {
     pub fn note_script(&mut self, script: &Script) {
-        self.is_open_ended = script.is_cut_short || !script.commands.iter().all(is_plain);
+        self.is_open_ended = script.is_cut_short || !script.commands.iter().all(Command::writes_only_what_it_names);
         for command in script.commands.iter().filter(|command| command.program() == Some("git")) {
             let Some((subcommand, arguments)) = command.git_arguments().split_first() else { continue };
             if GIT_BRINGERS.contains(&subcommand.as_str()) {
@@ -54,10 +49,4 @@ impl Ticket {
     pub fn may_have_changed(&self, path: &Path) -> bool {
         self.names(path) || (self.is_open_ended && path.starts_with(&self.root))
     }
-}
-
-fn is_plain(command: &Command) -> bool {
-    let hides_target = command.has_unknown_write
-        || command.writes.iter().any(|write| write.path.to_string_lossy().contains(['$', '`', '{']));
-    !hides_target && command.program().is_none_or(|program| PLAIN_PROGRAMS.contains(&program))
 }

@@ -1,6 +1,10 @@
 //! Which tool calls the shim must report, so that it needs to know no tool by name.
 
-use crate::{dsh::tools, inject::Decision, permission::lists};
+use crate::{
+    call::tools::{self, Effect},
+    inject::Decision,
+    permission::lists,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -39,11 +43,12 @@ pub struct Watch {
 impl Watch {
     pub fn new(level: Level, has_guards: bool) -> Self {
         let mut arguments = BTreeMap::new();
-        for keys in tools::ARGUMENT_KEYS {
-            let text = keys.new_text.iter().filter(|_| level != Level::Paths);
-            arguments.insert(keys.tool, keys.target.iter().chain(text).copied().collect());
+        for tool in tools::TOOLS.iter().filter(|tool| !tool.target_keys.is_empty()) {
+            let text = tool.new_text_keys.iter().filter(|_| level != Level::Paths);
+            arguments.insert(tool.name, tool.target_keys.iter().chain(text).copied().collect());
         }
-        let checked_tools = if level == Level::Holds { [tools::FILE_WRITERS, tools::SHELLS].concat() } else { vec![] };
+        let checked_tools =
+            if level == Level::Holds { tools::with_effect(&[Effect::Writes, Effect::RunsScript]) } else { vec![] };
         Self { arguments, checked_tools, follows_writes: level != Level::Paths, has_guards }
     }
 }

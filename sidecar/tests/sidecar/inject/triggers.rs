@@ -92,7 +92,7 @@ fn globs_are_read_as_people_write_them() {
         (&["src\\**\\*.ts"], "src/x/a.ts", "a.ts"),
         (&["app/[id]/*.tsx"], "app/[id]/page.tsx", "app/x/page.tsx"),
         (&["*.ts", "!*.test.ts"], "x/.hidden/a.ts", "x/a.test.ts"),
-        (&["~/notes/**"], "~/notes/a.md", "notes/a.md"),
+        (&["~/notes/**"], "../home/notes/a.md", "~/notes/a.md"),
     ];
     for (globs, yes, no) in cases {
         let mut chat = gated(json!({ "files": globs }));

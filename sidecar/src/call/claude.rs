@@ -1,59 +1,17 @@
 //! dsh's tool calls as Claude Code spells them, for hooks and permission rules that were written for it.
 
-use super::tools::{
-    ASK_USER, Action, BASH, Change, EDIT, EDITOR, GLOB, GREP, PWSH, READ, READ_IMAGE, SKILL, START_AGENT, SUBAGENT,
-    SUBAGENT_FORK, TERMINAL_SEND, TODO_WRITE, WEB_FETCH, WEB_SEARCH, WRITE,
+use super::{
+    Action, Change,
+    tools::{
+        self, BASH, EDIT, EDITOR, GLOB, GREP, PWSH, READ, READ_IMAGE, TERMINAL_SEND, Tool, WEB_FETCH, WEB_SEARCH, WRITE,
+    },
 };
-use crate::files::{disk::LiveDisk, locate::Locator, paths};
+use crate::files::{disk::LiveDisk, locate::Locator};
 use serde_json::{Map, Value, json};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 /// Claude Code's name for a subagent that no agent file defines.
 pub const DEFAULT_AGENT_TYPE: &str = "general-purpose";
-
-struct Tool {
-    dsh: &'static str,
-    claude: &'static str,
-    /// dsh's argument, then Claude Code's. The others have the same name in both.
-    renamed: &'static [(&'static str, &'static str)],
-}
-
-const fn tool(dsh: &'static str, claude: &'static str, renamed: &'static [(&'static str, &'static str)]) -> Tool {
-    Tool { dsh, claude, renamed }
-}
-
-/// Where several of dsh's tools have one name in Claude Code, the usual one comes first.
-const TOOLS: [Tool; 19] = [
-    tool(BASH, "Bash", &[("timeoutMs", "timeout")]),
-    tool(PWSH, "PowerShell", &[("timeoutMs", "timeout")]),
-    tool(TERMINAL_SEND, "Bash", &[("text", "command")]),
-    tool(READ, "Read", &[]),
-    tool(READ_IMAGE, "Read", &[]),
-    tool(WRITE, "Write", &[]),
-    tool(EDIT, "Edit", &[]),
-    tool(
-        EDITOR,
-        "Edit",
-        &[
-            ("command", "editor_command"),
-            ("path", "file_path"),
-            ("file_text", "content"),
-            ("old_str", "old_string"),
-            ("new_str", "new_string"),
-        ],
-    ),
-    tool(GLOB, "Glob", &[]),
-    tool(GREP, "Grep", &[("include", "glob")]),
-    tool(WEB_FETCH, "WebFetch", &[]),
-    tool(WEB_SEARCH, "WebSearch", &[]),
-    tool(SUBAGENT, "Agent", &[]),
-    tool(SUBAGENT_FORK, "Agent", &[]),
-    tool(START_AGENT, "Agent", &[("agent", "subagent_type")]),
-    tool(SKILL, "Skill", &[("name", "skill")]),
-    tool(TODO_WRITE, "TodoWrite", &[]),
-    tool(ASK_USER, "AskUserQuestion", &[]),
-    tool("exit_plan_mode", "ExitPlanMode", &[]),
-];
 
 /// A hook from Claude Code does not know these arguments, so they stay when its `updatedInput` lacks them.
 const DSH_ONLY: [&str; 8] =
@@ -61,8 +19,9 @@ const DSH_ONLY: [&str; 8] =
 /// With this argument a call asks to leave the sandbox. No hook may set it.
 const WIDER_ACCESS: &str = "sandbox_permissions";
 
+/// The tool, if Claude Code has it too.
 fn row(tool: &str) -> Option<&'static Tool> {
-    TOOLS.iter().find(|row| row.dsh == tool)
+    tools::named(tool).filter(|row| row.claude_name != row.name)
 }
 
 /// A tool that Claude Code lacks keeps dsh's name, and an MCP tool has the same name in both.
@@ -70,26 +29,13 @@ pub fn name_of<'a>(tool: &'a str, arguments: &Value) -> &'a str {
     match (tool, Action::of(tool, arguments)) {
         (EDITOR, Action::Read { .. }) => "Read",
         (EDITOR, Action::Write { change: Change::Whole { .. }, .. }) => "Write",
-        _ => row(tool).map_or(tool, |row| row.claude),
-    }
-}
-
-/// The names that also mean `tool` in a matcher, beside its own in any letter case. `Task` is `Agent`'s older name.
-pub fn aliases_of(tool: &str) -> &'static [&'static str] {
-    match tool {
-        SUBAGENT | SUBAGENT_FORK | START_AGENT => &["Task", "Agent"],
-        PWSH => &["PowerShell"],
-        TERMINAL_SEND => &["Bash", BASH],
-        _ => &[],
+        _ => row(tool).map_or(tool, |row| row.claude_name),
     }
 }
 
 /// dsh's usual tool for a name in either spelling.
 pub fn tool_named(name: &str) -> &str {
-    let is_named = |row: &&Tool| {
-        [row.dsh, row.claude].iter().chain(aliases_of(row.dsh)).any(|known| known.eq_ignore_ascii_case(name))
-    };
-    TOOLS.iter().find(is_named).map_or(name, |row| row.dsh)
+    tools::TOOLS.iter().find(|tool| tool.is_called(name)).map_or(name, |tool| tool.name)
 }
 
 /// The call's `tool_input`, with absolute paths.
@@ -101,7 +47,7 @@ pub fn input_of(tool: &str, arguments: &Value, cwd: &Path) -> Value {
         same.into_iter().chain(renamed).map(|(key, value)| (claude_key(row, key).to_owned(), value.clone())).collect();
     let path_key = if matches!(tool, GLOB | GREP) { "path" } else { "file_path" };
     if let Some(Value::String(path)) = input.get_mut(path_key) {
-        *path = absolute(cwd, path).display().to_string();
+        *path = Locator::new(&LiveDisk::default()).tidy(&cwd.join(&path)).display().to_string();
     }
     if tool == WEB_SEARCH {
         let queries =
@@ -113,16 +59,7 @@ pub fn input_of(tool: &str, arguments: &Value, cwd: &Path) -> Value {
 }
 
 fn claude_key<'a>(row: &Tool, key: &'a str) -> &'a str {
-    row.renamed.iter().find(|(dsh, _)| *dsh == key).map_or(key, |(_, claude)| claude)
-}
-
-/// The file that dsh would use: `~` is an ordinary name to it, and `..` follows a link before it goes up.
-pub fn absolute(cwd: &Path, path: &str) -> PathBuf {
-    let path = cwd.join(path);
-    if path.components().any(|component| component == Component::ParentDir) {
-        return paths::tidy(&Locator::new(&LiveDisk::default()).resolve(&path));
-    }
-    paths::tidy(&path)
+    row.renamed_keys.iter().find(|(dsh, _)| *dsh == key).map_or(key, |(_, claude)| claude)
 }
 
 /// dsh's arguments for a hook's `updatedInput`. What the hook left as it was keeps the spelling of `original`.
@@ -138,7 +75,7 @@ pub fn arguments_of(tool: &str, updated: &Map<String, Value>, original: &Value, 
     }
     let mut arguments = Map::new();
     for (key, value) in updated {
-        let dsh_key = row.renamed.iter().find(|(_, claude)| *claude == key).map_or(key.as_str(), |(dsh, _)| dsh);
+        let dsh_key = row.renamed_keys.iter().find(|(_, claude)| *claude == key).map_or(key.as_str(), |(dsh, _)| dsh);
         match (tool, dsh_key, value.as_str()) {
             (WEB_SEARCH, "query", Some(query)) => arguments.insert("queries".into(), query.lines().collect()),
             _ if shown.get(&key) == Some(&value) => arguments.insert(dsh_key.into(), original[dsh_key].clone()),

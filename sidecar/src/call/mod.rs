@@ -1,0 +1,55 @@
+//! One tool call, parsed once: its names in every agent, what it does, its paths and its script.
+
+mod action;
+pub mod claude;
+pub mod tools;
+
+use crate::{
+    files::locate::Locator,
+    shell::{self, Script},
+};
+pub use action::{Action, Change};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// No path in a call has a `..` left. Links are followed only as far as that takes.
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub tool: &'a str,
+    pub arguments: &'a Value,
+    pub action: Action<'a>,
+    /// Where its relative paths start, with a shell call's `workdir` applied.
+    pub folder: Option<PathBuf>,
+    /// The absolute path that a file tool names, or that a search looks through.
+    pub file: Option<PathBuf>,
+    /// Empty unless it is a shell call.
+    pub script: Script,
+}
+
+impl<'a> Call<'a> {
+    /// `folder` is the one that the session is in.
+    pub fn new(
+        tool: &'a str,
+        arguments: &'a Value,
+        folder: Option<&Path>,
+        home: Option<&Path>,
+        locator: &Locator,
+    ) -> Self {
+        // To dsh's tools `~` is an ordinary name.
+        let absolute = |path: &str| shell::absolute(folder, path).map(|path| locator.tidy(&path));
+        let action = Action::of(tool, arguments);
+        let mut call =
+            Self { tool, arguments, action, folder: folder.map(Path::to_owned), file: None, script: Script::default() };
+        match action {
+            Action::Read { path } | Action::Write { path, .. } => call.file = absolute(path),
+            Action::Search { path } => call.file = absolute(path.unwrap_or(".")),
+            Action::Shell { script, syntax, workdir } => {
+                call.folder = absolute(workdir.unwrap_or("."));
+                call.script = shell::parse(script, syntax, call.folder.as_deref(), home);
+                call.script.change_paths(|path| locator.tidy(path));
+            }
+            Action::Harmless | Action::Unknown => {}
+        }
+        call
+    }
+}
