@@ -322,7 +322,10 @@ export type SetupTool =
     )
   | 'agents'
 export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described'
-export type GuardAction = 'block' | 'ask' | 'warn'
+/**
+ * From the mildest to the strictest.
+ */
+export type GuardAction = 'warn' | 'ask' | 'block'
 export type CommitLanguageSetting = 'en' | 'zh' | 'follow-ui'
 export type CommitAnswer =
   | {
@@ -745,13 +748,6 @@ export interface Methods {
     result: InjectAdvanceResult
   }
   /**
-   * The system block for a session's first request.
-   */
-  'inject/system': {
-    params: Situation
-    result: InjectSystemResult
-  }
-  /**
    * The messages to add to a step.
    */
   'inject/step': {
@@ -773,13 +769,6 @@ export interface Methods {
     result: ConversationReport
   }
   /**
-   * Whether a write must wait for its rules.
-   */
-  'inject/hold': {
-    params: InjectHoldParams
-    result: InjectHoldResult
-  }
-  /**
    * The text of /injected.
    */
   'inject/describe': {
@@ -792,13 +781,6 @@ export interface Methods {
   'inject/complete': {
     params: InjectCompleteParams
     result: InjectCompleteResult
-  }
-  /**
-   * The files of a system block.
-   */
-  'inject/readBlock': {
-    params: InjectReadBlockParams
-    result: InjectReadBlockResult
   }
   /**
    * The names that agents mode adds to dsh's list.
@@ -1275,13 +1257,6 @@ export interface Methods {
   'mcp/report': {
     params: McpReportParams
     result: McpReportResult
-  }
-  /**
-   * Runs a failing server's command to learn why it ends.
-   */
-  'mcp/diagnose': {
-    params: McpDiagnoseParams
-    result: McpDiagnosis
   }
   /**
    * Groups what dsh's providers found, with the files that they refused.
@@ -1892,12 +1867,6 @@ export interface Situation {
    */
   events?: InjectEvent[]
 }
-export interface InjectSystemResult {
-  /**
-   * Null when no file is active.
-   */
-  block?: string | null
-}
 export interface InjectStepResult {
   /**
    * To go before the step's own messages, in this order.
@@ -1912,7 +1881,7 @@ export interface InjectStepResult {
    */
   heard: string[]
   /**
-   * The tools whose calls `inject/hold` must see until the next step.
+   * The tools whose calls may be held until the next step.
    */
   guardedTools: string[]
   /**
@@ -2173,20 +2142,6 @@ export interface CarriedFile {
    */
   notes: string[]
 }
-export interface InjectHoldParams {
-  situation: Situation
-  call: ObservedCall
-  /**
-   * In how many earlier steps of this turn a write of this file was held.
-   */
-  heldSteps?: number
-}
-export interface InjectHoldResult {
-  /**
-   * What the model is told. Null lets the call through.
-   */
-  reason?: string | null
-}
 export interface InjectDescribeParams {
   situation: Situation
   /**
@@ -2213,12 +2168,6 @@ export interface InjectCompleteResult {
    * Each replaces all that was typed. A folder ends with `/`. After `file#` they are that file's headings.
    */
   paths: string[]
-}
-export interface InjectReadBlockParams {
-  block: string
-}
-export interface InjectReadBlockResult {
-  files: BlockFile[]
 }
 export interface InjectCandidatesParams {
   config: InjectConfig
@@ -4266,21 +4215,6 @@ export interface McpStatus {
 export interface McpReportResult {
   text: string
   notices: string[]
-}
-export interface McpDiagnoseParams {
-  endpoint: McpEndpoint
-  /**
-   * The variables that dsh lets a server inherit.
-   */
-  inherited: {
-    [k: string]: string
-  }
-}
-export interface McpDiagnosis {
-  /**
-   * It can hold secret values. Absent when the run explains nothing.
-   */
-  reason?: string | null
 }
 export interface SkillsListParams {
   roots: SkillRoot[]

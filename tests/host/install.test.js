@@ -71,7 +71,7 @@ test("a global install of the tarball gives a command with the sidecar's argumen
   const explained = sidecar(['explain', '--config', 'config.json', '--cwd', 'a b', '--json'])
   assert.deepEqual([explained.status, framedFiles(JSON.parse(explained.stdout).system)], [0, ['Use tabs.']])
   const input = JSON.stringify({ config: CONFIG, session: { cwd: path.join(cwd, 'a b') } })
-  assert.deepEqual(framedFiles(JSON.parse(sidecar(['call', 'inject/system', '-'], { input }).stdout).block), [
+  assert.deepEqual(framedFiles(JSON.parse(sidecar(['call', 'inject/explain', '-'], { input }).stdout).system), [
     'Use tabs.',
   ])
   const [failed, unusable] = [sidecar(['check']), sidecar(['check', '--nonsense'])]

@@ -13,13 +13,14 @@ test('line separators and lone surrogates cross the pipe', () =>
   withSidecar(SIDECAR, async (sidecar, cwd) => {
     writeFiles(cwd, { 'a.md': 'One\u2028two' })
     const config = { entries: [{ path: 'a.md', mode: 'system' }] }
-    const { block } = await sidecar.call('inject/system', { config, session: { cwd }, prompts: ['\ud800'] }, PATIENT)
+    const params = { config, session: { cwd }, events: [{ type: 'prompt', text: '\ud800' }], ask: { system: {} } }
+    const { block } = await sidecar.call('inject/advance', params, PATIENT)
     assert.ok(block.includes('One\u2028two'))
   }))
 
 test('a request past the limit is refused, and the next one is answered', () =>
   withSidecar(SIDECAR, async (sidecar) => {
-    await assert.rejects(sidecar.call('inject/readBlock', { block: 'x'.repeat(64 << 20) }, PATIENT), /limit of 64 MiB/)
+    await assert.rejects(sidecar.call('inject/step', { prompts: ['x'.repeat(64 << 20)] }, PATIENT), /limit of 64 MiB/)
     assert.equal((await sidecar.health()).restarts, 0)
   }))
 

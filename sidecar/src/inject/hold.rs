@@ -6,34 +6,9 @@ use super::{
     touches::Held,
 };
 use crate::{call::Action, failure::Result, files::disk::Disk, rules::config::InjectMode};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 /// A rule normally arrives one step later. If it is still missing after this many, holding again would never end.
 const MAX_HELD_STEPS: u32 = 2;
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct InjectHoldParams {
-    /// Its `calls` and `prompts` are not read.
-    situation: Situation,
-    call: ObservedCall,
-    /// In how many earlier steps of this turn a write of this file was held.
-    #[serde(default)]
-    held_steps: u32,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct InjectHoldResult {
-    /// What the model is told. Null lets the call through.
-    reason: Option<String>,
-}
-
-/// `inject/hold`, for callers that count the holds themselves.
-pub fn hold(injector: &Injector, disk: &dyn Disk, params: InjectHoldParams) -> Result<InjectHoldResult> {
-    let reason = injector.hold(disk, params.situation, params.call, |_| params.held_steps)?;
-    Ok(InjectHoldResult { reason })
-}
 
 impl Injector {
     /// `held_steps` says how often a file or a script has been held in this turn.

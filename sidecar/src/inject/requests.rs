@@ -3,8 +3,8 @@
 use super::{
     InjectCompleteParams, InjectCompleteResult, Injector,
     explain::{ConversationReport, InjectReport, ModelView},
-    frame, hold, instructions, session,
-    situation::{BlockFile, Situation},
+    instructions, session,
+    situation::Situation,
     step::InjectStepResult,
 };
 use crate::{failure::Result, files::disk::Disk, message::Message, rules::config::InjectConfig};
@@ -21,22 +21,6 @@ pub trait Registry {
         summary: &'static str,
         answer: fn(&Injector, &dyn Disk, P) -> Result<R>,
     );
-}
-
-#[derive(Serialize, JsonSchema)]
-struct InjectSystemResult {
-    /// Null when no file is active.
-    block: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct InjectReadBlockParams {
-    block: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct InjectReadBlockResult {
-    files: Vec<BlockFile>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -76,19 +60,12 @@ pub fn register(registry: &mut impl Registry) {
         "Takes a session's state and new events; gives the new state and what to do.",
         session::advance,
     );
-    registry.add("inject/system", "The system block for a session's first request.", system);
     registry.add(STEP, "The messages to add to a step.", step);
     registry.add("inject/explain", "Every file's status and reason, and the texts.", explain);
     registry.add("inject/conversation", "What the model has, and what the next message will bring.", conversation);
-    registry.add("inject/hold", "Whether a write must wait for its rules.", hold::hold);
     registry.add("inject/describe", "The text of /injected.", describe);
     registry.add("inject/complete", "The paths that a typed one could become.", complete);
-    registry.add("inject/readBlock", "The files of a system block.", read_block);
     registry.add("inject/candidates", "The names that agents mode adds to dsh's list.", candidates);
-}
-
-fn system(injector: &Injector, disk: &dyn Disk, situation: Situation) -> Result<InjectSystemResult> {
-    injector.decide(disk, &situation, |decision| InjectSystemResult { block: decision.system_block() })
 }
 
 fn step(injector: &Injector, disk: &dyn Disk, situation: Situation) -> Result<InjectStepResult> {
@@ -111,10 +88,6 @@ fn describe(injector: &Injector, disk: &dyn Disk, params: InjectDescribeParams) 
 
 fn complete(injector: &Injector, disk: &dyn Disk, params: InjectCompleteParams) -> Result<InjectCompleteResult> {
     Ok(injector.complete(disk, &params))
-}
-
-fn read_block(_: &Injector, _: &dyn Disk, params: InjectReadBlockParams) -> Result<InjectReadBlockResult> {
-    Ok(InjectReadBlockResult { files: frame::read_block(&params.block) })
 }
 
 fn candidates(_: &Injector, _: &dyn Disk, params: InjectCandidatesParams) -> Result<InjectCandidatesResult> {

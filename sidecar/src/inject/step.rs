@@ -39,7 +39,7 @@ pub struct InjectStepResult {
     pub instructions: Option<InstructionsMessage>,
     /// To add to `history.heard` from now on.
     pub heard: Vec<String>,
-    /// The tools whose calls `inject/hold` must see until the next step.
+    /// The tools whose calls may be held until the next step.
     pub guarded_tools: Vec<&'static str>,
     /// For the user.
     pub notices: Vec<Message>,

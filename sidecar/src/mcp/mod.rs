@@ -2,7 +2,6 @@
 //!
 //! dsh's own MCP client speaks the protocol. See docs/mcp.md.
 
-pub mod diagnose;
 mod document;
 pub mod edit;
 mod endpoint;

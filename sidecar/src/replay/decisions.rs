@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 pub fn of(method: &str, answer: &Value) -> Value {
     let Some(result) = answer.get("result") else { return json!({ "error": answer["error"]["code"] }) };
     match method {
-        "inject/system" => json!({ "block": framed_files(&result["block"]) }),
-        "inject/hold" => json!({ "held": result["reason"].is_string() }),
         requests::STEP | requests::ADVANCE => json!({
             "block": framed_files(&result["block"]),
             "messages": items(&result["messages"]).map(message).collect::<Value>(),
@@ -16,7 +14,6 @@ pub fn of(method: &str, answer: &Value) -> Value {
             "held": result["hold"].is_string(),
         }),
         "inject/explain" => json!({ "files": pick(&result["files"], &["path", "mode", "status"]) }),
-        "inject/readBlock" => json!({ "files": pick(&result["files"], &["path", "digest"]) }),
         "inject/describe" => json!({}),
         "guard/step" | "guard/call" | "guard/changed" | "guard/stop" => verdict(result),
         _ => result.clone(),

@@ -2,7 +2,7 @@
 
 use super::{decisions, diff, findings::FrozenDisk, format::WORDING, lines::Input, recorded, recorder};
 use crate::{
-    failure::{ErrorCode, Failure, Result},
+    failure::Result,
     files::{disk::Disk, paths::UserFolders},
     inject::{Injector, explain::printable, requests},
     message::Message,
@@ -18,6 +18,8 @@ pub struct Rerun {
     pub calls: usize,
     /// Those of other features, which are recorded by name and never run.
     pub other_calls: usize,
+    /// The calls that this release cannot run again, because their method or its params are gone.
+    pub as_recorded: Vec<OutdatedCall>,
     pub differences: Vec<Difference>,
     pub warnings: Vec<Message>,
 }
@@ -30,7 +32,16 @@ pub struct Difference {
     diff: String,
 }
 
-type Answering = Box<dyn Fn(&Injector, &dyn Disk, Value) -> Value>;
+#[derive(Serialize)]
+pub struct OutdatedCall {
+    file: PathBuf,
+    line: usize,
+    method: String,
+    answer: Value,
+}
+
+/// Gives `None` for params that the method no longer takes.
+type Answering = Box<dyn Fn(&Injector, &dyn Disk, Value) -> Option<Value>>;
 
 impl requests::Registry for HashMap<&'static str, Answering> {
     fn add<P: DeserializeOwned + JsonSchema + 'static, R: Serialize + JsonSchema + 'static>(
@@ -40,9 +51,8 @@ impl requests::Registry for HashMap<&'static str, Answering> {
         answer: fn(&Injector, &dyn Disk, P) -> Result<R>,
     ) {
         let answering = move |injector: &Injector, disk: &dyn Disk, params| {
-            let params =
-                serde_json::from_value(params).map_err(|error| Failure::new(ErrorCode::Params, error.to_string()));
-            recorder::as_recorded(&params.and_then(|params| answer(injector, disk, params)))
+            let params = serde_json::from_value(params).ok()?;
+            Some(recorder::as_recorded(&answer(injector, disk, params)))
         };
         self.insert(name, Box::new(answering));
     }
@@ -64,10 +74,13 @@ pub fn rerun(inputs: &[Input], warnings: Vec<Message>) -> Result<Rerun> {
     let mut rerun = Rerun { warnings, ..Rerun::default() };
     for input in inputs {
         rerun.other_calls += recorded::each_call(input, &mut rerun.warnings, |call| {
-            let answer =
-                methods.get(call.method.as_str()).ok_or_else(|| format!("{} is not known here", call.method))?;
-            let now =
-                answer(for_places(&mut injector, call.places), &FrozenDisk::new(call.findings, None), call.params);
+            let (injector, disk) = (for_places(&mut injector, call.places), FrozenDisk::new(call.findings, None));
+            let Some(now) = methods.get(call.method.as_str()).and_then(|answer| answer(injector, &disk, call.params))
+            else {
+                let (file, line, method, answer) = (input.path.clone(), call.line, call.method, call.answer);
+                rerun.as_recorded.push(OutdatedCall { file, line, method, answer });
+                return Ok(());
+            };
             rerun.calls += 1;
             let [then, now] = [call.answer, now].map(|answer| match call.wording {
                 Some(WORDING) => decisions::without_foreign_digests(answer),
@@ -90,10 +103,16 @@ pub fn rerun(inputs: &[Input], warnings: Vec<Message>) -> Result<Rerun> {
 
 impl fmt::Display for Rerun {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for OutdatedCall { file, line, method, answer } in &self.as_recorded {
+            writeln!(out, "{}", printable(&format!("{}:{line}: {method}, as recorded: {answer}", file.display())))?;
+        }
         for Difference { file, line, method, diff } in &self.differences {
             writeln!(out, "{}:{line}: the answer to {method} differs\n{diff}", printable(&file.to_string_lossy()))?;
         }
         write!(out, "Calls replayed: {}. Answers that differ: {}.", self.calls, self.differences.len())?;
+        if !self.as_recorded.is_empty() {
+            write!(out, " Calls that this release cannot run, shown as recorded: {}.", self.as_recorded.len())?;
+        }
         if self.other_calls > 0 {
             write!(out, " Calls of other features, not run: {}.", self.other_calls)?;
         }

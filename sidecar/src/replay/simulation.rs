@@ -161,7 +161,8 @@ fn recorded_step(method: &str, params: Value) -> serde_json::Result<Option<(Vec<
         ..Step::default()
     };
     match method {
-        requests::ADVANCE => {
+        // An old recording has asks that can no longer be read.
+        requests::ADVANCE if params["ask"].get("step").is_some() => {
             let InjectAdvanceParams { session, events, ask, .. } = serde_json::from_value(params)?;
             let Ask::Step { turn, prompts, position, .. } = ask else { return Ok(None) };
             Ok(Some((events, step(session, turn, prompts, position))))

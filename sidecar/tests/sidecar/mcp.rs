@@ -348,17 +348,3 @@ fn a_malformed_file_is_never_overwritten_or_quoted() {
         assert_eq!(setup.text(), text);
     }
 }
-
-#[test]
-fn a_diagnosis_has_the_end_of_stderr_and_only_the_given_variables() {
-    let script = "seq 100 >&2; echo \"$A $B ${TOKEN:-none}\" >&2; exit 2";
-    let endpoint = json!({ "transport": "stdio", "command": system::bash(), "args": ["-c", script], "env": { "A": "a" }, "cwd": "" });
-    let inherited = json!({ "B": "b", "PATH": std::env::var("PATH").unwrap() });
-    let answer = Setup::new().sidecar.call("mcp/diagnose", json!({ "endpoint": endpoint, "inherited": inherited }));
-    let reason = answer["reason"].as_str().unwrap();
-    assert!(
-        reason.starts_with(&format!("the command ended ({})\n82\n", system::exit_status(2)))
-            && reason.ends_with("a b none"),
-        "{reason}"
-    );
-}

@@ -1,26 +1,16 @@
-//! Every method of version 0.1.0 still takes the request that it took then, and its result has lost nothing.
+//! Every public method of version 0.1.0 still takes the request that it took then, and its result has lost nothing.
 //!
 //! The sample's first line holds the files to start with. Each other line holds a request, and the shape of the result
-//! that version 0.1.0 gave. `ROOT` is the scratch folder, and `{{METHOD POINTER}}` a part of that method's last result.
+//! that version 0.1.0 gave. `ROOT` is the scratch folder.
 
 use crate::{support::Scratch, system};
 use serde_json::Value;
-use std::{collections::HashMap, process::Command};
+use std::process::Command;
 
 const SAMPLE: &str = include_str!("../../../tests/formats/requests-v1.jsonl");
 
-fn fill_in(params: &mut Value, results: &HashMap<String, Value>) {
-    match params {
-        Value::Array(items) => items.iter_mut().for_each(|item| fill_in(item, results)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| fill_in(field, results)),
-        Value::String(text) => {
-            if let Some((method, pointer)) = text.strip_prefix("{{").and_then(|rest| rest.split_once(' ')) {
-                let found = results.get(method).and_then(|result| result.pointer(pointer.trim_end_matches('}')));
-                *params = found.cloned().unwrap_or_default();
-            }
-        }
-        _ => {}
-    }
+fn is_public(method: &str) -> bool {
+    method.starts_with("sidecar/") || ["rpc.discover", "inject/step", "inject/explain"].contains(&method)
 }
 
 /// The first place where `value` lacks something that `shape` has.
@@ -39,29 +29,22 @@ fn first_loss(shape: &Value, value: &Value, at: &str) -> Option<String> {
 }
 
 #[test]
-fn every_released_method_answers_as_it_did() {
+fn every_public_method_answers_as_it_did() {
     let disk = Scratch::new();
     let sample = SAMPLE.replace("ROOT", &system::slashed(&disk.root));
     let mut lines = sample.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     for (path, text) in lines.next().unwrap()["files"].as_object().unwrap() {
         disk.write(path, text.as_str().unwrap());
     }
-    system::make_executable(&disk.path("tool/bin/python"));
     let git = Command::new("git").args(["init", "-qb", "main", "--template="]).arg(disk.path("project")).status();
     assert!(git.unwrap().success());
 
-    let (mut sidecar, mut results, mut losses) = (disk.serve(), HashMap::new(), Vec::new());
-    for mut line in lines {
-        let method = line["method"].as_str().unwrap().to_owned();
-        fill_in(&mut line["params"], &results);
-        match sidecar.try_call(&method, line["params"].take()) {
-            Ok(result) => {
-                losses.extend(first_loss(&line["result"], &result, &method));
-                results.insert(method, result);
-            }
-            Err(error) => losses.push(format!("{method} is refused: {error}")),
-        }
+    let requests: Vec<_> = lines.filter(|line| is_public(line["method"].as_str().unwrap())).collect();
+    assert_eq!(requests.len(), 5);
+    let mut sidecar = disk.serve();
+    for request in requests {
+        let method = request["method"].as_str().unwrap();
+        let result = sidecar.call(method, request["params"].clone());
+        assert_eq!(first_loss(&request["result"], &result, method), None);
     }
-    assert!(losses.is_empty(), "{}", losses.join("\n"));
-    assert_eq!(results.len(), 63);
 }

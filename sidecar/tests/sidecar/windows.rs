@@ -214,16 +214,10 @@ fn start_server(scratch: &Scratch, command: &mut Command) -> std::process::Child
 }
 
 #[test]
-fn a_cmd_program_is_found_for_a_hook_a_server_and_a_diagnosis() {
+fn a_cmd_program_is_found_for_a_hook_and_a_server() {
     let (scratch, mut command) = with_tool("echo got %1");
     let mut sidecar = start_hook(&scratch, &mut command);
     assert_eq!(sidecar.receive()["result"]["runs"][0]["stdout"], r#"got "a b""#);
-
-    let endpoint = json!({ "transport": "stdio", "command": "other", "args": ["c"], "env": {}, "cwd": "" });
-    let other = scratch.write("more/other.cmd", "@echo got %1\r\n");
-    let inherited = json!({ "Path": other.parent() });
-    let diagnosis = sidecar.call("mcp/diagnose", json!({ "endpoint": endpoint, "inherited": inherited }));
-    has(&diagnosis["reason"].to_string(), "got c");
 
     let (scratch, mut command) = with_tool("echo got %1");
     let mut server = start_server(&scratch, &mut command);

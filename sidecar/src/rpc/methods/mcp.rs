@@ -1,5 +1,5 @@
 use crate::{
-    mcp::{diagnose, edit, explain, paste, plan, redact, report},
+    mcp::{edit, explain, paste, plan, redact, report},
     rpc::{Empty, Table},
 };
 
@@ -17,5 +17,4 @@ pub fn register(table: &mut Table) {
     table.add("mcp/redact", "Takes a server's secrets out of a result or an error.", redact::redact);
     table.add("mcp/explain", "Words a server's failure, with its remedy.", explain::explain);
     table.add("mcp/report", "Words the servers' states for /mcp and for notices.", report::report);
-    table.add_cancellable("mcp/diagnose", "Runs a failing server's command to learn why it ends.", diagnose::diagnose);
 }

@@ -158,7 +158,8 @@ fn a_nested_instruction_file_is_a_rule_for_its_subtree() {
     assert_eq!(bodies(&session.after_held(write("db/new/a.sql", "x"))), ["db"]);
     assert!(!session.would_hold(&write("db/new/a.sql", "x")));
 
-    session.push(json!({ "type": "filesChanged", "paths": [session.disk.path("project/db/old/a.sql")] }));
+    let changed = session.disk.path("project/db/old/a.sql");
+    session.push(json!({ "type": "filesChanged", "paths": [changed] }));
     let text = session.step(&[]);
     assert_eq!((bodies(&text), text.contains(": db/old/a.sql. ")), (vec!["old"], true), "{text}");
 

@@ -1,7 +1,7 @@
-//! A session against the real sidecar. The product's own state machine keeps track of what the model has.
+//! A chat against the real sidecar, driven by `inject/advance` as the shim drives it.
 
 use crate::support::{Scratch, Sidecar};
-use dsh_sidecar::inject::session::{SessionEvent, SessionState};
+use dsh_sidecar::inject::session::SessionState;
 use serde_json::{Value, json};
 
 pub struct Chat {
@@ -12,8 +12,11 @@ pub struct Chat {
     pub turn: u64,
     /// Every record so far. Its index is its position in the log.
     pub deliveries: Vec<Value>,
-    state: SessionState,
-    log: Vec<SessionEvent>,
+    /// The `progress`, `history` and `ticket` of the answers so far.
+    pub state: Value,
+    log: Vec<Value>,
+    /// How many events of the log that state covers.
+    sent_events: usize,
 }
 
 pub fn entry(path: &str, mode: &str) -> Value {
@@ -35,8 +38,9 @@ impl Chat {
             session,
             turn: 0,
             deliveries: Vec::new(),
-            state: SessionState::default(),
+            state: json!({ "progress": {} }),
             log: Vec::new(),
+            sent_events: 0,
         }
     }
 
@@ -57,9 +61,12 @@ impl Chat {
         std::fs::remove_file(self.disk.path("project").join(path)).unwrap();
     }
 
+    /// The params of the stateless `inject/step` and `inject/explain`.
     pub fn situation(&self, prompts: &[&str], calls: &[Value]) -> Value {
+        let mut state = SessionState::default();
+        self.log.iter().for_each(|event| state.apply(serde_json::from_value(event.clone()).unwrap()));
         json!({
-            "config": self.config, "session": self.session, "history": self.state.history, "turn": self.turn,
+            "config": self.config, "session": self.session, "history": state.history, "turn": self.turn,
             "startsTurn": !prompts.is_empty(), "prompts": prompts, "calls": calls,
         })
     }
@@ -75,14 +82,44 @@ impl Chat {
         self.step(&[], &[read(path)])
     }
 
+    /// The params of `inject/advance`.
+    pub fn request(&self, ask: Value) -> Value {
+        json!({
+            "config": self.config, "history": self.state["history"], "progress": self.state["progress"],
+            "session": self.session, "events": self.log[self.sent_events..], "ask": ask,
+        })
+    }
+
+    /// The answer for a step that then does not start, so the chat stays as it is. A prompt opens the next turn.
+    pub fn preview(&mut self, prompts: &[&str], calls: &[Value]) -> Value {
+        self.ask_step(self.turn + u64::from(!prompts.is_empty()), prompts, calls)
+    }
+
+    fn ask_step(&mut self, turn: u64, prompts: &[&str], calls: &[Value]) -> Value {
+        let mut request = self.request(json!({ "step": { "turn": turn, "prompts": prompts } }));
+        let events = request["events"].as_array_mut().unwrap();
+        events.extend(calls.iter().map(|call| json!({ "type": "call", "call": call })));
+        self.sidecar.call("inject/advance", request)
+    }
+
+    /// All that the step after these prompts and finished calls appends.
     pub fn step(&mut self, prompts: &[&str], calls: &[Value]) -> String {
-        let answer = self.sidecar.call("inject/step", self.situation(prompts, calls));
-        let notes = json!({ "heard": answer["heard"], "told": answer.get("told").unwrap_or(&json!([])) });
-        self.append(json!({ "type": "message", "position": self.deliveries.len(), "notes": notes }));
-        let mut text = String::new();
-        for message in answer["messages"].as_array().unwrap() {
+        self.push(json!({ "type": "turn", "turn": self.turn }));
+        let answer = self.ask_step(self.turn, prompts, calls);
+        for key in ["progress", "history", "ticket"] {
+            self.state[key] = answer.get(key).unwrap_or(&self.state[key]).clone();
+        }
+        self.sent_events = self.log.len();
+
+        let (position, notes) = (self.deliveries.len(), answer.get("notes").cloned().unwrap_or(json!({})));
+        self.push(json!({ "type": "message", "position": position, "notes": notes, "servesTurn": true }));
+        if let Some(changes) = answer.pointer("/instructions/source/changes") {
+            self.push(json!({ "type": "instructions", "position": position, "changes": changes }));
+        }
+        let mut text = answer["instructions"]["text"].as_str().unwrap_or_default().to_owned();
+        for message in answer["messages"].as_array().into_iter().flatten() {
             for file in message["source"]["files"].as_array().into_iter().flatten() {
-                self.append(json!({ "type": "message", "position": self.deliveries.len(), "files": [file] }));
+                self.push(json!({ "type": "message", "position": self.deliveries.len(), "files": [file] }));
                 self.deliveries.push(file.clone());
             }
             text.extend(message["parts"].as_array().unwrap().iter().map(|part| part["text"].as_str().unwrap()));
@@ -90,33 +127,31 @@ impl Chat {
         text
     }
 
-    /// Takes our oldest `count` records from the model.
-    pub fn compact_oldest(&mut self, count: usize) {
-        self.append(json!({ "type": "turn", "turn": self.turn }));
-        self.append(json!({ "type": "removed", "positions": Vec::from_iter(0..count.min(self.deliveries.len())) }));
+    pub fn push(&mut self, event: Value) {
+        self.log.push(event);
     }
 
-    fn append(&mut self, event: Value) {
-        let event: SessionEvent = serde_json::from_value(event).unwrap();
-        self.log.push(event.clone());
-        self.state.apply(event);
+    /// Takes our oldest `count` records from the model.
+    pub fn compact_oldest(&mut self, count: usize) {
+        self.push(json!({ "type": "removed", "positions": Vec::from_iter(0..count) }));
     }
 
     pub fn compact(&mut self) {
-        self.compact_oldest(usize::MAX);
+        self.compact_oldest(self.deliveries.len() + 1);
     }
 
     /// Only the session's log is left.
     pub fn restart(&mut self) {
-        self.sidecar = self.disk.serve();
-        self.state = SessionState::default();
-        self.log.iter().for_each(|event| self.state.apply(event.clone()));
+        (self.sidecar, self.state, self.sent_events) = (self.disk.serve(), json!({ "progress": {} }), 0);
+    }
+
+    /// The only place that knows how a hold is asked for.
+    pub fn would_hold(&mut self, call: &Value) -> bool {
+        self.sidecar.call("inject/advance", self.request(json!({ "hold": call })))["hold"].is_string()
     }
 
     pub fn is_held(&mut self, path: &str) -> bool {
-        let call = json!({ "tool": "write", "arguments": { "file_path": path } });
-        let params = json!({ "situation": self.situation(&[], &[]), "call": call });
-        self.sidecar.call("inject/hold", params)["reason"].is_string()
+        self.would_hold(&json!({ "tool": "write", "arguments": { "file_path": path } }))
     }
 
     pub fn explain(&mut self) -> Value {
@@ -128,8 +163,9 @@ impl Chat {
         self.sidecar.call("inject/describe", params)["text"].as_str().unwrap().into()
     }
 
+    /// The block that the chat would start with now.
     pub fn system(&mut self) -> String {
-        self.sidecar.call("inject/system", self.situation(&[], &[]))["block"].as_str().unwrap_or_default().into()
+        self.sidecar.call("inject/advance", self.request(json!({ "system": {} })))["block"].as_str().unwrap().into()
     }
 
     /// Each row of the explanation as `path from the project: the reason's code, or injected`.

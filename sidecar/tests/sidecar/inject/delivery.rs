@@ -77,9 +77,6 @@ fn a_write_is_held_only_for_a_rule_that_can_come_and_is_not_there() {
         chat.config[key] = json!(null);
     }
     let write = json!({ "tool": "write", "arguments": { "file_path": "a.py" }, "held": true });
-    let again = json!({ "situation": chat.situation(&[], &[]), "call": write, "heldSteps": 2 });
-    assert_eq!(chat.sidecar.call("inject/hold", again), json!({ "reason": null }), "it never loops");
-
     let next = chat.step(&[], &[write.clone(), write]);
     assert_eq!(bodies(&next), ["rule"]);
     assert!(next.contains(&format!("not written: {}. ", chat.disk.path("project/a.py").display())), "{next}");

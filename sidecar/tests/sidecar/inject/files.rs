@@ -213,12 +213,12 @@ fn a_path_is_completed_from_the_workspace_or_the_home() {
 #[test]
 fn without_the_pages_a_skipped_file_is_told_once() {
     let mut chat = Chat::listing((0..12).map(|number| entry(&format!("gone-{number}.md"), "everyRound")));
-    let notices = |chat: &mut Chat| chat.sidecar.call("inject/step", chat.situation(&["go"], &[]))["notices"].take();
-    assert_eq!(notices(&mut chat), json!([]));
+    let notices = |chat: &mut Chat| chat.preview(&["go"], &[])["notices"].take();
+    assert_eq!(notices(&mut chat), json!(null));
     chat.session["withoutPages"] = json!(true);
     let told = notices(&mut chat);
     assert!(told[0].as_str().unwrap().contains("gone-0.md is not sent"), "{told}");
     assert!(told[10].as_str().unwrap().starts_with("2 more files"), "{told}");
     chat.say("go");
-    assert_eq!(notices(&mut chat), json!([]));
+    assert_eq!(notices(&mut chat), json!(null));
 }

@@ -39,8 +39,7 @@ fn no_name_or_text_can_close_or_forge_a_frame() {
         prop_assert_eq!(bodies(&block)[0].replace("&lt;", "<"), text.replace("&lt;", "<"));
 
         let mut situation = chat.situation(&[], &[]);
-        situation["history"]["block"] =
-            chat.sidecar.call("inject/readBlock", json!({ "block": block }))["files"].take();
+        situation["events"] = json!([{ "type": "systemBlock", "text": block }]);
         prop_assert_eq!(&chat.sidecar.call("inject/explain", situation)["isBlockOutdated"], false);
         Ok(())
     });

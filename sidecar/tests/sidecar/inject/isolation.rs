@@ -116,9 +116,9 @@ fn a_failure_to_look_withdraws_nothing_and_is_told() {
     chat.remove(".dsh/rules/gone.md");
     std::fs::remove_dir_all(chat.disk.path("project/.claude/rules")).unwrap();
     chat.disk.link("project/.claude/rules", "project/.claude/rules");
-    let notices = |chat: &mut Chat| chat.sidecar.call("inject/step", chat.situation(&[], &[]))["notices"].to_string();
+    let notices = |chat: &mut Chat| chat.preview(&[], &[])["notices"].to_string();
     assert!(notices(&mut chat).contains(".claude/rules: cannot be read: its links form a loop"));
     let update = chat.say("go");
     assert!(update.contains("gone.md no longer applies") && update.matches("no longer").count() == 1, "{update}");
-    assert_eq!(notices(&mut chat), "[]", "it is told once");
+    assert_eq!(notices(&mut chat), "null", "it is told once");
 }

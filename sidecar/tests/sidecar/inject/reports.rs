@@ -47,8 +47,8 @@ fn injected_keeps_what_the_model_has_apart_from_what_is_predicted() {
     for name in ["kept.md", "off.md", "turn.md", "new.md"] {
         chat.write(name, format!("The rule in {name}."));
     }
+    let step = chat.preview(&["hello"], &[]);
     chat.turn = 1;
-    let step = chat.sidecar.call("inject/step", chat.situation(&["hello"], &[]));
     let text = |message: &Value| -> String {
         message["parts"].as_array().unwrap().iter().map(|part| part["text"].as_str().unwrap()).collect()
     };

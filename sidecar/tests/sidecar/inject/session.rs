@@ -1,18 +1,24 @@
-//! `inject/advance` as the shim uses it. tests/shim/session.test.js drives the shim itself.
+//! The state that `inject/advance` carries from step to step. tests/shim/session.test.js drives the shim itself.
 
-use super::chat::{NOTHING, bodies};
-use crate::support::{Scratch, Sidecar};
+use super::chat::{Chat, NOTHING, bodies};
 use serde_json::{Value, json};
+use std::ops::{Deref, DerefMut};
 
-pub struct Session {
-    pub disk: Scratch,
-    sidecar: Sidecar,
-    pub config: Value,
-    /// The `progress`, `history` and `ticket` of the answers so far.
-    state: Value,
-    events: Vec<Value>,
-    turn: u64,
-    position: u64,
+/// A chat in the middle of its first turn, whose texts have paths from the project.
+pub struct Session(Chat);
+
+impl Deref for Session {
+    type Target = Chat;
+
+    fn deref(&self) -> &Chat {
+        &self.0
+    }
+}
+
+impl DerefMut for Session {
+    fn deref_mut(&mut self) -> &mut Chat {
+        &mut self.0
+    }
 }
 
 pub fn shell(command: &str) -> Value {
@@ -26,55 +32,23 @@ pub fn write(path: &str, content: &str) -> Value {
 impl Session {
     /// With `projectRules`, and these files in the project.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let disk = Scratch::new();
-        for (path, text) in files {
-            disk.write(format!("project/{path}"), text);
-        }
-        let (config, state) = (json!({ "projectRules": true }), json!({ "progress": {} }));
-        Self { sidecar: disk.serve(), disk, config, state, events: Vec::new(), turn: 1, position: 0 }
+        let chat = Chat::with_project_rules();
+        files.iter().for_each(|(path, text)| chat.write(path, text));
+        let mut session = Self(chat);
+        session.turn = 1;
+        session
     }
 
-    fn request(&self, ask: Value) -> Value {
-        json!({
-            "config": self.config, "history": self.state["history"], "progress": self.state["progress"],
-            "session": { "cwd": self.disk.path("project") }, "events": self.events, "ask": ask,
-        })
-    }
-
-    pub fn push(&mut self, event: Value) {
-        self.events.push(event);
-    }
-
-    /// All that the next step adds, with paths from the project.
+    /// All that the next step adds.
     pub fn step(&mut self, prompts: &[&str]) -> String {
-        let request = self.request(json!({ "step": { "turn": self.turn, "prompts": prompts } }));
-        let answer = self.sidecar.call("inject/advance", request);
-        for key in ["progress", "history", "ticket"] {
-            self.state[key] = answer.get(key).unwrap_or(&self.state[key]).clone();
-        }
-        self.events.clear();
-        self.position += 1;
-        let mut text = answer["instructions"]["text"].as_str().unwrap_or_default().to_owned();
-        if let Some(changes) = answer.pointer("/instructions/source/changes") {
-            self.push(json!({ "type": "instructions", "position": self.position, "changes": changes }));
-        }
-        for message in answer["messages"].as_array().into_iter().flatten() {
-            text.extend(message["parts"].as_array().unwrap().iter().filter_map(|part| part["text"].as_str()));
-            if let Some(files) = message["source"].get("files") {
-                self.push(json!({ "type": "message", "position": self.position, "files": files }));
-            }
-        }
+        let text = self.0.step(prompts, &[]);
         self.disk.without_project(&text)
     }
 
     /// The step after a call that succeeded.
     pub fn after(&mut self, call: Value) -> String {
-        self.push(json!({ "type": "call", "call": call }));
-        self.step(&[])
-    }
-
-    pub fn would_hold(&mut self, call: &Value) -> bool {
-        self.sidecar.call("inject/advance", self.request(json!({ "hold": call })))["hold"].is_string()
+        let text = self.0.step(&[], &[call]);
+        self.disk.without_project(&text)
     }
 
     /// The step after a call that must be held.
@@ -83,10 +57,6 @@ impl Session {
         assert!(self.would_hold(&call), "{call} is not held");
         call["held"] = true.into();
         self.after(call)
-    }
-
-    pub fn compact(&mut self) {
-        self.push(json!({ "type": "removed", "positions": Vec::from_iter(0..=self.position) }));
     }
 }
 

@@ -8,7 +8,7 @@ fn gated(when: Value) -> Chat {
 }
 
 fn fires(chat: &mut Chat, prompts: &[&str], calls: &[Value]) -> bool {
-    let answer = chat.sidecar.call("inject/step", chat.situation(prompts, calls));
+    let answer = chat.preview(prompts, calls);
     answer["messages"][0]["source"]["frame"] == "whenNeeded"
 }
 
@@ -123,7 +123,7 @@ fn an_entry_and_a_header_must_both_pass() {
 fn too_many_paths_in_one_prompt_are_told() {
     let mut chat = gated(json!({ "files": ["*.py"] }));
     let prompt: String = (0..1_001).map(|number| format!("f{number}.js ")).collect();
-    let answer = chat.sidecar.call("inject/step", chat.situation(&[&prompt], &[]));
+    let answer = chat.preview(&[&prompt], &[]);
     assert!(answer["notices"][0].as_str().unwrap().contains("first 1000 paths"));
 }
 

@@ -59,7 +59,7 @@ fn each_instruction_text_reaches_the_model_once() {
         bodies(&chat.say("go")),
         ["setup", "@../AGENTS.md", "more", "copilot @../docs/no.md", "legacy", "gemini @./docs/setup.md"]
     );
-    assert_eq!(bodies(&chat.touch("web/a.css")), ["web style"]);
+    assert_eq!(bodies(&chat.touch("web/a.css")), ["dsh sends this one", "@AGENTS.md @style.md", "web style"]);
     assert_eq!(chat.say("go"), "");
 
     choose(&chat, &["forget"]);

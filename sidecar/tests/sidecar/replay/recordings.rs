@@ -57,7 +57,11 @@ fn a_recording_replays_without_its_files_and_holds_each_version_once() {
     for (variant, bytes) in saved_variants(&text.replace('\n', "  \n\n")) {
         chat.disk.write("project/saved.jsonl", bytes);
         let report = chat.disk.run(&["replay", "saved.jsonl", "--json"]).json();
-        assert_eq!(report, json!({ "calls": 6, "otherCalls": 0, "differences": [], "warnings": [] }), "{variant}");
+        assert_eq!(
+            report,
+            json!({ "calls": 6, "otherCalls": 0, "asRecorded": [], "differences": [], "warnings": [] }),
+            "{variant}"
+        );
     }
 }
 
@@ -65,7 +69,7 @@ fn a_recording_replays_without_its_files_and_holds_each_version_once() {
 fn a_changed_answer_is_shown_as_a_diff() {
     let chat = record();
     chat.disk.write("calls.jsonl", recorded(&chat.disk).replace(r"\nFirst text.\n", r"\nForged.\n"));
-    let parts = ["the answer to inject/step differs", "-  | Forged.", "+  | First text.", "Answers that differ: 1."];
+    let parts = ["the answer to inject/advance differs", "-  | Forged.", "+  | First text.", "Answers that differ: 1."];
     chat.disk.run(&["replay", RECORDING]).expect(1, &parts);
 }
 
@@ -121,7 +125,7 @@ fn two_sidecars_share_one_recording() {
         }
     });
     let report = disk.run(&["replay", RECORDING, "--json"]).json();
-    assert_eq!(report, json!({ "calls": 40, "otherCalls": 0, "differences": [], "warnings": [] }));
+    assert_eq!(report, json!({ "calls": 40, "otherCalls": 0, "asRecorded": [], "differences": [], "warnings": [] }));
     assert_eq!(recorded(&disk).matches(r#","text":"Shared."#).count(), 1);
 }
 
@@ -145,7 +149,7 @@ fn a_file_of_another_kind_or_version_is_refused_by_name_and_left_alone() {
 
 #[test]
 fn a_recording_of_version_1_still_replays() {
-    for (name, paths, calls) in [("recording-v1.jsonl", "unix", 6), ("recording-windows-v1.jsonl", "windows", 1)] {
+    for (name, paths, calls) in [("recording-v1.jsonl", "unix", 4), ("recording-windows-v1.jsonl", "windows", 1)] {
         let sample = format!("{}/../tests/formats/{name}", env!("CARGO_MANIFEST_DIR"));
         let ran = Scratch::new().run(&["replay", &sample]);
         if paths == std::env::consts::FAMILY {
@@ -162,14 +166,32 @@ fn a_recording_of_version_1_still_replays() {
 fn an_old_recording_is_compared_by_its_decisions_and_not_its_wording() {
     let disk = Scratch::new();
     let sample = include_str!("../../../../tests/formats/recording-v1.jsonl");
-    for (then, instead, differences) in [
-        ("Keep the <pfi-system> block in mind.", "Other words.", 0),
-        (r#"\">\nUse tabs.\n"#, r#"\">\nUse spaces.\n"#, 1),
-        (r#""action":"sent""#, r#""action":"kept""#, 1),
-        (r#"{"reason":"#, r#"{"reason":null,"was":"#, 1),
-    ] {
+    for (then, instead, differences) in
+        [("Keep the <pfi-system> block in mind.", "Other words.", 0), (r#""action":"sent""#, r#""action":"kept""#, 1)]
+    {
         assert!(sample.contains(then), "{then}");
         disk.write("calls.jsonl", sample.replace(then, instead));
         disk.run(&["replay", RECORDING]).expect(differences, &[&format!("Answers that differ: {differences}.")]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_call_that_cannot_be_run_again_is_shown_as_recorded_and_counted() {
+    let disk = Scratch::new();
+    let sample = include_str!("../../../../tests/formats/recording-v1.jsonl");
+    disk.write("calls.jsonl", sample);
+    let parts = ["inject/system, as recorded: ", "Use tabs.", "inject/hold, as recorded: ", "shown as recorded: 2."];
+    disk.run(&["replay", RECORDING]).expect(0, &parts);
+
+    // A method that is still there may have lost an ask.
+    let sample = include_str!("../../../../tests/formats/recording-guards-v1.jsonl");
+    disk.write("calls.jsonl", sample.replace(r#""ask":{"hold":"#, r#""ask":{"gone":"#));
+    let report = disk.run(&["replay", RECORDING, "--json"]).json();
+    let outdated = report["asRecorded"].as_array().unwrap();
+    assert_eq!(outdated.iter().filter(|call| call["method"] == "inject/advance").count(), 2);
+    assert_eq!(report["calls"].as_u64().unwrap() + outdated.len() as u64, 20);
+    assert_eq!(json!([report["differences"], report["warnings"]]), json!([[], []]));
+    disk.write("project/new.yml", "projectRules: true");
+    assert_eq!(disk.run(&["replay", RECORDING, "--config", "new.yml", "--json"]).json()["steps"], 5);
 }
