@@ -1,10 +1,13 @@
 //! Reading a repository with git's plumbing alone, so that no filter, hook or file monitor of the project starts.
 
-use crate::failure::{ErrorCode, Failure, Result};
+use crate::{
+    failure::{ErrorCode, Failure, Result},
+    git,
+};
 use std::{
     cell::RefCell,
     collections::BTreeMap,
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
 };
@@ -40,7 +43,7 @@ pub struct Git {
 
 impl Git {
     pub fn open(root: &Path) -> Result<Self> {
-        let settings = vec![("core.fsmonitor".into(), "false"), ("core.hooksPath".into(), "/dev/null")];
+        let settings = vec![("core.hooksPath".into(), "/dev/null")];
         let mut git = Self { root: root.to_owned(), settings, reader: RefCell::default() };
         let prefix = git.line(&["rev-parse", "--show-prefix"]).map_err(|failure| match failure.code {
             ErrorCode::Git => {
@@ -65,10 +68,8 @@ impl Git {
 
     /// It inherits `GIT_INDEX_FILE`, through which a pre-commit hook sees what is being committed.
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new("git");
-        command.current_dir(&self.root).args(arguments);
-        // A fetch for a partial clone would start the programs that the repository's settings name.
-        command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+        let mut command = git::offline_command(&self.root);
+        command.args(arguments);
         // Not `-c`, which cannot spell a filter with `=` in its name. Containers pass `safe.directory` this way too.
         let inherited: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
         for ((key, value), number) in self.settings.iter().zip(inherited..) {
@@ -131,22 +132,15 @@ impl Git {
     pub fn read<T>(&self, id: &str, read: impl FnOnce(u64, &mut dyn Read) -> io::Result<T>) -> io::Result<T> {
         let mut slot = self.reader.borrow_mut();
         if slot.is_none() {
-            let mut command = self.command(&["cat-file", "--batch=%(objectsize)"]);
+            let mut command = self.command(&git::BATCH);
             let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
             let output = BufReader::new(child.stdout.take().expect("stdout is piped"));
             *slot = Some((child, output));
         }
         let (child, output) = slot.as_mut().expect("it was just started");
         child.stdin.as_mut().expect("stdin is piped").write_all(format!("{id}\n").as_bytes())?;
-        let mut header = String::new();
-        output.read_line(&mut header)?;
-        let missing = |_| io::Error::other(format!("git does not have the object {id}; use a clone without --filter"));
-        let size = header.trim().parse().map_err(missing)?;
-        let mut content = output.take(size);
-        let result = read(size, &mut content);
-        io::copy(&mut content, &mut io::sink())?;
-        output.read_line(&mut header)?;
-        result
+        let missing = || io::Error::other(format!("git does not have the object {id}; use a clone without --filter"));
+        git::read_object(output, read)?.ok_or_else(missing)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::git::{Git, Listing as Files};
 use crate::files::{
-    disk::{Disk, Listing, LiveDisk, Node, Stamp, Text},
+    disk::{Disk, Excerpt, Listing, LiveDisk, Node, Stamp, Text},
     paths,
     text::{self, Fault},
 };
@@ -67,6 +67,13 @@ impl Disk for GitDisk<'_> {
         match self.stored_path(path) {
             Some(stored) => Ok(Arc::new(Text::new(text::decode(&self.bytes(&stored, cap)?)?))),
             None => LiveDisk::default().read(path, stamp, cap),
+        }
+    }
+
+    fn excerpt(&self, path: &Path, stamp: Stamp, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        match self.stored_path(path) {
+            Some(stored) => Ok(Arc::new(excerpt.of(&self.bytes(&stored, excerpt.max_bytes)?))),
+            None => LiveDisk::default().excerpt(path, stamp, excerpt),
         }
     }
 

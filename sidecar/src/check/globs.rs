@@ -4,10 +4,7 @@ use super::{
     finding::{Code, Findings, line_holding},
     rules::{Rules, text_of},
 };
-use crate::{
-    files::{gitignore::GitIgnore, paths},
-    pattern::glob::Glob,
-};
+use crate::{files::paths, git::ignore::GitIgnore, pattern::glob::Glob};
 use std::{collections::HashMap, path::Path};
 
 /// `files` is sorted.

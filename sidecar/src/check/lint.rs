@@ -5,7 +5,7 @@ use super::{
     rules::{Rules, text_of},
 };
 use crate::{
-    files::walk,
+    git::walk,
     project::{Item, Kind, Obstacle, Status},
     rules::{
         WarningKind,

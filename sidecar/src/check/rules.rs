@@ -2,6 +2,7 @@
 
 use crate::{
     files::disk::Text,
+    git::Checkout,
     guard::{Guard, GuardSource},
     project::{Item, Kind, table},
     rules::{
@@ -29,7 +30,7 @@ impl<'a> Rules<'a> {
     /// `files` are all of the project's, from its root. They lead to the rule folders of its packages.
     pub fn gather(view: &'a DiskView<'a>, root: &'a Path, files: &[String]) -> Self {
         let prefixes: BTreeSet<&str> = files.iter().filter_map(|file| holder_of(file)).chain([""]).collect();
-        let is_other_repository = |folder: &Path| view.locator.folder(&folder.join(".git")).is_ok();
+        let is_other_repository = |folder: &Path| Checkout::at(view.locator, folder).is_some();
         let holders = prefixes.into_iter().map(|prefix| root.iter().chain(Path::new(prefix)).collect::<PathBuf>());
         let holders: BTreeSet<_> =
             holders.filter(|holder| !view.chain_to(holder).into_iter().skip(1).any(is_other_repository)).collect();

@@ -218,10 +218,8 @@ impl<'a> Boundary<'a> {
         if is_own && self.project.as_ref() != Some(&root) { None } else { Some(root) }
     }
 
-    /// The nearest folder with a `.git` folder or file, below the home folder.
     fn repository_of(&self, folder: &Path) -> Option<PathBuf> {
-        let mut below_home = folder.ancestors().take_while(|folder| Some(*folder) != self.home.as_deref());
-        below_home.find(|folder| self.locator.folder(&folder.join(".git")).is_ok()).map(Path::to_owned)
+        checkout_root(self.locator, folder, self.home.as_deref()).map(Path::to_owned)
     }
 
     /// The nearest folder that is the session's, holds a tool's hidden folder on the way to `real`, or has a marker.
@@ -248,6 +246,12 @@ impl<'a> Boundary<'a> {
     fn holds_home(&self, folder: &Path) -> bool {
         self.home.as_ref().is_some_and(|home| home.starts_with(folder))
     }
+}
+
+/// The nearest folder with a `.git` folder or file, below `home`. Both paths are real.
+pub fn checkout_root<'p>(locator: &Locator, path: &'p Path, home: Option<&Path>) -> Option<&'p Path> {
+    let mut below_home = path.ancestors().take_while(|folder| Some(*folder) != home);
+    below_home.find(|folder| locator.folder(&folder.join(".git")).is_ok())
 }
 
 fn is_hidden(path: &Path) -> bool {

@@ -23,6 +23,14 @@ pub trait Disk {
     }
     /// The text of the file that `inspect` just gave `stamp` for.
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault>;
+    /// What `excerpt` takes from the file, which need not be text. A disk that has bytes must not keep this default.
+    fn excerpt(&self, path: &Path, stamp: Stamp, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        Ok(Arc::new(excerpt.of(self.read(path, stamp, excerpt.max_bytes)?.content.as_bytes())))
+    }
+    /// An environment variable that says where files are. An empty one counts as unset.
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok().filter(|value| !value.is_empty())
+    }
     /// The names in the folder that `inspect` just gave `stamp` for.
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault>;
     /// Whether this is the real file system and nobody records it. Only then may a request reuse an earlier one's work.
@@ -59,6 +67,27 @@ impl Text {
     pub fn new(mut content: String) -> Self {
         content.shrink_to_fit();
         Self { digest: text::digest(&content), content }
+    }
+}
+
+/// A way to take a text from the start of a file. Only that text is cached and recorded.
+pub struct Excerpt {
+    /// Tells it from the other excerpts of the same file.
+    pub name: &'static str,
+    pub max_bytes: u64,
+    pub take: fn(&[u8]) -> String,
+}
+
+impl Excerpt {
+    pub fn of(&self, bytes: &[u8]) -> Text {
+        Text::new((self.take)(bytes))
+    }
+
+    /// What the excerpt of the file at `path` is cached and recorded under. No path holds a NUL.
+    pub fn key(&self, path: &Path) -> PathBuf {
+        let mut key = path.as_os_str().to_owned();
+        key.extend(["\0", self.name].map(OsString::from));
+        key.into()
     }
 }
 
@@ -149,6 +178,11 @@ impl Disk for LiveDisk {
         let text = cached(&TEXTS, path, stamp, || text::read(path, cap).map(Text::new))?;
         text::within(&text.content, cap)?;
         Ok(text)
+    }
+
+    fn excerpt(&self, path: &Path, stamp: Stamp, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        let load = || Ok(excerpt.of(&text::read_start(path, excerpt.max_bytes)?));
+        if Stamp::VOUCHES_FOR_TEXT { cached(&TEXTS, &excerpt.key(path), stamp, load) } else { load().map(Arc::new) }
     }
 
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {

@@ -5,7 +5,7 @@
 
 use super::{
     cache::Weighed,
-    disk::{Disk, Listing, Node, Stamp, Text},
+    disk::{Disk, Excerpt, Listing, Node, Stamp, Text},
     locate::Locator,
     text::Fault,
 };
@@ -77,6 +77,14 @@ struct Observer<'a> {
 }
 
 impl Observer<'_> {
+    fn note_text(&self, path: &Path, stamp: Stamp, text: Result<Arc<Text>, Fault>) -> Result<Arc<Text>, Fault> {
+        if !Stamp::VOUCHES_FOR_TEXT {
+            self.is_conclusive.set(false);
+        }
+        self.note_content(path, stamp, &text);
+        text
+    }
+
     /// Notes that what is inside `path` was used, as it was under `stamp`.
     fn note_content<T>(&self, path: &Path, stamp: Stamp, content: &Result<T, Fault>) {
         let mut findings = self.findings.borrow_mut();
@@ -116,12 +124,11 @@ impl Disk for Observer<'_> {
     }
 
     fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault> {
-        if !Stamp::VOUCHES_FOR_TEXT {
-            self.is_conclusive.set(false);
-        }
-        let text = self.disk.read(path, stamp, cap);
-        self.note_content(path, stamp, &text);
-        text
+        self.note_text(path, stamp, self.disk.read(path, stamp, cap))
+    }
+
+    fn excerpt(&self, path: &Path, stamp: Stamp, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        self.note_text(path, stamp, self.disk.excerpt(path, stamp, excerpt))
     }
 
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {

@@ -1,7 +1,7 @@
 //! Resolving symbolic links one at a time, to learn where each of them is as well as where they lead.
 
 use super::{
-    disk::{Disk, Listing, Node},
+    disk::{Disk, Excerpt, Listing, Node, Text},
     paths, spelling,
     text::Fault,
 };
@@ -99,6 +99,14 @@ impl<'a> Locator<'a> {
         match folder.node {
             Node::Folder(stamp) => self.disk.list(&folder.real, stamp),
             _ => Err(Fault::Missing),
+        }
+    }
+
+    /// [`Disk::excerpt`] of the file that `path` leads to.
+    pub fn excerpt(&self, path: &Path, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        match self.folder(path)? {
+            Located { real, node: Node::File(stamp), .. } => self.disk.excerpt(&real, stamp, excerpt),
+            _ => Err(Fault::NotRegular),
         }
     }
 

@@ -101,6 +101,16 @@ pub fn read_bytes(path: &Path, cap: u64) -> Result<Vec<u8>, Fault> {
     Ok(bytes)
 }
 
+/// The first `max_bytes` of a file, or all of a shorter one.
+pub fn read_start(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(Fault::NotRegular);
+    }
+    let mut bytes = Vec::new();
+    open_without_waiting(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// A plain open waits for as long as another program holds a lease on the file, as file servers and sync tools do.
 fn open_without_waiting(path: &Path) -> io::Result<File> {
     let mut options = File::options();
@@ -113,6 +123,11 @@ fn open_without_waiting(path: &Path) -> io::Result<File> {
 pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed || text.contains('\0') { Err(Fault::Undecodable) } else { Ok(text.into_owned()) }
+}
+
+/// `decode` and `normalise`, with U+FFFD for what is not text. For files of which only the ASCII parts matter.
+pub fn decode_lossy(bytes: &[u8]) -> String {
+    normalise(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
 /// CRLF becomes `\n`, and so does CR in a text that has no other line end.

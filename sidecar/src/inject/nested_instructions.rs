@@ -7,7 +7,7 @@
 use super::{Decision, frame, instructions};
 use crate::{
     dsh::instructions::{InstructionChange, InstructionsSource},
-    files::{disk::Text, text},
+    files::{boundary, disk::Text, text},
     rules::escape,
     rules::{config::InjectMode, sources},
 };
@@ -59,8 +59,8 @@ impl Decision<'_> {
     pub(super) fn missing_instructions(&self) -> Vec<NestedFile> {
         let inputs = self.inputs;
         let Some(current) = inputs.current_folder().filter(|_| !self.touches.list.is_empty()) else { return vec![] };
-        let has_git = |folder: &&Path| inputs.locator.folder(&folder.join(".git")).is_ok();
-        let root = current.ancestors().find(has_git).unwrap_or(current);
+        // dsh's own search does not end at the home folder.
+        let root = boundary::checkout_root(inputs.locator, current, None).unwrap_or(current);
         let mut found = self.instruction_files_below(root, current);
         if !found.is_empty() {
             // This leaves out ignored folders and dependencies.

@@ -2,9 +2,9 @@
 
 use super::applies;
 use crate::{
-    files::{
-        gitignore::IgnoreRules,
-        text,
+    files::text,
+    git::{
+        ignore::IgnoreRules,
         walk::{Folder, Walk},
     },
     message,

@@ -24,10 +24,10 @@ use crate::{
     failure::Failure,
     files::{
         boundary::Boundary,
-        disk::Node,
         locate::Locator,
         paths::{self, UserFolders},
     },
+    git::Checkout,
 };
 use choices::{Choices, ProjectChoices};
 use schemars::JsonSchema;
@@ -84,7 +84,7 @@ impl<'a> Project<'a> {
             let cwd = locator.resolve(&paths::tidy(cwd));
             folders.extend(cwd.ancestors().take_while(|folder| folder.starts_with(root)).map(Path::to_owned));
         }
-        let key = root.map(|root| main_checkout(locator, root).unwrap_or_else(|| root.to_owned()));
+        let key = root.map(|root| key_of(locator, root, &choices));
         Self { locator, boundary, user, problem, folders, key, choices }
     }
 
@@ -145,21 +145,11 @@ impl<'a> Project<'a> {
     }
 }
 
-/// The checkout that `root` is a linked worktree of. git writes a pointer in each direction, and both must be there:
-/// an unpacked archive could otherwise borrow another project's choices with a `.git` file of its own.
-fn main_checkout(locator: &Locator, root: &Path) -> Option<PathBuf> {
-    let pointer = |file: &Path, prefix: &str| {
-        let located = locator.folder(file).ok()?;
-        let Node::File(stamp) = located.node else { return None };
-        let text = locator.disk.read(&located.real, stamp, 4096).ok()?;
-        let target = text.content.strip_prefix(prefix)?.trim();
-        Some(locator.resolve(&paths::tidy(&file.parent()?.join(target))))
-    };
-    let git_dir = pointer(&root.join(".git"), "gitdir:")?;
-    let shared = git_dir.parent().filter(|folder| folder.ends_with("worktrees"))?.parent()?;
-    if pointer(&git_dir.join("gitdir"), "")? != root.join(".git") {
-        return None;
+fn key_of(locator: &Locator, root: &Path, choices: &Choices) -> PathBuf {
+    match Checkout::at(locator, root).filter(Checkout::is_linked_worktree) {
+        // Version 0.1.0 stored the choices for a submodule's worktree under the submodule's git folder.
+        Some(worktree) if choices.projects.contains_key(&worktree.common_folder) => worktree.common_folder,
+        Some(worktree) => worktree.main_root().to_owned(),
+        None => root.to_owned(),
     }
-    // A bare repository has no checkout of its own, so its folder stands for it.
-    Some(if shared.ends_with(".git") { shared.parent()? } else { shared }.to_owned())
 }

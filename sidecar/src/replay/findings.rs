@@ -1,7 +1,7 @@
 //! What one request found on the disk. It stands in for the disk while recording and while replaying.
 
 use crate::files::{
-    disk::{Disk, Listing, Node, Stamp, Text},
+    disk::{Disk, Excerpt, Listing, Node, Stamp, Text},
     text::{self, Fault},
 };
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,9 @@ pub struct Findings<T = String, L = String> {
     /// For the paths that spell a name otherwise than the disk does.
     #[serde(default, rename = "storedNames", skip_serializing_if = "BTreeMap::is_empty")]
     stored_names: BTreeMap<String, String>,
+    /// The environment variables that were asked for and are set.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    variables: BTreeMap<String, String>,
 }
 
 pub type Loaded = Findings<Arc<Text>, Arc<Listing>>;
@@ -50,6 +53,7 @@ impl<T, L> Default for Findings<T, L> {
             texts: BTreeMap::new(),
             listings: BTreeMap::new(),
             stored_names: BTreeMap::new(),
+            variables: BTreeMap::new(),
         }
     }
 }
@@ -73,6 +77,7 @@ impl<T, L> Findings<T, L> {
             texts: each(self.texts, text)?,
             listings: each(self.listings, listing)?,
             stored_names: self.stored_names,
+            variables: self.variables,
         })
     }
 }
@@ -163,6 +168,24 @@ impl Disk for FrozenDisk<'_> {
                 texts.insert(key(path), seen.clone());
                 seen.into()
             }
+        }
+    }
+
+    fn excerpt(&self, path: &Path, stamp: Stamp, excerpt: &Excerpt) -> Result<Arc<Text>, Fault> {
+        let texts = &mut self.findings.borrow_mut().texts;
+        let own_key = key(&excerpt.key(path));
+        match (texts.get(&own_key), texts.get(&key(path))) {
+            (Some(seen), _) => seen.clone().into(),
+            // The sidecar that recorded has read the file whole.
+            (None, Some(Seen::Found(whole))) => Ok(Arc::new(excerpt.of(whole.content.as_bytes()))),
+            _ => texts.entry(own_key).or_insert(self.ask(|disk| disk.excerpt(path, stamp, excerpt))).clone().into(),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        match self.findings.borrow_mut().variables.entry(name.to_owned()) {
+            Entry::Occupied(known) => Some(known.get().clone()),
+            Entry::Vacant(new) => Some(new.insert(self.behind?.variable(name)?).clone()),
         }
     }
 

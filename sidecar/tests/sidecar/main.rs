@@ -14,6 +14,7 @@ mod commit_support;
 mod doctor;
 mod envs;
 mod file_edits;
+mod git;
 mod guard;
 mod guard_keys;
 mod hooks;

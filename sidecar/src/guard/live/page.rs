@@ -10,11 +10,10 @@ use crate::{
     failure::Result,
     files::{
         disk::{Disk, LiveDisk},
-        gitignore::IgnoreRules,
         locate::Locator,
         paths::{self, UserFolders},
-        walk::Walk,
     },
+    git::{ignore::IgnoreRules, walk::Walk},
     guard::{Guard, GuardAction, Offence, scan::is_rule_place, verify, violation::shown},
     message::Message,
     project::Project,

@@ -2,7 +2,8 @@
 
 use crate::{
     call::Change,
-    files::{disk::Node, gitignore::GitIgnore, text::Fault, walk::Walk},
+    files::{disk::Node, text::Fault},
+    git::{ignore::GitIgnore, walk::Walk},
     guard::MAX_FILE_BYTES,
     pattern::glob::{self, Glob},
     rules::sources::DiskView,

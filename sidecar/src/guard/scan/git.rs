@@ -5,20 +5,17 @@
 
 use super::Found;
 use crate::{
-    files::{paths, text},
+    files::{disk::LiveDisk, locate::Locator, paths},
+    git::{Checkout, objects},
     guard::{Guards, Line, Version, version::digest_of},
-    process::{self, Cancel, Limits},
 };
 use std::{
     collections::HashMap,
     fs,
     io::{Read, Seek, SeekFrom},
     path::{Path, PathBuf},
-    process::Command,
-    time::Duration,
 };
 
-const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 256 << 20 };
 const MAX_LOG_BYTES: u64 = 1 << 20;
 const MAX_STASHES: usize = 4;
 const MAX_REVISIONS: usize = 24;
@@ -36,11 +33,12 @@ pub struct Position {
 
 impl Position {
     pub fn of(checkout: &Path) -> Self {
-        let pointer = |file: PathBuf| {
-            text::read(&file, 4096).ok().map(|text| text.trim_start_matches("gitdir:").trim().to_owned())
+        let disk = LiveDisk::default();
+        let Some(Checkout { git_folder: own, common_folder: shared, .. }) =
+            Checkout::at(&Locator::new(&disk), checkout)
+        else {
+            return Self::default();
         };
-        let own = checkout.join(pointer(checkout.join(".git")).as_deref().unwrap_or(".git"));
-        let shared = own.join(pointer(own.join("commondir")).unwrap_or_default());
         let head_log = own.join("logs/HEAD");
         let stash_log = log_from(&shared.join("logs/refs/stash"), 0);
         let stashes = stash_log.lines().rev().take(MAX_STASHES).filter_map(entry).map(|entry| entry.new.to_owned());
@@ -154,41 +152,4 @@ fn versions_at(
     let names =
         paths().map(|path| format!("{revision}:{}", paths::with_slashes(path.strip_prefix(checkout).unwrap_or(path))));
     Some(paths().zip(objects(checkout, names)?).map(|(path, blob)| Some(guards.version(path, &blob?))).collect())
-}
-
-/// The content of each object, or `None` for a name that has none.
-fn objects(checkout: &Path, names: impl Iterator<Item = String>) -> Option<Vec<Option<Vec<u8>>>> {
-    let names: Vec<String> = names.map(|name| name.replace('\n', " ") + "\n").collect();
-    if names.is_empty() {
-        return Some(Vec::new());
-    }
-    let mut command = Command::new("git");
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
-        command.env_remove(name);
-    }
-    command.current_dir(checkout).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
-    command.args([
-        "--no-pager",
-        "--no-replace-objects",
-        "-c",
-        "core.fsmonitor=false",
-        "cat-file",
-        "--batch=%(objectsize)",
-    ]);
-    let outcome = process::run(command, names.concat().as_bytes(), LIMITS, &Cancel::new()).ok()?;
-    if outcome.code() != Some(0) || outcome.stdout.truncated {
-        return None;
-    }
-    let mut rest = outcome.stdout.bytes.as_slice();
-    let mut next = || {
-        let (header, after) = rest.split_at(rest.iter().position(|byte| *byte == b'\n')? + 1);
-        rest = after;
-        let Some(size) = str::from_utf8(header).ok().and_then(|size| size.trim().parse().ok()) else {
-            return Some(None);
-        };
-        let (object, after) = rest.split_at_checked(size)?;
-        rest = after.get(1..)?;
-        Some(Some(object.to_vec()))
-    };
-    names.iter().map(|_| next()).collect()
 }

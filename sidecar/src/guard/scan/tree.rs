@@ -6,8 +6,10 @@ use crate::{
     files::{
         cache::Weighed,
         disk::{LiveDisk, Stamp},
-        gitignore::{GitIgnore, IGNORE_FILE},
         locate::Locator,
+    },
+    git::{
+        ignore::{GitIgnore, IGNORE_FILE},
         walk::SKIPPED_FOLDERS,
     },
     guard::{Guards, MAX_FILE_BYTES, Version, version::BINARY_PROBE_BYTES},

@@ -2,7 +2,8 @@
 
 use super::report::UnloadedFolder;
 use crate::{
-    files::{paths, spelling, walk},
+    files::{paths, spelling},
+    git::walk,
     inject::{Decision, inputs::Inputs, triggers},
     message,
     message::Message,

@@ -26,7 +26,7 @@ pub use source::{Source, failures_to_look, rule_name};
 pub use view::DiskView;
 
 use super::{SessionFacts, reason::Reason};
-use crate::{files::gitignore::GitIgnore, project::Project};
+use crate::{git::ignore::GitIgnore, project::Project};
 use load::Loader;
 use project_settings::ProjectSettings;
 use std::{
@@ -99,7 +99,7 @@ pub fn folders_to_search<'a, 'p: 'a>(view: &'a DiskView, reached: impl Iterator<
     let mut holders = view.start.as_deref().map(|start| view.chain_to(start)).unwrap_or_default();
     let (Some(root), Some(start)) = (view.boundary.project.as_deref(), view.start.as_deref()) else { return holders };
 
-    let is_skipped = |folder: &Path| crate::files::walk::SKIPPED_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let is_skipped = |folder: &Path| crate::git::walk::SKIPPED_FOLDERS.iter().any(|name| folder.ends_with(name));
     let exists = |folder: &Path| view.locator.folder(folder).is_ok_and(|found| found.is_folder());
     let mut deeper = BTreeSet::new();
     for path in reached {

@@ -2,9 +2,9 @@
 
 use super::DiskView;
 use crate::{
-    files::{
-        gitignore::{GitIgnore, IgnoreRules},
-        locate::Located,
+    files::locate::Located,
+    git::{
+        ignore::{GitIgnore, IgnoreRules},
         walk::{self, Folder, Tree, Walk, WalkError},
     },
     message,

@@ -8,6 +8,7 @@ use crate::{
         paths::{self, UserFolders},
         text::Fault,
     },
+    git::Checkout,
     message,
     project::Project,
     rules::config::InjectConfig,
@@ -95,35 +96,14 @@ impl<'a> DiskView<'a> {
 
     /// The nearest linked worktree inside the project that is or holds `folder`.
     pub fn worktree_of(&self, folder: &Path) -> Option<PathBuf> {
-        self.chain_to(folder).into_iter().skip(1).rev().find(|folder| self.is_worktree(folder)).map(Path::to_owned)
-    }
-
-    /// A worktree's `.git` file points to `…/worktrees/NAME`. A submodule's points to `…/modules/PATH`, which lies
-    /// below `worktrees/NAME` when the submodule is inside a worktree.
-    fn is_worktree(&self, folder: &Path) -> bool {
-        let Some(git_folder) = self.git_pointer(folder) else { return false };
-        let is_in_worktrees = git_folder.parent().is_some_and(|parent| parent.ends_with("worktrees"));
-        is_in_worktrees || !git_folder.iter().any(|name| name == "modules")
-    }
-
-    /// The folder that a `.git` file in `folder` names, as it is written there.
-    fn git_pointer(&self, folder: &Path) -> Option<PathBuf> {
-        let text = self.read_git_file(&folder.join(".git"))?;
-        Some(text.content.trim().trim_start_matches("gitdir:").trim().into())
-    }
-
-    fn read_git_file(&self, path: &Path) -> Option<Arc<Text>> {
-        let Ok(Located { real, node: Node::File(stamp), .. }) = self.locator.folder(path) else { return None };
-        self.locator.disk.read(&real, stamp, 4096).ok()
+        let mut checkouts =
+            self.chain_to(folder).into_iter().skip(1).rev().filter_map(|root| Checkout::at(self.locator, root));
+        checkouts.find(Checkout::looks_like_worktree).map(|worktree| worktree.root)
     }
 
     /// The branch that is checked out in the repository or worktree around `folder`. `None` also for a detached head.
     pub fn branch(&self, folder: &Path) -> Option<String> {
-        let mut around = folder.ancestors().take_while(|folder| Some(*folder) != self.home());
-        let checkout = around.find(|folder| self.locator.folder(&folder.join(".git")).is_ok())?;
-        let git_folder = checkout.join(self.git_pointer(checkout).unwrap_or_else(|| ".git".into()));
-        let head = self.read_git_file(&git_folder.join("HEAD"))?;
-        head.content.trim().strip_prefix("ref: refs/heads/").map(str::to_owned)
+        Checkout::around(self.locator, folder, self.home())?.branch(self.locator)
     }
 
     /// Where a path of a worktree would be in the project itself.

@@ -2,14 +2,17 @@
 //!
 //! Listings are cached against each folder's stamp, so an unchanged tree costs one `lstat` a folder.
 
-use super::{
-    boundary::{Boundary, Breach},
-    disk::Listing,
-    gitignore::IgnoreRules,
-    locate::{Located, Locator},
-    text::Fault,
+use super::ignore::IgnoreRules;
+use crate::{
+    files::{
+        boundary::{Boundary, Breach},
+        disk::Listing,
+        locate::{Located, Locator},
+        text::Fault,
+    },
+    message,
+    message::Message,
 };
-use crate::{message, message::Message};
 use std::{collections::HashSet, path::Path, sync::Arc};
 
 pub const MAX_NAMES: usize = Listing::MAX_NAMES;
@@ -133,8 +136,8 @@ impl<'a> Walk<'a> {
                     if is_cycle || !link_targets.insert(inner.real.clone()) {
                         continue;
                     }
-                    // git does not look behind a link, so the patterns above it say nothing about what is there.
-                    rules = Some(IgnoreRules::default());
+                    // git does not look behind a link, so the project's patterns say nothing about what is there.
+                    rules = Some(rules.unwrap_or_default().only_global());
                 }
                 pending.push((prefix, inner, rules.filter(|_| !is_ignored), depth + 1));
             }

@@ -1,0 +1,62 @@
+//! Reading objects with `cat-file`, which runs no filter, hook or diff driver.
+
+use crate::process::{self, Cancel, Limits};
+use std::{
+    io::{self, BufRead, Read},
+    path::Path,
+    process::Command,
+    time::Duration,
+};
+
+const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 256 << 20 };
+
+/// The arguments with which git answers each name on its input in the form that [`read_object`] reads.
+pub const BATCH: [&str; 2] = ["cat-file", "--batch=%(objectsize)"];
+
+/// git in `root`, without the fetch of a partial clone: that would start the programs that its settings name.
+pub fn offline_command(root: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(root).args(["--no-pager", "-c", "core.fsmonitor=false"]);
+    command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+    command
+}
+
+/// The content of each object, or `None` for a name that has none. `None` in all when git could not say.
+pub fn objects(root: &Path, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<Option<Vec<u8>>>> {
+    let names: Vec<String> = names.into_iter().map(|name| name.as_ref().replace('\n', " ") + "\n").collect();
+    if names.is_empty() {
+        return Some(Vec::new());
+    }
+    let mut command = offline_command(root);
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
+        if !command.get_envs().any(|(own, _)| own == name) {
+            command.env_remove(name);
+        }
+    }
+    command.arg("--no-replace-objects").args(BATCH);
+    let outcome = process::run(command, names.concat().as_bytes(), LIMITS, &Cancel::new()).ok()?;
+    if outcome.code() != Some(0) || outcome.stdout.truncated {
+        return None;
+    }
+    let whole = |_, content: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let mut output = outcome.stdout.bytes.as_slice();
+    names.iter().map(|_| read_object(&mut output, whole).ok()).collect()
+}
+
+/// Hands `read` the size and content of the next object in `output`. `None` where git has no such object.
+pub fn read_object<T>(
+    output: &mut impl BufRead,
+    read: impl FnOnce(u64, &mut dyn Read) -> io::Result<T>,
+) -> io::Result<Option<T>> {
+    let mut header = String::new();
+    output.read_line(&mut header)?;
+    let Ok(size) = header.trim().parse() else { return Ok(None) };
+    let mut content = output.take(size);
+    let result = read(size, &mut content);
+    io::copy(&mut content, &mut io::sink())?;
+    output.read_line(&mut header)?;
+    result.map(Some)
+}
