@@ -396,10 +396,6 @@ export type CommandMatchResult =
       kind: 'text'
       note?: string | null
     }
-/**
- * The contract between dsh and the hooks of one file.
- */
-export type HookDialect = 'dsh' | 'claude'
 export type HookEvent =
   | 'SessionStart'
   | 'UserPromptSubmit'
@@ -541,6 +537,9 @@ export type HookEnding =
 export type HookObjection =
   | {
       kind: 'deny'
+      /**
+       * For the model; of a prompt, for the user.
+       */
       reason: string
     }
   | {
@@ -1126,18 +1125,11 @@ export interface Methods {
     result: HookRunResult
   }
   /**
-   * Plans, runs and judges an event's hooks. Never send it twice.
-   */
-  'hooks/run': {
-    params: HookRunParams
-    result: HookRunResult
-  }
-  /**
-   * Adds log events to the transcript that hooks read.
+   * Adds the events that a plan had no room for to the transcript.
    */
   'hooks/transcript': {
-    params: HookTranscriptParams
-    result: HookTranscriptResult
+    params: HookLog
+    result: HookLogMark
   }
   /**
    * Tells the model how hooks changed files that it knows.
@@ -1179,13 +1171,6 @@ export interface Methods {
    */
   'hooks/switch': {
     params: HookSwitchParams
-    result: HookEditResult
-  }
-  /**
-   * Names the dialect of hooks.json.
-   */
-  'hooks/setDialect': {
-    params: HookSetDialectParams
     result: HookEditResult
   }
   /**
@@ -3377,15 +3362,6 @@ export interface HookListResult {
    * The program that runs the commands.
    */
   shell: string
-  dialect: HookDialect
-  /**
-   * Set when the file names no dialect, and a guard in it that was written for Claude Code could miss calls.
-   */
-  dialectWarning?: string | null
-  /**
-   * It does not exist, or holds no key.
-   */
-  isEmpty: boolean
   allDisabled: boolean
   hooks: Hook[]
   /**
@@ -3439,6 +3415,21 @@ export interface Hook {
    */
   problem?: string | null
   warnings: string[]
+  keys: HookKeys
+}
+/**
+ * A hook as its file has it, with the keys that the editor does not show.
+ */
+export interface HookKeys {
+  own: {
+    [k: string]: unknown
+  }
+  /**
+   * Its group's, without `matcher` and `hooks`.
+   */
+  group: {
+    [k: string]: unknown
+  }
 }
 /**
  * A project's, a plugin's or another tool's file. The tab does not edit it.
@@ -3446,8 +3437,6 @@ export interface Hook {
 export interface HookSource {
   path: string
   origin: SetupOrigin
-  dialect: HookDialect
-  dialectWarning?: string | null
   isSandboxed: boolean
   /**
    * Why the file, or a part of it, is not used.
@@ -3464,27 +3453,17 @@ export interface HookReportResult {
   text: string
 }
 export interface HookEventsParams {
-  /**
-   * Without it, a malformed hooks.json is an error.
-   */
-  location?: SetupLocation | null
+  location?: SetupLocation
 }
 export interface HookEventsResult {
-  events: HookedEvent[]
+  /**
+   * Those that have hooks to run, or something to tell.
+   */
+  events: HookEvent[]
   /**
    * The answer holds until one of these files is made, changed or deleted.
    */
   files: string[]
-}
-/**
- * An event that has hooks to run, or something to tell.
- */
-export interface HookedEvent {
-  event: HookEvent
-  /**
-   * The longest that its `hooks/run` can take.
-   */
-  deadlineMs: number
 }
 export interface HookRunParams {
   occasion: HookOccasion
@@ -3506,9 +3485,9 @@ export interface HookSession {
    */
   projectDir: string
   /**
-   * dsh's own log.
+   * What the transcripts of this session and its conversation lack. Only the plan reads them.
    */
-  transcriptPath?: string
+  logs?: HookLog[]
   isSubagent?: boolean
   isFork?: boolean
   hasFullAccess?: boolean
@@ -3525,19 +3504,49 @@ export interface HookSession {
    */
   agentType?: string | null
 }
+/**
+ * The next part of a session's log.
+ */
+export interface HookLog {
+  sessionId: string
+  cwd: string
+  /**
+   * Where in the transcript `events` belong; 0 starts it afresh.
+   */
+  bytes: number
+  events: HookLogEvent[]
+  /**
+   * The number of the log's first event after `events`.
+   */
+  nextSeq: number
+  /**
+   * More events wait than one request may carry.
+   */
+  hasMore: boolean
+}
+export interface HookLogEvent {
+  type: string
+  /**
+   * In ISO 8601.
+   */
+  timestamp: string
+  data: unknown
+}
 export interface HookPlanResult {
   /**
-   * The queues run side by side, and the jobs of each one after another.
+   * These run side by side.
    */
-  queues: HookJob[][]
+  jobs: HookJob[]
   /**
    * Nothing waits for these. Each gets a verdict of its own.
    */
   background: HookJob[]
   /**
-   * `hooks/transcript` must be up to date before a job starts.
+   * By session: how far its transcript is written. While one is behind, `hooks/transcript` must go before the jobs.
    */
-  needsTranscript: boolean
+  transcripts: {
+    [k: string]: HookLogMark
+  }
   findings: HookFindings
 }
 export interface HookJob {
@@ -3555,7 +3564,6 @@ export interface HookJob {
 export interface HookSummary {
   id: string
   event: HookEvent
-  dialect: HookDialect
   command: string
   /**
    * The start of the command.
@@ -3571,10 +3579,6 @@ export interface HookSummary {
    */
   mayApprove: boolean
   wakesModel: boolean
-  /**
-   * To tell if it lets the call pass, because that may be for want of Claude Code's dialect.
-   */
-  dialectWarning?: string | null
 }
 export interface HookProcess {
   /**
@@ -3607,6 +3611,14 @@ export interface HookText {
   zh: string
 }
 /**
+ * How far a transcript is written, which is where the next `HookLog` starts.
+ */
+export interface HookLogMark {
+  seq: number
+  bytes: number
+  isBehind: boolean
+}
+/**
  * What went wrong, and what else the user is to be told.
  */
 export interface HookFindings {
@@ -3614,7 +3626,7 @@ export interface HookFindings {
   /**
    * The call may go on only if the user agrees to do without each of these.
    */
-  failedGuards: HookFailedGuard[]
+  failedChecks: FailedCheck[]
 }
 /**
  * For the user, never for the model.
@@ -3622,16 +3634,18 @@ export interface HookFindings {
 export interface HookNotice {
   kind: HookNoticeKind
   text: string
-  /**
-   * More for the conversation.
-   */
-  detail?: string | null
 }
-export interface HookFailedGuard {
+/**
+ * A hook or a guard that could have refused a call, and gave no answer. The user is asked whether to do without it.
+ */
+export interface FailedCheck {
   /**
    * Equal for failures with the same cause.
    */
   key: string
+  /**
+   * Whole sentences in English, which the model reads if the call is refused.
+   */
   cause: string
   /**
    * Of `cause`, for the user.
@@ -3640,6 +3654,10 @@ export interface HookFailedGuard {
 }
 export interface HookExecuteParams {
   process: HookProcess
+  /**
+   * The session's, whose `DSH_ENV_*` variables the hook gets.
+   */
+  environment?: EnvShellParams | null
 }
 /**
  * How a hook's process ended, here or in the sandbox.
@@ -3715,7 +3733,7 @@ export interface HookVerdict {
   /**
    * The call may go on only if the user agrees to do without each of these.
    */
-  failedGuards: HookFailedGuard[]
+  failedChecks: FailedCheck[]
 }
 /**
  * New arguments for the call, which every guard must check again.
@@ -3757,32 +3775,6 @@ export interface HookRun {
    */
   problemTexts: HookText[]
 }
-export interface HookTranscriptParams {
-  sessionId: string
-  cwd: string
-  /**
-   * The file's size after the last call; 0 starts it afresh.
-   */
-  bytes: number
-  /**
-   * The events of dsh's log since that call.
-   */
-  events: HookLogEvent[]
-}
-export interface HookLogEvent {
-  type: string
-  /**
-   * In ISO 8601.
-   */
-  timestamp: string
-  data: unknown
-}
-export interface HookTranscriptResult {
-  /**
-   * Null when the file was changed or deleted: send every event again.
-   */
-  bytes?: number | null
-}
 export interface HookChangesParams {
   event: HookEvent
   files: HookChangedFile[]
@@ -3807,10 +3799,6 @@ export interface HookChangesResult {
 export interface HookTestParams {
   hook: HookDraft
   /**
-   * The saved hook that the draft is of, whose other keys, such as `args`, apply.
-   */
-  id?: string | null
-  /**
    * An empty temporary folder when absent.
    */
   cwd?: string | null
@@ -3818,10 +3806,6 @@ export interface HookTestParams {
    * The JSON for the hook's stdin; a sample when absent.
    */
   input?: string | null
-  /**
-   * The dialect to use while hooks.json is new or empty.
-   */
-  newFileDialect?: HookDialect | null
 }
 export interface HookDraft {
   event: HookEvent
@@ -3839,6 +3823,10 @@ export interface HookDraft {
    * Absent leaves it as it is.
    */
   onFailure?: HookOnFailure | null
+  /**
+   * Of the hook that the draft was opened from. A test, and a hook that is saved as a new one, keep every other key.
+   */
+  original?: HookKeys | null
 }
 export interface HookPreviewResult {
   /**
@@ -3866,10 +3854,6 @@ export interface HookSaveParams {
    */
   id?: string | null
   hook: HookDraft
-  /**
-   * Written into the file when it is new or empty.
-   */
-  newFileDialect?: HookDialect | null
 }
 export interface HookEditResult {}
 export interface HookDeleteParams {
@@ -3881,13 +3865,6 @@ export interface HookSwitchParams {
    */
   id?: string | null
   enabled: boolean
-  /**
-   * Written into the file when it is new or empty.
-   */
-  newFileDialect?: HookDialect | null
-}
-export interface HookSetDialectParams {
-  dialect: HookDialect
 }
 export interface McpPlanParams {
   /**

@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto'
 /**
  * The id is random because a counter would repeat after a restart, and dsh refuses a log with two equal ids.
  * @param {string} text
- * @param {Message['source']} source its `kind` may never be `plugin`, and no field may be undefined
+ * @param {Message['source'] & Record<string, unknown>} source its `kind` may never be `plugin`, and no field may be undefined
  * @returns {Message}
  */
 export const userMessage = (text, source) => ({

@@ -2850,19 +2850,11 @@ var init_messages6 = __esm({
         condition: "Only if",
         conditionHint: "Optional. A rule on the call’s arguments, such as Bash(git push *) or Edit(*.ts).",
         askOnFailure: "If this hook fails, ask me before the call runs",
+        failureHint: "A crash, a timeout or a missing program is a failure. After a plain exit code 1 the call runs; only 2 denies it.",
         passesOnFailure: "Lets the call run if it fails",
         inBackground: "In the background",
         insideSandbox: "These run inside dsh’s sandbox, once you trust them on the Project tab.",
         outsideSandbox: "These run with your permissions, outside dsh’s sandbox.",
-        dialect: "Dialect of your hooks",
-        dialects: { claude: "Claude Code", dsh: "dsh" },
-        dialectHints: {
-          claude: "Hooks get Claude Code’s tool names and absolute paths, and run side by side.",
-          dsh: "Hooks get dsh’s tool names and paths as the model wrote them, and run one after another."
-        },
-        dialectWarning: "A guard written for Claude Code can miss calls here: it gets dsh’s tool names (bash, not Bash) and relative paths.",
-        useClaude: "Use Claude Code’s dialect",
-        keepDialect: "Keep as it is",
         programHint: (args) => `A program, started without a shell, with the arguments ${args}.`,
         command: "Command",
         commandHint: (shell) => `Runs in ${shell}, in the session’s folder, with the event as JSON on stdin.`,
@@ -2878,6 +2870,7 @@ var init_messages6 = __esm({
         input: "Test input",
         resetInput: "Back to the sample",
         wouldAsk: "In a conversation, you would be asked whether the call may run without this hook.",
+        wouldRun: "In a conversation, the call would run, and you would get a notice. Exit code 2 denies a call.",
         rewritten: "The arguments that the call would run with",
         running: "Running",
         toModel: "What the model would read",
@@ -2940,19 +2933,11 @@ var init_messages6 = __esm({
         condition: "仅当",
         conditionHint: "可选。针对调用参数的规则，例如 Bash(git push *) 或 Edit(*.ts)。",
         askOnFailure: "这个钩子失败时，先询问我再运行调用",
+        failureHint: "崩溃、超时或找不到程序都算失败。单纯以退出码 1 结束时调用仍会运行；只有 2 才会拒绝。",
         passesOnFailure: "失败时放行调用",
         inBackground: "在后台运行",
         insideSandbox: "在“项目”页信任之后，它们会在 dsh 沙箱内运行。",
         outsideSandbox: "它们使用你的权限，不受 dsh 沙箱限制。",
-        dialect: "你的钩子所用的方言",
-        dialects: { claude: "Claude Code", dsh: "dsh" },
-        dialectHints: {
-          claude: "钩子收到 Claude Code 的工具名和绝对路径，并且并行运行。",
-          dsh: "钩子收到 dsh 的工具名和模型写下的原始路径，并且依次运行。"
-        },
-        dialectWarning: "为 Claude Code 编写的防护在这里可能漏掉调用：它收到的是 dsh 的工具名（bash 而不是 Bash）和相对路径。",
-        useClaude: "改用 Claude Code 方言",
-        keepDialect: "保持现状",
         programHint: (args) => `不经 shell 直接启动的程序，参数为 ${args}。`,
         command: "命令",
         commandHint: (shell) => `由 ${shell} 在会话目录中运行，事件以 JSON 形式从 stdin 传入。`,
@@ -2968,6 +2953,7 @@ var init_messages6 = __esm({
         input: "测试输入",
         resetInput: "恢复为示例",
         wouldAsk: "在对话中，会询问你是否在没有这个钩子的情况下运行调用。",
+        wouldRun: "在对话中，调用仍会运行，你会收到一条通知。退出码 2 才会拒绝调用。",
         rewritten: "调用实际会使用的参数",
         running: "运行中",
         toModel: "模型会读到的内容",
@@ -3147,6 +3133,8 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
   const objection = result?.run.event === "PreToolUse" ? result.verdict.objection : void 0;
   const toModel = [objection?.kind === "deny" && objection.reason, result?.verdict.context].filter(Boolean).join("\n");
   const rewritten = result?.verdict.rewrite?.arguments;
+  const hasFailed = result?.run.event === "PreToolUse" && ["failed", "timedOut"].includes(result.run.status);
+  const wouldAsk = Boolean(result?.verdict.failedChecks.length);
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
     /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, children: [
       /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TextArea, { label: t.input, mono: true, rows: 10, value: input ?? sample, onChange: setInput }),
@@ -3172,7 +3160,7 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
       /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ErrorBanner, { error }),
       result && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, children: [
         /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RunOutput, { run: result.run }),
-        result.verdict.failedGuards.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "warning", children: t.wouldAsk }),
+        (wouldAsk || hasFailed) && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "warning", children: wouldAsk ? t.wouldAsk : t.wouldRun }),
         /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Excerpt, { label: t.rewritten, text: rewritten ? JSON.stringify(rewritten, null, 2) : void 0 }),
         /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Excerpt, { label: t.toModel, text: toModel })
       ] })
@@ -3212,9 +3200,9 @@ function HookEditor({ hook, shell, onClose }) {
   });
   const timeout = form.timeout.trim() ? Number(form.timeout) : void 0;
   const hasBadTimeout = timeout !== void 0 && !(timeout > 0 && Number.isFinite(timeout));
-  const draft = { ...form, timeout: hasBadTimeout ? void 0 : timeout };
+  const draft = { ...form, timeout: hasBadTimeout ? void 0 : timeout, original: hook?.keys };
   const isComplete = Boolean(form.command.trim()) && !hasBadTimeout;
-  const request = { hook: draft, id: hook?.id, workspaceId: testWorkspaceId };
+  const request = { hook: draft, workspaceId: testWorkspaceId };
   const preview = useCall("hooks/preview", request, { keepPrevious: true, delayMs: PREVIEW_DELAY_MS }).data;
   const subject = preview?.subject ?? "tool";
   async function save2() {
@@ -3268,14 +3256,17 @@ function HookEditor({ hook, shell, onClose }) {
             ...bind("timeout")
           }
         ) }),
-        form.event === "PreToolUse" && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
-          Checkbox,
-          {
-            checked: form.onFailure === "ask",
-            onChange: (asks) => setForm({ ...form, onFailure: asks ? "ask" : "allow" }),
-            children: t.askOnFailure
-          }
-        ),
+        form.event === "PreToolUse" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Stack, { gap: 4, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+            Checkbox,
+            {
+              checked: form.onFailure === "ask",
+              onChange: (asks) => setForm({ ...form, onFailure: asks ? "ask" : "allow" }),
+              children: t.askOnFailure
+            }
+          ),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: t.failureHint })
+        ] }),
         /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
           TestRun,
           {
@@ -3320,7 +3311,6 @@ function OtherFile({ file }) {
       ] }),
       children: [
         file.problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { tone: "warning", children: file.problem }),
-        file.dialectWarning && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { tone: "warning", children: file.dialectWarning }),
         file.hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(List, { children: file.hooks.map(({ hook, status, reason }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
           HookRow,
           {
@@ -3366,7 +3356,6 @@ function HooksTab() {
   const hooks = file?.hooks ?? [];
   const keyOf = (hook) => hook.event ?? hook.eventKey;
   const flip = (enabled, id) => void action.run(() => call("hooks/switch", { id, enabled }).finally(list.reload));
-  const setDialect = (dialect) => void action.run(() => call("hooks/setDialect", { dialect }).finally(list.reload));
   function row(hook, shell) {
     const label = labelOf(hook, t.otherType);
     return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
@@ -3430,28 +3419,12 @@ function HooksTab() {
         file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "neutral", children: t.allOff }),
         file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
         file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
-        file?.dialectWarning && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "warning", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Stack, { gap: 8, children: [
-          t.dialectWarning,
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Inline, { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { size: "sm", onClick: () => setDialect("claude"), children: t.useClaude }),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { size: "sm", onClick: () => setDialect("dsh"), children: t.keepDialect })
-          ] })
-        ] }) }),
         file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(EmptyState, { title: t.none, children: [
           t.noneHint,
           " ",
           /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: file.path })
         ] }),
         [.../* @__PURE__ */ new Set([...Object.keys(t.events), ...hooks.map(keyOf)])].map(section),
-        file && !file.isEmpty && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(SettingRow, { label: t.dialect, hint: t.dialectHints[file.dialect], children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
-          Select,
-          {
-            label: t.dialect,
-            value: file.dialect,
-            options: DIALECTS.map((value) => ({ value, label: t.dialects[value] })),
-            onChange: setDialect
-          }
-        ) }),
         file?.otherFiles.map((other) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(OtherFile, { file: other }, other.path)),
         /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RecentRuns, {}),
         editing && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
@@ -3477,7 +3450,7 @@ function HooksTab() {
     }
   );
 }
-var import_react26, import_jsx_runtime37, DIALECTS;
+var import_react26, import_jsx_runtime37;
 var init_HooksTab = __esm({
   "client/hooks/HooksTab.tsx"() {
     "use strict";
@@ -3491,7 +3464,6 @@ var init_HooksTab = __esm({
     init_OtherFile();
     init_Runs();
     import_jsx_runtime37 = require("react/jsx-runtime");
-    DIALECTS = ["claude", "dsh"];
   }
 });
 

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { Hook, HookDraft, HookEvent } from '../../schemas/protocol'
 import { CallError, call, useCall, useText } from '../core'
-import { Banner, Checkbox, Field, FormDialog, Select, TextArea, TextField } from '../ui'
+import { Banner, Checkbox, Field, FormDialog, Note, Select, Stack, TextArea, TextField } from '../ui'
 import { messages } from './messages'
 import { TestRun } from './TestRun'
 
@@ -34,9 +34,9 @@ export function HookEditor({ hook, shell, onClose }: HookEditorProps) {
 
   const timeout = form.timeout.trim() ? Number(form.timeout) : undefined
   const hasBadTimeout = timeout !== undefined && !(timeout > 0 && Number.isFinite(timeout))
-  const draft: HookDraft = { ...form, timeout: hasBadTimeout ? undefined : timeout }
+  const draft: HookDraft = { ...form, timeout: hasBadTimeout ? undefined : timeout, original: hook?.keys }
   const isComplete = Boolean(form.command.trim()) && !hasBadTimeout
-  const request = { hook: draft, id: hook?.id, workspaceId: testWorkspaceId }
+  const request = { hook: draft, workspaceId: testWorkspaceId }
   const preview = useCall('hooks/preview', request, { keepPrevious: true, delayMs: PREVIEW_DELAY_MS }).data
   // Most hooks are about tools, so their fields show until the first answer.
   const subject = preview?.subject ?? 'tool'
@@ -97,12 +97,15 @@ export function HookEditor({ hook, shell, onClose }: HookEditorProps) {
         />
       </Field>
       {form.event === 'PreToolUse' && (
-        <Checkbox
-          checked={form.onFailure === 'ask'}
-          onChange={(asks) => setForm({ ...form, onFailure: asks ? 'ask' : 'allow' })}
-        >
-          {t.askOnFailure}
-        </Checkbox>
+        <Stack gap={4}>
+          <Checkbox
+            checked={form.onFailure === 'ask'}
+            onChange={(asks) => setForm({ ...form, onFailure: asks ? 'ask' : 'allow' })}
+          >
+            {t.askOnFailure}
+          </Checkbox>
+          <Note>{t.failureHint}</Note>
+        </Stack>
       )}
       <TestRun
         key={form.event}

@@ -1,16 +1,14 @@
 import { useState } from 'react'
-import type { Hook, HookDialect } from '../../schemas/protocol'
+import type { Hook } from '../../schemas/protocol'
 import { call, useAction, useCall, useText } from '../core'
 import { Badge, Banner, Button, Code, DeleteDialog, EmptyState, ErrorBanner, IconButton, Inline, List } from '../ui'
-import { ScopePicker, Section, Select, SettingRow, Stack, Switch, TabPage, useScope } from '../ui'
+import { ScopePicker, Section, Switch, TabPage, useScope } from '../ui'
 import './api'
 import { HookEditor } from './HookEditor'
 import { HookRow, labelOf } from './HookRow'
 import { messages } from './messages'
 import { OtherFile } from './OtherFile'
 import { RecentRuns } from './Runs'
-
-const DIALECTS: HookDialect[] = ['claude', 'dsh']
 
 export function HooksTab() {
   const t = useText(messages)
@@ -23,8 +21,6 @@ export function HooksTab() {
   const keyOf = (hook: Hook) => hook.event ?? hook.eventKey
   const flip = (enabled: boolean, id?: string) =>
     void action.run(() => call('hooks/switch', { id, enabled }).finally(list.reload))
-  const setDialect = (dialect: HookDialect) =>
-    void action.run(() => call('hooks/setDialect', { dialect }).finally(list.reload))
 
   function row(hook: Hook, shell: string) {
     const label = labelOf(hook, t.otherType)
@@ -97,37 +93,12 @@ export function HooksTab() {
       {file?.allDisabled && <Banner tone="neutral">{t.allOff}</Banner>}
       {file && file.problems.length > 0 && <Banner tone="danger">{file.problems.join('\n')}</Banner>}
       {file && file.warnings.length > 0 && <Banner tone="warning">{file.warnings.join('\n')}</Banner>}
-      {file?.dialectWarning && (
-        <Banner tone="warning">
-          <Stack gap={8}>
-            {t.dialectWarning}
-            <Inline>
-              <Button size="sm" onClick={() => setDialect('claude')}>
-                {t.useClaude}
-              </Button>
-              <Button size="sm" onClick={() => setDialect('dsh')}>
-                {t.keepDialect}
-              </Button>
-            </Inline>
-          </Stack>
-        </Banner>
-      )}
       {file && !hooks.length && (
         <EmptyState title={t.none}>
           {t.noneHint} <Code>{file.path}</Code>
         </EmptyState>
       )}
       {[...new Set([...Object.keys(t.events), ...hooks.map(keyOf)])].map(section)}
-      {file && !file.isEmpty && (
-        <SettingRow label={t.dialect} hint={t.dialectHints[file.dialect]}>
-          <Select
-            label={t.dialect}
-            value={file.dialect}
-            options={DIALECTS.map((value) => ({ value, label: t.dialects[value] }))}
-            onChange={setDialect}
-          />
-        </SettingRow>
-      )}
       {file?.otherFiles.map((other) => (
         <OtherFile key={other.path} file={other} />
       ))}

@@ -27,7 +27,6 @@ export function OtherFile({ file }: { file: HookSource }) {
       }
     >
       {file.problem && <Banner tone="warning">{file.problem}</Banner>}
-      {file.dialectWarning && <Banner tone="warning">{file.dialectWarning}</Banner>}
       {file.hooks.length > 0 && (
         <List>
           {file.hooks.map(({ hook, status, reason }) => (

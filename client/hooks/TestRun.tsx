@@ -41,6 +41,8 @@ export function TestRun({ request, canRun, sample, onWorkspaceChange }: TestRunP
   const objection = result?.run.event === 'PreToolUse' ? result.verdict.objection : undefined
   const toModel = [objection?.kind === 'deny' && objection.reason, result?.verdict.context].filter(Boolean).join('\n')
   const rewritten = result?.verdict.rewrite?.arguments
+  const hasFailed = result?.run.event === 'PreToolUse' && ['failed', 'timedOut'].includes(result.run.status)
+  const wouldAsk = Boolean(result?.verdict.failedChecks.length)
   return (
     <Stack gap={8} role="group" aria-label={t.test}>
       <Fold title={t.input}>
@@ -82,7 +84,7 @@ export function TestRun({ request, canRun, sample, onWorkspaceChange }: TestRunP
           {result && (
             <Stack gap={8}>
               <RunOutput run={result.run} />
-              {result.verdict.failedGuards.length > 0 && <Note tone="warning">{t.wouldAsk}</Note>}
+              {(wouldAsk || hasFailed) && <Note tone="warning">{wouldAsk ? t.wouldAsk : t.wouldRun}</Note>}
               <Excerpt label={t.rewritten} text={rewritten ? JSON.stringify(rewritten, null, 2) : undefined} />
               <Excerpt label={t.toModel} text={toModel} />
             </Stack>

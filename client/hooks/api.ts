@@ -3,8 +3,6 @@ import type { HookRuns } from '../../shim/extensions/hooks/page.types'
 
 export interface TestRequest {
   hook: HookDraft
-  /** The saved hook that is being edited. */
-  id?: string
   workspaceId?: string
   input?: string
 }

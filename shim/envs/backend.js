@@ -36,6 +36,14 @@ export class Backend {
   }
 
   /**
+   * @param {string} sessionId
+   * @returns {Promise<EnvScope>}
+   */
+  async scopeOf(sessionId) {
+    return { session: await this.#sessions.describe(sessionId), config: this.config }
+  }
+
+  /**
    * @template {Exclude<keyof Methods & `envs/${string}`, 'envs/declaration'>} Name
    * @param {Name} method
    * @param {string} sessionId

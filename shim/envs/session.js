@@ -1,7 +1,7 @@
 // A session's environment, for other rows that start programs of their own.
 import { SHELL } from '../shell-prelude.js'
 
-/** @import { EnvShell } from '../../schemas/protocol.js' */
+/** @import { EnvShell, EnvShellParams } from '../../schemas/protocol.js' */
 /** @import { Context } from '../host.js' */
 /** @import { Backend } from './backend.js' */
 
@@ -31,4 +31,15 @@ export function shareWithOtherRows(ctx, backend) {
 export async function sessionEnvironment(sessionId, { signal } = {}) {
   if (!running) return { variables: {} }
   return running.call('envs/shell', sessionId, { dialect: SHELL }, { signal, repeatable: true })
+}
+
+/**
+ * What the sidecar needs to look up the same environment within another request. Never rejects: the row tells of its
+ * own failures at the next shell call.
+ * @param {string} sessionId
+ * @returns {Promise<EnvShellParams | undefined>} undefined while the row is off
+ */
+export async function environmentScope(sessionId) {
+  const scope = await running?.scopeOf(sessionId).catch(() => undefined)
+  return scope && { ...scope, dialect: SHELL }
 }

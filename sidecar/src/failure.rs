@@ -1,4 +1,4 @@
-//! The error that a feature hands to its caller.
+//! The error that a feature hands to its caller, and the check that gave no answer.
 
 use crate::{library_errors, message, message::Message};
 use schemars::JsonSchema;
@@ -113,4 +113,22 @@ pub enum ErrorCode {
     UnusableFolder,
     Usage,
     WorkspaceNotFound,
+}
+
+/// A hook or a guard that could have refused a call, and gave no answer. The user is asked whether to do without it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct FailedCheck {
+    /// Equal for failures with the same cause.
+    pub key: String,
+    /// Whole sentences in English, which the model reads if the call is refused.
+    pub cause: String,
+    /// Of `cause`, for the user.
+    #[serde(default, skip_serializing_if = "Message::is_needless_translation")]
+    pub translation: Message,
+}
+
+impl From<Message> for FailedCheck {
+    fn from(cause: Message) -> Self {
+        Self { key: cause.english().to_owned(), cause: cause.english().to_owned(), translation: cause }
+    }
 }

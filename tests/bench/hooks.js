@@ -19,16 +19,13 @@ async function spawnDirectly(shell, cwd, call) {
 export default (binary) =>
   withSidecar(binary, async (sidecar, cwd) => {
     const runner = new Runner({ inject() {}, get() {} }, sidecar)
-    const agent = { session: { id: 'bench', header: { cwd } } }
+    const agent = { session: { id: 'bench', header: { cwd }, seq: 0, snapshotEvents: () => [] } }
     const { signal } = new AbortController()
     const { shell } = await sidecar.call('hooks/list', {})
     const compare = (others, inputBytes) => {
       const matchers = ['Write', ...Array.from({ length: others }, (_, index) => `other_${index}`)]
       const groups = matchers.map((matcher) => ({ matcher, hooks: [{ type: 'command', command: 'true' }] }))
-      fs.writeFileSync(
-        path.join(process.env.DSH_HOME, 'hooks.json'),
-        JSON.stringify({ dialect: 'dsh', hooks: { PreToolUse: groups } }),
-      )
+      fs.writeFileSync(path.join(process.env.DSH_HOME, 'hooks.json'), JSON.stringify({ hooks: { PreToolUse: groups } }))
       const call = { id: 'call', name: 'write', input: { file_path: 'a.txt', content: 'x'.repeat(inputBytes) } }
       const ours = async () => {
         await runner.run(agent, 'PreToolUse', () => ({ call }), signal)

@@ -16,14 +16,11 @@ const HOME_FILES = {
   '.dsh/commands/broken.md': '---\ndescription: 未闭合\n',
   '.dsh/skills/broken/SKILL.md': '---\nname: broken\n---\n',
   '.dsh/mcp.json': JSON.stringify({ mcpServers: { gone: { command: 'no-such-server' } } }),
-  '.dsh/hooks.json': hooksJson(
-    {
-      PreToolUse: { matcher: 'Read', command: 'kill -9 $$' },
-      PostToolUse: { matcher: '(', command: 'true' },
-      Stop: { command: 'false' },
-    },
-    { dialect: 'claude' },
-  ),
+  '.dsh/hooks.json': hooksJson({
+    PreToolUse: { matcher: 'Read', command: 'kill -9 $$' },
+    PostToolUse: { matcher: '(', command: 'true' },
+    Stop: { command: 'false' },
+  }),
 }
 const ENTRIES = [
   { path: '风格.md', mode: 'system' },

@@ -11,7 +11,7 @@ const HOOKS = `{
   "hooks": {
     "UserPromptSubmit": [
       { "hooks": [{ "type": "command", "command": "python3 \${CLAUDE_PLUGIN_ROOT}/check.py", "enabled": false }] },
-      { "hooks": [{ "type": "command", "command": "! grep -q sk- || { echo 'No keys, please.' >&2; exit 2; }", "async": true }] }
+      { "hooks": [{ "type": "command", "command": "! grep -q sk- || { echo 'No keys, please.' >&2; exit 2; }", "once": true }] }
     ],
     "TeammateIdle": [{ "hooks": [{ "type": "command", "command": "notify-send <b>dsh</b>" }] }]
   }
@@ -153,7 +153,7 @@ test('a hook is tested, cancelled and saved beside what is not supported', async
   await page.keyboard.press('Escape')
   await button('Cancel', page.getByRole('dialog', { name: 'Discard your changes?' })).click()
   await save()
-  assert.ok(['// mine', '"async": true', 'notify-send', 'Not today'].every((text) => read(hooksFile()).includes(text)))
+  assert.ok(['// mine', '"once": true', 'notify-send', 'Not today'].every((text) => read(hooksFile()).includes(text)))
 })
 
 test('both work from the composer', async () => {

@@ -1,4 +1,4 @@
-// The Hooks tab's dialect, origins and test input, and what hooks show in a chat.
+// The Hooks tab's origins and test input, and what hooks show in a chat.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
@@ -70,11 +70,11 @@ test('the editor warns of a matcher that fits no tool, and tests the input that 
   await dialog().getByText('Denied by a hook: No', { exact: true }).waitFor()
   await app.audit('hooks-editor', dialog())
   await save()
-  const { dialect, hooks } = JSON.parse(stored())
-  assert.deepEqual([dialect, hooks.PreToolUse[0].hooks[0].if], ['claude', 'Bash(rm *)'])
+  const { hooks, ...others } = JSON.parse(stored())
+  assert.deepEqual([others, hooks.PreToolUse[0].hooks[0].if], [{}, 'Bash(rm *)'])
 })
 
-test("an older file is switched with one click, an edit keeps its comments, and a project's hooks show their origin", async () => {
+test("an edit keeps its comments, and a project's hooks show their origin", async () => {
   fs.writeFileSync(file, HOOKS)
   await page.getByRole('combobox', { name: 'Scope' }).selectOption({ label: 'demo' })
   const ofProject = page.getByRole('region', { name: '.claude/settings.json' })
@@ -82,13 +82,35 @@ test("an older file is switched with one click, an edit keeps its comments, and 
   await ofProject.getByText('you have not trusted').waitFor()
   await app.audit('hooks-tab', page.getByRole('tabpanel'))
 
-  await button('Use Claude Code’s dialect').click()
-  await page.getByText('can miss calls').waitFor({ state: 'detached' })
-  assert.equal(stored().replace('  "dialect": "claude",\n', ''), HOOKS)
   await button('Edit first.sh').click()
   await field('Matcher').fill('Write')
   await save()
   assert.match(stored(), /"Write", \/\/ files.*retired\.sh.*first\.sh" } \/\/ keep me.*"Edit".*second\.sh/s)
+})
+
+test('a test run says whether the call would run, and a hook saved as a new one keeps every key', async () => {
+  const keys = { command: 'node', args: ['-e', 'process.exit(1)'], statusMessage: 'Checking', async: false }
+  const reopen = async (hook) => {
+    fs.writeFileSync(file, hooksJson({ PreToolUse: hook }))
+    await page.getByRole('tab', { name: 'Commands' }).click()
+    await page.getByRole('tab', { name: 'Hooks' }).click()
+    await button(`Edit node ${hook.args.join(' ')}`).click()
+    await button('Test run').click()
+  }
+  await reopen({ ...keys, args: ['-e', 'null.x'] })
+  await dialog().getByText('you would be asked whether').waitFor()
+  await app.screenshot('hooks-crash')
+  await button('Cancel').click()
+  await reopen(keys)
+  await dialog().getByText('the call would run, and you would get a notice').waitFor()
+  await app.screenshot('hooks-exit-1')
+
+  fs.writeFileSync(file, '{}')
+  await field('Timeout in seconds').fill('5')
+  await button('Save').click()
+  await button('Save as a new hook').click()
+  await dialog().waitFor({ state: 'detached' })
+  assert.deepEqual(JSON.parse(stored()).hooks.PreToolUse[0].hooks, [{ type: 'command', ...keys, timeout: 5 }])
 })
 
 test('a slow hook is named in the chat, and Stop puts the prompt back', async () => {
@@ -108,7 +130,7 @@ test('a guard that fails asks in the real panels, also under full access', async
     ['approved.txt', /^Allow/],
     ['answered.txt', /Go on without that check/],
   ]) {
-    fs.writeFileSync(file, hooksJson({ PreToolUse: `./gone-${name}` }, { dialect: 'claude' }))
+    fs.writeFileSync(file, hooksJson({ PreToolUse: `./gone-${name}` }))
     const drop = host.model.script(() => true, [write(name)])
     await app.composer.fill('write it')
     await button('Send message').click()

@@ -60,13 +60,35 @@ test('widely copied guards stop a shell call, text for a terminal, and a relativ
   assert.deepEqual([has(session, 'keep/a'), has(session, 'gen'), has(session, 'a.txt')], [true, false, true])
 })
 
-test('without a dialect the same guard gets what it always got, and the chat says so once', async () => {
-  host.setHooks({ PreToolUse: JQ_GUARD }, {})
-  const session = await host.session({ files: { 'keep/a': '' } })
-  await session.send('go', [bash('ls'), bash('rm -rf keep')])
-  assert.equal(has(session, 'keep'), false)
-  await waitFor(async () => (await noticesWith(session, '"dialect": "claude"')).length)
-  assert.equal((await noticesWith(session, '"dialect": "claude"')).length, 1)
+test('a guard that crashes asks, and after a plain exit 1 the call runs', async () => {
+  const session = await host.session()
+  for (const [name, command] of Object.entries({
+    python: 'python3 -c "import no_such_module"',
+    node: 'node -e null.x',
+    plain: 'echo Careful >&2; exit 1',
+  })) {
+    host.setHooks({ PreToolUse: command })
+    await session.send('go', [write(name)])
+    const asked = await host.takeAsked()
+    assert.deepEqual([has(session, name), asked.length], name === 'plain' ? [true, 0] : [false, 1])
+  }
+  await waitFor(async () => (await noticesWith(session, 'exit code 1: Careful')).length)
+})
+
+test('a hook that is added to a long chat reads all of it, also after its transcript was deleted', async () => {
+  const session = await host.session()
+  const calls = Array.from({ length: 110 }, (_, index) => toolCall('read', { file_path: `none-${index}` }))
+  await session.send('first', [toolCalls(...calls)])
+  host.setHooks({ Stop: 'file=$(jq -r .transcript_path); mv "$file" transcript' })
+  for (const prompt of ['second', 'third']) {
+    await session.send(prompt)
+    const contents = read(session, 'transcript')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).message.content)
+    assert.equal(contents.flat().filter(({ type }) => type === 'tool_result').length, 110)
+    assert.ok(contents.includes('first') && contents.includes(prompt))
+  }
 })
 
 test('a guard that cannot start asks once: a no holds for the turn, and a yes for the chat', async () => {
@@ -350,7 +372,7 @@ test("a project's hooks are sandboxed, and neither they nor a plugin's can appro
   const allow = answering({ decision: { behavior: 'allow' } })
   const start = `echo "$DSH_PROJECT_DIR" > inside; touch '${outside}/escaped'; echo 'export FROM=project' >> "$CLAUDE_ENV_FILE"; echo STARTED`
   const cwd = host.project({
-    '.dsh/hooks.json': hooksJson({ SessionStart: start }, { dialect: 'claude' }),
+    '.dsh/hooks.json': hooksJson({ SessionStart: start }),
     '.claude/settings.local.json': hooksJson({ PermissionRequest: allow }),
   })
   const plugin = path.join(host.home.path, 'kit')
@@ -379,7 +401,7 @@ test("under headless a project's hooks run, a failed guard refuses with its caus
   const end = `touch '${outside}/escaped'; echo "[$MY_TOKEN]" > ended`
   const cwd = host.project({
     ...PROJECT,
-    '.dsh/hooks.json': hooksJson({ SessionEnd: { command: end, timeout: 60 } }, { dialect: 'claude' }),
+    '.dsh/hooks.json': hooksJson({ SessionEnd: { command: end, timeout: 60 } }),
   })
   host.choose(cwd, 'trust')
   host.setHooks({ PreToolUse: { matcher: 'Bash', command: './gone.sh' } })

@@ -69,9 +69,12 @@ test('every event of a turn runs once, in order, and silent hooks change no requ
   assert.deepEqual([start.source, start.session_id, start.cwd], ['startup', session.id, session.cwd])
   assert.ok(fs.existsSync(stop.transcript_path))
   assert.equal(prompt.prompt, 'hello')
-  assert.deepEqual([pre.tool_name, pre.tool_input], ['write', { file_path: 'a.txt', content: 'x' }])
+  assert.deepEqual(
+    [pre.tool_name, pre.tool_input],
+    ['Write', { file_path: path.join(session.cwd, 'a.txt'), content: 'x' }],
+  )
   assert.equal(post.tool_use_id, pre.tool_use_id)
-  assert.match(post.tool_response, /a\.txt/)
+  assert.match(post.tool_response.filePath, /a\.txt/)
   assert.deepEqual([stop.stop_hook_active, stop.last_assistant_message, rest], [false, 'Written.', []])
   assert.match((await session.command('/hooks')).text, /PreToolUse: cat >> log/)
 })
@@ -212,7 +215,7 @@ test('a subagent runs tool hooks only, and their messages reach its parent', asy
   await rowWith(session, 'from the child')
   await waitFor(() => has(session, 'child.txt'))
   drop()
-  const ofChild = logged(session).filter((input) => input.session_id !== session.id)
+  const ofChild = logged(session).filter((input) => input.agent_id)
   assert.deepEqual(
     ofChild.map((input) => input.hook_event_name),
     ['PreToolUse'],

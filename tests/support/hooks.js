@@ -25,7 +25,7 @@ export async function startHooksHost(options) {
 
   const file = path.join(host.home.dshHome, 'hooks.json')
   return Object.assign(host, {
-    setHooks: (events, top = { dialect: 'claude' }) => fs.writeFileSync(file, hooksJson(events, top)),
+    setHooks: (events) => fs.writeFileSync(file, hooksJson(events)),
     choose: (cwd, ...words) =>
       execFileSync(SIDECAR, ['project', ...words, '--cwd', cwd], { env: host.home.environment('') }),
     answerWith: (saysYes) => host.run((_, value, { state }) => void (state.saysYes = value), saysYes),
@@ -34,13 +34,13 @@ export async function startHooksHost(options) {
 }
 
 /** Each event has a command, a hook's keys with its `matcher`, or a list of those. */
-export function hooksJson(events, top = {}) {
+export function hooksJson(events) {
   const groupOf = (hook) => {
     const { matcher, ...keys } = typeof hook === 'string' ? { command: hook } : hook
     return { matcher, hooks: [{ type: 'command', ...keys }] }
   }
   const groups = Object.entries(events).map(([event, hooks]) => [event, [hooks].flat().map(groupOf)])
-  return JSON.stringify({ ...top, hooks: Object.fromEntries(groups) })
+  return JSON.stringify({ hooks: Object.fromEntries(groups) })
 }
 
 export const answering = (output) => `echo '${JSON.stringify({ hookSpecificOutput: output })}'`

@@ -1,10 +1,9 @@
 // Hooks: the user's commands that run at points of a session. See docs/hooks.md.
 import { useSidecar } from '../../sidecar/index.js'
-import { ExitSandbox } from './exit-sandbox.js'
-import { KnownFiles } from './known-files.js'
+import { followKnownFiles } from './known-files.js'
 import { exposeToPage } from './page.js'
 import { Runner } from './runner.js'
-import { Sessions } from './sessions.js'
+import { followSessions } from './sessions.js'
 import { ToolHooks } from './tools.js'
 import { hookPrompts, hookStops } from './turns.js'
 
@@ -17,16 +16,10 @@ const SHUTDOWN_GRACE_MS = 4000
 /** @param {Context} ctx */
 export function apply(ctx) {
   const sidecar = useSidecar(ctx)
-  const exitSandbox = new ExitSandbox(ctx)
-  const runner = new Runner(ctx, sidecar, exitSandbox)
-  const sessions = new Sessions(ctx, runner)
-  const knownFiles = new KnownFiles(ctx, sidecar, runner)
-  runner.background = sessions
-  // One listener for both, because each one costs dsh time at every event of every session.
-  ctx.on('session/event', (session, event) => {
-    exitSandbox.follow(session, event)
-    sessions.follow(session, event)
-  })
+  const runner = new Runner(ctx, sidecar)
+  const sessions = followSessions(ctx, runner)
+  const knownFiles = followKnownFiles(ctx, sidecar, runner)
+  runner.sessions = sessions
   hookPrompts(ctx, runner, sessions)
   hookStops(ctx, knownFiles, sessions)
   new ToolHooks(ctx, runner, knownFiles).listen()

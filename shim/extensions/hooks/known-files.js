@@ -8,38 +8,60 @@ import { LOST } from '../../wording.js'
 /** @import { Runner } from './runner.js' */
 
 /** @typedef {{ target: FileTarget, version: unknown }} KnownFile */
+/** @typedef {ReturnType<typeof followKnownFiles>} KnownFiles */
 
 /** Each file costs two `stat` calls whenever hooks run after a tool call. */
 const FILES_PER_SESSION = 50
 
-export class KnownFiles {
-  #ctx
-  #sidecar
-  #runner
-  /** The most recently seen last. @type {WeakMap<Session, Map<unknown, KnownFile>>} */
-  #bySession = new WeakMap()
+/**
+ * @param {Context} ctx
+ * @param {Connection} sidecar
+ * @param {Runner} runner
+ */
+export function followKnownFiles(ctx, sidecar, runner) {
+  /** The most recently seen last. @type {WeakMap<Session, KnownFile[]>} */
+  const bySession = new WeakMap()
+  const fs = () => /** @type {FileSystem | undefined} */ (ctx.get('fs'))
+  const versionOf = async (/** @type {KnownFile} */ { target }) =>
+    (
+      await fs()
+        ?.stat(target)
+        .catch(() => {})
+    )?.version
+
+  ctx.on('fs/observed', (target, { version }, actor) => {
+    if (!actor?.agent) return
+    const others =
+      bySession.get(actor.agent.session)?.filter((file) => file.target.targetKey !== target.targetKey) ?? []
+    bySession.set(actor.agent.session, [...others, { target, version }].slice(-FILES_PER_SESSION))
+  })
 
   /**
-   * @param {Context} ctx
-   * @param {Connection} sidecar
-   * @param {Runner} runner
+   * Call it before hooks run, and its result after them. Neither rejects.
+   * @param {Agent} agent
+   * @param {HookEvent} event
+   * @param {ToolResult} [result] of the call that the event is about
+   * @returns {Promise<() => Promise<string | null | void>>} gives what the model must be told
    */
-  constructor(ctx, sidecar, runner) {
-    this.#ctx = ctx
-    this.#sidecar = sidecar
-    this.#runner = runner
-    ctx.on('fs/observed', (target, { version }, actor) => {
-      if (!actor?.agent) return
-      const files = this.#bySession.get(actor.agent.session) ?? new Map()
-      this.#bySession.set(actor.agent.session, files)
-      files.delete(target.targetKey)
-      if (version !== undefined) files.set(target.targetKey, { target, version })
-      if (files.size > FILES_PER_SESSION) files.delete(files.keys().next().value)
-    })
-  }
-
-  get #fs() {
-    return /** @type {FileSystem | undefined} */ (this.#ctx.get('fs'))
+  async function watch(agent, event, result) {
+    const known = bySession.get(agent.session) ?? []
+    const before = await Promise.all(known.map(versionOf))
+    const upToDate = known.filter(({ version }, index) => version !== undefined && version === before[index])
+    async function compare() {
+      const now = await Promise.all(upToDate.map(async (file) => ({ ...file, version: await versionOf(file) })))
+      const changed = now.filter(({ version }, index) => version !== upToDate[index].version)
+      if (changed.length === 0) return
+      const written = /** @type {{ path?: string, after?: string } | undefined} */ (result?.value)
+      const paths = changed.map(({ target }) => fs()?.processPath(target) ?? '')
+      const files = paths.map((path) => ({ path, knownText: path === written?.path ? written.after : undefined }))
+      const { context, knownAgain } = await sidecar.call('hooks/changes', { event, files }, { repeatable: true })
+      // The versions are from before the sidecar read the files, so a later change still counts as one.
+      for (const { target, version } of changed.filter((_, index) => knownAgain.includes(paths[index]))) {
+        ctx.emit('fs/observed', target, { kind: 'present', version }, { agent })
+      }
+      return context
+    }
+    return () => compare().catch((error) => runner.tellFailure(agent, LOST.hookChanges, error))
   }
 
   /**
@@ -48,52 +70,16 @@ export class KnownFiles {
    * @param {HookEvent} event
    * @param {() => object} data
    * @param {AbortSignal} signal
-   * @param {ToolResult} [result] of the call that the event is about
-   * @returns {Promise<{ verdict: HookVerdict, changes?: string | null }>} `changes` must reach the model
-   */
-  async runAndCompare(agent, event, data, signal, result) {
-    /** @type {KnownFile[]} */
-    let upToDate = []
-    const verdict = await this.#runner.run(agent, event, data, signal, async () => {
-      const known = [...((agent && this.#bySession.get(agent.session))?.values() ?? [])]
-      const now = await this.#look(known)
-      upToDate = known.filter((file, index) => file.version === now[index].version)
-    })
-    if (!agent || upToDate.length === 0 || signal.aborted) return { verdict }
-    const changed = (await this.#look(upToDate)).filter((file, index) => file.version !== upToDate[index].version)
-    if (changed.length === 0) return { verdict }
-    try {
-      return { verdict, changes: await this.#describe(agent, event, changed, result) }
-    } catch (error) {
-      this.#runner.tellFailure(agent, LOST.hookChanges, error)
-      return { verdict }
-    }
-  }
-
-  /**
-   * @param {KnownFile[]} files
-   * @returns {Promise<KnownFile[]>} with the versions that they have now
-   */
-  #look(files) {
-    const stat = (/** @type {FileTarget} */ target) => this.#fs?.stat(target).catch(() => undefined)
-    return Promise.all(files.map(async ({ target }) => ({ target, version: (await stat(target))?.version })))
-  }
-
-  /**
-   * @param {Agent} agent
-   * @param {HookEvent} event
-   * @param {KnownFile[]} changed
    * @param {ToolResult} [result]
+   * @returns {Promise<{ verdict: HookVerdict, changes?: string | null | void }>} `changes` must reach the model
    */
-  async #describe(agent, event, changed, result) {
-    const written = /** @type {{ path?: string, after?: string } | undefined} */ (result?.value)
-    const paths = changed.map(({ target }) => this.#fs?.processPath(target) ?? '')
-    const files = paths.map((path) => ({ path, knownText: path === written?.path ? written.after : undefined }))
-    const { context, knownAgain } = await this.#sidecar.call('hooks/changes', { event, files }, { repeatable: true })
-    // The versions are from before the sidecar read the files, so a later change still counts as one.
-    for (const { target, version } of changed.filter((_, index) => knownAgain.includes(paths[index]))) {
-      this.#ctx.emit('fs/observed', target, { kind: 'present', version }, { agent })
-    }
-    return context
+  async function runAndCompare(agent, event, data, signal, result) {
+    /** @type {Awaited<ReturnType<typeof watch>> | undefined} */
+    let compare
+    const beforeJobs = async () => (compare = agent && (await watch(agent, event, result)))
+    const verdict = await runner.run(agent, event, data, signal, beforeJobs)
+    return { verdict, changes: signal.aborted ? undefined : await compare?.() }
   }
+
+  return { watch, runAndCompare }
 }

@@ -1,10 +1,10 @@
 // What the Hooks tab gets from the shim itself.
 import type { HookEvent, HookRun } from '../../../schemas/protocol.js'
 
-export type RecentRun = HookRun & { id: number; isTest: boolean }
+export type RecentRun = HookRun & { id: string; isTest: boolean }
 
 export interface RunningHook {
-  id: number
+  id: string
   event: HookEvent
   command: string
   startedAt: number

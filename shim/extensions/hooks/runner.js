@@ -1,5 +1,7 @@
 // Takes one event through the sidecar's plan, the plan's jobs and the sidecar's verdict, and tells the user the notices.
+import { randomUUID } from 'node:crypto'
 import { failedGuardOf, mainAgentOf } from '../../ask.js'
+import { showActivity } from '../../composer.js'
 import { failedCommand, withCause } from '../../errors.js'
 import { inLanguage } from '../../language.js'
 import { userMessage } from '../../messages.js'
@@ -7,50 +9,43 @@ import { Notices, printOnce } from '../../notices.js'
 import { waitFor } from '../../waiting.js'
 import { COMMANDS, LOST } from '../../wording.js'
 import { locationOf } from '../location.js'
-import { HookedEvents } from './events.js'
-import { Jobs } from './jobs.js'
-import { Runs } from './runs.js'
-import { describeSession, mainProjectDirOf } from './session-facts.js'
-import { Transcripts } from './transcripts.js'
+import { hookedEvents } from './events.js'
+import { runJob } from './jobs.js'
+import { describeSession, mainProjectDirOf, sessionsOf } from './session-facts.js'
+import { catchUp } from './transcripts.js'
 
-/** @import { HookEvent, HookJob, HookNotice, HookOccasion, HookRunParams } from '../../../schemas/protocol.js' */
-/** @import { HookFinished, HookVerdict, HookVerdictParams } from '../../../schemas/protocol.js' */
+/** @import { HookEvent, HookFinished, HookJob, HookLog, HookOccasion } from '../../../schemas/protocol.js' */
+/** @import { HookPlanResult, HookRun, HookRunParams, HookRunResult } from '../../../schemas/protocol.js' */
+/** @import { HookSession, HookVerdict } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, Message } from '../../host.js' */
-/** @import { Connection } from '../../sidecar/connection.js' */
-/** @import { ExitSandbox } from './exit-sandbox.js' */
 /** @import { Text } from '../../language.js' */
+/** @import { Connection } from '../../sidecar/connection.js' */
+/** @import { RecentRun, RunningHook } from './page.types.js' */
+/** @import { Sessions } from './sessions.js' */
 
-/**
- * Takes what hooks that ran in the background have said.
- * @typedef {object} BackgroundListener
- * @property {(agent: Agent) => number} wakesSinceLastPrompt
- * @property {(agent: Agent, event: HookEvent, verdict: HookVerdict) => void} deliver
- */
+/** @typedef {Agent | undefined} Caller a tool can be called outside any session */
 
 /** @type {HookVerdict} */
-const NOTHING = { notices: [], failedGuards: [], preludes: {}, approves: false, wakesModel: false }
+const NOTHING = { notices: [], failedChecks: [], preludes: {}, approves: false, wakesModel: false }
 /** These requests carry a call's whole input, and a verdict that is lost cannot be made up for. */
 const REQUEST = { repeatable: true, timeoutMs: 10_000 }
+/** A hook that takes longer is named in the chat and on the tab. */
+const SLOW_MS = 1000
+const RECENT_RUNS = 50
 
-/**
- * @param {HookEvent} event
- * @param {string} text
- * @returns {Message}
- */
-export function hookMessage(event, text) {
-  const source = { kind: 'prompt-file-injector-hook', version: 1, event }
-  return userMessage(text, source)
-}
+/** @type {(event: HookEvent, text: string) => Message} */
+export const hookMessage = (event, text) => userMessage(text, { kind: 'prompt-file-injector-hook', version: 1, event })
 
 export class Runner {
-  runs = new Runs()
-  /** @type {BackgroundListener | undefined} */
-  background
+  /** The newest first. @type {RecentRun[]} */
+  recent = []
+  /** The slow ones. @type {Set<RunningHook>} */
+  running = new Set()
+  /** Takes what hooks that ran in the background have said. @type {Sessions | undefined} */
+  sessions
   #ctx
   #sidecar
   #events
-  #jobs
-  #transcripts
   #notices
   #closing = new AbortController()
   /** @type {Set<Promise<unknown>>} */
@@ -59,14 +54,13 @@ export class Runner {
   /**
    * @param {Context} ctx
    * @param {Connection} sidecar
-   * @param {ExitSandbox} [exitSandbox]
    */
-  constructor(ctx, sidecar, exitSandbox) {
+  constructor(ctx, sidecar) {
     this.#ctx = ctx
     this.#sidecar = sidecar
-    this.#events = new HookedEvents(ctx, sidecar)
-    this.#jobs = new Jobs(ctx, sidecar, this.runs, exitSandbox)
-    this.#transcripts = new Transcripts(sidecar)
+    this.#events = hookedEvents((folder) =>
+      sidecar.call('hooks/events', { location: locationOf(ctx, folder) }, REQUEST),
+    )
     this.#notices = new Notices(ctx, {
       name: 'hooks',
       description: COMMANDS.hooks,
@@ -77,26 +71,100 @@ export class Runner {
     })
   }
 
-  /** The newest first. */
-  get recent() {
-    return this.runs.recent
-  }
+  /**
+   * Costs a request only after a file of hooks has changed, and rejects if that request fails.
+   * @type {(agent: Caller, event: HookEvent) => Promise<boolean>}
+   */
+  has = async (agent, event) => !this.#events.isEmpty() && this.#events.has(mainProjectDirOf(this.#ctx, agent), event)
+
+  /**
+   * For when the sidecar cannot say. It errs towards yes.
+   * @type {(agent: Caller, event: HookEvent) => boolean}
+   */
+  mayHave = (agent, event) => this.#events.mayHave(mainProjectDirOf(this.#ctx, agent), event)
+
+  /** @type {(agent: Caller, event: HookEvent) => HookSession} */
+  describe = (agent, event) => describeSession(this.#ctx, agent, event)
 
   /**
    * Never rejects.
-   * @param {Agent | undefined} agent
+   * @param {Caller} agent
    * @param {HookEvent} event
    * @param {() => object} data the event's own fields, gathered only when it has hooks
    * @param {AbortSignal} [signal]
-   * @param {() => Promise<void>} [beforeJobs] called only when there are hooks to wait for
+   * @param {() => Promise<unknown>} [beforeJobs] called only when there are hooks to wait for
    * @returns {Promise<HookVerdict>}
    */
   async run(agent, event, data, signal, beforeJobs) {
-    if (this.#events.isEmpty) return NOTHING
-    const verdict = this.cancellable(signal, (cancel) =>
-      this.#run(agent, event, data, cancel, beforeJobs).catch((error) => this.#afterFailure(agent, event, error)),
-    )
+    const verdict = this.cancellable(signal, async (cancel) => {
+      if (!(await this.has(agent, event))) return NOTHING
+      const params = {
+        occasion: /** @type {HookOccasion} */ ({ event, ...data() }),
+        session: this.describe(agent, event),
+      }
+      const plan = await this.#sidecar.call('hooks/plan', params, REQUEST)
+      if (plan.jobs.length > 0) await beforeJobs?.()
+      const finished = await this.runPlan(agent, params, plan, cancel)
+      if (finished.length === 0 && plan.findings.notices.length === 0) return NOTHING
+      const result = await this.#sidecar.call(
+        'hooks/verdict',
+        { ...params, findings: plan.findings, finished },
+        REQUEST,
+      )
+      return this.apply(agent, event, result)
+    }).catch((error) => {
+      if (!this.mayHave(agent, event)) return NOTHING
+      this.tellFailure(listenerOf(agent, event), LOST.hooks, error)
+      return { ...NOTHING, failedChecks: event === 'PreToolUse' ? [failedGuardOf(LOST.hooks, error)] : [] }
+    })
     return (await waitFor(verdict, { signal })) ?? NOTHING
+  }
+
+  /**
+   * Starts the plan's background jobs, and waits for the others. Call it after every plan, also one without jobs, so
+   * that the log's events are not sent again. Never rejects.
+   * @param {Caller} agent
+   * @param {HookRunParams} params of the plan. Their `session.logs` are emptied, since the verdict needs none.
+   * @param {HookPlanResult} plan
+   * @param {AbortSignal} [signal] cancels the jobs that are waited for
+   * @returns {Promise<HookFinished[]>}
+   */
+  async runPlan(agent, params, { jobs, background, transcripts }, signal) {
+    params.session.logs = []
+    const send = (/** @type {HookLog} */ log) => this.#sidecar.call('hooks/transcript', log, REQUEST)
+    const updates = sessionsOf(this.#ctx, agent).map((session) => catchUp(session, transcripts[session.id], send))
+    await Promise.all(updates).catch((error) => this.tellFailure(agent, LOST.transcript, error))
+    for (const job of background) this.#startInBackground(agent, params, job)
+    return this.cancellable(signal, (cancel) => Promise.all(jobs.map((job) => this.#finish(agent, job, cancel))))
+  }
+
+  /**
+   * Lists the runs on the tab, and tells the user the notices.
+   * @param {Caller} agent
+   * @param {HookEvent} event
+   * @param {HookRunResult} result
+   * @returns {HookVerdict}
+   */
+  apply(agent, event, { verdict, runs }) {
+    for (const run of runs) this.record(run, false)
+    const listener = listenerOf(agent, event)
+    for (const { kind, text } of verdict.notices) {
+      if (kind === 'problem' || !listener) {
+        this.tellFailure(listener, '', text)
+      } else {
+        printOnce(text)
+        this.#notices.show(mainAgentOf(this.#ctx, listener), { kind: kind === 'message' ? 'success' : 'error', text })
+      }
+    }
+    return verdict
+  }
+
+  /**
+   * @param {HookRun} run
+   * @param {boolean} isTest
+   */
+  record(run, isTest) {
+    this.recent = [{ ...run, id: randomUUID(), isTest }, ...this.recent].slice(0, RECENT_RUNS)
   }
 
   /**
@@ -125,107 +193,56 @@ export class Runner {
 
   /**
    * Tells the user once in a conversation.
-   * @param {Agent | undefined} agent
+   * @param {Caller} agent
    * @param {Text} consequence
    * @param {unknown} error
    */
   tellFailure(agent, consequence, error) {
     if (agent) this.#notices.fail(mainAgentOf(this.#ctx, agent), consequence, error)
-    else printOnce(inLanguage(withCause(consequence, error)))
+    else printOnce(inLanguage(withCause(consequence, error)).trim())
   }
 
   /**
-   * @param {Agent | undefined} agent
-   * @param {HookEvent} event
-   * @param {() => object} data
+   * @param {Caller} agent
+   * @param {HookJob} job
    * @param {AbortSignal} cancel
-   * @param {() => Promise<void>} [beforeJobs]
-   * @returns {Promise<HookVerdict>}
+   * @returns {Promise<HookFinished>}
    */
-  async #run(agent, event, data, cancel, beforeJobs) {
-    if (!(await this.#events.has(mainProjectDirOf(this.#ctx, agent), event))) return NOTHING
-    const occasion = /** @type {HookOccasion} */ ({ event, ...data() })
-    const params = { occasion, session: describeSession(this.#ctx, agent, event) }
-    const { queues, background, needsTranscript, findings } = await this.#sidecar.call('hooks/plan', params, REQUEST)
-    if (needsTranscript && agent) await this.#updateTranscripts(agent)
-    for (const job of background) this.#startInBackground(agent, params, job)
-    if (queues.length === 0 && findings.notices.length === 0) return NOTHING
-
-    if (queues.length > 0) await beforeJobs?.()
-    const runQueue = async (/** @type {HookJob[]} */ queue) => {
-      /** @type {HookFinished[]} */
-      const finished = []
-      for (const job of queue) finished.push(await this.#jobs.run(agent, job, cancel))
-      return finished
-    }
-    const finished = (await Promise.all(queues.map(runQueue))).flat()
-    return this.#judge(agent, { ...params, findings, finished })
-  }
-
-  /** @param {Agent} agent */
-  async #updateTranscripts(agent) {
-    try {
-      for (const { session } of new Set([mainAgentOf(this.#ctx, agent), agent])) await this.#transcripts.update(session)
-    } catch (error) {
-      this.tellFailure(agent, LOST.transcript, error)
-    }
+  async #finish(agent, job, cancel) {
+    const running = { ...job.hook, id: randomUUID(), startedAt: Date.now() }
+    /** @type {(() => void) | undefined} */
+    let hideActivity
+    const timer = setTimeout(() => {
+      this.running.add(running)
+      hideActivity = agent && showActivity(mainAgentOf(this.#ctx, agent), job.activity)
+    }, SLOW_MS)
+    const outcome = await runJob(this.#ctx, this.#sidecar, agent, job, cancel)
+    clearTimeout(timer)
+    hideActivity?.()
+    this.running.delete(running)
+    const { startedAt } = running
+    return { hook: job.hook, outcome, startedAt, durationMs: Math.max(0, Date.now() - startedAt) }
   }
 
   /**
    * The user's Stop does not end such a hook; dsh's exit does.
-   * @param {Agent | undefined} agent
+   * @param {Caller} agent
    * @param {HookRunParams} params
    * @param {HookJob} job
    */
   #startInBackground(agent, params, job) {
     this.cancellable(undefined, async (cancel) => {
-      const finished = [await this.#jobs.run(agent, job, cancel)]
-      const earlierWakes = (agent && this.background?.wakesSinceLastPrompt(agent)) ?? 0
-      const verdict = await this.#judge(agent, { ...params, finished, earlierWakes })
-      if (agent) this.background?.deliver(agent, job.hook.event, verdict)
+      const finished = [await this.#finish(agent, job, cancel)]
+      const earlierWakes = this.sessions?.of(agent)?.wakes ?? 0
+      const result = await this.#sidecar.call('hooks/verdict', { ...params, finished, earlierWakes }, REQUEST)
+      const verdict = this.apply(agent, job.hook.event, result)
+      this.sessions?.deliver(agent, job.hook.event, verdict)
     }).catch((error) => this.tellFailure(agent, LOST.backgroundHook, error))
-  }
-
-  /**
-   * @param {Agent | undefined} agent
-   * @param {HookVerdictParams} params
-   * @returns {Promise<HookVerdict>}
-   */
-  async #judge(agent, params) {
-    const { verdict, runs } = await this.#sidecar.call('hooks/verdict', params, REQUEST)
-    this.runs.record(runs, false)
-    for (const notice of verdict.notices) this.#tell(listenerOf(agent, params.occasion.event), notice)
-    return verdict
-  }
-
-  /**
-   * @param {Agent | undefined} agent
-   * @param {HookEvent} event
-   * @param {unknown} error
-   * @returns {HookVerdict}
-   */
-  #afterFailure(agent, event, error) {
-    if (!this.#events.mayHave(mainProjectDirOf(this.#ctx, agent), event)) return NOTHING
-    this.tellFailure(listenerOf(agent, event), LOST.hooks, error)
-    return event === 'PreToolUse' ? { ...NOTHING, failedGuards: [failedGuardOf(LOST.hooks, error)] } : NOTHING
-  }
-
-  /**
-   * @param {Agent | undefined} agent
-   * @param {HookNotice} notice
-   */
-  #tell(agent, { kind, text, detail }) {
-    if (kind === 'problem' && agent) return this.tellFailure(agent, '', text)
-    const whole = detail ? `${text}\n\n${detail}` : text
-    printOnce(whole)
-    if (!agent) return
-    this.#notices.show(mainAgentOf(this.#ctx, agent), { kind: kind === 'message' ? 'success' : 'error', text: whole })
   }
 }
 
 /**
  * A session that is closing can show nothing.
- * @param {Agent | undefined} agent
- * @param {HookEvent} event
+ * @type {(agent: Caller, event: HookEvent) => Caller}
  */
 const listenerOf = (agent, event) => (event === 'SessionEnd' ? undefined : agent)

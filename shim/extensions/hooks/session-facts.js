@@ -2,17 +2,22 @@
 import { mainAgentOf } from '../../ask.js'
 import { agentNameOf } from '../agents/ids.js'
 import { locationOf } from '../location.js'
+import { unsentLog } from './transcripts.js'
 
 /** @import { HookEvent, HookSession } from '../../../schemas/protocol.js' */
-/** @import { Agent, Context } from '../../host.js' */
+/** @import { Agent, Context, Session } from '../../host.js' */
 
 /**
  * The folder whose project's hooks count. The model can start a subagent in any other.
- * @param {Context} ctx
- * @param {Agent | undefined} agent
- * @returns {string}
+ * @type {(ctx: Context, agent: Agent | undefined) => string}
  */
 export const mainProjectDirOf = (ctx, agent) => (agent && mainAgentOf(ctx, agent).session.header.cwd) ?? process.cwd()
+
+/**
+ * The sessions whose transcripts a hook may read.
+ * @type {(ctx: Context, agent: Agent | undefined) => Session[]}
+ */
+export const sessionsOf = (ctx, agent) => (agent ? [...new Set([mainAgentOf(ctx, agent).session, agent.session])] : [])
 
 /**
  * @param {Context} ctx
@@ -31,7 +36,7 @@ export function describeSession(ctx, agent, event) {
     id: session.id,
     cwd: (isOpen && ctx.get('workingDirectory')?.get(session)) || projectDir,
     projectDir,
-    transcriptPath: ctx.get('sessionPersistence')?.locate?.(session.header)?.path,
+    logs: sessionsOf(ctx, agent).map(unsentLog),
     isSubagent,
     isFork: !isSubagent && Boolean(session.header.parentSession),
     hasFullAccess: isOpen && ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'danger-full-access',

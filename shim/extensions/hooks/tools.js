@@ -97,9 +97,9 @@ export class ToolHooks {
     const data = () => ({ call: callOf(execution), rewrittenBy })
     const verdict = await this.#runner.run(execution.agent, 'PreToolUse', data, execution.signal)
     this.#keep(execution, 'PreToolUse', verdict)
-    const { objection, failedGuards, rewrite } = verdict
+    const { objection, failedChecks, rewrite } = verdict
     if (objection?.kind === 'deny') return objection
-    const refusal = await askToSkipGuards(this.#ctx, execution, failedGuards)
+    const refusal = await askToSkipGuards(this.#ctx, execution, failedChecks)
     if (refusal) return refusal
     const question = objection && bilingual(objection.reason, objection.translation)
     /** @type {ToolDecision} */

@@ -1,62 +1,44 @@
-// Hands the new events of a session's log to the sidecar, which keeps the transcript that hooks read.
-import { Queue } from '../../waiting.js'
+// The new events of a session's log, from which the sidecar writes the transcript that hooks read.
 
+/** @import { HookLog, HookLogMark } from '../../../schemas/protocol.js' */
 /** @import { Session } from '../../host.js' */
-/** @import { Connection } from '../../sidecar/connection.js' */
 
-/** @typedef {{ seq: number, bytes: number }} Progress the next event to send, and the file's size */
-
-/** @type {Progress} */
-const START = { seq: 0, bytes: 0 }
 const MESSAGE_EVENTS = new Set(['user/message', 'assistant/message', 'tool/result'])
 /** Keeps a request of a long session far below the size limit. */
 const EVENTS_PER_REQUEST = 100
 
-export class Transcripts {
-  #sidecar
-  /** @type {WeakMap<Session, { queue: Queue, progress: Progress }>} */
-  #transcripts = new WeakMap()
+/** @type {WeakMap<Session, HookLogMark>} */
+const marks = new WeakMap()
 
-  /** @param {Connection} sidecar */
-  constructor(sidecar) {
-    this.#sidecar = sidecar
+/**
+ * @param {Session} session
+ * @returns {HookLog}
+ */
+export function unsentLog(session) {
+  const { seq = 0, bytes = 0 } = marks.get(session) ?? {}
+  const unsent = session.snapshotEvents(seq).filter(({ type }) => MESSAGE_EVENTS.has(type))
+  const events = unsent.slice(0, EVENTS_PER_REQUEST).map(({ type, time, data }) => {
+    // An answer is logged twice: whole, and as the pieces that it arrived in.
+    return { type, timestamp: new Date(time).toISOString(), data: { ...data, stream: undefined } }
+  })
+  const nextSeq = unsent[EVENTS_PER_REQUEST]?.seq ?? session.seq
+  return {
+    sessionId: session.id,
+    cwd: session.header.cwd ?? '',
+    bytes,
+    events,
+    nextSeq,
+    hasMore: nextSeq < session.seq,
   }
+}
 
-  /**
-   * The updates of one session run one after another.
-   * @param {Session} session
-   */
-  async update(session) {
-    const transcript = this.#transcripts.get(session) ?? { queue: new Queue(), progress: START }
-    this.#transcripts.set(session, transcript)
-    await transcript.queue.run(async () => {
-      const { progress } = transcript
-      // After a failure, the file is written anew.
-      transcript.progress = START
-      transcript.progress = await this.#sendFrom(session, progress)
-    })
-  }
-
-  /**
-   * @param {Session} session
-   * @param {Progress} progress
-   * @returns {Promise<Progress>}
-   */
-  async #sendFrom(session, { seq, bytes }) {
-    const end = session.seq
-    const unsent = session.snapshotEvents(seq).filter(({ type }) => MESSAGE_EVENTS.has(type))
-    do {
-      const events = unsent.splice(0, EVENTS_PER_REQUEST).map(({ type, time, data }) => ({
-        type,
-        timestamp: new Date(time).toISOString(),
-        // An answer is logged twice: whole, and as the pieces that it arrived in.
-        data: { ...data, stream: undefined },
-      }))
-      const params = { sessionId: session.id, cwd: session.header.cwd ?? '', bytes, events }
-      const result = await this.#sidecar.call('hooks/transcript', params)
-      if (result.bytes == null) return this.#sendFrom(session, START)
-      bytes = result.bytes
-    } while (unsent.length > 0)
-    return { seq: end, bytes }
-  }
+/**
+ * Notes how far a plan has written the transcript, and sends what did not fit into its request.
+ * @param {Session} session
+ * @param {HookLogMark | undefined} mark
+ * @param {(log: HookLog) => Promise<HookLogMark>} send
+ */
+export async function catchUp(session, mark, send) {
+  if (mark) marks.set(session, mark)
+  if (mark?.isBehind) await catchUp(session, await send(unsentLog(session)), send)
 }

@@ -89,7 +89,7 @@ export function hookStops(ctx, knownFiles, sessions) {
       lastMessage: textOf(finalAnswer(agent)?.content ?? []),
     })
     const { verdict, changes } = await knownFiles.runAndCompare(agent, event, data, signal)
-    if (changes) sessions.addContext(agent, hookMessage(event, changes))
+    if (changes) sessions.deliver(agent, event, { context: changes })
     if (verdict.context) continueTurn(stop, hookMessage(event, verdict.context))
   })
 }

@@ -1,8 +1,8 @@
 //! A hook as the editor has it.
 
 use super::{
-    event::{HookDialect, HookEvent, Subject},
-    hook::HookOnFailure,
+    event::{HookEvent, Subject},
+    hook::{HookKeys, HookOnFailure},
     keys,
     matcher::Matcher,
 };
@@ -30,6 +30,8 @@ pub struct HookDraft {
     pub condition: Option<String>,
     /// Absent leaves it as it is.
     pub on_failure: Option<HookOnFailure>,
+    /// Of the hook that the draft was opened from. A test, and a hook that is saved as a new one, keep every other key.
+    pub original: Option<HookKeys>,
 }
 
 /// What a draft says about one key of a hook.
@@ -46,12 +48,12 @@ impl HookDraft {
         if self.event.subject() == Subject::Nothing { "" } else { self.matcher.trim() }
     }
 
-    pub(super) fn check(&self, dialect: HookDialect) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let invalid = |problem: Message| Failure::new(ErrorCode::Invalid, problem);
         if self.command.trim().is_empty() {
             return Err(invalid(message!("the command is empty", "命令是空的")));
         }
-        Matcher::parse(self.matcher(), dialect).map_err(invalid)?;
+        Matcher::parse(self.matcher()).map_err(invalid)?;
         if let Some(timeout) = self.timeout {
             keys::seconds(&json!(timeout)).map_err(invalid)?;
         }
@@ -84,8 +86,9 @@ impl HookDraft {
     }
 
     /// The keys of `original`, or of a new hook, with the draft's values.
-    pub(super) fn to_object(&self, original: Option<&Object>) -> Object {
-        let mut object = original.cloned().unwrap_or_else(|| Object::from_iter([("type".into(), json!("command"))]));
+    pub(super) fn to_object(&self) -> Object {
+        let original = self.original.as_ref().map(|keys| keys.own.clone());
+        let mut object = original.unwrap_or_else(|| Object::from_iter([("type".into(), json!("command"))]));
         for Field { key, value, is_default } in self.fields() {
             if is_default {
                 object.shift_remove(key);
@@ -99,6 +102,7 @@ impl HookDraft {
     /// The keys of its group, without `hooks`.
     pub(super) fn group(&self) -> Object {
         let matcher = Some(self.matcher()).filter(|matcher| !matcher.is_empty());
-        matcher.map(|matcher| ("matcher".to_owned(), json!(matcher))).into_iter().collect()
+        let others = self.original.iter().flat_map(|keys| keys.group.clone());
+        matcher.map(|matcher| ("matcher".to_owned(), json!(matcher))).into_iter().chain(others).collect()
     }
 }

@@ -2,10 +2,9 @@
 
 use super::{
     draft::{Field, HookDraft},
-    event::{HookDialect, HookEvent},
+    event::HookEvent,
     file::{self, Format, HookFile},
     hook::Hook,
-    keys::GROUP_KEYS,
     sources,
 };
 use crate::{
@@ -21,13 +20,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
 pub struct HookSaveParams {
     /// The hook to replace, whose other keys stay; absent for a new one.
     id: Option<String>,
     hook: HookDraft,
-    /// Written into the file when it is new or empty.
-    new_file_dialect: Option<HookDialect>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,32 +32,24 @@ pub struct HookDeleteParams {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
 pub struct HookSwitchParams {
     /// Absent for all hooks.
     id: Option<String>,
     enabled: bool,
-    /// Written into the file when it is new or empty.
-    new_file_dialect: Option<HookDialect>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct HookSetDialectParams {
-    dialect: HookDialect,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct HookEditResult {}
 
-pub fn save(HookSaveParams { id, hook: draft, new_file_dialect }: HookSaveParams) -> Result<HookEditResult> {
-    change(new_file_dialect, |root, file| {
-        draft.check(file.dialect)?;
+pub fn save(HookSaveParams { id, hook: draft }: HookSaveParams) -> Result<HookEditResult> {
+    change(|root, file| {
+        draft.check()?;
         match &id {
             Some(id) => Located::find(root, file, id)?.update(root, &draft),
             None if file.hooks.len() >= file::MAX_HOOKS => Err(file.too_many()),
             None => {
                 let hooks = add_group(root, draft.event, draft.group())?;
-                hooks.append(json::input(&Value::Object(draft.to_object(None))));
+                hooks.append(json::input(&Value::Object(draft.to_object())));
                 Ok(())
             }
         }
@@ -69,7 +57,7 @@ pub fn save(HookSaveParams { id, hook: draft, new_file_dialect }: HookSaveParams
 }
 
 pub fn delete(HookDeleteParams { id }: HookDeleteParams) -> Result<HookEditResult> {
-    change(None, |root, file| {
+    change(|root, file| {
         let located = Located::find(root, file, &id)?;
         located.fields.clone().remove();
         located.remove_emptied_lists();
@@ -77,8 +65,8 @@ pub fn delete(HookDeleteParams { id }: HookDeleteParams) -> Result<HookEditResul
     })
 }
 
-pub fn switch(HookSwitchParams { id, enabled, new_file_dialect }: HookSwitchParams) -> Result<HookEditResult> {
-    change(new_file_dialect, |root, file| {
+pub fn switch(HookSwitchParams { id, enabled }: HookSwitchParams) -> Result<HookEditResult> {
+    change(|root, file| {
         match &id {
             Some(id) => {
                 let field = Field { key: "enabled", value: json!(enabled), is_default: enabled };
@@ -90,25 +78,10 @@ pub fn switch(HookSwitchParams { id, enabled, new_file_dialect }: HookSwitchPara
     })
 }
 
-pub fn set_dialect(HookSetDialectParams { dialect }: HookSetDialectParams) -> Result<HookEditResult> {
-    change(None, |root, _| {
-        set_first(root, "dialect", &json!(dialect));
-        Ok(())
-    })
-}
-
-fn change(
-    new_file_dialect: Option<HookDialect>,
-    work: impl FnOnce(&CstObject, &HookFile) -> Result<()>,
-) -> Result<HookEditResult> {
+fn change(work: impl FnOnce(&CstObject, &HookFile) -> Result<()>) -> Result<HookEditResult> {
     let path = sources::personal_path();
     json::edit(&path, Edit { cap: file::MAX_FILE_BYTES, ..Edit::default() }, |root, content| {
-        let mut file = HookFile::read(&path, content, Format::HooksJson)?;
-        if let Some(dialect) = new_file_dialect.filter(|_| content.is_empty()) {
-            json::set(root, "dialect", &json!(dialect));
-            file.dialect = dialect;
-        }
-        work(root, &file)
+        work(root, &HookFile::read(&path, content, Format::HooksJson)?)
     })?;
     Ok(HookEditResult {})
 }
@@ -117,20 +90,14 @@ fn write(object: &CstObject, Field { key, value, is_default }: &Field) {
     if *is_default { json::reset(object, key, value) } else { json::set(object, key, value) }
 }
 
-/// A new key goes to the top, where a reader looks for it.
-fn set_first(object: &CstObject, key: &str, value: &Value) {
-    if object.get(key).is_some() {
-        json::set(object, key, value);
-    } else {
-        object.insert(0, key, json::input(value));
-    }
-}
-
 fn set_matcher(group: &CstObject, matcher: &str) {
     if matcher.is_empty() {
         json::reset(group, "matcher", &json!(""))
+    } else if group.get("matcher").is_some() {
+        json::set(group, "matcher", &json!(matcher))
     } else {
-        set_first(group, "matcher", &json!(matcher))
+        // A new key goes to the top, where a reader looks for it.
+        group.insert(0, "matcher", json::input(&json!(matcher)));
     }
 }
 
@@ -209,8 +176,7 @@ impl<'a> Located<'a> {
 
         if !is_alone {
             let mut keys = draft.group();
-            let old_keys = self.group.to_serde_value().and_then(|group| group.as_object().cloned()).unwrap_or_default();
-            keys.extend(old_keys.into_iter().filter(|(key, _)| !GROUP_KEYS.contains(&key.as_str())));
+            keys.extend(self.hook.keys.group.clone());
             add_group(root, draft.event, keys)?.append(json::take(&self.siblings, self.fields.clone().into()));
         } else if self.groups.elements().len() == 1 && key_of(&self.events, draft.event).is_none() {
             json::rename(&self.events, &self.hook.event_key, &draft.event.to_string());

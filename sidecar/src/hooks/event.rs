@@ -71,37 +71,10 @@ impl HookEvent {
     pub fn runs_in_subagents(self) -> bool {
         matches!(self.subject(), Subject::Tool | Subject::AgentType)
     }
-
-    /// Whether its hooks can refuse a call or a prompt.
-    pub fn can_refuse(self) -> bool {
-        matches!(self, Self::PreToolUse | Self::PermissionRequest | Self::UserPromptSubmit)
-    }
 }
 
 impl fmt::Display for HookEvent {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(self, formatter)
-    }
-}
-
-/// The contract between dsh and the hooks of one file.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum HookDialect {
-    /// Tools have dsh's names and arguments, and hooks run one after another.
-    #[default]
-    Dsh,
-    /// Everything is as in Claude Code.
-    Claude,
-}
-
-impl HookDialect {
-    pub fn default_seconds(self, event: Option<HookEvent>) -> f64 {
-        match (self, event) {
-            (Self::Dsh, _) => 60.0,
-            (Self::Claude, Some(HookEvent::UserPromptSubmit)) => 30.0,
-            (Self::Claude, Some(HookEvent::SessionEnd)) => 1.5,
-            (Self::Claude, _) => 600.0,
-        }
     }
 }

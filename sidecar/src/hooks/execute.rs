@@ -2,7 +2,6 @@
 
 use super::job::HookProcess;
 use crate::{
-    failure::Result,
     library_errors, message,
     message::Message,
     process::{self, Cancel, Ending, Limits},
@@ -11,13 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-#[derive(Debug, Deserialize, JsonSchema)]
-pub struct HookExecuteParams {
-    pub process: HookProcess,
-}
-
 /// How a hook's process ended, here or in the sandbox.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookOutcome {
     pub ending: HookEnding,
@@ -27,7 +21,7 @@ pub struct HookOutcome {
     pub truncated: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum HookEnding {
     Exited {
@@ -49,7 +43,7 @@ pub enum HookEnding {
 }
 
 impl HookOutcome {
-    pub(super) fn failed(cause: Message) -> Self {
+    fn failed(cause: Message) -> Self {
         let ending = HookEnding::Failed { cause: cause.english().to_owned(), translation: cause };
         Self { ending, stdout: String::new(), stderr: String::new(), truncated: false }
     }
@@ -64,11 +58,7 @@ fn is_crash(code: i32) -> bool {
     cfg!(windows) && (code < 0 || (code > 0 && code % 256 == 0))
 }
 
-pub fn execute(HookExecuteParams { process }: HookExecuteParams, cancel: &Cancel) -> Result<HookOutcome> {
-    Ok(run(&process, cancel))
-}
-
-pub(super) fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
+pub fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
     let program = process.words.first().map_or("", String::as_str);
     let mut command = process::program::command(program, &process.cwd, &process.env);
     if process.clears_env {

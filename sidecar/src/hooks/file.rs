@@ -1,10 +1,6 @@
 //! One file of hooks: every hook in it, and the parts that cannot be read.
 
-use super::{
-    event::{HookDialect, HookEvent},
-    hook::{FileContext, Hook},
-    keys, shell,
-};
+use super::{event::HookEvent, hook::Hook, keys, shell};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::json::Object,
@@ -19,13 +15,26 @@ use std::{collections::HashMap, fmt::Write, path::Path};
 pub const MAX_HOOKS: usize = 1000;
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Format {
-    /// dsh's own, which holds nothing but hooks and may name its dialect.
+    /// dsh's own, which holds nothing but hooks.
+    #[default]
     HooksJson,
     /// Claude Code's settings, of which only the hooks concern us.
     ClaudeSettings,
     ClaudePlugin,
+}
+
+impl Format {
+    /// How long a hook without a `timeout` may take.
+    pub fn default_seconds(self, event: Option<HookEvent>) -> f64 {
+        match (self, event) {
+            (Self::HooksJson, _) => 60.0,
+            (_, Some(HookEvent::UserPromptSubmit)) => 30.0,
+            (_, Some(HookEvent::SessionEnd)) => 1.5,
+            _ => 600.0,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -34,11 +43,6 @@ pub struct HookFile {
     pub path: String,
     /// The program that runs the commands.
     pub shell: String,
-    pub dialect: HookDialect,
-    /// Set when the file names no dialect, and a guard in it that was written for Claude Code could miss calls.
-    pub dialect_warning: Option<Message>,
-    /// It does not exist, or holds no key.
-    pub is_empty: bool,
     pub all_disabled: bool,
     pub hooks: Vec<Hook>,
     /// Parts of the file that should hold hooks and cannot be read as such.
@@ -58,20 +62,13 @@ pub fn may_hold_guard(text: &str) -> bool {
 impl HookFile {
     pub(super) fn read(path: &Path, content: &Object, format: Format) -> Result<Self> {
         let shell = shell::program().display().to_string();
-        let mut file =
-            Self { path: path.display().to_string(), shell, is_empty: content.is_empty(), ..Self::default() };
-        let named_dialect = content.get("dialect").filter(|value| !value.is_null());
-        file.dialect = match format {
-            Format::HooksJson => named_dialect.map_or(HookDialect::Dsh, |name| file.read_dialect(name, content)),
-            Format::ClaudeSettings | Format::ClaudePlugin => HookDialect::Claude,
-        };
-        let context = FileContext { dialect: file.dialect, is_plugin: format == Format::ClaudePlugin };
+        let mut file = Self { path: path.display().to_string(), shell, ..Self::default() };
 
         for (key, value) in content.iter().filter(|(_, value)| !value.is_null()) {
             let may_guard = || may_hold_guard(key) || may_hold_guard(&value.to_string());
             match (key.as_str(), value) {
                 ("hooks", Value::Object(events)) => {
-                    events.iter().try_for_each(|(event_key, groups)| file.add_event(event_key, groups, context))?;
+                    events.iter().try_for_each(|(event_key, groups)| file.add_event(event_key, groups, format))?;
                 }
                 ("hooks", _) => file.add_problem(
                     message!(
@@ -84,6 +81,7 @@ impl HookFile {
                     Some(all_disabled) => file.all_disabled = all_disabled,
                     None => file.problems.push(keys::not_a_flag(key)),
                 },
+                // Version 0.1 wrote `dialect` into the files that it created.
                 ("$schema" | "description" | "dialect", _) => {}
                 _ if HookEvent::named(key).is_some() || key.trim().eq_ignore_ascii_case("hooks") => file.add_problem(
                     message!(
@@ -102,27 +100,7 @@ impl HookFile {
             let copy = copies.entry(hook.id.clone()).and_modify(|count| *count += 1).or_insert(0);
             let _ = write!(hook.id, "-{copy}");
         }
-        if file.dialect == HookDialect::Dsh && named_dialect.is_none() && file.hooks.iter().any(Hook::may_miss_calls) {
-            file.dialect_warning = Some(message!(
-                "The hooks in {path} get dsh's tool names (bash, not Bash) and paths as the model wrote them, so a guard \
-                 written for Claude Code can miss calls. Add \"dialect\": \"claude\" to the file, or \"dsh\" to keep it \
-                 as it is. For your own hooks.json the Hooks tab has a switch.",
-                "{path} 中的钩子收到的是 dsh 的工具名（bash 而不是 Bash）和模型写下的原始路径，因此为 Claude Code 编写的防护可能漏掉调用。\
-                 请在文件中加入 \"dialect\": \"claude\"，或写 \"dsh\" 以保持现状。你自己的 hooks.json 可以在“钩子”页切换。",
-                path = path.display()
-            ));
-        }
         Ok(file)
-    }
-
-    fn read_dialect(&mut self, name: &Value, content: &Object) -> HookDialect {
-        let word = name.as_str().unwrap_or_default().trim().to_ascii_lowercase();
-        serde_json::from_value(word.into()).unwrap_or_else(|_| {
-            let problem =
-                message!("\"dialect\" must be \"claude\" or \"dsh\"", "\"dialect\" 必须是 \"claude\" 或 \"dsh\"");
-            self.add_problem(problem, content.get("hooks").is_some_and(|hooks| may_hold_guard(&hooks.to_string())));
-            HookDialect::Dsh
-        })
     }
 
     fn add_problem(&mut self, problem: Message, may_hide_guard: bool) {
@@ -132,7 +110,7 @@ impl HookFile {
         self.problems.push(problem);
     }
 
-    fn add_event(&mut self, event_key: &str, groups: &Value, context: FileContext) -> Result<()> {
+    fn add_event(&mut self, event_key: &str, groups: &Value, format: Format) -> Result<()> {
         let is_for_guards = HookEvent::named(event_key) == Some(HookEvent::PreToolUse);
         if !groups.is_array() && !groups.is_null() {
             let problem =
@@ -161,7 +139,7 @@ impl HookFile {
                     self.add_problem(problem, is_for_guards);
                     continue;
                 };
-                let mut hook = Hook::read(event_key, group, fields, context);
+                let mut hook = Hook::read(event_key, group, fields, format);
                 hook.parsed.place = (group_index, index);
                 self.hooks.push(hook);
             }

@@ -1,14 +1,15 @@
 //! One hook of a file: what it runs, when, and what keeps it from running.
 
 use super::{
-    event::{HookDialect, HookEvent},
+    event::HookEvent,
+    file::Format,
     matcher::Matcher,
     occasion::{HookOccasion, HookSession},
     shell::Shell,
 };
 use crate::{
-    call::{Call, tools},
-    files::{disk::LiveDisk, json::Object, locate::Locator, paths},
+    call::Call,
+    files::{json::Object, paths},
     message::Message,
     permission::{self, Coverage},
 };
@@ -16,11 +17,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// What a hook takes from the file that holds it.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct FileContext {
-    pub dialect: HookDialect,
-    pub is_plugin: bool,
+/// A hook as its file has it, with the keys that the editor does not show.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct HookKeys {
+    pub own: Object,
+    /// Its group's, without `matcher` and `hooks`.
+    pub group: Object,
 }
 
 /// What becomes of a call when a PreToolUse hook cannot check it.
@@ -57,6 +59,7 @@ pub struct Hook {
     /// Why it does not run.
     pub problem: Option<Message>,
     pub warnings: Vec<Message>,
+    pub keys: HookKeys,
     #[serde(skip)]
     pub(super) parsed: Parsed,
 }
@@ -64,7 +67,7 @@ pub struct Hook {
 /// The parts of a hook that no page shows.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Parsed {
-    pub dialect: HookDialect,
+    pub format: Format,
     /// `None` when it is invalid, and likewise `condition`: the hook then counts as matching.
     pub matcher: Option<Matcher>,
     pub condition: Option<permission::Rule>,
@@ -75,13 +78,11 @@ pub(super) struct Parsed {
     pub is_meant_to_be_off: bool,
     /// The index of its group, and its own in there.
     pub place: (usize, usize),
-    /// Its keys as the file has them.
-    pub fields: Object,
 }
 
 impl Hook {
     pub(super) fn seconds(&self) -> f64 {
-        self.timeout.unwrap_or_else(|| self.parsed.dialect.default_seconds(self.event))
+        self.timeout.unwrap_or_else(|| self.parsed.format.default_seconds(self.event))
     }
 
     /// Whether a call must ask the user when this hook cannot check it.
@@ -92,24 +93,33 @@ impl Hook {
             && !self.parsed.is_meant_to_be_off
     }
 
-    /// When the matcher fits: the event's subject as the matcher spells it.
+    /// When the matcher fits: the name by which the hook is told the event's subject.
     pub(super) fn matched_subject(&self, occasion: &HookOccasion, session: &HookSession) -> Option<String> {
-        let (matcher, dialect) = (self.parsed.matcher.as_ref().unwrap_or(&Matcher::Everything), self.parsed.dialect);
-        match occasion.call() {
-            Some(call) => matcher.spelling_of(call, dialect),
-            None => Some(occasion.subject(session, dialect).to_owned()).filter(|subject| matcher.matches(subject)),
+        let matcher = self.parsed.matcher.as_ref().unwrap_or(&Matcher::Everything);
+        if let Some(call) = occasion.call() {
+            return matcher.tool_name_for(call);
         }
+        let subject = occasion.subject(session);
+        // In hooks.json, `startup` stands for every new session.
+        let is_fork_in_own_file = subject == "fork" && self.parsed.format == Format::HooksJson;
+        let mut subjects = [subject].into_iter().chain(is_fork_in_own_file.then_some("startup"));
+        subjects.find(|subject| matcher.matches(subject)).map(str::to_owned)
+    }
+
+    /// A shell command that exits with an error is a failed call in Claude Code, and a finished one in dsh. So a
+    /// PostToolUse hook that asks for the tool by dsh's name, as `subject` tells, gets that command too.
+    pub(super) fn runs_at(&self, occasion: &HookOccasion, subject: &str) -> bool {
+        let uses_dsh_name = occasion.call().is_some_and(|call| call.name == subject);
+        self.event == Some(occasion.claude_event()) || (uses_dsh_name && self.event == Some(occasion.event()))
     }
 
     /// A command that cannot be parsed meets every condition, so that the hook gets to see it.
     /// A path pattern such as `/src/**` starts at `root`.
-    pub(super) fn meets_condition(&self, occasion: &HookOccasion, session: &HookSession, root: &Path) -> bool {
-        let (Some(rule), Some(call)) = (&self.parsed.condition, occasion.call()) else { return true };
+    pub(super) fn meets_condition(&self, call: Option<&Call>, session: &HookSession, root: &Path) -> bool {
+        let (Some(rule), Some(call)) = (&self.parsed.condition, call) else { return true };
         let home = paths::home();
         let folders = permission::Folders { cwd: &session.cwd, root, home: home.as_deref() };
-        let call =
-            Call::new(&call.name, &call.input, Some(&session.cwd), folders.home, &Locator::new(&LiveDisk::default()));
-        rule.covers(&call, &folders) != Coverage::No
+        rule.covers(call, &folders) != Coverage::No
     }
 
     /// Its command and arguments as one text.
@@ -126,24 +136,5 @@ impl Hook {
         let command = self.command_line();
         let start: String = command.lines().next().unwrap_or_default().chars().take(80).collect();
         if start.len() < command.len() { start + "…" } else { start }
-    }
-
-    /// In dsh's dialect such a hook gets each tool's name as it spells it.
-    pub(super) fn names_its_tools(&self) -> bool {
-        matches!(self.parsed.matcher, Some(Matcher::Names(_)))
-    }
-
-    /// Whether a guard that was written for Claude Code could miss calls in dsh's dialect: it would get a tool's name
-    /// in another spelling, or a relative path.
-    pub(super) fn may_miss_calls(&self) -> bool {
-        let Some(matcher) = &self.parsed.matcher else { return false };
-        let gets_paths = matcher
-            .tools(HookDialect::Dsh)
-            .any(|tool| tool == tools::READ || tools::with_effect(&[tools::Effect::Writes]).contains(&tool));
-        let gets_dsh_names = !self.names_its_tools() && matcher.matches(tools::BASH);
-        self.event == Some(HookEvent::PreToolUse)
-            && self.enabled
-            && self.problem.is_none()
-            && (gets_paths || gets_dsh_names)
     }
 }

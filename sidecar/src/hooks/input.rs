@@ -1,67 +1,49 @@
 //! The JSON that a hook reads on stdin.
 
 use super::{
-    event::{HookDialect, HookEvent},
-    occasion::{HookOccasion, HookSession, HookToolCall, HookWait},
+    event::HookEvent,
+    occasion::{HookOccasion, HookSession, HookWait},
     transcript,
 };
-use crate::call::{Action, claude};
+use crate::call::claude;
 use serde_json::{Value, json};
 
-/// `tool_name` is the tool as the hook's matcher spells it, which counts only in dsh's dialect.
-pub fn of(occasion: &HookOccasion, session: &HookSession, dialect: HookDialect, tool_name: &str) -> Value {
-    let event = occasion.event_in(dialect);
+/// `subject` is what the hook's matcher took, such as the tool's name.
+pub fn of(event: HookEvent, occasion: &HookOccasion, session: &HookSession, subject: &str) -> Value {
+    let main_id = session.main_id.as_ref().unwrap_or(&session.id);
     let mut input = json!({
-        "session_id": session.id,
-        "transcript_path": session.transcript_path,
+        "session_id": main_id,
+        "transcript_path": transcript::path(main_id).to_string_lossy(),
         "cwd": session.cwd.to_string_lossy(),
         "hook_event_name": event,
+        "permission_mode": if session.has_full_access { "bypassPermissions" } else { "default" },
     });
-    if dialect == HookDialect::Claude {
-        let main_id = session.main_id.as_ref().unwrap_or(&session.id);
-        input["session_id"] = json!(main_id);
-        input["transcript_path"] = json!(transcript::path(main_id).to_string_lossy());
-        input["permission_mode"] = json!(if session.has_full_access { "bypassPermissions" } else { "default" });
-    }
-    let is_about_a_subagent = matches!(event, HookEvent::SubagentStart | HookEvent::SubagentStop);
-    if is_about_a_subagent || (session.is_subagent && dialect == HookDialect::Claude) {
+    if session.is_subagent || matches!(event, HookEvent::SubagentStart | HookEvent::SubagentStop) {
         input["agent_id"] = json!(session.id);
         input["agent_type"] = json!(session.agent_type());
     }
     if let Some(call) = occasion.call() {
-        (input["tool_name"], input["tool_input"]) = match dialect {
-            HookDialect::Dsh => (json!(tool_name), with_command(call)),
-            HookDialect::Claude => (
-                json!(claude::name_of(&call.name, &call.input)),
-                claude::input_of(&call.name, &call.input, &session.cwd),
-            ),
-        };
+        input["tool_name"] = json!(subject);
+        input["tool_input"] = claude::input_of(&call.name, &call.input, &session.cwd);
         input["tool_use_id"] = json!(call.id);
     }
-    add_event_fields(&mut input, occasion, session, dialect);
+    add_event_fields(&mut input, event, occasion, session, json!(subject));
     input
 }
 
-/// A guard for shell calls looks at `command`, which text that is typed into a terminal would otherwise lack.
-fn with_command(call: &HookToolCall) -> Value {
-    let mut arguments = call.input.clone();
-    if let Action::Shell { script, .. } = Action::of(&call.name, &call.input) {
-        arguments["command"] = json!(script);
-    }
-    arguments
-}
-
-fn add_event_fields(input: &mut Value, occasion: &HookOccasion, session: &HookSession, dialect: HookDialect) {
-    let subject = json!(occasion.subject(session, dialect));
+fn add_event_fields(
+    input: &mut Value,
+    event: HookEvent,
+    occasion: &HookOccasion,
+    session: &HookSession,
+    subject: Value,
+) {
     match occasion {
         HookOccasion::SessionStart { .. } => input["source"] = subject,
         HookOccasion::UserPromptSubmit { prompt } => input["prompt"] = json!(prompt),
         HookOccasion::PreToolUse { .. } | HookOccasion::PermissionRequest { .. } | HookOccasion::SubagentStart => {}
-        HookOccasion::PostToolUse { response, .. } if dialect == HookDialect::Dsh => {
-            input["tool_response"] = json!(response);
-        }
         HookOccasion::PostToolUse { call, response, value, duration_ms } => {
-            if occasion.event_in(dialect) == HookEvent::PostToolUseFailure {
+            if event == HookEvent::PostToolUseFailure {
                 add_failure(input, response, *duration_ms);
             } else {
                 input["tool_response"] = claude::response_of(&call.name, &input["tool_input"], value, response);
@@ -82,11 +64,8 @@ fn add_event_fields(input: &mut Value, occasion: &HookOccasion, session: &HookSe
         | HookOccasion::SubagentStop { continuations, last_message } => {
             input["stop_hook_active"] = json!(*continuations > 0);
             input["last_assistant_message"] = json!(last_message);
-            if occasion.event() == HookEvent::SubagentStop {
-                input["agent_transcript_path"] = match dialect {
-                    HookDialect::Dsh => json!(session.transcript_path),
-                    HookDialect::Claude => json!(transcript::path(&session.id).to_string_lossy()),
-                };
+            if event == HookEvent::SubagentStop {
+                input["agent_transcript_path"] = json!(transcript::path(&session.id).to_string_lossy());
             }
         }
         HookOccasion::PreCompact { .. } => {

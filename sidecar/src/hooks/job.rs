@@ -1,16 +1,9 @@
 //! A hook that is ready to run for one event.
 
-use super::{
-    HookText, env_file,
-    event::{HookDialect, HookEvent},
-    hook::Hook,
-    occasion::HookSession,
-    shell,
-};
+use super::{HookText, env_file, event::HookEvent, hook::Hook, occasion::HookSession, shell};
 use crate::{
     files::{paths, text},
     message,
-    message::Message,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,7 +31,7 @@ impl Owner {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookJob {
     /// Hand it to `hooks/verdict` with the outcome.
@@ -56,7 +49,6 @@ pub struct HookJob {
 pub struct HookSummary {
     pub id: String,
     pub event: HookEvent,
-    pub dialect: HookDialect,
     pub command: String,
     /// The start of the command.
     pub label: String,
@@ -66,8 +58,6 @@ pub struct HookSummary {
     /// It may answer a permission request with a yes.
     pub may_approve: bool,
     pub wakes_model: bool,
-    /// To tell if it lets the call pass, because that may be for want of Claude Code's dialect.
-    pub dialect_warning: Option<Message>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -89,7 +79,6 @@ pub struct HookProcess {
 
 impl HookJob {
     pub(super) fn new(hook: &Hook, event: HookEvent, owner: &Owner, session: &HookSession, input: &Value) -> Self {
-        let dialect = hook.parsed.dialect;
         let env = variables(owner, session);
         let command = hook.command.as_deref().unwrap_or_default();
         let mut words = match &hook.args {
@@ -98,7 +87,7 @@ impl HookJob {
             }
             None => shell::words(command, hook.parsed.shell),
         };
-        if event == HookEvent::SessionStart && dialect == HookDialect::Claude && shell::has_posix_shell() {
+        if event == HookEvent::SessionStart && shell::has_posix_shell() {
             words = env_file::wrap(words);
         }
         // The user trusted the scripts that a project's hook finds from its own folder, not from wherever the agent went.
@@ -116,14 +105,12 @@ impl HookJob {
             hook: HookSummary {
                 id: hook.id.clone(),
                 event,
-                dialect,
                 command: hook.command_line(),
                 label,
                 seconds: hook.seconds(),
                 is_guard: hook.is_guard(),
-                may_approve: *owner == Owner::User && dialect == HookDialect::Claude,
+                may_approve: *owner == Owner::User,
                 wakes_model: hook.parsed.wakes_model,
-                dialect_warning: None,
             },
             process: HookProcess {
                 words,

@@ -1,8 +1,9 @@
 //! Reading one hook's keys, and saying what is wrong with them.
 
 use super::{
-    event::{HookDialect, HookEvent, Subject},
-    hook::{FileContext, Hook, HookOnFailure},
+    event::{HookEvent, Subject},
+    file::Format,
+    hook::{Hook, HookKeys, HookOnFailure},
     join,
     matcher::Matcher,
     shell::{self, Shell},
@@ -16,9 +17,20 @@ use crate::{
 use serde_json::{Value, json};
 
 const MAX_TIMEOUT: f64 = 86_400.0;
-pub const GROUP_KEYS: [&str; 2] = ["matcher", "hooks"];
-const HOOK_KEYS: [&str; 8] = ["type", "command", "args", "timeout", "enabled", "if", "onFailure", "statusMessage"];
-const CLAUDE_KEYS: [&str; 3] = ["async", "asyncRewake", "shell"];
+const GROUP_KEYS: [&str; 2] = ["matcher", "hooks"];
+const HOOK_KEYS: [&str; 11] = [
+    "type",
+    "command",
+    "args",
+    "timeout",
+    "enabled",
+    "if",
+    "onFailure",
+    "statusMessage",
+    "async",
+    "asyncRewake",
+    "shell",
+];
 /// Without these a hook would run something else, or at other times, than its author meant.
 const DECISIVE_KEYS: [&str; 6] = ["if", "args", "disabled", "enabled", "matcher", "command"];
 
@@ -30,24 +42,25 @@ struct Reader<'a> {
 }
 
 impl Hook {
-    pub(super) fn read(event_key: &str, group: &Object, fields: &Object, context: FileContext) -> Self {
+    pub(super) fn read(event_key: &str, group: &Object, fields: &Object, format: Format) -> Self {
         let mut reader = Reader { fields, problems: Vec::new(), warnings: Vec::new() };
         let mut hook = Self { event_key: event_key.to_owned(), event: HookEvent::named(event_key), ..Self::default() };
-        hook.parsed.dialect = context.dialect;
-        hook.parsed.fields = fields.clone();
+        hook.parsed.format = format;
+        let of_group = group.iter().filter(|(key, _)| !GROUP_KEYS.contains(&key.as_str()));
+        hook.keys = HookKeys {
+            own: fields.clone(),
+            group: of_group.map(|(key, value)| (key.clone(), value.clone())).collect(),
+        };
         if hook.event.is_none() {
             reader.problems.push(message!("the event {event_key} is not supported", "不支持事件 {event_key}"));
         }
-        reader.read_command(&mut hook, context);
+        reader.read_command(&mut hook);
         reader.read_matcher(&mut hook, group.get("matcher").unwrap_or(&Value::Null));
         reader.read_condition(&mut hook);
         reader.read_options(&mut hook);
-        if context.dialect == HookDialect::Claude {
-            reader.read_claude_options(&mut hook);
-        }
         // Skip hooks of other types, whose keys would all be reported as unknown.
         if hook.command.is_some() {
-            reader.check_other_keys(group, context.dialect);
+            reader.check_other_keys(&hook.keys.group);
         }
 
         let identity: Vec<_> = fields.iter().filter(|(key, _)| *key != "enabled").collect();
@@ -78,7 +91,7 @@ impl<'a> Reader<'a> {
         Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_ascii_lowercase()))
     }
 
-    fn read_command(&mut self, hook: &mut Hook, context: FileContext) {
+    fn read_command(&mut self, hook: &mut Hook) {
         if let Some(kind) = self.word("type").filter(|kind| kind != "command") {
             let problem = message!(
                 "the type \"{kind}\" is not supported, only \"command\"",
@@ -97,11 +110,10 @@ impl<'a> Reader<'a> {
                 self.problems.push(message!("\"args\" must be a list of texts", "\"args\" 必须是文本的列表"));
             }
         }
+        let is_plugin = hook.parsed.format == Format::ClaudePlugin;
         let unset = match &hook.args {
-            Some(args) => {
-                args.iter().chain([&command]).find_map(|word| shell::unset_placeholder(word, context.is_plugin))
-            }
-            None => shell::unset_folder_variable(&command, context.is_plugin),
+            Some(args) => args.iter().chain([&command]).find_map(|word| shell::unset_placeholder(word, is_plugin)),
+            None => shell::unset_folder_variable(&command, is_plugin),
         };
         if let Some(name) = unset {
             self.problems.push(message!("the variable {name} is not set", "变量 {name} 未设置"));
@@ -110,12 +122,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read_matcher(&mut self, hook: &mut Hook, value: &Value) {
-        let dialect = hook.parsed.dialect;
         let parsed = match value {
             Value::Null => Ok(Matcher::Everything),
             Value::String(text) => {
                 hook.matcher = text.trim().to_owned();
-                Matcher::parse(text, dialect)
+                Matcher::parse(text)
             }
             other => {
                 hook.matcher = other.to_string();
@@ -137,7 +148,7 @@ impl<'a> Reader<'a> {
             }
             (_, Err(problem)) => self.problems.push(problem),
             (event, Ok(matcher)) => {
-                self.warnings.extend(event.and_then(|event| matcher.never_matches(&hook.matcher, event, dialect)));
+                self.warnings.extend(event.and_then(|event| matcher.never_matches(&hook.matcher, event)));
                 hook.parsed.matcher = Some(matcher);
             }
         }
@@ -181,9 +192,6 @@ impl<'a> Reader<'a> {
                 "\"onFailure\" 必须是 \"allow\" 或 \"ask\"；改用 \"ask\""
             )),
         }
-    }
-
-    fn read_claude_options(&mut self, hook: &mut Hook) {
         hook.parsed.wakes_model = self.flag("asyncRewake").unwrap_or(false);
         hook.is_async = self.flag("async").unwrap_or(false) || hook.parsed.wakes_model;
         match self.word("shell").as_deref() {
@@ -196,22 +204,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn check_other_keys(&mut self, group: &Object, dialect: HookDialect) {
-        let in_group = group.keys().filter(|key| !GROUP_KEYS.contains(&key.as_str()));
-        for key in in_group.chain(self.fields.keys().filter(|key| !HOOK_KEYS.contains(&key.as_str()))) {
-            let is_claudes = CLAUDE_KEYS.contains(&key.as_str()) && self.fields.contains_key(key);
+    fn check_other_keys(&mut self, group: &Object) {
+        for key in group.keys().chain(self.fields.keys().filter(|key| !HOOK_KEYS.contains(&key.as_str()))) {
             if DECISIVE_KEYS.contains(&key.trim().to_ascii_lowercase().as_str()) {
                 self.problems.push(message!(
                     "\"{key}\" is not supported in this place or spelling",
                     "不支持这个位置或这种拼写的 \"{key}\""
                 ));
-            } else if !is_claudes {
+            } else {
                 self.warnings.push(not_applied(key));
-            } else if dialect == HookDialect::Dsh {
-                self.warnings.push(message!(
-                    "\"{key}\" is applied only in a file with \"dialect\": \"claude\"",
-                    "\"{key}\" 只在带有 \"dialect\": \"claude\" 的文件中生效"
-                ));
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Every hook with its status: for the Hooks tab, for `/hooks`, and for the list of a project's setup.
 
 use super::{
-    event::HookDialect,
     file::HookFile,
     hook::Hook,
     job::Owner,
@@ -40,8 +39,6 @@ pub struct HookListResult {
 pub struct HookSource {
     pub path: PathBuf,
     pub origin: Origin,
-    pub dialect: HookDialect,
-    pub dialect_warning: Option<Message>,
     pub is_sandboxed: bool,
     /// Why the file, or a part of it, is not used.
     pub problem: Option<Message>,
@@ -131,8 +128,6 @@ impl HookSource {
             hooks: hooks.collect(),
             path: source.setup.path,
             origin: source.setup.origin,
-            dialect: file.dialect,
-            dialect_warning: file.dialect_warning.clone(),
             is_sandboxed: matches!(source.owner, Owner::Project(_)),
             problem: whole.and_then(|item| item.obstacle).as_ref().map(Obstacle::reason),
         }
@@ -151,7 +146,7 @@ pub fn report(params: HookListParams) -> Result<HookReportResult> {
     for hook in &file.hooks {
         describe(hook, hook.problem.as_ref(), &mut lines);
     }
-    lines.extend(file.problems.iter().chain(&file.warnings).chain(&file.dialect_warning).cloned());
+    lines.extend(file.problems.iter().chain(&file.warnings).cloned());
     for other in other_files {
         let path = other.path.display();
         lines.push(if other.is_sandboxed && !other.hooks.is_empty() {
@@ -162,7 +157,7 @@ pub fn report(params: HookListParams) -> Result<HookReportResult> {
         for HookWithStatus { hook, reason, .. } in &other.hooks {
             describe(hook, reason.as_ref(), &mut lines);
         }
-        lines.extend(other.problem.iter().chain(&other.dialect_warning).cloned());
+        lines.extend(other.problem);
     }
     Ok(HookReportResult { text: Message::lines(&lines) })
 }

@@ -1,7 +1,7 @@
 //! Which tools, or which other subjects of an event, a hook is for.
 
 use super::{
-    event::{HookDialect, HookEvent, Subject},
+    event::{HookEvent, Subject},
     occasion::HookToolCall,
 };
 use crate::{
@@ -17,13 +17,12 @@ use serde_json::Value;
 pub enum Matcher {
     Everything,
     Names(Vec<String>),
-    Pattern(pattern::Regex),
     /// With whether it excludes names, as `^(?!Read$)` does.
-    JavaScript(JsRegex, bool),
+    Pattern(JsRegex, bool),
 }
 
 impl Matcher {
-    pub fn parse(text: &str, dialect: HookDialect) -> Result<Self, Message> {
+    pub fn parse(text: &str) -> Result<Self, Message> {
         let text = text.trim();
         if text.is_empty() || text == "*" {
             return Ok(Self::Everything);
@@ -32,12 +31,10 @@ impl Matcher {
             let names = text.split(['|', ',', ' ']).filter(|name| !name.is_empty());
             return Ok(Self::Names(names.map(str::to_owned).collect()));
         }
-        let parsed = match dialect {
-            HookDialect::Dsh => pattern::regex(text).map(Self::Pattern),
-            HookDialect::Claude => pattern::javascript(text)
-                .map(|pattern| Self::JavaScript(pattern, text.contains("(?!") || text.contains("(?<!"))),
-        };
-        parsed.map_err(|bad| {
+        // Stored files also hold patterns that only Rust's syntax has, such as `(?i)^bash$`.
+        let parsed = pattern::javascript(text).or_else(|bad| pattern::regex(text).map(JsRegex::Linear).or(Err(bad)));
+        let excludes = text.contains("(?!") || text.contains("(?<!");
+        parsed.map(|pattern| Self::Pattern(pattern, excludes)).map_err(|bad| {
             message!("the matcher cannot be used: {cause}", "匹配条件无法使用：{cause}", cause = bad.problem)
         })
     }
@@ -46,40 +43,40 @@ impl Matcher {
         match self {
             Self::Everything => true,
             Self::Names(names) => names.iter().any(|name| name.eq_ignore_ascii_case(subject)),
-            Self::Pattern(pattern) => pattern.is_match(subject),
-            Self::JavaScript(pattern, _) => pattern.is_match(subject),
+            Self::Pattern(pattern, _) => pattern.is_match(subject),
         }
     }
 
-    /// The call's tool as this matcher spells it; `None` when it does not match.
-    pub fn spelling_of(&self, call: &HookToolCall, dialect: HookDialect) -> Option<String> {
-        let spelling = match (self, dialect) {
+    /// The `tool_name` that the hook gets; `None` when the call does not match. It is Claude Code's name, unless the
+    /// matcher takes the tool only as dsh spells it, or only as `Bash`: the hook then compares with that spelling.
+    pub fn tool_name_for(&self, call: &HookToolCall) -> Option<String> {
+        let claude_name = claude::name_of(&call.name, &call.input);
+        if let Self::Pattern(pattern, true) = self {
             // An excluded tool must not match by way of another spelling.
-            (Self::JavaScript(_, true), _) => {
-                Some(claude::name_of(&call.name, &call.input).to_owned()).filter(|name| self.matches(name))
-            }
-            (_, HookDialect::Claude) => {
-                let name = claude::name_of(&call.name, &call.input).to_owned();
-                [name].into_iter().chain(tools::spellings(&call.name)).find(|name| self.matches(name))
-            }
-            (_, HookDialect::Dsh) => tools::spellings(&call.name).into_iter().find(|name| self.matches(name)),
-        }?;
-        match self {
-            Self::Names(names) => names.iter().find(|name| name.eq_ignore_ascii_case(&spelling)).cloned(),
-            _ => Some(spelling),
+            return pattern.is_match(claude_name).then(|| claude_name.to_owned());
         }
+        let is_shell = tools::named(&call.name).is_some_and(|tool| tool.effect == tools::Effect::RunsScript);
+        let shell_names: &[&str] = if is_shell { &["Bash", tools::BASH] } else { &[] };
+        let names = [&[claude_name, call.name.as_str()], shell_names].concat();
+        let spelt = names.iter().copied().find(|spelling| match self {
+            Self::Names(listed) => listed.iter().any(|name| name == spelling),
+            _ => self.matches(spelling),
+        });
+        let fits_otherwise =
+            || self.matches(claude_name) || tools::spellings(&call.name).iter().any(|name| self.matches(name));
+        spelt.or_else(|| fits_otherwise().then_some(claude_name)).map(str::to_owned)
     }
 
     /// Those of dsh's own tools that match, the commonest first.
-    pub fn tools(&self, dialect: HookDialect) -> impl Iterator<Item = &'static str> {
+    pub fn tools(&self) -> impl Iterator<Item = &'static str> {
         tools::TOOLS.iter().map(|tool| tool.name).filter(move |tool| {
             let call = HookToolCall { id: String::new(), name: (*tool).to_owned(), input: Value::Null };
-            self.spelling_of(&call, dialect).is_some()
+            self.tool_name_for(&call).is_some()
         })
     }
 
     /// Why a hook with this matcher, written as `text`, would never run.
-    pub fn never_matches(&self, text: &str, event: HookEvent, dialect: HookDialect) -> Option<Message> {
+    pub fn never_matches(&self, text: &str, event: HookEvent) -> Option<Message> {
         match event.subject() {
             Subject::OneOf(subjects) if !subjects.iter().any(|subject| self.matches(subject)) => Some(message!(
                 "the matcher never matches: dsh has only {subjects}",
@@ -87,7 +84,7 @@ impl Matcher {
                 subjects = subjects.join(", ")
             )),
             // MCP tools come and go, so a matcher for them cannot be checked.
-            Subject::Tool if !text.contains("__") && !text.contains("mcp") && self.tools(dialect).next().is_none() => {
+            Subject::Tool if !text.contains("__") && !text.contains("mcp") && self.tools().next().is_none() => {
                 Some(if text.contains('(') && permission::Rule::parse(text).is_ok() {
                     message!(
                         "the matcher fits no tool: it sees only a tool's name, so {text} belongs in \"if\"",

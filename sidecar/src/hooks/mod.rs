@@ -9,21 +9,20 @@ pub mod changed_files;
 mod draft;
 pub mod edit;
 mod env_file;
-mod event;
+pub mod event;
 pub mod execute;
 mod file;
-mod findings;
+pub mod findings;
 mod hook;
 mod input;
-mod job;
+pub mod job;
 mod keys;
 pub mod list;
 mod matcher;
-mod occasion;
+pub mod occasion;
 pub mod plan;
-mod record;
+pub mod record;
 mod reply;
-pub mod run;
 mod shell;
 mod sources;
 pub mod test_run;
@@ -37,7 +36,7 @@ use serde::Serialize;
 use std::sync::LazyLock;
 
 /// A message that the shim keeps, and shows later on a page in either language.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct HookText {
     en: String,
     zh: String,

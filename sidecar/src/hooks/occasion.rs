@@ -1,14 +1,21 @@
 //! What the shim tells us about one event, and about the session in which it happened.
 
-use super::event::{END_REASON, HookDialect, HookEvent};
-use crate::{dsh::claude, project::Location};
+use super::{
+    event::{END_REASON, HookEvent},
+    transcript::HookLog,
+};
+use crate::{
+    call::{Call, claude},
+    files::{disk::LiveDisk, locate::Locator, paths},
+    project::Location,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// An event with its data.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "event", rename_all_fields = "camelCase")]
 pub enum HookOccasion {
     SessionStart {
@@ -64,7 +71,7 @@ pub enum HookOccasion {
     SessionEnd,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum HookWait {
     Approval { tool: String },
@@ -72,14 +79,14 @@ pub enum HookWait {
     Prompt,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct HookToolCall {
     pub id: String,
     pub name: String,
     pub input: Value,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookSession {
     pub id: String,
@@ -87,9 +94,9 @@ pub struct HookSession {
     pub cwd: PathBuf,
     /// Where it started.
     pub project_dir: PathBuf,
-    /// dsh's own log.
+    /// What the transcripts of this session and its conversation lack. Only the plan reads them.
     #[serde(default)]
-    pub transcript_path: String,
+    pub logs: Vec<HookLog>,
     #[serde(default)]
     pub is_subagent: bool,
     #[serde(default)]
@@ -135,9 +142,9 @@ impl HookOccasion {
     }
 
     /// A shell command that exits with an error is a failed call in Claude Code, and a successful one in dsh.
-    pub fn event_in(&self, dialect: HookDialect) -> HookEvent {
-        match (self, dialect) {
-            (Self::PostToolUse { call, value, response, .. }, HookDialect::Claude)
+    pub fn claude_event(&self) -> HookEvent {
+        match self {
+            Self::PostToolUse { call, value, response, .. }
                 if claude::is_failed_command(&call.name, value, response) =>
             {
                 HookEvent::PostToolUseFailure
@@ -156,14 +163,16 @@ impl HookOccasion {
         }
     }
 
+    /// For a caller that has not parsed the call itself.
+    pub fn parse_call(&self, session: &HookSession) -> Option<Call<'_>> {
+        let HookToolCall { name, input, .. } = self.call()?;
+        Some(Call::new(name, input, Some(&session.cwd), paths::home().as_deref(), &Locator::new(&LiveDisk::default())))
+    }
+
     /// What a matcher is compared with.
-    pub fn subject<'a>(&'a self, session: &'a HookSession, dialect: HookDialect) -> &'a str {
+    pub fn subject<'a>(&'a self, session: &'a HookSession) -> &'a str {
         match self {
-            Self::SessionStart { source }
-                if source == "startup" && session.is_fork && dialect == HookDialect::Claude =>
-            {
-                "fork"
-            }
+            Self::SessionStart { source } if source == "startup" && session.is_fork => "fork",
             Self::SessionStart { source } => source,
             Self::Notification { waiting_for: HookWait::Approval { .. } } => "permission_prompt",
             Self::Notification { waiting_for: HookWait::Answer { .. } } => "elicitation_dialog",

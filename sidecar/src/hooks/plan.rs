@@ -1,7 +1,7 @@
-//! Which hooks an event runs, in which order, and which of them cannot run.
+//! Which hooks an event runs, and which of them cannot run.
 
 use super::{
-    event::{HookDialect, HookEvent},
+    event::HookEvent,
     file::HookFile,
     findings::{HookFindings, HookNoticeKind},
     hook::Hook,
@@ -9,9 +9,10 @@ use super::{
     job::{HookJob, Owner},
     occasion::{HookOccasion, HookSession},
     sources::{self, Source},
+    transcript::{self, HookLogMark},
 };
 use crate::{
-    call::{Action, claude},
+    call::Call,
     failure::Result,
     files::paths,
     message,
@@ -21,34 +22,22 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     path::{Path, PathBuf},
 };
 
-/// Beyond its timeout, for starting a hook and ending it.
-const MARGIN_SECONDS: f64 = 2.0;
-
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default)]
 pub struct HookEventsParams {
-    /// Without it, a malformed hooks.json is an error.
-    pub location: Option<Location>,
+    pub location: Location,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct HookEventsResult {
-    pub events: Vec<HookedEvent>,
+    /// Those that have hooks to run, or something to tell.
+    pub events: Vec<HookEvent>,
     /// The answer holds until one of these files is made, changed or deleted.
     pub files: Vec<PathBuf>,
-}
-
-/// An event that has hooks to run, or something to tell.
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct HookedEvent {
-    pub event: HookEvent,
-    /// The longest that its `hooks/run` can take.
-    pub deadline_ms: u64,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -57,33 +46,26 @@ pub struct HookRunParams {
     pub session: HookSession,
 }
 
-#[derive(Debug, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookPlanResult {
-    /// The queues run side by side, and the jobs of each one after another.
-    pub queues: Vec<Vec<HookJob>>,
+    /// These run side by side.
+    pub jobs: Vec<HookJob>,
     /// Nothing waits for these. Each gets a verdict of its own.
     pub background: Vec<HookJob>,
-    /// `hooks/transcript` must be up to date before a job starts.
-    pub needs_transcript: bool,
+    /// By session: how far its transcript is written. While one is behind, `hooks/transcript` must go before the jobs.
+    pub transcripts: BTreeMap<String, HookLogMark>,
     pub findings: HookFindings,
 }
 
 pub fn events(params: HookEventsParams) -> Result<HookEventsResult> {
-    if params.location.is_none() {
-        sources::personal()?;
-    }
-    Ok(params.location.unwrap_or_default().open(|project| {
+    Ok(params.location.open(|project| {
         let sources = sources::in_use(project);
-        let hooked = HookEvent::ALL.into_iter().filter_map(|event| {
-            let sources = sources.as_ref()?;
+        let hooked = HookEvent::ALL.into_iter().filter(|&event| {
+            let Some(sources) = &sources else { return false };
             let files = sources.iter().filter_map(|source| source.content.as_ref().ok());
-            let hooks = files.flat_map(|file| file.enabled()).filter(|hook| may_run_at(hook, event));
-            let mut seconds: f64 = hooks.map(|hook| hook.seconds() + MARGIN_SECONDS).sum();
-            if seconds == 0.0 && has_something_to_tell(project, sources, event) {
-                seconds = MARGIN_SECONDS;
-            }
-            Some(HookedEvent { event, deadline_ms: (seconds * 1000.0) as u64 }).filter(|_| seconds > 0.0)
+            files.flat_map(|file| file.enabled()).any(|hook| may_run_at(hook, event))
+                || has_something_to_tell(project, sources, event)
         });
         let mut files = project.candidate_paths(Kind::Hooks);
         files.push(project::choices::file_in(&paths::dsh_home()));
@@ -92,8 +74,7 @@ pub fn events(params: HookEventsParams) -> Result<HookEventsResult> {
 }
 
 fn may_run_at(hook: &Hook, event: HookEvent) -> bool {
-    let is_for_failed_commands =
-        hook.event == Some(HookEvent::PostToolUseFailure) && hook.parsed.dialect == HookDialect::Claude;
+    let is_for_failed_commands = hook.event == Some(HookEvent::PostToolUseFailure);
     hook.event == Some(event) || (event == HookEvent::PostToolUse && is_for_failed_commands)
 }
 
@@ -105,10 +86,11 @@ fn has_something_to_tell(project: &Project, sources: &[Source], event: HookEvent
 }
 
 pub fn plan(HookRunParams { occasion, session }: HookRunParams) -> Result<HookPlanResult> {
-    Ok(of(&occasion, &session))
+    Ok(of(&occasion, &session, occasion.parse_call(&session).as_ref()))
 }
 
-pub(super) fn of(occasion: &HookOccasion, session: &HookSession) -> HookPlanResult {
+/// `call` is that of a tool event. This also brings the transcripts up to date, since a hook may read them.
+pub fn of(occasion: &HookOccasion, session: &HookSession, call: Option<&Call>) -> HookPlanResult {
     if session.is_subagent && !occasion.event().runs_in_subagents() {
         return HookPlanResult::default();
     }
@@ -118,8 +100,8 @@ pub(super) fn of(occasion: &HookOccasion, session: &HookSession) -> HookPlanResu
             project,
             occasion,
             session,
+            call,
             plan: HookPlanResult::default(),
-            in_order: Vec::new(),
             copies: HashSet::new(),
             still_trusted: Vec::new(),
         };
@@ -139,7 +121,7 @@ pub(super) fn of(occasion: &HookOccasion, session: &HookSession) -> HookPlanResu
 fn report_unreadable_parts(project: &Project, sources: &[Source], event: HookEvent, findings: &mut HookFindings) {
     let mut report = |text: Message, may_hide_guard: bool| {
         if event == HookEvent::PreToolUse && may_hide_guard {
-            findings.guard_failed(text.english().to_owned(), &text);
+            findings.check_failed(text.english().to_owned(), &text);
             findings.tell(HookNoticeKind::Problem, text);
         } else if event == HookEvent::UserPromptSubmit {
             findings.tell(HookNoticeKind::Problem, text);
@@ -173,22 +155,23 @@ struct Planner<'a> {
     project: &'a Project<'a>,
     occasion: &'a HookOccasion,
     session: &'a HookSession,
+    call: Option<&'a Call<'a>>,
     plan: HookPlanResult,
-    /// The jobs in dsh's dialect.
-    in_order: Vec<HookJob>,
     copies: HashSet<String>,
     /// The folder and the definition of each matching hook that needs trust and has it.
     still_trusted: Vec<(PathBuf, String)>,
 }
 
 impl Planner<'_> {
-    /// The event's subject as the hook's matcher spells it, when the hook is for this event.
+    /// The event's subject as the hook is told it, when the hook is for this event.
     fn subject_for(&self, hook: &Hook, root: &Path) -> Option<String> {
-        if hook.event != Some(self.occasion.event_in(hook.parsed.dialect)) {
+        if !may_run_at(hook, self.occasion.event()) {
             return None;
         }
         let subject = hook.matched_subject(self.occasion, self.session)?;
-        Some(subject).filter(|_| hook.meets_condition(self.occasion, self.session, root))
+        Some(subject).filter(|subject| {
+            hook.runs_at(self.occasion, subject) && hook.meets_condition(self.call, self.session, root)
+        })
     }
 
     fn consider(&mut self, source: &Source, file: &HookFile, index: usize) {
@@ -218,23 +201,9 @@ impl Planner<'_> {
         if !is_new || has_rewritten {
             return;
         }
-        let input = input::of(self.occasion, self.session, hook.parsed.dialect, &subject);
-        let mut job = HookJob::new(hook, event, &source.owner, self.session, &input);
-        job.hook.dialect_warning = file.dialect_warning.clone().filter(|_| self.differs_from_claude(hook, &subject));
-        self.plan.needs_transcript |= hook.parsed.dialect == HookDialect::Claude;
-        match hook.parsed.dialect {
-            _ if hook.is_async => self.plan.background.push(job),
-            HookDialect::Claude => self.plan.queues.push(vec![job]),
-            HookDialect::Dsh => self.in_order.push(job),
-        }
-    }
-
-    /// Whether a guard is about to get a tool's name, or a path, that Claude Code would have spelled otherwise.
-    fn differs_from_claude(&self, hook: &Hook, tool_name: &str) -> bool {
-        let Some(call) = self.occasion.call().filter(|_| hook.may_miss_calls()) else { return false };
-        let has_relative_path =
-            Action::of(&call.name, &call.input).file().is_some_and(|path| Path::new(path).is_relative());
-        has_relative_path || (!hook.names_its_tools() && tool_name != claude::name_of(&call.name, &call.input))
+        let input = input::of(event, self.occasion, self.session, &subject);
+        let jobs = if hook.is_async { &mut self.plan.background } else { &mut self.plan.jobs };
+        jobs.push(HookJob::new(hook, event, &source.owner, self.session, &input));
     }
 
     fn report_not_run(&mut self, source: &Source, hook: &Hook, obstacle: &Obstacle, trust: Option<&Trust>) {
@@ -244,14 +213,14 @@ impl Planner<'_> {
         let text = message!(
             "The {event} hook `{label}`{place} was not run: {reason}",
             "{place}{event} 钩子 `{label}` 未运行：{reason}",
-            event = self.occasion.event_in(hook.parsed.dialect),
+            event = hook.event.unwrap_or(self.occasion.event()),
             label = hook.label(),
             reason = obstacle.reason()
         );
         match trust {
             _ if !hook.is_guard() => {}
-            Some(Trust::Lost { digest }) => self.plan.findings.guard_failed(digest.clone(), &text),
-            _ if source.owner == Owner::User => self.plan.findings.guard_failed(text.english().to_owned(), &text),
+            Some(Trust::Lost { digest }) => self.plan.findings.check_failed(digest.clone(), &text),
+            _ if source.owner == Owner::User => self.plan.findings.check_failed(text.english().to_owned(), &text),
             _ => {}
         }
         self.plan.findings.tell(HookNoticeKind::Problem, text);
@@ -261,8 +230,17 @@ impl Planner<'_> {
         if self.occasion.event() == HookEvent::PreToolUse {
             self.report_vanished_guards();
         }
-        if !self.in_order.is_empty() {
-            self.plan.queues.insert(0, self.in_order);
+        for log in &self.session.logs {
+            match transcript::append(log) {
+                Ok(mark) => drop(self.plan.transcripts.insert(log.session_id.clone(), mark)),
+                Err(failure) => self.plan.findings.tell(
+                    HookNoticeKind::Problem,
+                    message!(
+                        "The transcript that hooks read is not up to date: {failure}",
+                        "钩子读取的对话记录不是最新的：{failure}"
+                    ),
+                ),
+            }
         }
         self.plan
     }
@@ -272,7 +250,7 @@ impl Planner<'_> {
         for (grant, guard) in sources::trusted_guards(self.project) {
             let is_running =
                 self.still_trusted.iter().any(|(folder, text)| *folder == grant.folder && *text == grant.definition);
-            let is_reported = self.plan.findings.failed_guards.iter().any(|failed| failed.key == grant.digest);
+            let is_reported = self.plan.findings.failed_checks.iter().any(|failed| failed.key == grant.digest);
             let is_project = self.project.root().is_some_and(|root| grant.folder.starts_with(root));
             let root = if is_project { &grant.folder } else { &self.session.project_dir };
             if is_running || is_reported || self.subject_for(&guard, root).is_none() {
@@ -284,7 +262,7 @@ impl Planner<'_> {
                 label = guard.label(),
                 folder = grant.folder.display()
             );
-            self.plan.findings.guard_failed(grant.digest.clone(), &text);
+            self.plan.findings.check_failed(grant.digest.clone(), &text);
             self.plan.findings.tell(HookNoticeKind::Problem, text);
         }
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 const MAX_RECORDED_BYTES: usize = 4 << 10;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookFinished {
     pub hook: HookSummary,
@@ -25,7 +25,7 @@ pub struct HookFinished {
 }
 
 /// One run, as the tab lists it.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookRun {
     pub event: HookEvent,
@@ -44,7 +44,7 @@ pub struct HookRun {
     pub problem_texts: Vec<HookText>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum HookRunStatus {
     Passed,
@@ -72,7 +72,7 @@ impl HookRun {
         };
         Self {
             event: hook.event,
-            subject: occasion.subject(session, hook.dialect).to_owned(),
+            subject: occasion.subject(session).to_owned(),
             command: hook.command.clone(),
             started_at: *started_at,
             duration_ms: *duration_ms,

@@ -2,7 +2,7 @@
 
 use super::{
     clip, env_file,
-    event::{HookDialect, HookEvent},
+    event::HookEvent,
     execute::{HookEnding, HookOutcome},
     job::HookSummary,
 };
@@ -31,6 +31,16 @@ const PROTOCOL_KEYS: [&str; 7] = [
 static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i)decision["']?\s*:\s*["'](deny|block|ask)["']|"continue"\s*:\s*false"#).expect("a valid pattern")
 });
+
+/// Python and Node exit with 1 when they crash, as a hook may do on purpose. Only what they print tells the two apart.
+static STACK_TRACE: LazyLock<Regex> = LazyLock::new(|| {
+    let python = r#"Traceback \(most recent call last\):$|^ *File ".*", line \d+|^SyntaxError: |: No module named "#;
+    let node = r"^ +at .*:\d+:\d+\)?( \{)?$|^Node\.js v\d";
+    Regex::new(&format!("(?m){python}|{node}")).expect("a valid pattern")
+});
+/// The line of a stack trace that says what went wrong.
+static ERROR_LINE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^[\w.]*(Error|Exception)\b.*").expect("a valid pattern"));
 
 /// Each objection holds its reason, which may be empty.
 #[derive(Debug, Default)]
@@ -73,28 +83,24 @@ impl Reply {
         });
         let has_answer = answer.is_some();
         let mut reply = answer.map(|answer| Self::of_json(hook, answer)).unwrap_or_default();
-        let json_decides = has_answer && hook.dialect == HookDialect::Claude;
-        if outcome.code() != Some(0) && !json_decides {
-            reply = reply.only_refusals(hook.event);
-        }
 
         match &outcome.ending {
             HookEnding::Exited { code: 0 } if has_answer => {}
             HookEnding::Exited { code: 0 } if takes_text => reply.context = filled(&stdout),
             HookEnding::Exited { code: 0 } => reply.check_unread_output(&stdout, outcome.truncated),
             HookEnding::Exited { code: BLOCKING_CODE } => {
-                let (from_json, from_stderr) =
-                    (reply.block.take().filter(|reason| !reason.is_empty()), filled(&stderr));
-                let reason = if json_decides { from_json.or(from_stderr) } else { from_stderr.or(from_json) };
-                reply.block = Some(reason.unwrap_or_default());
+                let from_json = reply.block.take().filter(|reason| !reason.is_empty());
+                reply.block = Some(from_json.or_else(|| filled(&stderr)).unwrap_or_default());
             }
             HookEnding::Exited { code } if NOT_STARTED_CODES.contains(code) => reply.fail(exited_with(*code), &stderr),
-            HookEnding::Exited { .. } if json_decides || reply.block.is_some() => {}
+            HookEnding::Exited { code } if STACK_TRACE.is_match(&stderr) => {
+                let error = ERROR_LINE.find_iter(&stderr).last().map_or(stderr.as_str(), |line| line.as_str());
+                reply.fail(message!("crashed with exit code {code}", "崩溃，退出码 {code}"), error);
+            }
+            HookEnding::Exited { .. } if has_answer => {}
             HookEnding::Exited { code } => {
                 reply.problems.push(with_detail(&exited_with(*code), &stderr));
-                if !has_answer {
-                    reply.check_unread_output(&stdout, outcome.truncated);
-                }
+                reply.check_unread_output(&stdout, outcome.truncated);
             }
             HookEnding::Killed { signal } => {
                 reply.fail(message!("was ended by a signal", "被信号终止"), signal.as_deref().unwrap_or_default());
@@ -115,22 +121,13 @@ impl Reply {
                 reply.fail(message!("could not be run", "无法运行"), Message::with_translation(cause, translation));
             }
         }
-        if hook.event == HookEvent::SessionStart && hook.dialect == HookDialect::Claude && !env_text.is_empty() {
+        if hook.event == HookEvent::SessionStart && !env_text.is_empty() {
             match env_file::prelude(env_text) {
                 Ok(prelude) => reply.prelude = Some(prelude),
                 Err(problem) => reply.problems.push(problem),
             }
         }
         reply
-    }
-
-    /// In dsh's dialect, this is all that counts of JSON from a hook that did not exit with 0.
-    fn only_refusals(self, event: HookEvent) -> Self {
-        if event.can_refuse() {
-            Self { block: self.block, ask: self.ask, halt: self.halt, ..Self::default() }
-        } else {
-            Self::default()
-        }
     }
 
     fn fail(&mut self, cause: Message, detail: impl Display) {
@@ -206,8 +203,8 @@ impl Reply {
                 self.block = Some(reason);
             }
             Some("allow") if !hook.may_approve => self.problems.push(message!(
-                "may not grant an approval: only your own hooks in Claude Code's dialect can",
-                "无权批准：只有你自己的、使用 Claude Code 方言的钩子才可以"
+                "may not grant an approval: only your own hooks can",
+                "无权批准：只有你自己的钩子才可以"
             )),
             // dsh asks for approval when the call's input can no longer be changed.
             Some("allow") if !decision["updatedInput"].is_null() => self.problems.push(message!(
@@ -221,21 +218,17 @@ impl Reply {
 
     fn read_rewrites(&mut self, hook: &HookSummary, answer: &Value) {
         for key in ["updatedInput", "updatedToolOutput", "updatedMCPToolOutput"] {
-            match (hook.dialect, hook.event, key == "updatedInput", &answer[key]) {
+            match (hook.event, key == "updatedInput", &answer[key]) {
                 (.., Value::Null) => {}
-                (HookDialect::Dsh, ..) => self.problems.push(message!(
-                    "gave {key}, which is not supported without \"dialect\": \"claude\" and was not applied",
-                    "给出了 {key}；没有 \"dialect\": \"claude\" 时不支持它，因此未应用"
-                )),
-                (_, HookEvent::PreToolUse, true, Value::Object(input)) => self.updated_input = Some(input.clone()),
-                (_, HookEvent::PreToolUse, true, _) => {
+                (HookEvent::PreToolUse, true, Value::Object(input)) => self.updated_input = Some(input.clone()),
+                (HookEvent::PreToolUse, true, _) => {
                     self.fail(
                         message!("gave an updatedInput that is not an object", "给出的 updatedInput 不是对象"),
                         "",
                     );
                 }
-                (_, HookEvent::PostToolUse, false, output) => self.updated_output = Some(text_of_response(output)),
-                (_, event, ..) => {
+                (HookEvent::PostToolUse, false, output) => self.updated_output = Some(text_of_response(output)),
+                (event, ..) => {
                     self.problems
                         .push(message!("gave {key}, which {event} cannot apply", "给出了 {event} 无法应用的 {key}"));
                 }

@@ -1,9 +1,8 @@
 //! The files that hold a session's hooks, whose each is, and whether the user lets its hooks run.
 
 use super::{
-    event::{HookDialect, HookEvent},
     file::{self, Format, HookFile, MAX_FILE_BYTES},
-    hook::{FileContext, Hook},
+    hook::Hook,
     job::Owner,
 };
 use crate::{
@@ -12,7 +11,7 @@ use crate::{
         cache::{Cache, Weighed},
         edit, json, paths, text,
     },
-    project::{Command, Definition, Item, Kind, Obstacle, Project, Scope, SetupFile, Tool, choices::Grant},
+    project::{Command, Definition, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, choices::Grant},
 };
 use serde_json::{Value, json};
 use std::{
@@ -114,25 +113,35 @@ impl Source {
             (None, _) if file.all_disabled || !hook.enabled => {
                 item.refuse(Obstacle::Excluded(crate::message!("switched off in its file", "已在其文件中关闭")));
             }
-            (None, command) if self.owner != Owner::User => {
-                let command = command.as_deref().unwrap_or_default();
-                let command = match &hook.args {
-                    Some(args) => {
-                        Command::Words([command].into_iter().chain(args.iter().map(String::as_str)).collect())
-                    }
-                    None => Command::Line(command),
-                };
-                let definition = Definition {
-                    text: definition_of(hook),
-                    commands: vec![command],
-                    outside_sandbox: !matches!(self.owner, Owner::Project(_)),
-                    ..Definition::default()
-                };
-                item.runs(project.program(&item, definition));
+            (None, _) if self.owner != Owner::User => {
+                let mut program = self.program(project, &item, hook, "claude");
+                // Version 0.1 knew a second contract, and the trust that was given under that name still counts.
+                if !program.may_run() && hook.parsed.format == Format::HooksJson {
+                    program =
+                        Some(self.program(project, &item, hook, "dsh")).filter(Program::may_run).unwrap_or(program);
+                }
+                item.runs(program);
             }
             (None, _) => {}
         }
         item
+    }
+
+    /// What the user reviews before trusting a hook. Stored trust is a digest of this text, `dialect` included.
+    fn program(&self, project: &Project, item: &Item, hook: &Hook, dialect: &str) -> Program {
+        let command = hook.command.as_deref().unwrap_or_default();
+        let command = match &hook.args {
+            Some(args) => Command::Words([command].into_iter().chain(args.iter().map(String::as_str)).collect()),
+            None => Command::Line(command),
+        };
+        let text = json!({ "event": hook.event, "matcher": hook.matcher, "dialect": dialect, "hook": hook.keys.own });
+        let definition = Definition {
+            text: format!("{text:#}"),
+            commands: vec![command],
+            outside_sandbox: !matches!(self.owner, Owner::Project(_)),
+            ..Definition::default()
+        };
+        project.program(item, definition)
     }
 
     /// Equal for hooks that would do the same thing, of which only the first runs.
@@ -142,18 +151,8 @@ impl Source {
             Owner::Plugin(folder) => Some(folder),
             _ => None,
         };
-        // A guard's copy in the other dialect reads other input, and may refuse what this one lets pass.
-        let dialect = Some(hook.parsed.dialect).filter(|_| hook.event.is_some_and(HookEvent::can_refuse));
-        format!("{:?}", (&hook.command, &hook.args, hook.is_async, hook.is_guard(), dialect, own_folder))
+        format!("{:?}", (&hook.command, &hook.args, hook.is_async, hook.is_guard(), own_folder))
     }
-}
-
-/// What the user reviews before trusting a hook.
-pub fn definition_of(hook: &Hook) -> String {
-    let (matcher, parsed) = (&hook.matcher, &hook.parsed);
-    let definition =
-        json!({ "event": hook.event, "matcher": matcher, "dialect": parsed.dialect, "hook": parsed.fields });
-    format!("{definition:#}")
 }
 
 /// The guards that the user has trusted here, as they were then. They may have been changed or deleted since.
@@ -162,13 +161,11 @@ pub fn trusted_guards<'a>(project: &'a Project) -> impl Iterator<Item = (&'a Gra
         |id: &str| project.is_switched_off(id) || project.is_switched_off(id.split('#').next().unwrap_or(id));
     project.granted(Kind::Hooks).filter(move |grant| !is_switched_off(&grant.id)).filter_map(|grant| {
         let definition: Value = serde_json::from_str(&grant.definition).ok()?;
-        let dialect: HookDialect = serde_json::from_value(definition["dialect"].clone()).ok()?;
-        let context = FileContext { dialect, is_plugin: true };
         let hook = Hook::read(
             definition["event"].as_str()?,
             definition.as_object()?,
             definition["hook"].as_object()?,
-            context,
+            Format::ClaudePlugin,
         );
         Some((grant, hook)).filter(|(_, hook)| hook.is_guard())
     })

@@ -2,16 +2,17 @@
 
 use super::{
     draft::HookDraft,
-    event::{HookDialect, HookEvent, Subject},
+    event::{HookEvent, Subject},
+    execute,
+    file::Format,
     findings::HookFindings,
-    hook::{FileContext, Hook},
+    hook::Hook,
     input,
     job::{HookJob, Owner},
     matcher::Matcher,
     occasion::{HookOccasion, HookSession, HookToolCall, HookWait},
-    record::{HookRun, HookRunStatus},
-    run, sources,
-    verdict::{self, HookVerdict, HookVerdictParams},
+    record::{HookFinished, HookRun, HookRunStatus},
+    verdict::{self, HookVerdict},
 };
 use crate::{
     dsh::{claude, tools},
@@ -24,20 +25,19 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    time::{Instant, SystemTime, UNIX_EPOCH},
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookTestParams {
     hook: HookDraft,
-    /// The saved hook that the draft is of, whose other keys, such as `args`, apply.
-    id: Option<String>,
     /// An empty temporary folder when absent.
     cwd: Option<PathBuf>,
     /// The JSON for the hook's stdin; a sample when absent.
     input: Option<String>,
-    /// The dialect to use while hooks.json is new or empty.
-    new_file_dialect: Option<HookDialect>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -61,7 +61,7 @@ pub struct HookPreviewResult {
 
 /// What the editor shows while the user types. Nothing runs.
 pub fn preview(params: HookTestParams) -> Result<HookPreviewResult> {
-    let hook = read_draft(&params);
+    let hook = read_draft(&params.hook);
     let mut session = test_session(params.cwd.unwrap_or_default());
     let mut input = sample_input(&hook, params.hook.event, &mut session);
     // The test fills these in, so that the input fits any folder.
@@ -72,15 +72,14 @@ pub fn preview(params: HookTestParams) -> Result<HookPreviewResult> {
     Ok(HookPreviewResult {
         input: format!("{input:#}"),
         subject: params.hook.event.subject(),
-        default_timeout: hook.parsed.dialect.default_seconds(hook.event),
+        default_timeout: hook.parsed.format.default_seconds(hook.event),
         warnings: hook.problem.into_iter().filter(|_| !is_unfinished).chain(hook.warnings).collect(),
     })
 }
 
 pub fn test(params: HookTestParams, cancel: &Cancel) -> Result<HookTestResult> {
-    let (hook, event) = (read_draft(&params), params.hook.event);
-    let dialect = hook.parsed.dialect;
-    params.hook.check(dialect)?;
+    let (hook, event) = (read_draft(&params.hook), params.hook.event);
+    params.hook.check()?;
     if let Some(problem) = &hook.problem {
         return Err(Failure::new(ErrorCode::Invalid, message!("not run: {problem}", "未运行：{problem}")));
     }
@@ -102,33 +101,35 @@ pub fn test(params: HookTestParams, cancel: &Cancel) -> Result<HookTestResult> {
     let occasion = occasion_of(event, &input, &mut session);
     let subject = hook
         .matched_subject(&occasion, &session)
-        .filter(|_| hook.meets_condition(&occasion, &session, &session.project_dir));
+        .filter(|_| hook.meets_condition(occasion.parse_call(&session).as_ref(), &session, &session.project_dir));
     // As in a session, whatever spelling was typed.
     if let (Some(subject), Some(_)) = (&subject, occasion.call()) {
-        let real = input::of(&occasion, &session, dialect, subject);
+        let real = input::of(event, &occasion, &session, subject);
         (input["tool_name"], input["tool_input"]) = (real["tool_name"].clone(), real["tool_input"].clone());
     }
 
     let job = HookJob::new(&hook, event, &Owner::User, &session, &input);
     let input = job.process.stdin.clone();
     if subject.is_none() {
-        let run = not_matched(&hook, event, occasion.subject(&session, dialect));
+        let run = not_matched(&hook, event, occasion.subject(&session));
         return Ok(HookTestResult { input, verdict: HookVerdict::default(), run });
     }
-    let (finished, earlier_wakes) = (vec![run::run_job(job, cancel)], Some(0).filter(|_| hook.is_async));
-    let findings = HookFindings::default();
-    let mut result = verdict::verdict(HookVerdictParams { occasion, session, findings, finished, earlier_wakes })?;
+    let (started_at, clock) = (now(), Instant::now());
+    let outcome = execute::run(&job.process, cancel);
+    let finished =
+        HookFinished { hook: job.hook, outcome, started_at, duration_ms: clock.elapsed().as_millis() as u64 };
+    let earlier_wakes = hook.is_async.then_some(0);
+    let mut result = verdict::of(&occasion, &session, HookFindings::default(), &[finished], earlier_wakes);
     Ok(HookTestResult { input, verdict: result.verdict, run: result.runs.remove(0) })
 }
 
-fn read_draft(params: &HookTestParams) -> Hook {
-    // A malformed hooks.json is no reason to refuse a test.
-    let file = sources::personal().unwrap_or_default();
-    let dialect = params.new_file_dialect.filter(|_| file.is_empty).unwrap_or(file.dialect);
-    let saved = file.hooks.iter().find(|hook| Some(&hook.id) == params.id.as_ref());
-    let fields = params.hook.to_object(saved.map(|hook| &hook.parsed.fields));
-    let context = FileContext { dialect, is_plugin: false };
-    Hook::read(&params.hook.event.to_string(), &params.hook.group(), &fields, context)
+fn read_draft(draft: &HookDraft) -> Hook {
+    Hook::read(&draft.event.to_string(), &draft.group(), &draft.to_object(), Format::HooksJson)
+}
+
+/// In milliseconds since 1970.
+fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }
 
 fn test_session(cwd: PathBuf) -> HookSession {
@@ -136,18 +137,18 @@ fn test_session(cwd: PathBuf) -> HookSession {
 }
 
 fn sample_input(hook: &Hook, event: HookEvent, session: &mut HookSession) -> Value {
-    let (matcher, dialect) = (hook.parsed.matcher.as_ref().unwrap_or(&Matcher::Everything), hook.parsed.dialect);
+    let matcher = hook.parsed.matcher.as_ref().unwrap_or(&Matcher::Everything);
     let named = if let Matcher::Names(names) = matcher { names.first().map(String::as_str) } else { None };
     let subject = match event.subject() {
         Subject::Nothing => "",
-        Subject::Tool => matcher.tools(dialect).next().or(named).unwrap_or(tools::BASH),
+        Subject::Tool => matcher.tools().next().or(named).unwrap_or(tools::BASH),
         Subject::AgentType => named.unwrap_or(claude::DEFAULT_AGENT_TYPE),
         Subject::OneOf(subjects) => subjects.iter().find(|subject| matcher.matches(subject)).unwrap_or(&subjects[0]),
     };
     let keys = ["tool_name", "source", "notification_type", "agent_type", "trigger"];
     let occasion = occasion_of(event, &keys.into_iter().map(|key| (key, subject)).collect(), session);
     let spelling = hook.matched_subject(&occasion, session);
-    input::of(&occasion, session, dialect, spelling.as_deref().unwrap_or(subject))
+    input::of(event, &occasion, session, spelling.as_deref().unwrap_or(subject))
 }
 
 /// The event that a hook's input describes, with made-up data for what it leaves out.
@@ -189,7 +190,6 @@ fn occasion_of(event: HookEvent, input: &Value, session: &mut HookSession) -> Ho
 }
 
 fn not_matched(hook: &Hook, event: HookEvent, subject: &str) -> HookRun {
-    let now = std::time::SystemTime::now().duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
     let reason = message!(
         "the matcher or \"if\" does not fit this input, so the hook would not run",
         "匹配条件或 \"if\" 不符合这份输入，因此钩子不会运行"
@@ -198,7 +198,7 @@ fn not_matched(hook: &Hook, event: HookEvent, subject: &str) -> HookRun {
         event,
         subject: subject.to_owned(),
         command: hook.command_line(),
-        started_at: now.as_millis() as u64,
+        started_at: now(),
         duration_ms: 0,
         status: HookRunStatus::NotMatched,
         exit_code: None,

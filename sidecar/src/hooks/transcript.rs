@@ -11,26 +11,31 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::{
     fs,
-    io::{self, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
 /// A transcript is only a copy, and is written again when a hook needs it.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
-#[derive(Debug, Deserialize, JsonSchema)]
+/// The next part of a session's log.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct HookTranscriptParams {
-    session_id: String,
+pub struct HookLog {
+    pub(super) session_id: String,
     cwd: PathBuf,
-    /// The file's size after the last call; 0 starts it afresh.
+    /// Where in the transcript `events` belong; 0 starts it afresh.
     bytes: u64,
-    /// The events of dsh's log since that call.
     events: Vec<HookLogEvent>,
+    /// The number of the log's first event after `events`.
+    next_seq: u64,
+    /// More events wait than one request may carry.
+    has_more: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct HookLogEvent {
     r#type: String,
     /// In ISO 8601.
@@ -38,10 +43,13 @@ pub struct HookLogEvent {
     data: Value,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct HookTranscriptResult {
-    /// Null when the file was changed or deleted: send every event again.
-    bytes: Option<u64>,
+/// How far a transcript is written, which is where the next `HookLog` starts.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HookLogMark {
+    seq: u64,
+    bytes: u64,
+    is_behind: bool,
 }
 
 fn folder() -> PathBuf {
@@ -54,26 +62,37 @@ pub(super) fn path(session_id: &str) -> PathBuf {
     folder().join(format!("{name}.jsonl"))
 }
 
-pub fn append(params: HookTranscriptParams) -> Result<HookTranscriptResult> {
-    let path = path(&params.session_id);
-    if params.bytes == 0 {
+/// Calls that run side by side send overlapping parts, in any order. A part that is there already changes nothing.
+pub fn append(log: &HookLog) -> Result<HookLogMark> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    let path = path(&log.session_id);
+    let text: String =
+        log.events.iter().filter_map(|event| line_of(event, log)).map(|line| format!("{line}\n")).collect();
+    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    if log.bytes == 0 {
         delete_old_files();
-    } else if fs::metadata(&path).map_or(true, |file| file.len() != params.bytes) {
-        return Ok(HookTranscriptResult { bytes: None });
+    } else if fs::metadata(&path).map_or(true, |file| file.len() < log.bytes) {
+        return Ok(HookLogMark { seq: 0, bytes: 0, is_behind: true });
     }
-    let lines = params.events.iter().filter_map(|event| line_of(event, &params));
-    let text: String = lines.map(|line| format!("{line}\n")).collect();
-    write(&path, &text, params.bytes == 0).map_err(Failure::io("write", &path))?;
-    Ok(HookTranscriptResult { bytes: Some(params.bytes + text.len() as u64) })
+    write_at(&path, log.bytes, text.as_bytes()).map_err(Failure::io("write", &path))?;
+    Ok(HookLogMark { seq: log.next_seq, bytes: log.bytes + text.len() as u64, is_behind: log.has_more })
 }
 
-fn write(path: &Path, text: &str, is_fresh: bool) -> io::Result<()> {
+fn write_at(path: &Path, offset: u64, text: &[u8]) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder())?;
-    let mut file = if is_fresh { fs::File::create(path)? } else { fs::File::options().append(true).open(path)? };
-    file.write_all(text.as_bytes())
+    let mut file = fs::File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let mut present = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    (&file).take(text.len() as u64).read_to_end(&mut present)?;
+    if present == text {
+        return Ok(());
+    }
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(text)?;
+    file.set_len(offset + text.len() as u64)
 }
 
 fn delete_old_files() {
@@ -86,14 +105,14 @@ fn delete_old_files() {
     }
 }
 
-fn line_of(event: &HookLogEvent, params: &HookTranscriptParams) -> Option<Value> {
+fn line_of(event: &HookLogEvent, log: &HookLog) -> Option<Value> {
     let message = if event.r#type == events::USER_MESSAGE { &event.data } else { &event.data["message"] };
     let blocks = message["content"].as_array()?;
     let texts = || blocks.iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n");
     let (role, content) = match event.r#type.as_str() {
         events::USER_MESSAGE => ("user", json!(texts())),
         events::ASSISTANT_MESSAGE => {
-            ("assistant", blocks.iter().filter_map(|block| block_of(block, &params.cwd)).collect())
+            ("assistant", blocks.iter().filter_map(|block| block_of(block, &log.cwd)).collect())
         }
         events::TOOL_RESULT => {
             let (id, is_error) = (&message["toolCallId"], message["isError"] == true);
@@ -105,8 +124,8 @@ fn line_of(event: &HookLogEvent, params: &HookTranscriptParams) -> Option<Value>
         "type": role,
         "uuid": message["id"],
         "timestamp": event.timestamp,
-        "sessionId": params.session_id,
-        "cwd": params.cwd.to_string_lossy(),
+        "sessionId": log.session_id,
+        "cwd": log.cwd.to_string_lossy(),
         "message": { "role": role, "content": content },
     });
     if event.r#type == events::USER_MESSAGE && message["source"]["kind"] != events::FROM_USER {

@@ -2,8 +2,8 @@
 
 use super::{
     clip,
-    event::{HookDialect, HookEvent},
-    findings::{HookFindings, HookNotice, HookNoticeKind},
+    event::HookEvent,
+    findings::{HookFindings, HookNoticeKind},
     frame,
     job::HookSummary,
     occasion::{HookOccasion, HookSession, HookToolCall},
@@ -32,13 +32,13 @@ pub struct HookVerdictParams {
     pub earlier_wakes: Option<u32>,
 }
 
-#[derive(Debug, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct HookRunResult {
     pub verdict: HookVerdict,
     pub runs: Vec<HookRun>,
 }
 
-#[derive(Debug, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookVerdict {
     /// For a tool call or a prompt; null lets it go on to dsh's own checks.
@@ -60,10 +60,11 @@ pub struct HookVerdict {
     pub findings: HookFindings,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum HookObjection {
     Deny {
+        /// For the model; of a prompt, for the user.
         reason: String,
     },
     Ask {
@@ -75,13 +76,13 @@ pub enum HookObjection {
 }
 
 impl HookObjection {
-    pub(super) fn ask(reason: Message) -> Self {
+    pub fn ask(reason: Message) -> Self {
         Self::Ask { reason: reason.english().to_owned(), translation: reason }
     }
 }
 
 /// New arguments for the call, which every guard must check again.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HookRewrite {
     pub hook_id: String,
@@ -95,16 +96,26 @@ pub struct HookRewrite {
 
 pub fn verdict(params: HookVerdictParams) -> Result<HookRunResult> {
     let HookVerdictParams { occasion, session, findings, finished, earlier_wakes } = params;
+    Ok(of(&occasion, &session, findings, &finished, earlier_wakes))
+}
+
+pub fn of(
+    occasion: &HookOccasion,
+    session: &HookSession,
+    findings: HookFindings,
+    finished: &[HookFinished],
+    earlier_wakes: Option<u32>,
+) -> HookRunResult {
     let replies = Replies(finished.iter().map(|one| (&one.hook, Reply::of(&one.hook, &one.outcome))).collect());
     let runs =
-        finished.iter().zip(&replies.0).map(|(one, (_, reply))| HookRun::of(one, reply, &occasion, &session)).collect();
+        finished.iter().zip(&replies.0).map(|(one, (_, reply))| HookRun::of(one, reply, occasion, session)).collect();
     let mut verdict = HookVerdict { findings, ..HookVerdict::default() };
     replies.report(&mut verdict);
     match earlier_wakes {
         Some(wakes) => verdict.after_background(&replies, wakes),
-        None => verdict.decide(&replies, &occasion, &session),
+        None => verdict.decide(&replies, occasion, session),
     }
-    Ok(HookRunResult { verdict, runs })
+    HookRunResult { verdict, runs }
 }
 
 struct Replies<'a>(Vec<(&'a HookSummary, Reply)>);
@@ -121,12 +132,7 @@ impl Replies<'_> {
             }
             if let Some(failure) = reply.failure.as_ref().filter(|_| hook.is_guard) {
                 let key = format!("{} {}", hook.id, failure.english());
-                verdict.findings.guard_failed(key, &sentence(reply.problems.first().unwrap_or(failure)));
-            }
-            let has_passed =
-                reply.block.is_none() && reply.ask.is_none() && reply.halt.is_none() && reply.failure.is_none();
-            if let Some(warning) = hook.dialect_warning.as_ref().filter(|_| has_passed) {
-                verdict.findings.tell(HookNoticeKind::Problem, warning.clone());
+                verdict.findings.check_failed(key, &sentence(reply.problems.first().unwrap_or(failure)));
             }
             if let Some(message) = &reply.message {
                 verdict.findings.tell(HookNoticeKind::Message, message.as_str().into());
@@ -138,9 +144,9 @@ impl Replies<'_> {
     }
 
     /// One part of every reply that has it, as one text.
-    fn gather<T: Into<Message>>(&self, part: impl Fn(&HookSummary, &Reply) -> Option<T>) -> Option<Message> {
+    fn gather<T: Into<Message>>(&self, part: impl Fn(&Reply) -> Option<T>) -> Option<Message> {
         let text_of = |(hook, reply): &(&HookSummary, Reply)| {
-            let text: Message = part(hook, reply)?.into();
+            let text: Message = part(reply)?.into();
             let no_reason = || message!("`{label}` gave no reason.", "`{label}` 没有给出原因。", label = hook.label);
             Some(if text.english().is_empty() { no_reason() } else { text })
         };
@@ -160,10 +166,9 @@ impl HookVerdict {
 
     fn decide(&mut self, replies: &Replies, occasion: &HookOccasion, session: &HookSession) {
         let event = replies.0.first().map_or(occasion.event(), |(hook, _)| hook.event);
-        let block = replies.gather(|_, reply| reply.block.clone());
-        let halt = replies.gather(|_, reply| reply.halt.clone());
-        let context =
-            replies.gather(|_, reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        let block = replies.gather(|reply| reply.block.clone());
+        let halt = replies.gather(|reply| reply.halt.clone());
+        let context = replies.gather(|reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
         let feedback = block.as_ref().map(|text| frame("feedback", event, text.english()));
         // `stopReason` is for the user alone.
         let denial = block.clone().or_else(|| halt.as_ref().map(|_| "it stopped the turn.".into()));
@@ -193,9 +198,9 @@ impl HookVerdict {
                 self.context = context;
                 if let Some(reason) = denial {
                     self.objection = Some(HookObjection::Deny { reason });
-                    self.findings.failed_guards.clear();
+                    self.findings.failed_checks.clear();
                 } else {
-                    self.objection = replies.gather(|_, reply| reply.ask.clone()).map(HookObjection::ask);
+                    self.objection = replies.gather(|reply| reply.ask.clone()).map(HookObjection::ask);
                     self.rewrite_call(replies, call, session, rewritten_by.is_some());
                 }
             }
@@ -210,8 +215,7 @@ impl HookVerdict {
                 self.updated_output = replies.0.iter().rev().find_map(|(_, reply)| reply.updated_output.clone());
             }
             HookOccasion::Stop { continuations, .. } | HookOccasion::SubagentStop { continuations, .. } => {
-                let context =
-                    replies.gather(|hook, reply| reply.context.clone().filter(|_| hook.dialect == HookDialect::Claude));
+                let context = replies.gather(|reply| reply.context.clone());
                 match block.or(context.clone()).filter(|_| halt.is_none()) {
                     Some(reason) if *continuations >= MAX_CONTINUATIONS => self.refusal(message!(
                         "The turn ended after {MAX_CONTINUATIONS} continuations, though a {event} hook says: {reason}",
@@ -234,8 +238,8 @@ impl HookVerdict {
     fn after_background(&mut self, replies: &Replies, earlier_wakes: u32) {
         let Some(event) = replies.0.first().map(|(hook, _)| hook.event) else { return };
         self.context =
-            replies.gather(|_, reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
-        let Some(reason) = replies.gather(|_, reply| reply.block.clone()) else { return };
+            replies.gather(|reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        let Some(reason) = replies.gather(|reply| reply.block.clone()) else { return };
         if !replies.0.iter().any(|(hook, _)| hook.wakes_model) {
             self.refusal(message!(
                 "A {event} hook that ran in the background objected: {reason}",
@@ -259,12 +263,9 @@ impl HookVerdict {
              with the next request unless \"Upload Session Log\" is off in dsh's settings.",
             "模型不会收到它。dsh 仍会把它保留在此会话的日志中，并随下一次请求把日志上传给 DeepSeek，除非已在 dsh 的设置中关闭会话日志上传。"
         );
-        self.findings.notices.push(HookNotice {
-            kind: HookNoticeKind::Refusal,
-            text: message!("A hook blocked your message: {reason}", "钩子拦截了你的消息：{reason}"),
-            detail: Some(detail),
-        });
-        self.objection = Some(HookObjection::Deny { reason: reason.english().to_owned() });
+        let sentence = message!("A hook blocked your message: {reason}", "钩子拦截了你的消息：{reason}");
+        self.objection = Some(HookObjection::Deny { reason: sentence.to_string() });
+        self.refusal(paragraphs(&[sentence, detail]));
     }
 
     /// The last hook's `updatedInput` counts. A call is rewritten once, so that what the guards check last is what runs.
@@ -280,7 +281,7 @@ impl HookVerdict {
                 "钩子 `{label}` 对已被另一个钩子修改的调用给出了 updatedInput，因此未被采用",
                 label = hook.label
             );
-            return self.findings.guard_failed(format!("{} second rewrite", hook.id), &cause);
+            return self.findings.check_failed(format!("{} second rewrite", hook.id), &cause);
         }
         let notice = message!(
             "The hook `{label}` changed this call's input to {input}",

@@ -38,6 +38,17 @@ fn occasion(event: &str) -> Value {
     }
 }
 
+pub fn start_job(sidecar: &mut Sidecar, id: usize, job: &Value) {
+    sidecar.send(
+        json!({ "jsonrpc": "2.0", "id": id, "method": "hooks/execute", "params": { "process": job["process"] } }),
+    );
+}
+
+/// Whether the user is asked to do without a hook.
+fn has_failed_check(verdict: &Value) -> bool {
+    verdict["failedChecks"][0].is_object()
+}
+
 fn printing(answer: Value) -> String {
     format!("echo '{answer}'")
 }
@@ -70,9 +81,9 @@ impl Rig {
         self
     }
 
-    /// `groups` by event, in a file with Claude Code's dialect.
-    fn set_claude(&mut self, groups: Value) -> &mut Self {
-        self.scratch.write(FILE, json!({ "dialect": "claude", "hooks": groups }).to_string());
+    /// `groups` by event.
+    fn set_all(&mut self, groups: Value) -> &mut Self {
+        self.scratch.write(FILE, json!({ "hooks": groups }).to_string());
         self
     }
 
@@ -82,7 +93,26 @@ impl Rig {
     }
 
     fn run(&mut self, occasion: Value) -> Value {
-        self.sidecar.call("hooks/run", self.params(occasion))
+        self.drive(self.params(occasion), |_| {})
+    }
+
+    /// Takes an event the shim's way: the plan, its jobs side by side, the verdict. `meanwhile` is called while the jobs
+    /// run, whose requests have the ids 0, 1 and so on.
+    fn drive(&mut self, mut params: Value, meanwhile: impl FnOnce(&mut Sidecar)) -> Value {
+        let mut plan = self.sidecar.call("hooks/plan", params.clone());
+        let jobs = plan["jobs"].as_array().unwrap();
+        for (id, job) in jobs.iter().enumerate() {
+            start_job(&mut self.sidecar, id, job);
+        }
+        meanwhile(&mut self.sidecar);
+        let mut answers: Vec<_> = jobs.iter().map(|_| self.sidecar.receive()).collect();
+        answers.sort_by_key(|answer| answer["id"].as_u64());
+        let finished = jobs.iter().zip(answers).map(|(job, answer)| {
+            json!({ "hook": job["hook"], "outcome": answer["result"], "startedAt": 0, "durationMs": 0 })
+        });
+        params["finished"] = finished.collect();
+        params["findings"] = plan["findings"].take();
+        self.sidecar.call("hooks/verdict", params)
     }
 
     fn verdict(&mut self, event: &str, commands: &[&str]) -> Value {
@@ -104,9 +134,10 @@ impl Rig {
 #[test]
 fn each_event_reaches_stdin_in_a_project_whose_path_has_a_space() {
     let mut rig = Rig::new();
-    let call = json!({ "tool_name": "bash", "tool_input": { "command": "ls" }, "tool_use_id": "c1" });
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "ls" }, "tool_use_id": "c1" });
     let mut answered = call.clone();
-    answered["tool_response"] = json!("out");
+    answered["tool_response"] = json!({ "stdout": "out", "stderr": "", "interrupted": false, "isImage": false });
+    answered["duration_ms"] = json!(0);
     for (event, mut expected) in [
         ("SessionStart", json!({ "source": "startup" })),
         ("UserPromptSubmit", json!({ "prompt": "hello" })),
@@ -116,7 +147,8 @@ fn each_event_reaches_stdin_in_a_project_whose_path_has_a_space() {
         ("SessionEnd", json!({ "reason": "other" })),
     ] {
         expected["session_id"] = json!("s1");
-        expected["transcript_path"] = json!("");
+        expected["transcript_path"] = json!(rig.scratch.path("home/.dsh/hook-transcripts/s1.jsonl"));
+        expected["permission_mode"] = json!("default");
         expected["cwd"] = json!(rig.scratch.path("my project"));
         expected["hook_event_name"] = json!(event);
         assert_eq!(rig.stdin_of("", occasion(event)), Some(expected));
@@ -141,19 +173,26 @@ fn event_data_is_never_part_of_the_command() {
 }
 
 #[test]
-fn a_hook_gets_the_tool_as_its_matcher_spells_it() {
+fn a_hook_gets_claudes_name_unless_its_matcher_has_dshs() {
     let mut rig = Rig::new();
     for (matcher, name, expected) in [
-        ("*", "bash", Some("bash")),
+        ("*", "bash", Some("Bash")),
+        ("bash", "bash", Some("bash")),
+        ("bash|Bash", "bash", Some("Bash")),
+        ("(?i)^BASH$", "bash", Some("Bash")),
+        ("Bash", "pwsh", Some("Bash")),
+        ("Bash|PowerShell", "pwsh", Some("PowerShell")),
+        ("pwsh", "pwsh", Some("pwsh")),
+        ("PowerShell", "bash", None),
         ("Bash", "bash", Some("Bash")),
-        ("BASH", "bash", Some("BASH")),
+        ("BASH", "bash", Some("Bash")),
         ("Edit|MultiEdit|Write", "write", Some("Write")),
         (" edit | write ", "write", Some("write")),
         ("Edit, Write", "edit", Some("Edit")),
         ("Write", "todo_write", None),
-        ("Read", "read_image", None),
+        ("Read", "read_image", Some("Read")),
         ("WebFetch", "web_fetch", Some("WebFetch")),
-        ("Task", "subagent", Some("Task")),
+        ("Task", "subagent", Some("Agent")),
         ("^(Edit|Write)$", "edit", Some("Edit")),
         ("^web_.*", "web_search", Some("web_search")),
         ("mcp__.*__get", "mcp__my-db__get_row", Some("mcp__my-db__get_row")),
@@ -177,8 +216,8 @@ fn exit_code_2_objects_in_the_way_of_each_event() {
     }
     let blocked = verdict("UserPromptSubmit");
     assert_eq!((&blocked["objection"]["kind"], &blocked["context"]), (&json!("deny"), &Value::Null));
-    assert_eq!(notices(&blocked), "A hook blocked your message: why");
-    assert!(blocked["notices"][0]["detail"].as_str().unwrap().contains("Upload Session Log"));
+    assert!(notices(&blocked).starts_with("A hook blocked your message: why\n\n"));
+    assert!(notices(&blocked).contains("Upload Session Log"));
     assert!(!blocked.to_string().contains("hello"));
     for event in ["SessionStart", "SessionEnd"] {
         let verdict = verdict(event);
@@ -214,7 +253,7 @@ fn only_the_first_two_events_take_plain_output_as_context() {
     let json_context = printing(json!({ "hookSpecificOutput": { "additionalContext": "more" } }));
     for event in ["PreToolUse", "PostToolUse", "Stop", "SessionEnd"] {
         assert_eq!(rig.verdict(event, &["echo plain"])["context"], Value::Null);
-        assert_eq!(rig.verdict(event, &[&json_context])["context"].is_string(), event.ends_with("ToolUse"));
+        assert_eq!(rig.verdict(event, &[&json_context])["context"].is_string(), event != "SessionEnd");
     }
 }
 
@@ -249,7 +288,7 @@ fn subagents_run_tool_hooks_only() {
     for event in ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"] {
         let mut params = rig.set(event, json!({ "hooks": [{ "command": "true" }] })).params(occasion(event));
         params["session"]["isSubagent"] = json!(true);
-        assert_eq!(rig.sidecar.call("hooks/run", params)["runs"][0].is_object(), event.ends_with("ToolUse"));
+        assert_eq!(rig.drive(params, |_| {})["runs"][0].is_object(), event.ends_with("ToolUse"));
     }
 }
 
@@ -260,10 +299,11 @@ fn a_fault_of_a_hook_is_told_and_blocks_nothing() {
         ("echo oops >&2; exit 1", "failed with exit code 1: oops"),
         ("echo '{broken'", "JSON that cannot be read"),
         (r#"echo '{"hookSpecificOutput":{"hookEventName":"Stop","permissionDecision":"deny"}}'"#, "the event Stop"),
-        (r#"echo '{"hookSpecificOutput":{"updatedInput":{}}}'"#, "updatedInput, which is not supported"),
+        (r#"echo '{"hookSpecificOutput":{"updatedToolOutput":""}}'"#, "which PreToolUse cannot apply"),
     ] {
         let verdict = rig.verdict("PreToolUse", &[command]);
-        assert!(verdict["objection"].is_null() && notices(&verdict).contains(told), "{verdict}");
+        assert!(verdict["objection"].is_null() && !has_failed_check(&verdict), "{verdict}");
+        assert!(notices(&verdict).contains(told), "{verdict}");
     }
 }
 
@@ -292,16 +332,15 @@ fn a_timeout_or_a_cancel_ends_the_whole_group() {
     wait_until(|| !is_running(&pid_file));
 
     fs::remove_file(&pid_file).unwrap();
-    let hooks = json!({ "hooks": [{ "command": command }, { "command": "touch second" }] });
+    let hooks = json!({ "hooks": [{ "command": command }] });
     let params = rig.set("PreToolUse", hooks).params(occasion("PreToolUse"));
-    rig.sidecar.send(json!({ "jsonrpc": "2.0", "id": 7, "method": "hooks/run", "params": params }));
-    wait_until(|| pid_file.exists());
-    rig.sidecar.send(json!({ "jsonrpc": "2.0", "method": "$/cancelRequest", "params": { "id": 7 } }));
-    let result = rig.sidecar.receive()["result"].take();
+    let result = rig.drive(params, |sidecar| {
+        wait_until(|| pid_file.exists());
+        sidecar.send(json!({ "jsonrpc": "2.0", "method": "$/cancelRequest", "params": { "id": 0 } }));
+    });
     assert_eq!(result["runs"][0]["status"], "cancelled");
     assert_eq!(result["verdict"]["objection"]["kind"], "ask");
     wait_until(|| !is_running(&pid_file));
-    assert!(!rig.scratch.path("my project/second").exists());
 }
 
 #[test]
@@ -348,8 +387,8 @@ fn what_is_not_supported_is_flagged() {
         ("Stop", json!({ "hooks": [{}] }), "problem", "has no"),
         ("PreToolUse", json!({ "hooks": [{ "command": "true", "if": "Bash(git *" }] }), "problem", "if"),
         ("PreToolUse", json!({ "Matcher": "bash", "hooks": plain }), "problem", "Matcher"),
-        ("PreToolUse", json!({ "matcher": "(", "hooks": plain }), "problem", "unclosed group"),
-        ("Stop", json!({ "hooks": [{ "command": "true", "async": true }] }), "warnings", "async"),
+        ("PreToolUse", json!({ "matcher": "(", "hooks": plain }), "problem", "cannot be used"),
+        ("Stop", json!({ "hooks": [{ "command": "true", "once": true }] }), "warnings", "once"),
         ("Stop", json!({ "hooks": [{ "command": "true", "timeout": -1 }] }), "warnings", "60 is used"),
         ("SessionStart", json!({ "matcher": "clear", "hooks": plain }), "warnings", "never matches"),
     ] {
@@ -359,7 +398,7 @@ fn what_is_not_supported_is_flagged() {
     }
     for misshapen in [r#"{"Stop": []}"#, r#"{"hooks": []}"#, r#"{"hooks": {"Stop": [{"command": "true"}]}}"#] {
         rig.scratch.write(FILE, misshapen);
-        assert_eq!(rig.sidecar.call("hooks/events", json!({}))["events"][0]["event"], "UserPromptSubmit");
+        assert_eq!(rig.sidecar.call("hooks/events", json!({}))["events"][0], "UserPromptSubmit");
         assert!(notices(&rig.run(occasion("UserPromptSubmit"))["verdict"]).contains("hooks.json"), "{misshapen}");
     }
     rig.set("Stop", json!({ "hooks": vec![json!({}); 1001] }));
@@ -382,10 +421,10 @@ fn switched_off_hooks_and_project_files_run_nothing() {
 }
 
 #[test]
-fn hooks_run_in_order_and_a_repeated_command_once() {
+fn a_repeated_command_runs_once() {
     let mut rig = Rig::new();
-    rig.verdict("Stop", &["sleep 0.05; echo a >> log", "echo b >> log", "echo b >> log"]);
-    assert_eq!(fs::read_to_string(rig.scratch.path("my project/log")).unwrap(), "a\nb\n");
+    rig.verdict("Stop", &["echo b >> log", "echo b >> log"]);
+    assert_eq!(fs::read_to_string(rig.scratch.path("my project/log")).unwrap(), "b\n");
 }
 
 #[test]
@@ -393,8 +432,7 @@ fn the_stored_sample_reads_the_same_however_it_is_saved() {
     let mut rig = Rig::new();
     rig.scratch.write(FILE, SAMPLE);
     let clean = rig.list();
-    let events = json!([{ "event": "PreToolUse", "deadlineMs": 32_000 }, { "event": "Stop", "deadlineMs": 62_000 }]);
-    assert_eq!(rig.sidecar.call("hooks/events", json!({}))["events"], events);
+    assert_eq!(rig.sidecar.call("hooks/events", json!({}))["events"], json!(["PreToolUse", "Stop"]));
     let padded = ("padded", format!("\n\n{}", SAMPLE.replace('\n', " \t\n\n")).into_bytes());
     for (name, bytes) in saved_variants(SAMPLE).into_iter().chain([padded]) {
         rig.scratch.write(FILE, bytes);

@@ -80,7 +80,7 @@ fn a_moved_hook_keeps_its_keys_and_leaves_its_neighbour() {
             .call("hooks/save", json!({ "id": id, "hook": { "event": event, "matcher": matcher, "command": "one" } }));
         let moved = hook(sidecar, "one");
         assert_eq!((&moved["event"], &moved["matcher"]), (&json!(event), &json!(matcher)));
-        assert!(moved["warnings"].to_string().contains("async"));
+        assert_eq!(moved["isAsync"], true);
         assert_eq!(hook(sidecar, "two")["matcher"], "Bash");
     }
     for command in ["one", "two"] {
@@ -257,19 +257,21 @@ fn deleting_the_last_hook_keeps_one_that_is_commented_out() {
 }
 
 #[test]
-fn only_a_new_file_gets_the_dialect_of_the_tab() {
+fn a_draft_keeps_every_key_of_a_hook_that_is_gone() {
     let scratch = Scratch::new();
     let sidecar = &mut scratch.serve();
-    let params = json!({ "hook": { "event": "Stop", "command": "x" }, "newFileDialect": "claude" });
-    sidecar.call("hooks/save", params.clone());
-    assert_eq!(sidecar.call("hooks/list", json!({}))["dialect"], "claude");
+    let hook = json!({ "type": "command", "command": crate::system::bash(), "args": ["-c", "echo ran"], "async": true,
+        "statusMessage": "Checking", "shell": "bash", "enabled": false, "mine": [1] });
+    let mut file = json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash", "note": "why", "hooks": [hook] }] } });
+    let path = scratch.write(FILE, file.to_string());
+    let opened = sidecar.call("hooks/list", json!({}))["hooks"][0].take();
+    fs::remove_file(&path).unwrap();
 
-    let path = scratch.write(FILE, MINE);
-    sidecar.call("hooks/save", params);
-    assert_eq!(sidecar.call("hooks/list", json!({}))["dialect"], "dsh");
-    fs::write(&path, MINE).unwrap();
-    sidecar.call("hooks/setDialect", json!({ "dialect": "claude" }));
-    assert_eq!(fs::read_to_string(path).unwrap().replace("  \"dialect\": \"claude\",\n", ""), MINE);
+    let draft = json!({ "event": "PreToolUse", "matcher": "Bash", "command": opened["command"], "timeout": 5, "original": opened["keys"] });
+    assert_eq!(sidecar.call("hooks/test", json!({ "hook": draft }))["run"]["stdout"], "ran");
+    sidecar.call("hooks/save", json!({ "hook": draft }));
+    file["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = json!(5);
+    assert_eq!(serde_json::from_str::<Value>(&fs::read_to_string(path).unwrap()).unwrap(), file);
 }
 
 #[test]

@@ -197,13 +197,13 @@ fn with_tool(batch: &str) -> (Scratch, Command) {
 }
 
 fn start_hook(scratch: &Scratch, command: &mut Command) -> Sidecar {
-    let hooks =
-        json!({ "dialect": "claude", "hooks": { "Stop": [{ "hooks": [{ "command": "tool", "args": ["a b"] }] }] } });
+    let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "command": "tool", "args": ["a b"] }] }] } });
     scratch.write("home/.dsh/hooks.json", hooks.to_string());
     let session = json!({ "id": "s", "cwd": scratch.path("project"), "projectDir": scratch.path("project") });
     let params = json!({ "occasion": { "event": "Stop", "continuations": 0, "lastMessage": "" }, "session": session });
     let mut sidecar = Sidecar::start(command.arg("serve"));
-    sidecar.send(json!({ "jsonrpc": "2.0", "id": 1, "method": "hooks/run", "params": params }));
+    let plan = sidecar.call("hooks/plan", params);
+    crate::hooks::start_job(&mut sidecar, 1, &plan["jobs"][0]);
     sidecar
 }
 
@@ -217,7 +217,7 @@ fn start_server(scratch: &Scratch, command: &mut Command) -> std::process::Child
 fn a_cmd_program_is_found_for_a_hook_and_a_server() {
     let (scratch, mut command) = with_tool("echo got %1");
     let mut sidecar = start_hook(&scratch, &mut command);
-    assert_eq!(sidecar.receive()["result"]["runs"][0]["stdout"], r#"got "a b""#);
+    assert_eq!(sidecar.receive()["result"]["stdout"].as_str().unwrap().trim(), r#"got "a b""#);
 
     let (scratch, mut command) = with_tool("echo got %1");
     let mut server = start_server(&scratch, &mut command);

@@ -1,15 +1,15 @@
-//! The contract of a file with `"dialect": "claude"`.
+//! What hooks that were written for Claude Code rely on.
 
 use super::*;
 
 impl Rig {
-    fn run_claude(&mut self, hooked: &str, commands: &[&str], occasion: Value) -> Value {
+    fn run_commands(&mut self, hooked: &str, commands: &[&str], occasion: Value) -> Value {
         let hooks: Vec<_> = commands.iter().map(|command| json!({ "command": command })).collect();
-        self.set_claude(json!({ hooked: [{ "hooks": hooks }] })).run(occasion)
+        self.set_all(json!({ hooked: [{ "hooks": hooks }] })).run(occasion)
     }
 
-    fn claude_stdin(&mut self, hooked: &str, occasion: Value) -> Value {
-        let result = self.run_claude(hooked, &["cat >&2"], occasion);
+    fn stdin_at(&mut self, hooked: &str, occasion: Value) -> Value {
+        let result = self.run_commands(hooked, &["cat >&2"], occasion);
         result["runs"][0]["stderr"].as_str().map_or(Value::Null, |input| serde_json::from_str(input).unwrap())
     }
 }
@@ -40,7 +40,7 @@ fn tools_have_claudes_names_keys_and_absolute_paths() {
             json!({ "editor_command": "create", "file_path": file, "content": "x" }),
         ),
     ] {
-        let input = rig.claude_stdin("PreToolUse", before(tool, arguments));
+        let input = rig.stdin_at("PreToolUse", before(tool, arguments));
         assert_eq!((&input["tool_name"], &input["tool_input"]), (&json!(name), &expected));
     }
 }
@@ -48,7 +48,7 @@ fn tools_have_claudes_names_keys_and_absolute_paths() {
 #[test]
 fn a_matcher_is_a_javascript_pattern() {
     let mut rig = Rig::new();
-    rig.set_claude(json!({ "PreToolUse": [{ "matcher": "^(?!Read$|Glob$)", "hooks": [{ "command": "true" }] }] }));
+    rig.set_all(json!({ "PreToolUse": [{ "matcher": "^(?!Read$|Glob$)", "hooks": [{ "command": "true" }] }] }));
     for (name, runs) in [("bash", true), ("read", false), ("glob", false)] {
         assert_eq!(rig.run(tool("PreToolUse", name))["runs"][0].is_object(), runs, "{name}");
     }
@@ -63,24 +63,29 @@ fn a_command_that_exits_with_an_error_is_a_failed_call() {
         call
     };
     let response = json!({ "stdout": "o", "stderr": "e", "interrupted": false, "isImage": false });
-    assert_eq!(rig.claude_stdin("PostToolUse", ended(0))["tool_response"], response);
-    assert_eq!(rig.claude_stdin("PostToolUse", ended(1)), Value::Null);
-    assert_eq!(rig.claude_stdin("PostToolUseFailure", ended(0)), Value::Null);
-    assert_eq!(rig.claude_stdin("PostToolUseFailure", ended(1))["error"], "out");
-    assert_eq!(rig.stdin_of("", ended(1)).unwrap()["tool_response"], "out");
+    assert_eq!(rig.stdin_at("PostToolUse", ended(0))["tool_response"], response);
+    assert_eq!(rig.stdin_at("PostToolUse", ended(1)), Value::Null);
+    assert_eq!(rig.stdin_at("PostToolUseFailure", ended(0)), Value::Null);
+    assert_eq!(rig.stdin_at("PostToolUseFailure", ended(1))["error"], "out");
+    assert_eq!(rig.stdin_of("Bash", ended(1)), None);
+    assert_eq!(rig.stdin_of("bash", ended(1)).unwrap()["hook_event_name"], "PostToolUse");
 }
 
 #[test]
-fn hooks_run_side_by_side_with_claudes_timeouts() {
+fn hooks_run_side_by_side_with_the_timeouts_of_their_file() {
     let mut rig = Rig::new();
     let meeting =
         |own, other| format!("touch {own}; for _ in $(seq 600); do [ -e {other} ] && exit; sleep 0.05; done; exit 1");
-    let result = rig.run_claude("Stop", &[&meeting("a", "b"), &meeting("b", "a")], occasion("Stop"));
+    let result = rig.run_commands("Stop", &[&meeting("a", "b"), &meeting("b", "a")], occasion("Stop"));
     assert_eq!((&result["runs"][0]["status"], &result["runs"][1]["status"]), (&json!("passed"), &json!("passed")));
 
+    rig.choose(&["use", "--personal"]);
     for (event, milliseconds) in [("PreToolUse", 600_000), ("UserPromptSubmit", 30_000), ("SessionEnd", 1500)] {
-        let params = rig.set_claude(json!({ event: [{ "hooks": [{ "command": "true" }] }] })).params(occasion(event));
-        assert_eq!(rig.sidecar.call("hooks/plan", params)["queues"][0][0]["process"]["timeoutMs"], milliseconds);
+        let claudes = json!({ "hooks": { event: [{ "hooks": [{ "command": "echo" }] }] } });
+        rig.scratch.write("home/.claude/settings.json", claudes.to_string());
+        let params = rig.set(event, json!({ "hooks": [{ "command": "true" }] })).params(occasion(event));
+        let jobs = rig.sidecar.call("hooks/plan", params)["jobs"].take();
+        assert_eq!([&jobs[0]["process"]["timeoutMs"], &jobs[1]["process"]["timeoutMs"]], [60_000, milliseconds]);
     }
 }
 
@@ -88,16 +93,15 @@ fn hooks_run_side_by_side_with_claudes_timeouts() {
 fn json_decides_at_any_exit_code_and_stops_context_continues_the_turn() {
     let mut rig = Rig::new();
     let context = printing(json!({ "hookSpecificOutput": { "additionalContext": "more" } }));
-    let verdict = rig.run_claude("Stop", &[&format!("{context}; exit 1")], occasion("Stop"))["verdict"].take();
+    let verdict = rig.run_commands("Stop", &[&format!("{context}; exit 1")], occasion("Stop"))["verdict"].take();
     assert_eq!(verdict["context"], "<hook-context event=\"Stop\">\nmore\n</hook-context>");
     assert_eq!(notices(&verdict), "");
     let last = json!({ "event": "Stop", "continuations": 3, "lastMessage": "" });
     assert_eq!(rig.run(last)["verdict"]["context"], Value::Null);
 
     let both = format!("{}; echo stderr >&2; exit 2", printing(json!({ "decision": "block", "reason": "json" })));
-    let result = rig.run_claude("PreToolUse", &[&both], occasion("PreToolUse"));
+    let result = rig.run_commands("PreToolUse", &[&both], occasion("PreToolUse"));
     assert_eq!(result["verdict"]["objection"]["reason"], "Denied by a hook: json");
-    assert_eq!(rig.verdict("PreToolUse", &[&both])["objection"]["reason"], "Denied by a hook: stderr");
 }
 
 #[test]
@@ -105,7 +109,7 @@ fn updated_input_comes_back_in_dshs_keys_and_cannot_widen_access() {
     let mut rig = Rig::new();
     let call = before("bash", json!({ "command": "npm i", "description": "Install" }));
     let hook = rewriting(json!({ "command": "pnpm i", "timeout": 9, "sandbox_permissions": "danger-full-access" }));
-    let verdict = rig.run_claude("PreToolUse", &[&hook], call)["verdict"].take();
+    let verdict = rig.run_commands("PreToolUse", &[&hook], call)["verdict"].take();
     assert_eq!(
         verdict["rewrite"]["arguments"],
         json!({ "command": "pnpm i", "timeoutMs": 9, "description": "Install" })
@@ -118,34 +122,33 @@ fn updated_input_comes_back_in_dshs_keys_and_cannot_widen_access() {
     assert_eq!(rig.run(escalating.clone())["runs"], json!([]));
     escalating["rewrittenBy"] = json!("another hook");
     let again = rig.run(escalating)["verdict"].take();
-    assert!(again["rewrite"].is_null() && again["failedGuards"][0].is_object(), "{again}");
+    assert!(again["rewrite"].is_null() && again["failedChecks"][0].is_object(), "{again}");
 
     let unchanged = rewriting(json!({ "file_path": rig.scratch.path("my project/a") }));
-    let result = rig.run_claude("PreToolUse", &[&unchanged], before("read", json!({ "file_path": "a" })));
+    let result = rig.run_commands("PreToolUse", &[&unchanged], before("read", json!({ "file_path": "a" })));
     assert_eq!(result["verdict"]["rewrite"], Value::Null);
 }
 
 #[test]
-fn only_claudes_dialect_can_approve_and_a_denial_wins() {
+fn a_personal_hook_can_approve_and_a_denial_wins() {
     let mut rig = Rig::new();
     let [allow, deny] = ["allow", "deny"].map(|behavior| {
         printing(json!({ "hookSpecificOutput": { "decision": { "behavior": behavior, "message": "why" } } }))
     });
     let event = "PermissionRequest";
-    assert_eq!(rig.run_claude(event, &[&allow], occasion(event))["verdict"]["approves"], true);
-    let verdict = rig.run_claude(event, &[&allow, &deny], occasion(event))["verdict"].take();
+    assert_eq!(rig.run_commands(event, &[&allow], occasion(event))["verdict"]["approves"], true);
+    let verdict = rig.run_commands(event, &[&allow, &deny], occasion(event))["verdict"].take();
     assert_eq!(
         (&verdict["approves"], &verdict["objection"]["reason"]),
         (&json!(false), &json!("Denied by a hook: why"))
     );
-    assert_eq!(rig.verdict(event, &[&allow])["approves"], false);
 }
 
 #[test]
 fn the_env_file_becomes_a_one_line_prelude_and_stays_out_of_the_record() {
     let mut rig = Rig::new();
     let hook = r#"printf '%s\n' '# a comment' "export A=\"it's 中!\"" 'B="$A\z"' >> "$CLAUDE_ENV_FILE"; echo said; echo note >&2"#;
-    let result = rig.run_claude("SessionStart", &[hook], occasion("SessionStart"));
+    let result = rig.run_commands("SessionStart", &[hook], occasion("SessionStart"));
     assert_eq!((&result["runs"][0]["stdout"], &result["runs"][0]["stderr"]), (&json!("said"), &json!("note")));
     let prelude = result["verdict"]["preludes"].as_object().unwrap().values().next().unwrap().as_str().unwrap();
     assert!(!prelude.contains('\n'));
@@ -157,25 +160,27 @@ fn the_env_file_becomes_a_one_line_prelude_and_stays_out_of_the_record() {
 }
 
 #[test]
-fn a_file_without_a_dialect_warns_where_a_guard_could_miss_a_call() {
+fn a_stored_dialect_changes_nothing_and_is_not_flagged() {
     let mut rig = Rig::new();
-    let relative = before("write", json!({ "file_path": "gen/a.txt" }));
-    for (event, matcher, call, on_tab, in_chat) in [
-        ("PreToolUse", "", tool("PreToolUse", "bash"), true, true),
-        ("PreToolUse", "Write", relative.clone(), true, true),
-        ("PreToolUse", "Write", before("write", json!({ "file_path": rig.scratch.path("a") })), true, false),
-        ("PreToolUse", "Bash", tool("PreToolUse", "bash"), false, false),
-        ("PostToolUse", "", tool("PostToolUse", "bash"), false, false),
-    ] {
-        rig.set(event, json!({ "matcher": matcher, "hooks": [{ "command": "true" }] }));
-        assert_eq!(rig.list()["dialectWarning"].is_string(), on_tab, "{event} {matcher}");
-        assert_eq!(notices(&rig.run(call)["verdict"]).contains("\"dialect\""), in_chat, "{event} {matcher}");
-    }
+    let hooks = json!({ "PreToolUse": [{ "matcher": "Write", "hooks": [{ "command": "true" }] }] });
+    let params = rig.set_all(hooks.clone()).params(before("write", json!({ "file_path": "gen/a.txt" })));
+    let (plan, listed) = (rig.sidecar.call("hooks/plan", params.clone()), rig.list());
+    assert_eq!(json!([listed["problems"], listed["warnings"], plan["findings"]["notices"]]), json!([[], [], []]));
     for dialect in ["dsh", "claude"] {
-        rig.set("PreToolUse", json!({ "hooks": [{ "command": "true" }] }));
-        rig.sidecar.call("hooks/setDialect", json!({ "dialect": dialect }));
-        assert_eq!(rig.list()["dialectWarning"], Value::Null);
-        assert_eq!(notices(&rig.run(relative.clone())["verdict"]), "");
+        rig.scratch.write(FILE, json!({ "dialect": dialect, "hooks": hooks }).to_string());
+        assert_eq!((&rig.sidecar.call("hooks/plan", params.clone()), &rig.list()), (&plan, &listed));
+    }
+}
+
+#[test]
+fn in_hooks_json_a_fork_is_also_a_startup() {
+    let mut rig = Rig::new();
+    for (matcher, source) in [("", "fork"), ("fork", "fork"), ("startup", "startup")] {
+        rig.set("SessionStart", json!({ "matcher": matcher, "hooks": [{ "command": "cat" }] }));
+        let mut params = rig.params(occasion("SessionStart"));
+        params["session"]["isFork"] = json!(true);
+        let result = rig.drive(params, |_| {});
+        assert!(result["runs"][0]["stdout"].as_str().unwrap().contains(&format!(r#""source":"{source}""#)), "{result}");
     }
 }
 
@@ -193,19 +198,22 @@ fn the_stored_sample_with_a_dialect_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
-fn a_transcript_that_was_deleted_is_asked_for_again() {
+fn a_transcript_takes_overlapping_parts_in_any_order_and_is_asked_for_again_when_deleted() {
     let mut rig = Rig::new();
     let message = json!({ "id": "m", "content": [{ "type": "text", "text": "hi" }], "source": { "kind": "user" } });
-    let events = json!([{ "type": "user/message", "timestamp": "t", "data": message }]);
+    let event = json!({ "type": "user/message", "timestamp": "t", "data": message });
     let folder = rig.scratch.path("home/.dsh/hook-transcripts");
-    let mut append = |bytes: Value| {
-        let params = json!({ "sessionId": "../s", "cwd": "/", "bytes": bytes, "events": events });
-        rig.sidecar.call("hooks/transcript", params)["bytes"].take()
+    let mut plan = |bytes: &Value, count: usize| {
+        let mut params = rig.params(occasion("Stop"));
+        let events = vec![&event; count];
+        params["session"]["logs"] = json!([{ "sessionId": "../s", "cwd": "/", "bytes": bytes, "events": events, "nextSeq": 9, "hasMore": false }]);
+        rig.sidecar.call("hooks/plan", params)["transcripts"]["../s"].take()
     };
-    let first = append(json!(0));
-    let second = append(first);
+    let first = plan(&json!(0), 1);
+    let [long, _, _] = [plan(&first["bytes"], 2), plan(&first["bytes"], 1), plan(&json!(0), 1)];
     let file = fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
-    assert_eq!(fs::read_to_string(&file).unwrap().lines().count(), 2);
+    let text = fs::read_to_string(&file).unwrap();
+    assert_eq!((text.lines().count(), &long), (3, &json!({ "seq": 9, "bytes": text.len(), "isBehind": false })));
     fs::remove_file(file).unwrap();
-    assert_eq!(append(second), Value::Null);
+    assert_eq!(plan(&long["bytes"], 1), json!({ "seq": 0, "bytes": 0, "isBehind": true }));
 }

@@ -26,13 +26,44 @@ fn a_guard_that_gives_no_answer_asks_unless_it_is_exempt() {
         (json!({ "command": "true", "if": "Bash(" }), "\"if\" cannot be read"),
     ] {
         let verdict = rig.set("PreToolUse", json!({ "hooks": [hook] })).run(occasion("PreToolUse"))["verdict"].take();
-        assert_eq!(verdict["objection"]["kind"], "ask", "{hook}");
-        assert!(verdict["failedGuards"][0]["cause"].as_str().unwrap().contains(cause), "{verdict}");
+        assert!(verdict["failedChecks"][0]["cause"].as_str().unwrap().contains(cause), "{verdict}");
 
         hook["onFailure"] = json!("allow");
         let verdict = rig.set("PreToolUse", json!({ "hooks": [hook] })).run(occasion("PreToolUse"))["verdict"].take();
-        assert!(verdict["objection"].is_null() && notices(&verdict).contains(cause), "{verdict}");
+        assert!(!has_failed_check(&verdict) && notices(&verdict).contains(cause), "{verdict}");
     }
+}
+
+/// Wine has neither program.
+#[cfg(unix)]
+#[test]
+fn a_crash_of_python_or_node_asks_and_a_plain_exit_1_does_not() {
+    let mut rig = Rig::new();
+    for (program, file, source, crash) in [
+        ("python3", "a.py", "import json, sys\njson.load(sys.stdin)['none']", Some("KeyError: 'none'")),
+        ("python3", "a.py", "if True print(1)", Some("SyntaxError")),
+        ("python3", "a.py", "if True:\nprint(1)", Some("IndentationError")),
+        ("python3", "a.py", "import no_such_module", Some("No module named")),
+        ("python3", "-m no_such_module", "", Some("No module named")),
+        ("python3", "a.py", "print('{\"continue\": true}'); 1 / 0", Some("ZeroDivisionError")),
+        ("node", "a.cjs", "null.x", Some("TypeError")),
+        ("node", "a.cjs", "throw 'a text'", Some("a text")),
+        ("node", "a.cjs", "if (", Some("SyntaxError")),
+        ("node", "a.cjs", "require('no-such-module')", Some("Cannot find module")),
+        ("node", "a.mjs", "import 'no-such-module'", Some("Cannot find package")),
+        ("node", "a.mjs", "await Promise.reject(new Error('late'))", Some("Error: late")),
+        ("node", "a.cjs", "try { null.x } catch (e) { console.error(e); process.exit(1) }", Some("TypeError")),
+        ("python3", "a.py", "import sys; sys.exit('Error: look at a.py, line 3')", None),
+        ("node", "a.cjs", "console.error('Error: at a.js:3:1'); process.exit(1)", None),
+    ] {
+        rig.scratch.write(Path::new("my project").join(file), source);
+        let verdict = rig.verdict("PreToolUse", &[&format!("{program} {file}")]);
+        assert_eq!(has_failed_check(&verdict), crash.is_some(), "{source}: {verdict}");
+        assert!(notices(&verdict).contains(crash.unwrap_or("failed with exit code 1")), "{verdict}");
+    }
+    let exempt = json!({ "command": "node -e null.x", "onFailure": "allow" });
+    let verdict = rig.set("PreToolUse", json!({ "hooks": [exempt] })).run(occasion("PreToolUse"))["verdict"].take();
+    assert!(!has_failed_check(&verdict) && notices(&verdict).contains("crashed"), "{verdict}");
 }
 
 #[test]
@@ -41,10 +72,10 @@ fn a_deleted_folder_or_a_misshapen_guard_asks() {
     for misshapen in [r#"{"PreToolUse": []}"#, r#"{"hooks": {"PreToolUse": [{"command": "true"}]}}"#] {
         rig.scratch.write(FILE, misshapen);
         assert!(rig.sidecar.call("hooks/events", json!({}))["events"].to_string().contains("PreToolUse"));
-        assert_eq!(rig.run(occasion("PreToolUse"))["verdict"]["objection"]["kind"], "ask", "{misshapen}");
+        assert!(has_failed_check(&rig.run(occasion("PreToolUse"))["verdict"]), "{misshapen}");
     }
     fs::remove_dir(rig.scratch.path("my project")).unwrap();
-    assert_eq!(rig.verdict("PreToolUse", &["true"])["objection"]["kind"], "ask");
+    assert!(has_failed_check(&rig.verdict("PreToolUse", &["true"])));
 }
 
 #[test]
@@ -53,14 +84,14 @@ fn a_broken_guard_concerns_only_the_calls_that_it_matches() {
     rig.set("PreToolUse", json!({ "matcher": "Bash", "hooks": [{ "type": "agent", "if": "Bash(rm *)" }] }));
     for (name, command, asks) in [("bash", "rm x", true), ("bash", "ls", false), ("read", "rm x", false)] {
         let verdict = rig.run(before(name, json!({ "command": command })))["verdict"].take();
-        assert_eq!(verdict["objection"].is_object(), asks, "{name} {command}");
+        assert_eq!(has_failed_check(&verdict), asks, "{name} {command}");
     }
 }
 
 #[test]
 fn a_cause_keeps_its_key_whatever_the_hook_prints() {
     let mut rig = Rig::new();
-    let mut key = |command| rig.verdict("PreToolUse", &[command])["failedGuards"][0]["key"].take();
+    let mut key = |command| rig.verdict("PreToolUse", &[command])["failedChecks"][0]["key"].take();
     let noisy = "echo $$ >&2; exit 127";
     assert_eq!(key(noisy), key(noisy));
     assert_ne!(key(noisy), key("exit 127"));
@@ -72,7 +103,7 @@ fn a_json_denial_counts_at_any_exit_code() {
     for ending in ["exit 0", "exit 1", "exit 2", "exit 3", "exit 127", "kill -9 $$"] {
         let verdict = rig.verdict("PreToolUse", &[&format!("echo '{DENIAL}'; {ending}"), "exit 126"]);
         assert_eq!(verdict["objection"], json!({ "kind": "deny", "reason": "Denied by a hook: no" }), "{ending}");
-        assert_eq!(verdict["failedGuards"], json!([]));
+        assert_eq!(verdict["failedChecks"], json!([]));
     }
 }
 
@@ -111,7 +142,7 @@ fn if_narrows_a_hook_by_the_calls_arguments() {
         rig.set("PreToolUse", json!({ "hooks": [{ "command": "exit 2", "if": rule }] }));
         let result = rig.run(call.clone());
         assert_eq!(result["runs"][0].is_object(), runs, "{rule} on {call}");
-        assert_eq!(result["verdict"]["failedGuards"], json!([]), "{rule}");
+        assert_eq!(result["verdict"]["failedChecks"], json!([]), "{rule}");
     }
 }
 
@@ -141,7 +172,8 @@ fn a_hook_ends_with_a_killed_sidecar() {
     // It reads its input first: the sidecar writes that only after the watchdog knows of the hook.
     let hooks = json!({ "hooks": [{ "command": "cat >/dev/null; sleep 300 & echo $! > new; mv new pid; wait" }] });
     let params = rig.set("Stop", hooks).params(occasion("Stop"));
-    rig.sidecar.send(json!({ "jsonrpc": "2.0", "id": 7, "method": "hooks/run", "params": params }));
+    let plan = rig.sidecar.call("hooks/plan", params);
+    start_job(&mut rig.sidecar, 0, &plan["jobs"][0]);
     wait_until(|| pid_file.exists());
     rig.sidecar.child.kill().unwrap();
     wait_until(|| !is_running(&pid_file));

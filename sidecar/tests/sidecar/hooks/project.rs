@@ -10,7 +10,7 @@ fn settings(matcher: &str, command: &str) -> String {
 }
 
 impl Rig {
-    fn choose(&self, arguments: &[&str]) {
+    pub(super) fn choose(&self, arguments: &[&str]) {
         self.scratch.run(&[&["project"], arguments].concat()).expect(0, &[]);
     }
 
@@ -19,7 +19,7 @@ impl Rig {
         let session = json!({ "id": "s1", "cwd": cwd, "projectDir": cwd });
         let plan = self.sidecar.call("hooks/plan", json!({ "occasion": occasion, "session": session }));
         // The shim asks for a plan only when the event is listed.
-        if plan["queues"][0].is_array() || plan["findings"]["notices"][0].is_object() {
+        if plan["jobs"][0].is_object() || plan["findings"]["notices"][0].is_object() {
             let events = self.sidecar.call("hooks/events", json!({ "location": { "cwd": cwd } }))["events"].to_string();
             assert!(events.contains(occasion["event"].as_str().unwrap()), "{events}");
         }
@@ -29,7 +29,7 @@ impl Rig {
     /// The numbers of jobs, notices and questions for a shell call in the project.
     fn counts(&mut self) -> [usize; 3] {
         let plan = self.plan_in("project", occasion("PreToolUse"));
-        [&plan["queues"], &plan["findings"]["notices"], &plan["findings"]["failedGuards"]]
+        [&plan["jobs"], &plan["findings"]["notices"], &plan["findings"]["failedChecks"]]
             .map(|list| list.as_array().unwrap().len())
     }
 }
@@ -43,14 +43,10 @@ fn a_projects_hook_waits_for_trust_and_then_runs_only_in_the_sandbox() {
     assert_eq!(rig.counts(), [0, 1, 0]);
     rig.choose(&["trust"]);
     assert_eq!(rig.counts(), [1, 0, 0]);
-    assert_eq!(rig.plan_in("my project", occasion("PreToolUse"))["queues"], json!([]));
+    assert_eq!(rig.plan_in("my project", occasion("PreToolUse"))["jobs"], json!([]));
 
-    let job = rig.plan_in("project", occasion("PreToolUse"))["queues"][0][0].take();
+    let job = rig.plan_in("project", occasion("PreToolUse"))["jobs"][0].take();
     assert!(job["sandboxCommand"].is_string() && job["hook"]["mayApprove"] == false, "{job}");
-    let cwd = rig.scratch.path("project");
-    let session = json!({ "id": "s1", "cwd": cwd, "projectDir": cwd });
-    let result = rig.sidecar.call("hooks/run", json!({ "occasion": occasion("PreToolUse"), "session": session }));
-    assert!(result["verdict"]["objection"]["kind"] == "ask" && !cwd.join("marker").exists());
     rig.choose(&["forget"]);
     assert_eq!(rig.counts(), [0, 0, 0]);
 }
@@ -77,10 +73,31 @@ fn a_trusted_guard_asks_however_it_was_taken_away() {
         rig.scratch.write(file, &content);
         let [jobs, _, questions] = rig.counts();
         assert_eq!((jobs, questions), (0, 1), "{content}");
-        assert_eq!(rig.plan_in("project", tool("PreToolUse", "read"))["findings"]["failedGuards"], json!([]));
+        assert_eq!(rig.plan_in("project", tool("PreToolUse", "read"))["findings"]["failedChecks"], json!([]));
         rig.choose(&["trust"]);
         assert_eq!(rig.counts()[2], 0, "{content}");
     }
+}
+
+#[test]
+fn trust_that_was_given_in_the_dsh_dialect_still_counts() {
+    let mut rig = Rig::new();
+    rig.scratch.write("project/.dsh/hooks.json", settings("bash", "exit 2"));
+    rig.choose(&["trust"]);
+    // Version 0.1 had the other name in the reviewed text, and so in its digest.
+    let reviewed =
+        fs::read_dir(rig.scratch.path("home/.dsh/projects-trusted")).unwrap().next().unwrap().unwrap().path();
+    let old_digest =
+        dsh_sidecar::files::text::sha256(&fs::read_to_string(&reviewed).unwrap().replace("\"claude\"", "\"dsh\""));
+    let choices = fs::read_to_string(rig.scratch.path("home/.dsh/projects.json")).unwrap();
+    let old = choices
+        .replace(reviewed.file_stem().unwrap().to_str().unwrap(), &old_digest)
+        .replace(r#"\"claude\""#, r#"\"dsh\""#);
+    assert!(old.contains(&old_digest) && old.contains(r#"\"dsh\""#), "{old}");
+    rig.scratch.write("home/.dsh/projects.json", old);
+    assert_eq!(rig.counts(), [1, 0, 0]);
+    rig.scratch.write("project/.dsh/hooks.json", settings("bash", "true"));
+    assert_eq!(rig.counts(), [0, 1, 1]);
 }
 
 #[test]
@@ -112,7 +129,7 @@ fn every_place_is_read_and_a_copy_runs_once() {
     rig.choose(&["add-plugin", rig.scratch.path("kit").to_str().unwrap()]);
 
     let plan = rig.plan_in("project", occasion("PreToolUse"));
-    let jobs: Vec<_> = plan["queues"].as_array().unwrap().iter().map(|queue| &queue[0]).collect();
+    let jobs = plan["jobs"].as_array().unwrap();
     let rights: Vec<_> =
         jobs.iter().map(|job| (job["sandboxCommand"].is_string(), job["hook"]["mayApprove"] == true)).collect();
     assert_eq!(rights, [(true, false), (false, true), (false, false)]);

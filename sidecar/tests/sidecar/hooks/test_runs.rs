@@ -22,7 +22,7 @@ fn a_test_run_uses_the_real_matcher_and_the_given_input() {
         assert_eq!(test(matcher, condition, command)["run"]["status"], status, "{matcher} {condition} {command:?}");
     }
     // A session would send dsh's spelling here, so the test must too.
-    assert!(test("", "", Some("rm x"))["input"].as_str().unwrap().contains(r#""tool_name":"bash""#));
+    assert!(test("bash", "", Some("rm x"))["input"].as_str().unwrap().contains(r#""tool_name":"bash""#));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn every_event_has_a_sample_that_its_hook_accepts() {
         ("SessionEnd", ""),
     ] {
         let hook = json!({ "event": event, "matcher": matcher, "command": "cat" });
-        let mut params = json!({ "hook": hook, "newFileDialect": "claude" });
+        let mut params = json!({ "hook": hook });
         let preview = rig.sidecar.call("hooks/preview", params.clone());
         assert_eq!(preview["warnings"], json!([]), "{event}");
         params["input"] = preview["input"].clone();
