@@ -2,6 +2,7 @@
 
 mod action;
 pub mod claude;
+pub mod mcp;
 pub mod tools;
 
 use crate::{
@@ -46,7 +47,7 @@ impl<'a> Call<'a> {
             Action::Shell { script, syntax, workdir } => {
                 call.folder = absolute(workdir.unwrap_or("."));
                 call.script = shell::parse(script, syntax, call.folder.as_deref(), home);
-                call.script.change_paths(|path| locator.tidy(path));
+                call.script.settle(locator);
             }
             Action::Harmless | Action::Unknown => {}
         }

@@ -66,7 +66,7 @@ pub fn program(project: &Project, item: &Item, file: &CommandFile) -> Option<Pro
     if scripts.is_empty() {
         return None;
     }
-    let commands = scripts.iter().map(|script| project::Command::Line(script)).collect();
+    let commands = scripts.iter().map(|script| project::Invocation::Line(script)).collect();
     Some(project.program(item, Definition { text: scripts.join("\n"), commands, ..Definition::default() }))
 }
 

@@ -6,5 +6,3 @@ pub mod instructions;
 pub mod profiles;
 pub mod search;
 pub mod workspaces;
-
-pub use crate::call::{claude, tools};

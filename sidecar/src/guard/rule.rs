@@ -4,7 +4,7 @@ use super::{GuardAction, Offence, Violation};
 use crate::{
     files::{header, spelling},
     pattern::glob::{self, BareGlob, Glob},
-    permission::lists::{self, List, Listed, Permission, PermissionSource},
+    permission::lists::{Listed, Permission, PermissionSource},
     rules::{
         self, Dialect, RuleFolder,
         sources::{DiskView, Source},
@@ -73,8 +73,7 @@ impl GuardSource {
 
     fn is_in(&self, text: &str) -> bool {
         let Some(own) = &self.permission else { return Self::header_of(text) == self.header };
-        let entries = lists::entries(text, &self.rule).unwrap_or_default();
-        entries.iter().any(|(entry, list)| *entry == own.entry && (own.asks || *list == List::Deny))
+        own.is_kept_by(text, &self.rule)
     }
 
     pub fn is_at(&self, path: &Path) -> bool {

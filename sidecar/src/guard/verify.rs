@@ -5,7 +5,7 @@ use crate::{
     files::{disk::Node, paths},
     message,
     message::Message,
-    project::{Command, Definition, Item, Kind, Origin, Program, Project, Scope},
+    project::{Definition, Invocation, Item, Kind, Origin, Program, Project, Scope},
     rules::{self, Dialect, RuleFolder},
 };
 use schemars::JsonSchema;
@@ -139,6 +139,6 @@ pub fn program(project: &Project, rule: &Path, command: &str) -> Program {
         tokens_on_demand: 0,
         programs: Vec::new(),
     };
-    let commands = vec![Command::Line(command)];
+    let commands = vec![Invocation::Line(command)];
     project.program(&item, Definition { slot: "verify", text: command.to_owned(), commands, ..Definition::default() })
 }

@@ -5,7 +5,7 @@ use super::{
     occasion::HookToolCall,
 };
 use crate::{
-    dsh::{claude, tools},
+    call::{claude, tools},
     message,
     message::Message,
     pattern::{self, JsRegex},

@@ -11,7 +11,7 @@ use crate::{
         cache::{Cache, Weighed},
         edit, json, paths, text,
     },
-    project::{Command, Definition, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, choices::Grant},
+    project::{Definition, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, choices::Grant},
 };
 use serde_json::{Value, json};
 use std::{
@@ -131,8 +131,8 @@ impl Source {
     fn program(&self, project: &Project, item: &Item, hook: &Hook, dialect: &str) -> Program {
         let command = hook.command.as_deref().unwrap_or_default();
         let command = match &hook.args {
-            Some(args) => Command::Words([command].into_iter().chain(args.iter().map(String::as_str)).collect()),
-            None => Command::Line(command),
+            Some(args) => Invocation::Words([command].into_iter().chain(args.iter().map(String::as_str)).collect()),
+            None => Invocation::Line(command),
         };
         let text = json!({ "event": hook.event, "matcher": hook.matcher, "dialect": dialect, "hook": hook.keys.own });
         let definition = Definition {

@@ -15,7 +15,7 @@ use super::{
     verdict::{self, HookVerdict},
 };
 use crate::{
-    dsh::{claude, tools},
+    call::{claude, tools},
     failure::{ErrorCode, Failure, Result},
     files::json,
     message,

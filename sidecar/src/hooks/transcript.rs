@@ -2,7 +2,8 @@
 //! dsh's own log is compressed, and has another schema.
 
 use crate::{
-    dsh::{claude, events},
+    call::claude,
+    dsh::events,
     failure::{Failure, Result},
     files::{paths, text},
 };

@@ -11,7 +11,7 @@ use super::{
     record::{HookFinished, HookRun},
     reply::Reply,
 };
-use crate::{MAX_CONTINUATIONS, dsh::claude, failure::Result, message, message::Message};
+use crate::{MAX_CONTINUATIONS, call::claude, failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

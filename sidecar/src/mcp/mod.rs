@@ -10,7 +10,6 @@ mod env_file;
 mod expand;
 pub mod explain;
 mod inherit;
-mod names;
 pub mod paste;
 pub mod plan;
 mod printed;
@@ -18,3 +17,5 @@ pub mod redact;
 pub mod report;
 pub mod runner;
 pub mod setup;
+
+use crate::call::mcp as names;

@@ -11,7 +11,7 @@ use crate::{
     failure::Result,
     files::{edit::Edit, json, text},
     message,
-    project::{Command, Definition, Item, Kind, Loads, Obstacle, Project, Scope, SetupFile},
+    project::{Definition, Invocation, Item, Kind, Loads, Obstacle, Project, Scope, SetupFile},
     secrets,
 };
 use serde_json::{Value, json};
@@ -148,7 +148,7 @@ fn definition<'a>(name: &str, value: &Value, entry: &Entry, expansion: &'a Expan
         ..Definition::default()
     };
     if let McpEndpoint::Stdio { command, args, cwd, .. } = &expansion.endpoint {
-        definition.commands = vec![Command::Words([command].into_iter().chain(args).map(String::as_str).collect())];
+        definition.commands = vec![Invocation::Words([command].into_iter().chain(args).map(String::as_str).collect())];
         definition.folder = Some(cwd.as_ref());
     }
     definition

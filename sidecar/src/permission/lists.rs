@@ -2,7 +2,7 @@
 
 use super::{Folders, Rule};
 use crate::{
-    call::tools,
+    call::{claude, tools},
     failure::{ErrorCode, Failure, Result},
     files::json,
     message,
@@ -40,6 +40,38 @@ pub struct PermissionSource {
     /// Why it is not certain that the entry holds, or what it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
+    /// The paths that later entries such as `Read(!.env.example)` take out of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exceptions: Vec<String>,
+}
+
+impl PermissionSource {
+    /// Whether a settings file with this text still has the entry, no less strict and with no new exception.
+    pub fn is_kept_by(&self, text: &str, path: &Path) -> bool {
+        with_exceptions(&entries(text, path).unwrap_or_default()).any(|(entry, list, exceptions)| {
+            *entry == self.entry
+                && (self.asks || list == List::Deny)
+                && exceptions.iter().all(|exception| self.exceptions.contains(exception))
+        })
+    }
+}
+
+/// Each entry that is no exception, with the later exceptions for its tool in its list.
+fn with_exceptions(entries: &[(String, List)]) -> impl Iterator<Item = (&String, List, Vec<String>)> {
+    /// Every entry copies them. Leaving out the others only makes the list stricter.
+    const MAX_EXCEPTIONS: usize = 64;
+    fn exception(entry: &str) -> Option<(&str, &str)> {
+        let (tool, path) = entry.strip_suffix(')')?.split_once("(!")?;
+        matches!(claude::tool_named(tool), tools::READ | tools::EDIT | tools::WRITE).then_some((tool, path))
+    }
+    let numbered = || entries.iter().enumerate();
+    let all = numbered().filter_map(|(index, (entry, list))| Some((index, *list, exception(entry)?)));
+    let all: Vec<_> = all.take(MAX_EXCEPTIONS).collect();
+    numbered().filter(|(_, (entry, _))| exception(entry).is_none()).map(move |(index, (entry, list))| {
+        let own_tool = entry.split_once('(').map(|(tool, _)| tool);
+        let own = all.iter().filter(|(later, of, (tool, _))| *later > index && of == list && Some(*tool) == own_tool);
+        (entry, *list, own.map(|(_, _, (_, path))| (*path).to_owned()).collect())
+    })
 }
 
 #[derive(Debug)]
@@ -48,6 +80,7 @@ pub struct Permission {
     pub rule: Rule,
     /// Where there is one, a call that `rule` covers can only be put to the user.
     pub doubt: Option<Message>,
+    asks: bool,
     cwd: PathBuf,
     root: PathBuf,
     home: Option<PathBuf>,
@@ -57,7 +90,7 @@ impl Permission {
     /// An entry that is not understood stands, in doubt, for every call of its tool.
     pub fn new(source: &PermissionSource, root: &Path, home: Option<&Path>) -> Option<Self> {
         let entry = &source.entry;
-        let (rule, doubt) = match Rule::parse(entry) {
+        let (rule, doubt) = match Rule::listed(entry, &source.exceptions) {
             Ok(rule) => (rule, source.doubt.as_deref().map(Message::from)),
             Err(problem) => (
                 Rule::parse(entry.split('(').next()?).ok()?,
@@ -65,7 +98,7 @@ impl Permission {
             ),
         };
         let (cwd, root, home) = (source.cwd.clone(), root.to_owned(), home.map(Path::to_owned));
-        Some(Self { entry: entry.clone(), rule, doubt, cwd, root, home })
+        Some(Self { entry: entry.clone(), rule, doubt, asks: source.asks, cwd, root, home })
     }
 
     pub fn folders(&self) -> Folders<'_> {
@@ -77,8 +110,10 @@ impl Permission {
         self.doubt.is_none() && self.entry.contains('(')
     }
 
+    /// A file that may not be read may not be edited either.
     pub fn is_about_edits(&self) -> bool {
-        self.names_files() && matches!(self.rule.tool(), tools::EDIT | tools::WRITE)
+        (self.names_files() && matches!(self.rule.tool(), tools::EDIT | tools::WRITE))
+            || (self.is_about_reads() && !self.asks)
     }
 
     pub fn is_about_reads(&self) -> bool {
@@ -135,10 +170,16 @@ pub fn load(project: &Project, cwd: &Path) -> Vec<Listed> {
             Ok(entries) => (entries, doubt.clone()),
             Err(failure) => (vec![("*".to_owned(), List::Deny)], Some(failure.to_string())),
         };
-        sources.extend(entries.into_iter().map(|(entry, list)| Listed {
+        sources.extend(with_exceptions(&entries).map(|(entry, list, exceptions)| Listed {
             file: file.path.clone(),
             base: file.origin.folder.clone(),
-            source: PermissionSource { entry, asks: list == List::Ask, cwd: cwd.to_owned(), doubt: doubt.clone() },
+            source: PermissionSource {
+                entry: entry.clone(),
+                asks: list == List::Ask,
+                cwd: cwd.to_owned(),
+                doubt: doubt.clone(),
+                exceptions,
+            },
         }));
     }
     sources

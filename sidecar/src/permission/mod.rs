@@ -3,19 +3,16 @@
 //! They are used to refuse calls and to choose hooks, never to allow. So in doubt a rule covers more, not less.
 
 pub mod lists;
+mod path;
 
 use crate::{
-    call::{Action, Call, claude, tools},
-    files::{paths, spelling},
+    call::{Action, Call, claude, mcp, tools},
     message,
     message::Message,
-    pattern::{
-        self, Regex,
-        glob::{self, Glob},
-    },
-    shell,
+    pattern::{self, Regex},
+    shell::{self, ShellSyntax},
 };
-use serde_json::Value;
+use path::PathPattern;
 use std::path::Path;
 
 #[derive(Debug, Clone)]
@@ -30,19 +27,11 @@ pub struct Rule {
 enum Limit {
     None,
     Command(Regex),
-    Path(Base, Glob),
+    /// With the exceptions that a list makes to it.
+    Path(PathPattern, Vec<PathPattern>),
     Domain(Regex),
     /// A skill's or an agent's name.
     Name(Regex),
-}
-
-/// Where a path pattern starts: `//abs`, `~/in-home`, `/in-project`, or `relative`.
-#[derive(Debug, Clone, Copy)]
-enum Base {
-    FileSystem,
-    Home,
-    Root,
-    Current,
 }
 
 pub struct Folders<'a> {
@@ -61,13 +50,29 @@ pub enum Coverage {
 }
 
 impl Rule {
+    /// As a hook's `if`.
     pub fn parse(text: &str) -> Result<Self, Message> {
+        Self::parse_as(text, false)
+    }
+
+    /// As an entry of a `deny` or `ask` list. Each exception is a path pattern, without its `!`.
+    fn listed(text: &str, exceptions: &[String]) -> Result<Self, Message> {
+        let mut rule = Self::parse_as(text, true)?;
+        if let Limit::Path(pattern, parsed) = &mut rule.limit
+            && pattern.is_relative()
+        {
+            parsed.extend(exceptions.iter().filter_map(|exception| PathPattern::parse(exception, true).ok()));
+        }
+        Ok(rule)
+    }
+
+    fn parse_as(text: &str, is_listed: bool) -> Result<Self, Message> {
         let text = text.trim();
         let (name, inside) = match text.split_once('(') {
             Some((name, rest)) => (name.trim(), rest.strip_suffix(')').map(str::trim)),
             None => (text, Some("")),
         };
-        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c));
+        let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-*.".contains(c));
         let Some(inside) = inside.filter(|_| is_name) else {
             return Err(message!(
                 "expected one tool's name, alone or with a pattern in brackets, as in Bash(git *)",
@@ -79,7 +84,9 @@ impl Rule {
             _ if inside.is_empty() || inside == "*" => Limit::None,
             tools::BASH | tools::TERMINAL_SEND => Limit::Command(compile(&command_pattern(inside))?),
             tools::PWSH => Limit::Command(compile(&format!("(?i){}", command_pattern(inside)))?),
-            tools::READ | tools::WRITE | tools::EDIT | tools::GLOB | tools::GREP => path_limit(inside)?,
+            tools::READ | tools::WRITE | tools::EDIT | tools::GLOB | tools::GREP => {
+                Limit::Path(PathPattern::parse(inside, is_listed)?, Vec::new())
+            }
             tools::WEB_FETCH => {
                 let domain = inside.strip_prefix("domain:").unwrap_or(inside).trim();
                 Limit::Domain(compile(&format!("(?i)^{}$", wildcards(domain)))?)
@@ -98,7 +105,7 @@ impl Rule {
     /// By the call's own arguments. What a shell command reads or writes is for [`Self::covers_path`].
     pub fn covers(&self, call: &Call, folders: &Folders) -> Coverage {
         let Call { tool, arguments, script, .. } = call;
-        if !self.covers_tool(tool, arguments) {
+        if !self.covers_tool(call) {
             return Coverage::No;
         }
         let is_covered = match (&self.limit, call.action) {
@@ -126,18 +133,22 @@ impl Rule {
         if is_covered { Coverage::Yes } else { Coverage::No }
     }
 
-    /// `Edit` stands for every tool that changes a file, `Read` for every tool that reads one, and `mcp__db` for every
-    /// tool of that server.
-    fn covers_tool(&self, tool: &str, arguments: &Value) -> bool {
-        let usual = claude::tool_named(claude::name_of(tool, arguments));
+    /// `Edit` stands for every tool that changes a file, `Read` for every tool that reads one, `Bash` for every shell,
+    /// and `mcp__db` for every tool of that server.
+    fn covers_tool(&self, call: &Call) -> bool {
+        let usual = claude::tool_named(claude::name_of(call.tool, call.arguments));
+        let aliases = tools::named(call.tool).map_or(&[][..], |tool| tool.aliases);
         match self.tool.as_str() {
             tools::EDIT => matches!(usual, tools::EDIT | tools::WRITE),
             tools::READ => matches!(usual, tools::READ | tools::GLOB | tools::GREP),
-            own if own.ends_with('*') => tool.starts_with(own.trim_end_matches('*')),
-            own if own.starts_with(tools::MCP_PREFIX) => {
-                tool.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with("__"))
+            tools::PWSH => matches!(call.action, Action::Shell { syntax: ShellSyntax::PowerShell, .. }),
+            own if own.starts_with(tools::MCP_PREFIX) => mcp::is_named_by(call.tool, own),
+            own if own.contains('*') => fast_glob::glob_match(own, call.tool),
+            own => {
+                own.eq_ignore_ascii_case(usual)
+                    || own == call.tool
+                    || aliases.iter().any(|alias| claude::tool_named(alias) == own)
             }
-            own => own.eq_ignore_ascii_case(usual) || own == tool,
         }
     }
 
@@ -151,19 +162,9 @@ impl Rule {
 
     /// For a rule about files: whether the absolute `path`, or a folder above it, fits. Links are not followed.
     pub fn covers_path(&self, path: &Path, folders: &Folders) -> bool {
-        let Limit::Path(base, pattern) = &self.limit else { return matches!(self.limit, Limit::None) };
-        let top = path.ancestors().last().unwrap_or(path);
-        let starts = match base {
-            Base::FileSystem => [Some(top), None],
-            Base::Home => [folders.home, None],
-            Base::Root => [Some(folders.root), None],
-            Base::Current => [Some(folders.cwd), Some(folders.root)],
-        };
-        let whole = spelling::comparable(path);
-        let below = |start| Path::new(&*whole).strip_prefix(&*spelling::comparable(start)).ok();
-        let with_drive = if matches!(base, Base::FileSystem) { with_drive_as_folder(&whole) } else { None };
-        let relative = starts.into_iter().flatten().filter_map(below).chain(with_drive.as_deref().map(Path::new));
-        relative.flat_map(Path::ancestors).any(|part| pattern.matches(&paths::with_slashes(part)))
+        let Limit::Path(pattern, exceptions) = &self.limit else { return matches!(self.limit, Limit::None) };
+        let is_excepted = |part: &Path| exceptions.iter().any(|exception| exception.fits(part, folders));
+        pattern.fitting(path, folders).any(|part| !is_excepted(part))
     }
 }
 
@@ -183,30 +184,4 @@ fn command_pattern(text: &str) -> String {
         Some(start) => format!(r"(?s)^{}(\s.*)?$", wildcards(start)),
         None => format!("(?s)^{}$", wildcards(text)),
     }
-}
-
-/// `c/work` for `c:/work`, since Claude Code's rules spell that folder `//c/work` on Windows.
-fn with_drive_as_folder(path: &str) -> Option<String> {
-    let (drive, rest) = path.split_once(":/").filter(|(drive, _)| cfg!(windows) && drive.len() == 1)?;
-    Some(format!("{drive}/{rest}"))
-}
-
-/// The patterns are those of `.gitignore`: a relative one without a slash fits at any depth.
-fn path_limit(text: &str) -> Result<Limit, Message> {
-    let text = &if cfg!(windows) { glob::with_slashes(text) } else { text.to_owned() };
-    let text = &with_drive_as_folder(text).map_or_else(|| text.clone(), |path| format!("//{path}"));
-    let prefixes = [("//", Base::FileSystem), ("~/", Base::Home), ("/", Base::Root), ("./", Base::Current)];
-    let found = prefixes.iter().find_map(|(prefix, base)| Some((*base, text.strip_prefix(prefix)?)));
-    let (base, glob) = found.unwrap_or((Base::Current, text));
-    let glob = glob.trim_end_matches('/');
-    let is_bare_name = matches!(base, Base::Current) && !glob.contains('/');
-    let glob = glob.strip_suffix("/**").unwrap_or(glob);
-    let glob = if glob.is_empty() {
-        "**".to_owned()
-    } else if is_bare_name {
-        format!("**/{glob}")
-    } else {
-        glob.to_owned()
-    };
-    Ok(Limit::Path(base, Glob::exact(&glob).map_err(|bad| bad.problem)?))
 }

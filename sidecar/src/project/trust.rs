@@ -3,7 +3,7 @@
 use super::{
     Item, Kind, Project, Scope,
     choices::Grant,
-    scripts::{self, Command},
+    scripts::{self, Invocation},
 };
 use crate::{
     failure::Result,
@@ -39,7 +39,7 @@ pub struct Definition<'a> {
     /// Exactly what the user reviews, with everything that changes what runs: command, arguments, variables, address.
     pub text: String,
     /// With variables such as `${CLAUDE_PROJECT_DIR}` left as written.
-    pub commands: Vec<Command<'a>>,
+    pub commands: Vec<Invocation<'a>>,
     /// Where it starts, if not in the folder of its item's origin.
     pub folder: Option<&'a Path>,
     /// The user's variables that it is given.

@@ -1,15 +1,9 @@
-//! The files that well-known programs read and write.
+//! The files that well-known programs name and write.
 
-use super::{Command, Write, WriteKind, options};
+use super::{Command, Write, WriteKind, discards, options, reads};
+use crate::files::paths;
 use std::path::Path;
 
-/// Programs that never show what is in the files that they name.
-const NAME_ONLY: [&str; 21] = [
-    "echo", "printf", "ls", "test", "[", "[[", "stat", "touch", "mkdir", "rm", "rmdir", "unlink", "tee", "truncate",
-    "chmod", "chown", "basename", "dirname", "realpath", "export", "find",
-];
-const GIT_NAME_ONLY: [&str; 7] = ["add", "rm", "status", "check-ignore", "ls-files", "commit", "restore"];
-const SCRIPT_OPTIONS: [&str; 5] = ["-e", "-f", "--expression", "--file", "--regexp"];
 const PATH_PARAMETERS: [&str; 3] = ["-Path", "-LiteralPath", "-FilePath"];
 
 /// Fills in what `command`'s arguments say. `input` is its standard input, where that is known.
@@ -17,7 +11,6 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
     let words = command.words.clone();
     let mut program = command.program().unwrap_or_default().to_ascii_lowercase();
     let mut arguments = words.get(1..).unwrap_or_default();
-    let mut is_name_only = NAME_ONLY.contains(&program.as_str());
     let is_git = program == "git";
     if is_git {
         let rest = options::git_subcommand(arguments);
@@ -25,20 +18,19 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
             command.folder = command.resolve(&pair[1]);
         }
         let Some((subcommand, rest)) = rest.split_first() else { return };
-        is_name_only = GIT_NAME_ONLY.contains(&subcommand.as_str());
-        let only_in_index = rest.iter().any(|word| word == "--cached");
-        if matches!(subcommand.as_str(), "rm" | "mv" | "grep") && !only_in_index {
-            program.clone_from(subcommand);
-        }
-        arguments = rest;
+        (program, arguments) = (subcommand.clone(), rest);
     }
 
-    command.operands.extend(words.first().filter(|program| program.contains('/')).cloned());
-    command.operands.extend(arguments.iter().filter_map(|word| operand(word, is_git)).map(str::to_owned));
-    if !is_name_only {
-        let reads = read_operands(&program, arguments).into_iter().filter_map(|word| operand(word, is_git));
-        let reads: Vec<_> = reads.filter_map(|word| command.resolve(word)).collect();
-        command.reads.extend(reads);
+    let is_file = |first: &&String| first.contains('/') || (command.is_behind_runner && first.contains('.'));
+    command.operands.extend(words.first().filter(is_file).cloned());
+    note_operands(command, arguments, is_git);
+    reads::note(command, &program, arguments, is_git);
+    match program.as_str() {
+        "rm" | "mv" if is_git && !arguments.iter().any(|word| word == "--cached") => {}
+        subcommand if is_git => return discards::note_git(command, subcommand, arguments),
+        "find" => discards::note_find(command, arguments),
+        "rsync" => discards::note_rsync(command, arguments),
+        _ => {}
     }
     for (word, kind) in written(&program, arguments, input) {
         add_write(command, word, kind);
@@ -46,6 +38,10 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
     if matches!(program.as_str(), "cp" | "mv" | "install" | "copy-item" | "move-item") {
         note_copies(command, arguments, matches!(program.as_str(), "mv" | "move-item"));
     }
+}
+
+pub fn note_operands(command: &mut Command, arguments: &[String], is_git: bool) {
+    command.operands.extend(arguments.iter().filter_map(|word| reads::operand(word, is_git)).map(str::to_owned));
 }
 
 pub fn add_write(command: &mut Command, word: &str, kind: WriteKind) {
@@ -58,47 +54,8 @@ pub fn add_write(command: &mut Command, word: &str, kind: WriteKind) {
 }
 
 fn is_device(path: &Path) -> bool {
-    let path = crate::files::paths::tidy(path);
+    let path = paths::tidy(path);
     path.starts_with("/dev") && !path.starts_with("/dev/shm")
-}
-
-/// The path in `a.sql`, `--file=a.sql`, `if=a.sql` or git's `HEAD~1:a.sql`.
-fn operand(word: &str, is_git: bool) -> Option<&str> {
-    let keyed = word.split_once('=').filter(|(key, _)| !key.contains(['/', ' ']));
-    let path = match (keyed, word.split_once(':')) {
-        (Some((_, value)), _) => value,
-        _ if word.starts_with('-') => return None,
-        (_, Some((_, path)))
-            if is_git && !word.contains(' ') && !path.starts_with("//") && !Path::new(word).is_absolute() =>
-        {
-            path
-        }
-        _ => word,
-    };
-    (!path.is_empty() && !path.contains('\n')).then_some(path)
-}
-
-fn read_operands<'w>(program: &str, arguments: &'w [String]) -> Vec<&'w str> {
-    match program {
-        "grep" | "egrep" | "fgrep" | "rg" | "sed" | "awk" | "jq" => after_script(arguments),
-        "cp" | "mv" => {
-            let mut sources = options::operands(arguments, &[]);
-            sources.pop();
-            sources
-        }
-        _ => arguments.iter().map(String::as_str).collect(),
-    }
-}
-
-/// The files of a program whose first operand is a script or pattern, unless an option gave that.
-fn after_script(arguments: &[String]) -> Vec<&str> {
-    let mut operands = options::operands(arguments, &SCRIPT_OPTIONS);
-    // BSD's `sed -i ''`.
-    operands.retain(|word| !word.is_empty());
-    if options::value(arguments, &SCRIPT_OPTIONS).is_none() && !operands.is_empty() {
-        operands.remove(0);
-    }
-    operands
 }
 
 fn written<'w>(program: &str, arguments: &'w [String], input: Option<&str>) -> Vec<(&'w str, WriteKind)> {
@@ -114,8 +71,10 @@ fn written<'w>(program: &str, arguments: &'w [String], input: Option<&str>) -> V
         }
         "touch" => (options::operands(arguments, &["-d", "-r", "-t"]), filled(true, Some(""))),
         "truncate" => (options::operands(arguments, &["-s", "-r"]), WriteKind::Edit),
-        "sed" if options::has_letter(arguments, 'i') || has("--in-place") => (after_script(arguments), WriteKind::Edit),
-        "perl" if has("-i") || has("-pi") => (after_script(arguments), WriteKind::Edit),
+        "sed" if options::has_letter(arguments, 'i') || has("--in-place") => {
+            (reads::after_script(program, arguments), WriteKind::Edit)
+        }
+        "perl" if has("-i") || has("-pi") => (reads::after_script(program, arguments), WriteKind::Edit),
         "dd" => (arguments.iter().filter_map(|word| word.strip_prefix("of=")).collect(), WriteKind::Edit),
         "set-content" | "add-content" | "out-file" => {
             let valued = [&PATH_PARAMETERS[..], &["-Value", "-Encoding"]].concat();

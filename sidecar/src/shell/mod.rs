@@ -1,25 +1,30 @@
-//! What a shell script would run, read and write, as far as its text shows. Nothing here touches the disk.
+//! What a shell script would run, read and write, as far as its text shows. Parsing does not touch the disk.
 //!
 //! The parser is our own because it must accept anything: a shell runs the lines before a syntax error, and a
 //! model's script may be PowerShell, or nested deeply enough to overflow a recursive parser's stack.
 
+mod discards;
 mod effects;
 mod files;
 mod options;
 mod output;
+mod programs;
+mod reads;
+mod state;
 mod syntax;
 mod walk;
 mod word;
-mod wrappers;
 
-use crate::files::{paths, spelling};
+use crate::files::{locate::Locator, paths, spelling};
 use std::{
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     rc::Rc,
 };
 
 pub const MAX_SCRIPT_BYTES: usize = 4 << 20;
 pub const MAX_COMMANDS: usize = 10_000;
+/// Each expansion within a word counts as one more.
+pub const MAX_WORDS: usize = 50_000;
 /// Of subshells, substitutions, wrappers and `bash -c` together.
 pub const MAX_DEPTH: usize = 32;
 
@@ -61,6 +66,14 @@ pub struct Command {
     pub input: Option<Rc<str>>,
     /// It is started by `uv run`, `npx`, `python -m` or their like, in the environment that those set up.
     pub is_behind_runner: bool,
+    /// Bare words of a program that we do not know. One is read if there is such a file.
+    reads_if_files: Vec<PathBuf>,
+    /// The commands that it runs follow it in the script.
+    runs_others: bool,
+    /// A word of it came from a variable or a substitution, whose value depends on the branch that is taken.
+    has_expansion: bool,
+    /// Its folder is right only if an earlier `cd` ran and succeeded.
+    follows_cd: bool,
 }
 
 /// A change that the script spells out. `path` is absolute, and may hold a glob or an unknown `$name`.
@@ -102,10 +115,13 @@ pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Opt
 }
 
 impl Script {
-    /// The parser keeps each `..`, since only the disk can tell where one leads after a link.
-    pub fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
-        let apply = |path: &mut PathBuf| *path = change(path);
+    /// Adds what only the disk can tell: where a `..` leads after a link, and which bare words are files.
+    pub fn settle(&mut self, locator: &Locator) {
+        let apply = |path: &mut PathBuf| *path = locator.tidy(path);
+        let is_file = |path: &PathBuf| locator.locate(path).is_ok_and(|found| !found.is_folder());
+        self.end_folder.iter_mut().for_each(apply);
         for command in &mut self.commands {
+            command.reads.extend(command.reads_if_files.drain(..).filter(is_file));
             command.folder.iter_mut().chain(&mut command.reads).for_each(apply);
             for write in &mut command.writes {
                 apply(&mut write.path);
@@ -131,6 +147,8 @@ impl Command {
         if let Some((program, arguments)) = self.words.split_first() {
             spellings.push(self.text());
             let name = &*spelling::folded(program_name(program));
+            // `npx prisma@5` runs `prisma`.
+            let name = name.split_once('@').filter(|_| self.is_behind_runner).map_or(name, |(name, _)| name);
             let arguments = if name == "git" { options::git_subcommand(arguments) } else { arguments };
             spellings.push([&[name.to_owned()], arguments].concat().join(" "));
         }
@@ -146,7 +164,10 @@ impl Command {
     /// Whether a pattern holds for the command. A pattern for the bare program, such as `pytest`, does not hold behind
     /// a runner: teams write it to enforce the runner.
     pub fn matches(&self, is_match: impl Fn(&str) -> bool) -> bool {
-        let is_about_program = |program: &str| is_match(program) || is_match(&format!("{program} …"));
+        let is_about_program = |program: &str| {
+            let program = program.split('@').next().unwrap_or(program);
+            is_match(program) || is_match(&format!("{program} …"))
+        };
         self.spellings().iter().any(|spelling| is_match(spelling))
             && !(self.is_behind_runner && self.program().is_some_and(is_about_program))
     }
@@ -159,6 +180,11 @@ impl Command {
     /// The program's name without its folder.
     pub fn program(&self) -> Option<&str> {
         self.words.first().map(|word| program_name(word))
+    }
+
+    /// The words that may name a file which it executes. Its data arguments are not among them.
+    pub fn executed_words(&self) -> Vec<String> {
+        programs::executed_words(self)
     }
 
     /// Of a git command: its words from the subcommand on.
@@ -205,7 +231,7 @@ fn resolve(folder: Option<&Path>, word: &str) -> Option<PathBuf> {
 pub fn absolute(folder: Option<&Path>, path: &str) -> Option<PathBuf> {
     const MAX_PATH_BYTES: usize = 4_096;
     let path = if Path::new(path).is_absolute() { path.into() } else { folder?.join(path) };
-    let climbs = || path.components().any(|part| part == std::path::Component::ParentDir);
+    let climbs = || path.components().any(|part| part == Component::ParentDir);
     (path.as_os_str().len() <= MAX_PATH_BYTES)
         .then(|| if climbs() { path.components().collect() } else { paths::tidy(&path) })
 }

@@ -10,9 +10,24 @@ pub fn after_options<'w>(mut words: &'w [String], valued: &[&str]) -> &'w [Strin
         if first == "--" {
             return rest;
         }
-        words = if valued.contains(&first.as_str()) { rest.get(1..).unwrap_or_default() } else { rest };
+        words = if takes_value(valued, first) { rest.get(1..).unwrap_or_default() } else { rest };
     }
     words
+}
+
+/// Also at the end of a group, as `-o` in `-euxo pipefail`. Earlier in a group, the rest of the group is the value.
+fn takes_value(valued: &[&str], option: &str) -> bool {
+    let is_valued = |letter: char| valued.iter().any(|known| known.len() == 2 && known.ends_with(letter));
+    is_among(valued, option) || (!option.starts_with("--") && option.find(is_valued) == Some(option.len() - 1))
+}
+
+pub fn is_among(options: &[&str], word: &str) -> bool {
+    options.iter().any(|option| is_same_option(option, word))
+}
+
+/// The words before `--`, after which there are no options.
+pub fn before_dashes(words: &[String]) -> &[String] {
+    words.split(|word| word == "--").next().unwrap_or_default()
 }
 
 /// The operands of a program that takes options anywhere.
@@ -22,7 +37,7 @@ pub fn operands<'w>(words: &'w [String], valued: &[&str]) -> Vec<&'w str> {
     while let Some(word) = words.next() {
         if word == "--" {
             operands.extend(words.by_ref());
-        } else if valued.iter().any(|option| is_same_option(option, word)) {
+        } else if is_among(valued, word) {
             words.next();
         } else if !is_option(word) {
             operands.push(word);
@@ -33,7 +48,11 @@ pub fn operands<'w>(words: &'w [String], valued: &[&str]) -> Vec<&'w str> {
 
 /// The value of `-t DIR` or `--target-directory=DIR`.
 pub fn value<'w>(words: &'w [String], names: &[&str]) -> Option<&'w str> {
-    words.iter().enumerate().find_map(|(index, word)| {
+    values(words, names).next()
+}
+
+pub fn values<'w>(words: &'w [String], names: &[&str]) -> impl Iterator<Item = &'w str> {
+    words.iter().enumerate().filter_map(move |(index, word)| {
         let (name, attached) = word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
         names.iter().find(|option| is_same_option(option, name))?;
         attached.or(words.get(index + 1).map(String::as_str))

@@ -1,7 +1,7 @@
 //! A script's text as a tree of pipelines. `if`, loops and braces are flattened, since any branch may run.
 
 use super::{
-    MAX_COMMANDS, MAX_DEPTH, ShellSyntax,
+    MAX_COMMANDS, MAX_DEPTH, MAX_WORDS, ShellSyntax,
     word::{Part, Word},
 };
 use std::{cell::OnceCell, rc::Rc};
@@ -13,6 +13,8 @@ const SKIPPED_KEYWORDS: [&str; 13] =
 pub struct Pipeline {
     pub stages: Vec<Stage>,
     pub is_background: bool,
+    /// How many loops it is in.
+    pub loops: usize,
 }
 
 #[derive(Debug, Default)]
@@ -48,13 +50,27 @@ pub struct Parser<'a> {
     pub syntax: ShellSyntax,
     pub depth: usize,
     pub is_cut_short: bool,
+    pub has_background_work: bool,
+    /// Those of the whole script so far, since each costs far more memory than its text.
+    pub words: usize,
     stages: usize,
+    loops: usize,
     open_documents: Vec<OpenDocument>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, syntax: ShellSyntax, depth: usize) -> Self {
-        Self { rest: text, syntax, depth, is_cut_short: false, stages: 0, open_documents: Vec::new() }
+    pub fn new(text: &'a str, syntax: ShellSyntax, depth: usize, words: usize) -> Self {
+        Self {
+            rest: text,
+            syntax,
+            depth,
+            is_cut_short: false,
+            has_background_work: false,
+            words,
+            stages: 0,
+            loops: 0,
+            open_documents: Vec::new(),
+        }
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
@@ -72,6 +88,16 @@ impl<'a> Parser<'a> {
         self.rest = "";
     }
 
+    /// Counts a word, with the `bytes` of the script that are copied for it. Past the limit it gives up.
+    pub fn count_word(&mut self, bytes: usize) -> bool {
+        const BYTES_PER_WORD: usize = 512;
+        self.words += 1 + bytes / BYTES_PER_WORD;
+        if self.words > MAX_WORDS {
+            self.give_up();
+        }
+        self.words <= MAX_WORDS
+    }
+
     /// Runs `parse` one level deeper, or gives up on the rest of the text.
     pub fn nested<T: Default>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= MAX_DEPTH {
@@ -86,9 +112,14 @@ impl<'a> Parser<'a> {
 
     /// Parses a piece that was cut out of the text.
     pub fn within<T: Default>(&mut self, piece: &str, parse: impl FnOnce(&mut Parser) -> T) -> T {
-        let mut inner = Parser::new(piece, self.syntax, self.depth);
+        if !self.count_word(piece.len()) {
+            return T::default();
+        }
+        let mut inner = Parser::new(piece, self.syntax, self.depth, self.words);
         let parsed = inner.nested(parse);
+        self.words = inner.words;
         self.is_cut_short |= inner.is_cut_short;
+        self.has_background_work |= inner.has_background_work;
         parsed
     }
 
@@ -97,7 +128,11 @@ impl<'a> Parser<'a> {
         let mut list = Vec::new();
         let mut pipeline = Pipeline::default();
         loop {
-            pipeline.stages.extend(self.stage());
+            let stage = self.stage();
+            if pipeline.stages.is_empty() {
+                pipeline.loops = self.loops;
+            }
+            pipeline.stages.extend(stage);
             if !self.rest.starts_with("||") && (self.eat("|&") || self.eat("|")) {
                 self.skip_lines();
                 continue;
@@ -107,7 +142,11 @@ impl<'a> Parser<'a> {
                 self.skip_case_pattern();
             } else if !self.eat("&&") && !self.eat("||") {
                 match self.next_char() {
-                    Some('&') => pipeline.is_background = true,
+                    Some('&') => {
+                        pipeline.is_background = true;
+                        // The pipeline is empty after `done` or `}`. At its start, PowerShell's `&` calls a program.
+                        self.has_background_work |= self.syntax == ShellSyntax::Posix || !pipeline.stages.is_empty();
+                    }
                     Some('\n') => self.read_documents(),
                     Some(')') => is_last = in_parentheses,
                     _ => {}
@@ -139,7 +178,16 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let word = self.word();
+            // As a keyword, `time` also takes a group or a loop.
+            let is_compound = |word: &str| SKIPPED_KEYWORDS.contains(&word) || matches!(word, "for" | "case" | "[[");
+            if word.bare().is_some_and(is_compound)
+                && stage.words.iter().all(|word| matches!(word.bare(), Some("time" | "-p")))
+            {
+                stage.words.clear();
+            }
             match word.bare().filter(|_| stage.words.is_empty()) {
+                Some("do") => self.loops += 1,
+                Some("done") => self.loops = self.loops.saturating_sub(1),
                 Some(keyword) if SKIPPED_KEYWORDS.contains(&keyword) => {}
                 Some("esac") => {}
                 Some("function") => {

@@ -2,42 +2,35 @@
 
 use super::{
     Command, MAX_COMMANDS, MAX_DEPTH, MAX_SCRIPT_BYTES, Script, ShellSyntax, WriteKind, files, options, output,
+    programs::{self, Inner},
     resolve,
+    state::{State, assignment},
     syntax::{Parser, Pipeline, Redirect, Stage},
-    word::{self, Part, Word},
-    wrappers::{self, Inner},
+    word::{Part, Word},
 };
-use crate::files::{paths, spelling};
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use crate::files::spelling;
+use std::{path::Path, rc::Rc};
 
 /// Variables and pipes can multiply a script's text. This bounds all that one walk copies.
 const MAX_EXPANDED_BYTES: usize = 8 * MAX_SCRIPT_BYTES;
-/// Every subshell copies the variables and the folders of `pushd`.
-const MAX_REMEMBERED: usize = 64;
-
-/// What a subshell inherits, and cannot change for its parent.
-#[derive(Clone, Default)]
-struct Shell {
-    folder: Option<PathBuf>,
-    previous_folder: Option<PathBuf>,
-    pushed_folders: Vec<Option<Rc<Path>>>,
-    variables: BTreeMap<Rc<str>, Rc<str>>,
-}
+/// What a word costs beside its text, as an argument, an operand and a path.
+const WORD_BYTES: usize = 128;
+/// A loop is followed item by item only while the walk has copied less than this.
+const MAX_UNROLLED_BYTES: usize = 256 << 10;
 
 struct Walk<'a> {
     home: Option<&'a Path>,
     script: Script,
     depth: usize,
     expanded_bytes: usize,
+    words: usize,
+    /// The variable and the items of a `for` whose body comes next.
+    open_loop: Option<(String, Vec<String>)>,
 }
 
 pub fn run(text: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
-    let mut walk = Walk { home, script: Script::default(), depth: 0, expanded_bytes: 0 };
-    let mut shell = Shell { folder: folder.map(Path::to_owned), ..Shell::default() };
+    let mut walk = Walk { home, script: Script::default(), depth: 0, expanded_bytes: 0, words: 0, open_loop: None };
+    let mut shell = State::at(folder);
     walk.text(text, syntax, &mut shell);
     Script { end_folder: shell.folder, ..walk.script }
 }
@@ -53,47 +46,75 @@ impl Walk<'_> {
         can
     }
 
-    fn text(&mut self, text: &str, syntax: ShellSyntax, shell: &mut Shell) -> Option<String> {
+    fn text(&mut self, text: &str, syntax: ShellSyntax, shell: &mut State) -> Option<String> {
         if text.len() > MAX_SCRIPT_BYTES {
             self.script.is_cut_short = true;
             return None;
         }
-        let mut parser = Parser::new(text, syntax, self.depth);
+        let mut parser = Parser::new(text, syntax, self.depth, self.words);
         let list = parser.list(false);
+        self.words = parser.words;
         self.script.is_cut_short |= parser.is_cut_short;
+        self.script.leaves_background_work |= parser.has_background_work;
         self.list(&list, shell)
     }
 
-    fn list(&mut self, list: &[Pipeline], shell: &mut Shell) -> Option<String> {
+    fn list(&mut self, mut list: &[Pipeline], shell: &mut State) -> Option<String> {
         self.depth += 1;
         let mut printed = Some(String::new());
-        for pipeline in list {
-            self.script.leaves_background_work |= pipeline.is_background;
+        while let Some(pipeline) = list.split_off_first() {
             let piped = match pipeline.stages.as_slice() {
                 [stage] if !pipeline.is_background => self.stage(stage, None, shell),
                 stages => stages.iter().fold(None, |input, stage| self.stage(stage, input, &mut shell.clone())),
             };
             printed = printed.zip(piped).map(|(printed, piped)| printed + &piped);
+            if let Some((name, items)) = self.open_loop.take() {
+                let body;
+                (body, list) = list.split_at(list.iter().take_while(|later| later.loops > pipeline.loops).count());
+                self.repeat(&name, &items, body, shell);
+            }
         }
         self.depth -= 1;
         printed
     }
 
-    fn stage(&mut self, stage: &Stage, mut input: Option<String>, shell: &mut Shell) -> Option<String> {
+    /// Follows the body of a `for` once for each item. Past the limit, the items left are taken to be read.
+    fn repeat(&mut self, name: &str, mut items: &[String], body: &[Pipeline], shell: &mut State) {
+        while self.expanded_bytes < MAX_UNROLLED_BYTES
+            && let Some(item) = items.split_off_first()
+        {
+            shell.set(name, item);
+            self.list(body, shell);
+        }
+        if !items.is_empty() {
+            let reads = items.iter().filter_map(|item| resolve(shell.folder.as_deref(), item)).collect();
+            self.script.commands.push(Command { folder: shell.folder.clone(), reads, ..Command::default() });
+            shell.variables.remove(name);
+            self.list(body, shell);
+        }
+    }
+
+    fn stage(&mut self, stage: &Stage, mut input: Option<String>, shell: &mut State) -> Option<String> {
         if !self.can_afford(input.as_ref().map_or(0, String::len)) {
             return None;
         }
         let mut words = Vec::new();
         for word in &stage.words {
             let value = self.value(word, shell);
-            match word.parts.as_slice() {
-                [Part::Variable { .. }] if !word.is_quoted => words.extend(value.split_whitespace().map(str::to_owned)),
-                _ => words.push(value),
+            let is_split = match word.parts.as_slice() {
+                [Part::Variable { .. }] => true,
+                [output @ Part::Output { .. }] => value != output.typed(),
+                _ => false,
+            };
+            if is_split && !word.is_quoted {
+                words.extend(value.split_whitespace().take_while(|_| self.can_afford(WORD_BYTES)).map(str::to_owned));
+            } else {
+                words.push(value);
             }
         }
 
         // The shell opens these before the command can change its folder.
-        let mut opened = Command { folder: shell.folder.clone(), ..Command::default() };
+        let mut opened = Command { folder: shell.folder.clone(), follows_cd: shell.has_moved, ..Command::default() };
         let mut targets = Vec::new();
         for redirect in &stage.redirects {
             match redirect {
@@ -106,6 +127,7 @@ impl Walk<'_> {
                     input = None;
                 }
                 Redirect::Write { target, appends, is_stdout } => {
+                    opened.has_expansion |= target.has_expansion();
                     targets.push((self.value(target, shell), *appends, *is_stdout));
                 }
             }
@@ -115,7 +137,10 @@ impl Walk<'_> {
         let index = self.script.commands.len();
         let mut printed = in_subshell.unwrap_or(None);
         if !words.is_empty() {
-            printed = self.command(&words, input.as_deref(), shell);
+            printed = self.command(&words, input.map(Rc::from).as_ref(), shell);
+            if stage.words.iter().any(Word::has_expansion) {
+                self.script.commands[index..].iter_mut().for_each(|command| command.has_expansion = true);
+            }
         }
         for (path, appends, is_stdout) in targets {
             let text = if is_stdout { printed.take() } else { None };
@@ -131,6 +156,7 @@ impl Walk<'_> {
                 command.operands.append(&mut opened.operands);
                 command.reads.append(&mut opened.reads);
                 command.writes.append(&mut opened.writes);
+                command.has_expansion |= opened.has_expansion;
                 command.has_unknown_write |= opened.has_unknown_write;
             }
             _ if opened.operands.is_empty() => {}
@@ -139,10 +165,10 @@ impl Walk<'_> {
         printed
     }
 
-    fn command(&mut self, words: &[String], input: Option<&str>, shell: &mut Shell) -> Option<String> {
+    fn command(&mut self, words: &[String], input: Option<&Rc<str>>, shell: &mut State) -> Option<String> {
         // Each word may become a path below the folder.
         let folder_bytes = shell.folder.as_ref().map_or(0, |folder| folder.as_os_str().len());
-        if !self.can_afford(words.iter().map(|word| word.len() + folder_bytes).sum()) {
+        if !self.can_afford(words.iter().map(|word| word.len() + folder_bytes + WORD_BYTES).sum()) {
             return None;
         }
         let (assignments, words) = words.split_at(words.iter().take_while(|word| assignment(word).is_some()).count());
@@ -150,21 +176,29 @@ impl Walk<'_> {
             assignments: assignments.to_vec(),
             words: words.to_vec(),
             folder: shell.folder.clone(),
-            input: input.map(Rc::from),
+            input: input.cloned(),
+            is_behind_runner: shell.is_behind_runner,
+            follows_cd: shell.has_moved,
             ..Command::default()
         };
         command.operands.extend(assignments.iter().filter_map(|word| Some(assignment(word)?.1.to_owned())));
         let program = spelling::folded(command.program().unwrap_or_default()).into_owned();
         let arguments = words.get(1..).unwrap_or_default();
+        let text = input.map(|input| &**input);
 
-        self.script.leaves_background_work |= matches!(program.as_str(), "nohup" | "setsid");
-        let inner = wrappers::inner(&program, arguments, input);
+        self.script.leaves_background_work |= matches!(program.as_str(), "nohup" | "setsid" | "disown")
+            || ["start-job", "start-process"].iter().any(|name| program.eq_ignore_ascii_case(name));
+        let inner = programs::inner(&program, arguments, text);
+        command.runs_others = !inner.is_empty();
         match program.to_ascii_lowercase().as_str() {
             "" => shell.assign(assignments),
             "for" | "select" => {
                 command.words.clear();
                 command.operands.extend(arguments.iter().skip(2).cloned());
                 arguments.first().and_then(|name| shell.variables.remove(name.as_str()));
+                if let [name, _, items @ ..] = arguments {
+                    self.open_loop = (!items.is_empty()).then(|| (name.clone(), items.to_vec()));
+                }
             }
             name @ ("cd" | "pushd" | "popd" | "set-location" | "push-location" | "pop-location") => {
                 command.operands.extend(options::operands(arguments, &[]).into_iter().map(str::to_owned));
@@ -172,24 +206,29 @@ impl Walk<'_> {
             }
             "export" | "local" | "declare" | "readonly" => shell.assign(arguments),
             "read" | "unset" => shell.variables.retain(|name, _| !arguments.iter().any(|word| **word == **name)),
-            name if inner.is_empty() || name == "find" => files::note_arguments(&mut command, input),
-            _ => {}
+            name if inner.is_empty() || name == "find" => files::note_arguments(&mut command, text),
+            _ => {
+                if let [Inner::Command { words, is_behind_runner: true, .. }] = inner[..] {
+                    files::note_operands(&mut command, &arguments[..arguments.len() - words.len()], false);
+                }
+            }
         }
         self.script.commands.push(command);
 
-        let mut printed = output::printed(&program, arguments, input);
+        let mut printed = output::printed(&program, arguments, text);
         for inner in inner {
             printed = self.inner(&program, inner, input, shell);
         }
-        printed.filter(|text| !matches!(program.as_str(), "xargs" | "find") && self.can_afford(text.len()))
+        printed.filter(|text| !matches!(program.as_str(), "xargs" | "find" | "trap") && self.can_afford(text.len()))
     }
 
-    fn inner(&mut self, wrapper: &str, inner: Inner, input: Option<&str>, shell: &mut Shell) -> Option<String> {
+    fn inner(&mut self, wrapper: &str, inner: Inner, input: Option<&Rc<str>>, shell: &mut State) -> Option<String> {
         let mut child = shell.clone();
         let shell = if matches!(wrapper, "eval" | "command" | "builtin" | "time") { shell } else { &mut child };
         match inner {
             Inner::Script(text, syntax) => self.text(&text, syntax, shell),
-            Inner::Command(words, folder) => {
+            Inner::Command { words, folder, is_behind_runner } => {
+                shell.is_behind_runner |= is_behind_runner;
                 if let Some(folder) = folder {
                     shell.folder = resolve(shell.folder.as_deref(), folder);
                 }
@@ -201,7 +240,7 @@ impl Walk<'_> {
         }
     }
 
-    fn value(&mut self, word: &Word, shell: &Shell) -> String {
+    fn value(&mut self, word: &Word, shell: &State) -> String {
         let mut value = String::new();
         for part in &word.parts {
             let spelled = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
@@ -231,35 +270,4 @@ impl Walk<'_> {
         }
         value
     }
-}
-
-impl Shell {
-    fn assign(&mut self, words: &[String]) {
-        for (name, value) in words.iter().filter_map(|word| assignment(word)) {
-            self.variables.remove(name);
-            if self.variables.len() < MAX_REMEMBERED {
-                self.variables.insert(name.into(), value.into());
-            }
-        }
-    }
-
-    /// Assumes that the change succeeds.
-    fn change_folder(&mut self, program: &str, target: Option<&str>, home: Option<&Path>) {
-        let next = match target {
-            _ if program.starts_with("pop") => self.pushed_folders.pop().flatten().map(|folder| folder.to_path_buf()),
-            Some("-") => self.previous_folder.clone(),
-            Some(target) if target.contains(['$', '`']) => None,
-            // `cd ..` goes back the way that it came, also through a link.
-            Some(target) => resolve(self.folder.as_deref(), target).map(|folder| paths::tidy(&folder)),
-            None => home.map(Path::to_owned),
-        };
-        if program.starts_with("push") && self.pushed_folders.len() < MAX_REMEMBERED {
-            self.pushed_folders.push(self.folder.as_deref().map(Rc::from));
-        }
-        self.previous_folder = std::mem::replace(&mut self.folder, next);
-    }
-}
-
-fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| word::is_name(name))
 }

@@ -57,6 +57,10 @@ impl Word {
         }
     }
 
+    pub fn has_expansion(&self) -> bool {
+        self.parts.iter().any(|part| !matches!(part, Part::Text(_) | Part::Home))
+    }
+
     fn push(&mut self, text: &str) {
         match self.parts.last_mut() {
             Some(Part::Text(last)) => last.push_str(text),
@@ -72,6 +76,7 @@ impl Word {
 impl<'a> Parser<'a> {
     pub fn word(&mut self) -> Word {
         let mut word = Word::default();
+        self.count_word(0);
         if self.rest.strip_prefix('~').is_some_and(|rest| rest.chars().next().is_none_or(|c| c == '/' || ends_word(c)))
         {
             self.eat("~");
@@ -111,8 +116,9 @@ impl<'a> Parser<'a> {
         if self.syntax == ShellSyntax::Posix { "\\" } else { "`" }
     }
 
-    fn since(&self, start: &str) -> String {
-        start[..start.len() - self.rest.len()].to_owned()
+    fn since(&mut self, start: &str) -> String {
+        let typed = &start[..start.len() - self.rest.len()];
+        if self.count_word(typed.len()) { typed.to_owned() } else { String::new() }
     }
 
     /// Consumes the text up to `end` and that too. `escapes` tells whether a backslash hides an `end`.
@@ -183,7 +189,7 @@ impl<'a> Parser<'a> {
             }
         } else if self.eat("${") {
             let inner = self.nested(|parser| parser.balanced('{', '}'));
-            match inner.bare().filter(|name| is_name(name)) {
+            match inner.bare().map(|name| self.without_drive(name)).filter(|name| is_name(name)) {
                 Some(name) => Part::Variable { name: name.to_owned(), typed: self.since(start) },
                 None => Part::Unknown { inner, typed: self.since(start) },
             }
@@ -191,13 +197,20 @@ impl<'a> Parser<'a> {
             let script = self.until("`", true).replace("\\`", "`");
             Part::Output { commands: self.within(&script, |parser| parser.list(false)), typed: self.since(start) }
         } else if let Some(after) = start.strip_prefix('$').filter(|after| after.starts_with(is_name_char)) {
+            let after = self.without_drive(after);
             self.rest = after.trim_start_matches(is_name_char);
-            Part::Variable { name: self.since(after), typed: self.since(start) }
+            Part::Variable { name: after[..after.len() - self.rest.len()].to_owned(), typed: self.since(start) }
         } else {
             return false;
         };
         word.parts.push(part);
         true
+    }
+
+    /// PowerShell's `env:NAME` is the variable `NAME`.
+    fn without_drive<'t>(&self, name: &'t str) -> &'t str {
+        let is_drive = |drive: &str| self.syntax == ShellSyntax::PowerShell && drive.eq_ignore_ascii_case("env:");
+        name.split_at_checked(4).filter(|(drive, _)| is_drive(drive)).map_or(name, |(_, name)| name)
     }
 
     /// After one `(`: the rest of `((…))`, unless this is a subshell in a subshell, as in `((a); b)`.

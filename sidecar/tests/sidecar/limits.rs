@@ -81,3 +81,29 @@ fn the_largest_files_by_the_hundred_are_not_all_held() {
     (1..200).for_each(|number| fs::hard_link(&first, first.with_file_name(format!("{number}.md"))).unwrap());
     assert!(chat.reason(199).contains("limit of 128 MiB"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_script_of_4_mib_takes_much_memory() {
+    let filled = |piece: &str| piece.repeat(((4 << 20) - 2_000) / piece.len());
+    let words = "a ".repeat(45_000);
+    for script in [
+        format!("cat {}", filled("a ")),
+        format!("cat {}", filled("$a")),
+        format!("a='{}'; cat $a", filled("a ")),
+        format!("{}cat {words}", "sudo ".repeat(30)),
+        format!("{}cat {words}", "eval ".repeat(30)),
+        format!("{}{}", "eval ".repeat(30), filled("a")),
+        format!("{}{}", "$(".repeat(30), filled("a")),
+        format!("{}{}", "cat <<E\n$(".repeat(30), filled("a")),
+        format!("{}psql <<E\n{}E", "sudo ".repeat(20), filled("a b\n")),
+    ] {
+        let mut chat = capped([json!({ "path": "a.md", "mode": "system", "when": { "commands": ["^rm"] } })]);
+        chat.write("a.md", "A");
+        let call = json!({ "tool": "bash", "arguments": { "command": format!("rm x; {script}") } });
+        assert_eq!(chat.preview(&[], &[call])["messages"][0]["source"]["frame"], "whenNeeded");
+        let status = fs::read_to_string(format!("/proc/{}/status", chat.sidecar.child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")).unwrap();
+        assert!(peak.parse::<u32>().unwrap() < 160 << 10, "{peak} kB for {}", &script[..40]);
+    }
+}

@@ -1,5 +1,6 @@
 //! One test binary, because each further one would link the whole crate again.
 
+mod call;
 mod check;
 mod chinese;
 mod commands;

@@ -189,6 +189,8 @@ fn trust_follows_the_script_that_a_command_executes_and_not_its_data() {
         "uv run --with rich tools/run.py data.json",
         "python3 -m tools.run data.json",
         "X=1 timeout 5 bash -c 'python3 \"$CLAUDE_PROJECT_DIR/tools/run.py\" <data.json'",
+        "pwsh -NoProfile -executionpolicy Bypass -File tools\\run.py data.json",
+        "& \"$env:CLAUDE_PROJECT_DIR\\tools\\run.py\" data.json",
     ];
     for command in commands {
         let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } });

@@ -123,7 +123,7 @@ pub fn call(user: &UserFolders, disk: &dyn Disk, params: GuardCallParams) -> Res
     let mut causes = failure_causes(root, &guards, script, &files);
     for (guard, permission) in guards.iter().filter_map(|guard| Some((guard, guard.permission.as_ref()?))) {
         // The files of the other tools have been judged above, from the folder that the session is in now.
-        if permission.is_about_edits() || (permission.is_about_reads() && !is_search) {
+        if !is_search && (permission.is_about_edits() || permission.is_about_reads()) {
             continue;
         }
         match (permission.rule.covers(&call, &permission.folders()), &permission.doubt) {

@@ -109,3 +109,14 @@ fn the_list_is_read_however_it_was_saved() {
         assert_eq!(listed["rules"][1]["permissions"], json!(["Bash(git push *)"]), "{name}");
     }
 }
+
+#[test]
+fn an_exception_frees_a_file_and_a_read_denial_covers_edits() {
+    let mut chat = used(r#"{ "permissions": { "deny": ["Read(.env*)", "Read(!.env.example)"] } }"#);
+    for (path, is_refused) in [(".env", true), ("api/.env.new", true), (".env.example", false)] {
+        for tool in ["read", "write"] {
+            let judged = chat.judge(tool, json!({ "file_path": path, "content": "B=2" }));
+            assert_eq!(judged["refusal"].is_string(), is_refused, "{tool} {path}");
+        }
+    }
+}

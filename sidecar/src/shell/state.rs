@@ -1,0 +1,67 @@
+//! What a shell remembers between commands: its folder and its plain variables.
+
+use super::{resolve, word};
+use crate::files::paths;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+/// Every subshell copies the variables and the folders of `pushd`.
+const MAX_REMEMBERED: usize = 64;
+
+/// What a subshell inherits, and cannot change for its parent.
+#[derive(Clone, Default)]
+pub struct State {
+    pub folder: Option<PathBuf>,
+    pub has_moved: bool,
+    pub is_behind_runner: bool,
+    pub variables: BTreeMap<Rc<str>, Rc<str>>,
+    previous_folder: Option<PathBuf>,
+    pushed_folders: Vec<Option<Rc<Path>>>,
+}
+
+impl State {
+    pub fn at(folder: Option<&Path>) -> Self {
+        Self { folder: folder.map(Path::to_owned), ..Self::default() }
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.remove(name);
+        if self.variables.len() < MAX_REMEMBERED {
+            self.variables.insert(name.into(), value.into());
+        }
+    }
+
+    pub fn assign(&mut self, words: &[String]) {
+        for (name, value) in words.iter().filter_map(|word| assignment(word)) {
+            match name.strip_suffix('+') {
+                Some(extended) => drop(self.variables.remove(extended)),
+                None => self.set(name, value),
+            }
+        }
+    }
+
+    /// Assumes that the change succeeds.
+    pub fn change_folder(&mut self, program: &str, target: Option<&str>, home: Option<&Path>) {
+        let next = match target {
+            _ if program.starts_with("pop") => self.pushed_folders.pop().flatten().map(|folder| folder.to_path_buf()),
+            Some("-") => self.previous_folder.clone(),
+            Some(target) if target.contains(['$', '`']) => None,
+            // `cd ..` goes back the way that it came, also through a link.
+            Some(target) => resolve(self.folder.as_deref(), target).map(|folder| paths::tidy(&folder)),
+            None => home.map(Path::to_owned),
+        };
+        if program.starts_with("push") && self.pushed_folders.len() < MAX_REMEMBERED {
+            self.pushed_folders.push(self.folder.as_deref().map(Rc::from));
+        }
+        self.previous_folder = std::mem::replace(&mut self.folder, next);
+        self.has_moved = true;
+    }
+}
+
+/// The name, with the `+` of `+=`, and the value.
+pub fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| word::is_name(name.strip_suffix('+').unwrap_or(name)))
+}
