@@ -77,6 +77,10 @@ impl Disk for GitDisk<'_> {
         }
     }
 
+    fn variable(&self, _name: &str) -> Option<String> {
+        None
+    }
+
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {
         let Some(stored) = self.stored_path(path) else { return LiveDisk::default().list(path, stamp) };
         let mut listing = Listing::default();

@@ -51,7 +51,7 @@ pub struct Report {
 }
 
 pub fn run(options: &Options) -> Result<Report> {
-    let (disk, config) = (LiveDisk::default(), InjectConfig::default());
+    let (disk, config) = (LiveDisk::without_variables(), InjectConfig::default());
     let locator = Locator::new(&disk);
     let user = without_personal_setup(&options.cwd);
     let from_cwd = DiskView::new(&locator, &user, &config, Some(&options.cwd));

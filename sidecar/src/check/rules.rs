@@ -44,7 +44,8 @@ impl<'a> Rules<'a> {
     /// The files of rule folders that are rules, whether or not their filters hold here.
     pub fn rule_files(&self) -> impl Iterator<Item = &Source> {
         let is_rule = |source: &&Source| {
-            let has_header = source.origin.place.is_none_or(|place| place.kind == Kind::Rule);
+            let has_header = source.origin.place.is_none_or(|place| place.kind == Kind::Rule)
+                || source.refusal == Some(Reason::GuardOnly);
             has_header && source.importer.is_none() && source.scope.is_some() && source.content.is_some()
         };
         self.sources.iter().filter(is_rule).filter(|source| source.refusal != Some(Reason::Disabled))

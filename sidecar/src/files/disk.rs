@@ -29,7 +29,7 @@ pub trait Disk {
     }
     /// An environment variable that says where files are. An empty one counts as unset.
     fn variable(&self, name: &str) -> Option<String> {
-        std::env::var(name).ok().filter(|value| !value.is_empty())
+        variable(name)
     }
     /// The names in the folder that `inspect` just gave `stamp` for.
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault>;
@@ -150,8 +150,16 @@ impl Stamp {
 
 /// The real file system. What it reads is cached, and compared with the file's stamp at every use.
 #[derive(Default)]
-#[non_exhaustive]
-pub struct LiveDisk;
+pub struct LiveDisk {
+    hides_variables: bool,
+}
+
+impl LiveDisk {
+    /// For a result that must be the same for every user. Without `HOME`, git's personal settings are not found.
+    pub fn without_variables() -> Self {
+        Self { hides_variables: true }
+    }
+}
 
 static TEXTS: Cache<OsString, Stamp, Arc<Text>> = Cache::with_mebibytes(32);
 static LISTINGS: Cache<OsString, Stamp, Arc<Listing>> = Cache::with_mebibytes(32);
@@ -189,9 +197,17 @@ impl Disk for LiveDisk {
         cached(&LISTINGS, path, stamp, || read_folder(path))
     }
 
-    fn is_live(&self) -> bool {
-        true
+    fn variable(&self, name: &str) -> Option<String> {
+        variable(name).filter(|_| !self.hides_variables)
     }
+
+    fn is_live(&self) -> bool {
+        !self.hides_variables
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 fn read_folder(path: &Path) -> Result<Listing, Fault> {

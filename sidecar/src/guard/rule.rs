@@ -2,12 +2,12 @@
 
 use super::{GuardAction, Offence, Violation};
 use crate::{
-    files::{header, spelling},
+    files::spelling,
     pattern::glob::{self, BareGlob, Glob},
     permission::lists::{Listed, Permission, PermissionSource},
     rules::{
         self, Dialect, RuleFolder,
-        sources::{DiskView, Source},
+        sources::{self, DiskView, Source},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -58,17 +58,19 @@ impl GuardSource {
         }
     }
 
-    /// All the text where the header cannot be read.
     pub fn header_of(text: &str) -> &str {
-        &text[..text.len() - header::parse(text).map_or(0, |document| document.body.len())]
+        rules::header_text(text)
     }
 
     /// Whether its file still says what it said.
     pub fn is_on_disk(&self, view: &DiskView) -> bool {
-        let located = view.locator.locate(&self.rule).ok().filter(|located| view.boundary.admit(located).is_ok());
-        located
-            .and_then(|located| view.read_up_to(&located, MAX_RULE_BYTES).ok())
-            .is_some_and(|text| self.is_in(&text.content))
+        let Some((file, header)) = sources::guard_header(view.locator, &view.boundary, &self.rule) else {
+            return false;
+        };
+        match self.permission {
+            Some(_) => view.read_up_to(&file, MAX_RULE_BYTES).is_ok_and(|text| self.is_in(&text.content)),
+            None => header.content == self.header,
+        }
     }
 
     fn is_in(&self, text: &str) -> bool {
@@ -85,8 +87,7 @@ impl GuardSource {
         source.guard()?;
         let scope = source.scope.as_ref()?;
         let path = source.file();
-        let located = view.locator.locate(path).ok()?;
-        let text = view.read_up_to(&located, MAX_RULE_BYTES).ok()?;
+        let (located, text) = sources::guard_header(view.locator, &view.boundary, path)?;
         let base = if scope.worktree.is_some() { &scope.holder } else { &scope.base };
         Some(Self {
             target: Some(located.real).filter(|real| real != path),

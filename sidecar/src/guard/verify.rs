@@ -1,8 +1,8 @@
 //! A rule's `verify`: the command lines to run, and the trust that a project's command needs.
 
-use super::{Guard, rule::MAX_RULE_BYTES};
+use super::Guard;
 use crate::{
-    files::{disk::Node, paths},
+    files::paths,
     message,
     message::Message,
     project::{Definition, Invocation, Item, Kind, Origin, Program, Project, Scope},
@@ -104,9 +104,7 @@ pub fn add_to_survey(project: &Project, items: &mut [Item]) {
 }
 
 fn command_in(project: &Project, rule: &Path) -> Option<String> {
-    let located = project.locator.locate(rule).ok().filter(|located| project.boundary.admit(located).is_ok())?;
-    let Node::File(stamp) = located.node else { return None };
-    let text = project.locator.disk.read(&located.real, stamp, MAX_RULE_BYTES).ok()?;
+    let (_, text) = rules::sources::guard_header(project.locator, project.boundary, rule)?;
     // Few rules have the key, and parsing every header again would double the cost of a list.
     if !text.content.to_ascii_lowercase().contains("verify") {
         return None;
@@ -123,7 +121,7 @@ pub fn program(project: &Project, rule: &Path, command: &str) -> Program {
     let origin = Origin {
         tool: folder.as_ref().map_or(Dialect::Dsh, |folder| folder.dialect),
         scope: if is_projects { Scope::Project } else { Scope::Personal },
-        folder: folder.map(|folder| folder.holder).unwrap_or_default(),
+        folder: rules::holder_of(rule).unwrap_or_default(),
     };
     let item = Item {
         id: project.id_of(Kind::Rule, rule, None),

@@ -55,7 +55,8 @@ pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
         // Cline's workflows are listed as commands, and dsh's own files are listed already.
         let is_listed_elsewhere = matches!(source.refusal, Some(Reason::LoadedByDsh { .. }))
             || matches!(source.refusal, Some(Reason::OtherKind { .. }) if source.content.is_none());
-        if is_listed_elsewhere || !paths.insert(source.path.clone().into()) {
+        let is_guard_only = source.refusal == Some(Reason::GuardOnly);
+        if is_listed_elsewhere || !(is_guard_only || paths.insert(source.path.clone().into())) {
             continue;
         }
         let mut item = item_of(project, config, source, place);
@@ -109,15 +110,17 @@ fn item_of(project: &Project, config: &InjectConfig, source: &Source, place: &'s
         Root::DshHome => (Scope::Personal, Some(project.user.dsh_home.as_path())),
         Root::Home | Root::Plugin => (Scope::Personal, project.user.home.as_deref()),
     };
-    let id = project.id_of(place.kind, source.file(), None);
-    let obstacle = if !sources::is_in_use(project, config, place) {
-        Some(Obstacle::Unused)
-    } else {
-        project.is_switched_off(&id).then_some(Obstacle::SwitchedOff)
+    // The guard in an instruction file's header is listed, switched and trusted as a rule.
+    let (kind, is_in_use) = match source.refusal {
+        Some(Reason::GuardOnly) => (Kind::Rule, sources::holds_guards(project, config, place)),
+        _ => (place.kind, sources::is_in_use(project, config, place)),
     };
+    let id = project.id_of(kind, source.file(), None);
+    let obstacle =
+        if !is_in_use { Some(Obstacle::Unused) } else { project.is_switched_off(&id).then_some(Obstacle::SwitchedOff) };
     Item {
         id,
-        kind: place.kind,
+        kind,
         path: source.file().to_owned(),
         line: None,
         name: source.heading().map(str::to_owned),
@@ -158,10 +161,13 @@ fn note_refusal(item: &mut Item, source: &Source, reason: &Reason) {
         Reason::Audience { .. } | Reason::UnknownFact { .. } | Reason::Filtered { .. } => {
             item.note = Some(reason.message())
         }
+        Reason::GuardOnly => item.note = Some(reason.message()),
         Reason::Empty if source.guard().is_some() => {
             item.note = Some(message!("a guard, with no text", "只有守卫，没有正文"))
         }
-        Reason::NotARule { .. } | Reason::OtherKind { .. } => item.refuse(Obstacle::Unsupported(reason.message())),
+        Reason::NotARule { .. } | Reason::Readme | Reason::OtherKind { .. } => {
+            item.refuse(Obstacle::Unsupported(reason.message()))
+        }
         _ if reason.is_fault() => item.refuse(Obstacle::Broken(reason.message())),
         _ => item.refuse(Obstacle::Excluded(reason.message())),
     }

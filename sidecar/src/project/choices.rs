@@ -68,6 +68,15 @@ impl Choices {
             _ => Err(Fault::NotRegular),
         });
         match text {
+            // A crash or a full disk leaves an empty file. It holds nothing to lose, so `edit` may replace it.
+            Ok(text) if text.content.trim().is_empty() => {
+                let advice = message!(
+                    "{path} is empty, so no project counts as used or trusted; restore it, or delete it and choose again",
+                    "{path} 是空的，因此没有项目被视为已启用或已信任；请恢复它，或删除后重新选择",
+                    path = path.display()
+                );
+                Err(Failure::new(ErrorCode::CorruptState, advice))
+            }
             Ok(text) => Self::parse(&text.content, &path),
             Err(Fault::Missing) => Ok(Self::default()),
             Err(fault) => Err(fault.at(&path)),

@@ -71,8 +71,7 @@ pub enum Root {
 pub enum Loads {
     /// Without being asked for: dsh or this plugin has always read it.
     Always,
-    /// Once the project is used, or with the setting `projectRules`.
-    ByProjectRules,
+    /// Once the user has said yes. For a project's rule folders, the setting `projectRules` says so too.
     WhenUsed,
     /// Recognised, so that it can be listed as unsupported.
     Never,
@@ -99,6 +98,12 @@ pub struct Place {
     pub loads: Loads,
 }
 
+impl Place {
+    pub fn is_project_rule_folder(&self) -> bool {
+        self.kind == Rule && self.root == Project
+    }
+}
+
 const fn place(kind: Kind, tool: Tool, root: Root, path: &'static str, shape: Shape, loads: Loads) -> Place {
     Place { kind, tool, root, path, shape, loads }
 }
@@ -113,15 +118,15 @@ const SKILLS: Shape = Shape::Skills;
 /// Which files of a rule folder are rules is for the tool's dialect to say.
 #[rustfmt::skip]
 pub const PLACES: &[Place] = &[
-    place(Rule, Dsh,       Project, ".dsh/rules",           ANY_FILES, ByProjectRules),
+    place(Rule, Dsh,       Project, ".dsh/rules",           ANY_FILES, WhenUsed),
     place(Rule, Dsh,       DshHome, "rules",                ANY_FILES, WhenUsed),
-    place(Rule, Claude,    Project, ".claude/rules",        ANY_FILES, ByProjectRules),
-    place(Rule, Cursor,    Project, ".cursor/rules",        ANY_FILES, ByProjectRules),
-    place(Rule, Copilot,   Project, ".github/instructions", ANY_FILES, ByProjectRules),
-    place(Rule, Cline,     Project, ".clinerules",          ANY_FILES, ByProjectRules),
-    place(Rule, Continue,  Project, ".continue/rules",      ANY_FILES, ByProjectRules),
-    place(Rule, Windsurf,  Project, ".windsurf/rules",      ANY_FILES, ByProjectRules),
-    place(Rule, Kiro,      Project, ".kiro/steering",       ANY_FILES, ByProjectRules),
+    place(Rule, Claude,    Project, ".claude/rules",        ANY_FILES, WhenUsed),
+    place(Rule, Cursor,    Project, ".cursor/rules",        ANY_FILES, WhenUsed),
+    place(Rule, Copilot,   Project, ".github/instructions", ANY_FILES, WhenUsed),
+    place(Rule, Cline,     Project, ".clinerules",          ANY_FILES, WhenUsed),
+    place(Rule, Continue,  Project, ".continue/rules",      ANY_FILES, WhenUsed),
+    place(Rule, Windsurf,  Project, ".windsurf/rules",      ANY_FILES, WhenUsed),
+    place(Rule, Kiro,      Project, ".kiro/steering",       ANY_FILES, WhenUsed),
     place(Rule, Cline,     Project, ".cline/rules",         ANY_FILES, WhenUsed),
     place(Rule, Devin,     Project, ".devin/rules",         ANY_FILES, WhenUsed),
     place(Rule, Trae,      Project, ".trae/rules",          ANY_FILES, WhenUsed),

@@ -10,6 +10,8 @@ pub struct RuleFormat {
     pub endings: &'static [&'static str],
     /// Subfolders in which the tool keeps things other than rules.
     pub other_folders: &'static [&'static str],
+    /// A `README.md` is about the folder. The other tools send it like any rule.
+    pub skips_readme: bool,
     pub glob_keys: &'static [&'static str],
     pub bare_glob: BareGlob,
     /// The key that states when the rule applies, and its words.
@@ -67,6 +69,7 @@ pub enum Links {
 const PLAIN: RuleFormat = RuleFormat {
     endings: &[],
     other_folders: &[],
+    skips_readme: false,
     glob_keys: &["paths"],
     // Where a tool's behaviour is unknown, it is better to send a rule than to miss it.
     bare_glob: BareGlob::AnyDepth,
@@ -148,7 +151,9 @@ impl Dialect {
                 ignored_keys: &["schema"],
                 ..PLAIN
             },
-            Self::Windsurf | Self::Devin | Self::Agents => &WINDSURF,
+            Self::Windsurf | Self::Devin => &WINDSURF,
+            // Several tools share this folder, so it holds Cursor's rules as well as Windsurf's.
+            Self::Agents => &RuleFormat { reads_always_apply: true, skips_readme: true, ..WINDSURF },
             Self::Kiro => &RuleFormat {
                 glob_keys: &["fileMatchPattern"],
                 activation_key: Some((

@@ -47,6 +47,12 @@ impl RuleFolder {
     }
 }
 
+/// The folder whose rule or instruction file `path` is: `web` for `web/.claude/rules/a.md` and `web/.claude/CLAUDE.md`.
+pub fn holder_of(path: &Path) -> Option<PathBuf> {
+    let of_instructions = || table::places(Kind::Instructions).filter_map(|place| strip_suffix(path, place.path)).min();
+    RuleFolder::of(path).map(|folder| folder.holder).or_else(|| of_instructions().map(Path::to_owned))
+}
+
 /// `path` without the names of `suffix` at its end, in any letter case.
 fn strip_suffix<'p>(path: &'p Path, suffix: &str) -> Option<&'p Path> {
     let mut rest = path;

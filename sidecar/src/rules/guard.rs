@@ -5,6 +5,7 @@ use super::{
     Dialect, OnLine, RuleWarning,
     guard_keys::{GUARD_KEYS, GuardKey, Subject},
     keys::Fields,
+    stray,
 };
 use crate::{
     files::header::{Field, HeaderError},
@@ -66,15 +67,20 @@ impl GuardHeader {
         self.clauses.iter().any(|clause| clause.key.subject == subject)
     }
 
-    /// `rule_error` is why the rest of the header could not be read.
+    /// `rule_error` is why the rest of the header could not be read. `late_key` is a guard key in the rule's text.
     pub(super) fn read(
         fields: &Fields,
         rule_error: Option<&HeaderError>,
+        late_key: Option<BrokenKey>,
         warnings: &mut Vec<RuleWarning>,
     ) -> Option<Self> {
-        let mut guard = Self::default();
+        let mut guard = Self { broken: stray::in_header(fields), ..Self::default() };
+        // Each of these lines now gets an error in place of its warning.
+        warnings.retain(|warning| guard.broken.iter().all(|broken| Some(broken.error.line) != warning.line));
+        guard.broken.extend(late_key);
         for key in GUARD_KEYS {
-            let empty = fields.all.iter().filter(|field| field.is(key.name) && field.is_empty());
+            let empty =
+                fields.all.iter().filter(|field| field.is(key.name) && field.is_empty() && !field.is_hidden_by_hash());
             warnings.extend(empty.map(|field| RuleWarning::empty_key(field.line, field.key)));
             for value in fields.get(key.name).map(|field| key.values_in(field)).unwrap_or_default() {
                 match value {
@@ -107,11 +113,12 @@ impl GuardHeader {
     /// For a header that cannot even be split into fields: a broken guard, if a line of it starts with a guard's key.
     pub(super) fn of_unreadable(text: &str, error: &HeaderError) -> Option<Self> {
         let after_opening = text.lines().skip_while(|line| !line.trim_start().starts_with("---")).skip(1);
-        let mut keys = after_opening.take_while(|line| line.trim() != "---").filter_map(|line| line.split_once(':'));
-        let is_guard_key = |key: &str| GUARD_KEYS.iter().any(|known| known.name.eq_ignore_ascii_case(key));
-        let has_guard = keys.any(|(key, _)| is_guard_key(&key.trim().replace(['-', '_'], "")));
-        let broken = vec![BrokenKey { subject: None, error: error.clone() }];
-        has_guard.then(|| Self { broken, ..Self::default() })
+        let has_guard = after_opening.take_while(|line| line.trim() != "---").any(|line| stray::key_on(line).is_some());
+        has_guard.then(|| Self::only_broken(error))
+    }
+
+    pub(super) fn only_broken(error: &HeaderError) -> Self {
+        Self { broken: vec![BrokenKey { subject: None, error: error.clone() }], ..Self::default() }
     }
 
     fn read_files(&mut self, fields: &Fields, rule_error: Option<&HeaderError>) {

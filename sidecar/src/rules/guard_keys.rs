@@ -43,7 +43,7 @@ impl GuardKey {
     pub(super) fn values_in(&self, field: &Field) -> Vec<Result<OnLine<String>, HeaderError>> {
         let single = |value: String| (!value.is_empty()).then_some(OnLine { value, line: field.line });
         let values = match self.notation {
-            Notation::Regexes => field.texts(),
+            Notation::Regexes => return field.patterns().into_iter().map(|text| self.checked(text?)).collect(),
             Notation::Script => field.script().map(|script| Vec::from_iter(single(script))),
             Notation::FlagOr(words) => match words.iter().find(|word| field.word().eq_ignore_ascii_case(word)) {
                 Some(word) => Ok(Vec::from_iter(single((*word).to_owned()))),

@@ -15,13 +15,15 @@ mod folder;
 mod guard;
 mod keys;
 mod reading;
+mod stray;
 mod warning;
 
 pub use crate::files::header::OnLine;
 pub use dialect::{Dialect, Links, RuleFormat};
 pub use escape::escape;
 pub use facts::{SECTION_NAME, SessionFacts};
-pub use folder::RuleFolder;
+pub use folder::{RuleFolder, holder_of};
 pub use guard::{BrokenKey, Clause, GuardAction, GuardHeader, read_guard};
 pub use reading::{Activation, Header, Rule, read};
+pub use stray::header_text;
 pub use warning::{RuleWarning, WarningKind};

@@ -6,6 +6,7 @@ use super::{
     dialect::{DefaultActivation, Marker},
     keys::{self, Fields, GLOB_KEYS, SHARED_TRIGGER_KEYS},
     reason::Reason,
+    stray::{self, LateHeader},
 };
 use crate::{
     files::header::{self, Document, Field, HeaderError},
@@ -88,12 +89,31 @@ fn read_rule_file<'a>(text: &str, document: &Document<'a>, dialect: Dialect) -> 
 
     let error = reader.read().err();
     header.warnings = reader.warnings;
-    header.guard = GuardHeader::read(&fields, error.as_ref(), &mut header.warnings);
+    header.guard = match stray::late_header(text, document) {
+        Some(late) if late.is_whole => read_late_guard(&late, dialect, &mut header.warnings),
+        late => GuardHeader::read(&fields, error.as_ref(), late.map(|late| late.fault), &mut header.warnings),
+    };
     match error {
         Some(error) => header.refusal = Some(error.into()),
         None => header.rule = Some(reader.rule),
     }
     Ok(header)
+}
+
+/// Like other tools, we send a header as text unless it starts the file. Its guard holds all the same.
+fn read_late_guard(late: &LateHeader, dialect: Dialect, warnings: &mut Vec<RuleWarning>) -> Option<GuardHeader> {
+    warnings.push(RuleWarning::late_header(late.fault.error.line));
+    let document = header::fields(&late.lines).map(|fields| Document { fields, ..Document::default() });
+    match document.and_then(|document| Fields::new(&document, dialect.format())) {
+        Ok(fields) => {
+            let error = Reader { fields: &fields, rule: Rule::default(), warnings: Vec::new() }.read().err();
+            GuardHeader::read(&fields, error.as_ref(), None, warnings)
+        }
+        Err(error) => {
+            warnings.push(RuleWarning::bad_guard(&error));
+            Some(GuardHeader::only_broken(&error))
+        }
+    }
 }
 
 /// Cursor's editor has been known to put an empty header above the one that was pasted in.

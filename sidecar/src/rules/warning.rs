@@ -57,6 +57,21 @@ impl RuleWarning {
         )
     }
 
+    pub(super) fn late_header(line: usize) -> Self {
+        Self::new(
+            WarningKind::HiddenHeader,
+            line,
+            message!(
+                "this guard holds, but its header is sent as text and does not say when the rule is sent",
+                "此守卫有效，但它的文件头会被当作正文发送，也不能决定规则何时发送"
+            ),
+            message!(
+                "start the file with the header, between two lines of `---`",
+                "请把文件头放在文件开头的两行 `---` 之间"
+            ),
+        )
+    }
+
     pub(super) fn second_header(line: usize, key: &str) -> Self {
         Self::new(
             WarningKind::SecondHeader,

@@ -5,11 +5,15 @@ use crate::{
     system,
 };
 use dsh_sidecar::{
-    files::{disk::LiveDisk, locate::Locator},
-    git::{self, Checkout},
+    files::{
+        disk::{Disk, Listing, LiveDisk, Node, Stamp, Text},
+        locate::Locator,
+        text::Fault,
+    },
+    git::{self, Checkout, ignore::GitIgnore},
 };
 use serde_json::json;
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command, sync::Arc};
 
 fn try_git(disk: &Scratch, folder: &str, words: &str) -> Ran {
     let mut git = Command::new("git");
@@ -171,4 +175,40 @@ fn a_recording_replays_the_global_ignore_and_a_reftable_without_their_secrets() 
     fs::remove_dir_all(disk.path("settings")).unwrap();
     git(&disk, "project", "switch -qc other");
     disk.run(&["replay", recording.to_str().unwrap()]).expect(0, &["Answers that differ: 0"]);
+}
+
+#[test]
+fn check_finds_the_rules_that_only_this_users_git_ignores() {
+    let disk = repository("", &[("web/.claude/rules/a.md", "---\nforbid: '('\n---\nText.\n")]).unwrap();
+    disk.write("home/.config/git/ignore", ".claude/\n");
+    disk.run(&["check"]).expect(1, &["bad-guard"]);
+}
+
+#[test]
+fn only_the_users_own_settings_say_what_the_user_ignores() {
+    /// The real files, under a scratch home.
+    struct WithHome(LiveDisk, String);
+    impl Disk for WithHome {
+        fn inspect(&self, path: &Path) -> Result<Node, Fault> {
+            self.0.inspect(path)
+        }
+        fn read(&self, path: &Path, stamp: Stamp, cap: u64) -> Result<Arc<Text>, Fault> {
+            self.0.read(path, stamp, cap)
+        }
+        fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {
+            self.0.list(path, stamp)
+        }
+        fn variable(&self, name: &str) -> Option<String> {
+            (name == "HOME").then(|| self.1.clone())
+        }
+    }
+    let disk = repository("", &[(".gitignore", "*.log\n")]).unwrap();
+    disk.write("home/.config/git/ignore", ".idea/\n.DS_Store\n");
+    disk.write("project/hidden", "*.txt\n");
+    git(&disk, "project", "config core.excludesFile hidden");
+    let files = WithHome(LiveDisk::default(), disk.path("home").display().to_string());
+    let (locator, root) = (Locator::new(&files), disk.path("project"));
+    let ignore = GitIgnore::new(&locator, &root);
+    let paths = ["src/.DS_Store", "src/.idea/a.xml", ".idea", "a.log", "a.txt"];
+    assert_eq!(paths.map(|path| ignore.is_ignored_by_user(&root.join(path), false)), [true, true, false, false, false]);
 }

@@ -17,6 +17,7 @@ mod envs;
 mod file_edits;
 mod git;
 mod guard;
+mod guard_headers;
 mod guard_keys;
 mod hooks;
 mod hooks_edit;

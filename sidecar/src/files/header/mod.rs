@@ -3,9 +3,10 @@
 //! Real headers are often not YAML (`globs: *.ts`, `argument-hint: [a] [b]`), so this splits them into fields by line
 //! and lets the caller say what kind of value each should be.
 
+mod patterns;
 mod texts;
 
-use crate::{message, message::Message};
+use crate::{files::text::Fault, message, message::Message};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -49,8 +50,11 @@ pub struct Field<'a> {
     block: Vec<(usize, &'a str)>,
 }
 
+/// What word processors, Chinese keyboards and Markdown habits put in place of quotes and brackets.
+const LOOKALIKE_QUOTES: [char; 9] = ['“', '”', '‘', '’', '`', '【', '】', '［', '］'];
+
 static KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^["']?([A-Za-z_][A-Za-z0-9_.-]*)["']?[ \t]*:(.*)$"#).expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r#"^["']?([A-Za-z_][A-Za-z0-9_.-]*)["']?[ \t]*[:：](.*)$"#).expect("a valid pattern"));
 
 /// `text` has `\n` line ends.
 pub fn parse(text: &str) -> Result<Document<'_>, HeaderError> {
@@ -103,7 +107,8 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderError> {
+/// The fields on a header's lines, each of which comes with its number.
+pub fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderError> {
     let mut fields: Vec<Field<'a>> = Vec::new();
     let mut seen = std::collections::HashSet::new();
     let mut margin = 0;
@@ -131,6 +136,9 @@ fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderError>
                 fields.push(Field { key, line: number, inline: inline.trim(), block: Vec::new() });
             }
             None if is_filler(trimmed) => {}
+            None if trimmed.contains('\0') => {
+                return Err(HeaderError { line: number, problem: Fault::Undecodable.message() });
+            }
             None => {
                 return Err(HeaderError {
                     line: number,
@@ -163,6 +171,18 @@ impl<'a> Field<'a> {
         self.value_lines().all(|line| matches!(line, "null" | "~" | "\"\"" | "''"))
     }
 
+    /// As in `color: #fff`, whose value YAML takes for a comment.
+    pub fn is_hidden_by_hash(&self) -> bool {
+        self.is_empty()
+            && self.inline.strip_prefix('#').is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace()))
+    }
+
+    /// The parts of its value that could be keys of their own, each with its line.
+    pub fn inner_lines(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let in_braces = self.inline.split(',').filter(|_| self.inline.starts_with('{')).map(|part| (self.line, part));
+        in_braces.chain(self.block.iter().copied().filter(|_| !self.is_block_scalar() && !self.is_quoted()))
+    }
+
     /// Where its value ends; blank lines and comments after that are not its own.
     pub fn last_line(&self) -> usize {
         self.block.iter().rfind(|(_, line)| !is_filler(line.trim())).map_or(self.line, |(number, _)| *number)
@@ -188,7 +208,7 @@ impl<'a> Field<'a> {
 
     /// `true` or `false`, in any of YAML's spellings, quoted or not.
     pub fn flag(&self) -> Result<bool, HeaderError> {
-        match unquote(strip_comment(self.inline)).to_ascii_lowercase().as_str() {
+        match unquote(strip_comment(self.inline)).trim_matches(LOOKALIKE_QUOTES).to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(true),
             "false" | "no" | "off" => Ok(false),
             other => {
@@ -204,7 +224,13 @@ impl<'a> Field<'a> {
 
     /// The items of an inline array, a block list or a comma-separated string. Commas inside braces do not split.
     pub fn list(&self) -> Result<Vec<String>, HeaderError> {
-        let lines: Vec<&str> = self.value_lines().map(|line| line.strip_prefix("- ").unwrap_or(line)).collect();
+        self.require_text()?;
+        let is_below = is_filler(self.inline);
+        let without_dash = |line: &'a str| match line.strip_prefix('-') {
+            Some(item) if item.starts_with(' ') || (is_below && !item.starts_with('-')) => item.trim_start(),
+            _ => line,
+        };
+        let lines: Vec<&str> = self.value_lines().map(without_dash).collect();
         if lines.iter().skip(usize::from(!self.inline.is_empty())).any(|line| KEY.is_match(line)) {
             return Err(self.error(message!("must be a list, not a mapping", "必须是列表，而不是映射")));
         }
@@ -217,10 +243,11 @@ impl<'a> Field<'a> {
             _ => &joined,
         };
         let mut list = Vec::new();
-        for item in split_commas(items).ok_or_else(|| self.unclosed_quote())? {
+        for item in split_commas(items, &[',', '，']).ok_or_else(|| self.unclosed_quote())? {
             let inner = unquote(item.trim());
-            let parts = split_commas(inner).unwrap_or_else(|| vec![inner]);
-            list.extend(parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned));
+            let parts = split_commas(inner, &[',']).unwrap_or_else(|| vec![inner]);
+            let parts = parts.into_iter().map(|part| unquote(part.trim().trim_matches(LOOKALIKE_QUOTES)));
+            list.extend(parts.filter(|part| !part.is_empty()).map(str::to_owned));
         }
         Ok(list)
     }
@@ -231,6 +258,15 @@ impl<'a> Field<'a> {
             fields(&self.block)
         } else {
             Err(self.error(message!("must have its keys on the lines below", "的各个键必须写在下面的行中")))
+        }
+    }
+
+    /// A NUL stands for bytes that are not UTF-8.
+    fn require_text(&self) -> Result<(), HeaderError> {
+        match self.value_lines().any(|line| line.contains('\0')) {
+            true => Err(self
+                .error(message!("is not UTF-8 text; save the file as UTF-8", "不是 UTF-8 文本，请将文件另存为 UTF-8"))),
+            false => Ok(()),
         }
     }
 
@@ -266,7 +302,7 @@ fn outside_quotes(text: &str) -> (Vec<(usize, char)>, bool) {
         match open {
             Some(quote) if c == quote => open = None,
             Some(_) => {}
-            None if matches!(c, '"' | '\'') && matches!(previous, ' ' | '\t' | ',' | '[') => open = Some(c),
+            None if matches!(c, '"' | '\'') && matches!(previous, ' ' | '\t' | ',' | '，' | '[') => open = Some(c),
             None => outside.push((index, c)),
         }
         previous = c;
@@ -280,14 +316,16 @@ fn strip_comment(line: &str) -> &str {
 }
 
 /// `None` when a quote is left open.
-fn split_commas(text: &str) -> Option<Vec<&str>> {
+fn split_commas<'t>(text: &'t str, commas: &[char]) -> Option<Vec<&'t str>> {
     let (outside, is_closed) = outside_quotes(text);
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (index, c) in outside {
         match c {
             '{' | '[' => depth += 1,
             '}' | ']' => depth = depth.saturating_sub(1),
-            ',' if depth == 0 => parts.push(&text[std::mem::replace(&mut start, index + 1)..index]),
+            _ if depth == 0 && commas.contains(&c) => {
+                parts.push(&text[std::mem::replace(&mut start, index + c.len_utf8())..index])
+            }
             _ => {}
         }
     }

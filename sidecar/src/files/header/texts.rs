@@ -3,19 +3,24 @@
 use super::{Field, HeaderError, OnLine, is_filler, strip_comment};
 use crate::message;
 
+const COMMAS: [char; 3] = [',', '，', '、'];
+const LOOKALIKE_PAIRS: [(char, char); 3] = [('“', '”'), ('‘', '’'), ('`', '`')];
+/// Keeps a list of items whose quotes never close from taking quadratic time.
+const MAX_LOOKALIKE_CHARS: usize = 500;
+
 impl Field<'_> {
     /// One text or a list of them. In a `|` block, each line is one.
     pub fn texts(&self) -> Result<Vec<OnLine<String>>, HeaderError> {
-        let below = self.block.iter().map(|&(line, text)| OnLine { value: text.trim(), line });
+        self.require_text()?;
         let mut texts = Vec::new();
         if self.is_block_scalar() && self.inline.starts_with('|') {
-            texts.extend(below.map(|item| item.map(str::to_owned)));
+            texts.extend(self.block.iter().map(|&(line, text)| OnLine { value: text.trim().to_owned(), line }));
         } else if self.is_block_scalar() {
             texts.push(OnLine { value: self.text(), line: self.line });
         } else {
-            let all = [OnLine { value: self.inline, line: self.line }].into_iter().chain(below);
-            let lines: Vec<_> = all.filter(|item| !is_filler(item.value)).collect();
-            texts = self.texts_of(&lines)?;
+            for OnLine { value, line } in self.written_items()? {
+                texts.push(OnLine { value: self.scalar(&value)?, line });
+            }
         }
         texts.retain(|text| !text.value.is_empty());
         Ok(texts)
@@ -32,31 +37,45 @@ impl Field<'_> {
         Ok(parts.join(if self.is_block_scalar() { "\n" } else { " && " }))
     }
 
-    fn texts_of(&self, lines: &[OnLine<&str>]) -> Result<Vec<OnLine<String>>, HeaderError> {
+    /// Each item with its quotes, its comment and its line ends.
+    pub(super) fn written_items(&self) -> Result<Vec<OnLine<String>>, HeaderError> {
+        self.require_text()?;
+        let all =
+            [(self.line, self.inline)].into_iter().chain(self.block.iter().map(|&(line, text)| (line, text.trim())));
+        let lines: Vec<_> =
+            all.filter(|(_, text)| !is_filler(text)).map(|(line, value)| OnLine { value, line }).collect();
         let Some(first) = lines.first() else { return Ok(Vec::new()) };
-        if first.value.starts_with('[')
-            && let Some(items) = self.inline_list(lines)?
+        let joined = || lines.iter().map(|item| item.value).collect::<Vec<_>>().join("\n");
+        let lacks_brackets =
+            quoted_length(first.value).is_some_and(|end| first.value[end..].trim_start().starts_with(COMMAS));
+        let list = if lacks_brackets {
+            Some(joined() + "\n]")
+        } else {
+            first.value.starts_with('[').then(|| joined().split_off(1))
+        };
+        if let Some(list) = list
+            && let Some(items) = self.inline_list(&list, &lines)?
         {
             return Ok(items);
         }
-        let is_list = first.line != self.line && (first.value == "-" || first.value.starts_with("- "));
+        let is_list = first.line != self.line && after_dash(first.value).is_some();
         let mut items: Vec<OnLine<String>> = Vec::new();
-        for &OnLine { value, line } in lines {
-            let after_dash = value.strip_prefix("- ").or((value == "-").then_some("")).filter(|_| is_list);
-            match (after_dash, items.last_mut()) {
-                (None, Some(item)) => item.value.extend([" ", value]),
+        for &OnLine { value, line } in &lines {
+            match (after_dash(value).filter(|_| is_list), items.last_mut()) {
+                (None, Some(item)) if !item.value.is_empty() => item.value.extend(["\n", value]),
                 (text, _) => items.push(OnLine { value: text.unwrap_or(value).to_owned(), line }),
             }
         }
-        items.iter().map(|item| Ok(OnLine { value: self.scalar(item.value.trim())?, line: item.line })).collect()
+        Ok(items)
     }
 
-    /// `None` where text follows the closing bracket: `[a-z]+` is a pattern, not a list.
-    fn inline_list(&self, lines: &[OnLine<&str>]) -> Result<Option<Vec<OnLine<String>>>, HeaderError> {
-        let joined = lines.iter().map(|item| item.value).collect::<Vec<_>>().join("\n");
-        let (mut rest, mut items, mut row) = (&joined[1..], Vec::new(), 0);
+    /// `rest` follows the opening bracket. `None` where text follows the closing one: `[a-z]+` is a pattern, not a list.
+    fn inline_list(&self, mut rest: &str, lines: &[OnLine<&str>]) -> Result<Option<Vec<OnLine<String>>>, HeaderError> {
+        let (mut items, mut row) = (Vec::new(), 0);
         loop {
-            let next = rest.trim_start_matches([' ', '\t', '\n', ',']);
+            let next = rest.trim_start_matches(|c: char| {
+                c.is_whitespace() || c == ',' || (COMMAS.contains(&c) && !items.is_empty())
+            });
             row += rest[..rest.len() - next.len()].matches('\n').count();
             rest = next;
             let length = match rest.chars().next() {
@@ -67,31 +86,46 @@ impl Field<'_> {
                     continue;
                 }
                 Some('"' | '\'') => quoted_length(rest).ok_or_else(|| self.unclosed_quote())?,
-                Some(_) => plain_length(rest),
+                Some(_) => quoted_length(rest).unwrap_or_else(|| plain_length(rest)),
             };
             let (item, after) = rest.split_at(length);
-            items.push(OnLine { value: self.scalar(item.trim())?, line: lines[row].line });
+            items.push(OnLine { value: item.trim().to_owned(), line: lines[row].line });
             row += item.matches('\n').count();
             rest = after;
         }
     }
 
-    fn scalar(&self, text: &str) -> Result<String, HeaderError> {
-        if text.starts_with(['"', '\'']) {
-            let (quoted, after) = text.split_at(quoted_length(text).ok_or_else(|| self.unclosed_quote())?);
-            if is_filler(after.trim()) {
-                return Ok(unescape(quoted));
-            }
+    fn scalar(&self, written: &str) -> Result<String, HeaderError> {
+        if written.starts_with(['"', '\'']) && quoted_length(written).is_none() {
+            return Err(self.unclosed_quote());
         }
-        Ok(strip_comment(text).to_owned())
+        Ok(unquoted(written).unwrap_or_else(|| strip_comment(&written.replace('\n', " ")).to_owned()))
     }
 }
 
-/// The length of the quoted text at the start, with both quotes. `None` when it is not closed.
+/// The item on a line of a list. Before a quote, the space after the dash may be missing.
+fn after_dash(line: &str) -> Option<&str> {
+    let item = line.strip_prefix('-')?;
+    (item.is_empty() || item.starts_with(char::is_whitespace) || quoted_length(item).is_some())
+        .then(|| item.trim_start())
+}
+
+/// `None` unless all of the item, apart from a comment, is in quotes.
+pub(super) fn unquoted(written: &str) -> Option<String> {
+    let (quoted, after) = written.split_at(quoted_length(written)?);
+    is_filler(after.trim()).then(|| unescape(&quoted.replace('\n', " ")))
+}
+
+/// The length of the quoted text at the start, with both quotes. `None` when there is none, or it is not closed.
 fn quoted_length(text: &str) -> Option<usize> {
     let mut chars = text.char_indices().peekable();
     let (_, quote) = chars.next()?;
-    while let Some((at, c)) = chars.next() {
+    if let Some(closing) = LOOKALIKE_PAIRS.iter().find(|pair| pair.0 == quote).map(|pair| pair.1) {
+        // Without a word inside, as in `[“”]`, the quotes are meant.
+        let (at, _) = chars.take(MAX_LOOKALIKE_CHARS).find(|&(_, c)| c == closing)?;
+        return text[..at].contains(char::is_alphanumeric).then_some(at + closing.len_utf8());
+    }
+    while let Some((at, c)) = chars.next().filter(|_| matches!(quote, '"' | '\'')) {
         if quote == '"' && c == '\\' {
             chars.next();
         } else if c == quote && (quote == '"' || chars.next_if(|&(_, next)| next == '\'').is_none()) {
@@ -118,9 +152,12 @@ fn plain_length(text: &str) -> usize {
 }
 
 fn unescape(quoted: &str) -> String {
-    let inner = &quoted[1..quoted.len() - 1];
-    if quoted.starts_with('\'') {
-        return inner.replace("''", "'");
+    let mut chars = quoted.chars();
+    let (opening, _closing, inner) = (chars.next(), chars.next_back(), chars.as_str());
+    match opening {
+        Some('"') => {}
+        Some('\'') => return inner.replace("''", "'"),
+        _ => return inner.to_owned(),
     }
     // In YAML, "\b" is a backspace and "\d" an error. Whoever writes those in a pattern means the regex's escapes.
     match serde_saphyr::from_str::<String>(quoted) {

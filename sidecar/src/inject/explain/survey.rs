@@ -8,7 +8,6 @@ use crate::{
     message,
     message::Message,
     pattern::glob::Glob,
-    project::Loads,
     rules::{RuleFolder, config::InjectMode},
 };
 use std::{
@@ -80,10 +79,8 @@ impl Survey {
                     || inputs.locator.resolve(&paths::tidy(&holder)) == folder.holder
             })
         };
-        // The project's own list offers the folders that `projectRules` does not cover.
-        let is_offered = |folder: &RuleFolder| folder.place.loads == Loads::ByProjectRules && !is_named(folder);
         let loads_all = config.project_rules || inputs.project().is_used();
-        let unloaded = self.rule_folders.iter().filter(|folder| !loads_all && is_offered(folder));
+        let unloaded = self.rule_folders.iter().filter(|folder| !loads_all && !is_named(folder));
         let describe = |folder: &RuleFolder| {
             let entry = folder.place.path;
             UnloadedFolder { path: folder.holder.join(entry), entry, dialect: folder.dialect }

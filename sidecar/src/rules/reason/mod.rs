@@ -89,6 +89,7 @@ pub enum Reason {
     OtherKind {
         kind: &'static str,
     },
+    Readme,
     BadPattern {
         pattern: String,
         problem: Message,
@@ -124,6 +125,8 @@ pub enum Reason {
     },
     /// `projectRules` found a file that an entry lists too.
     ListedByEntry,
+    /// Stands for the guard in an instruction file's header. The text has a source of its own, or dsh sends it.
+    GuardOnly,
     InSystemBlock,
     LoadedByDsh {
         path: PathBuf,

@@ -133,6 +133,8 @@ impl Reason {
             ),
 
             Self::Duplicate { of } => message!("duplicate of {of}", "与 {of} 重复"),
+            Self::Readme => message!("not a rule: it describes its folder", "不是规则：它是所在文件夹的说明"),
+            Self::GuardOnly => message!("the guard in this file's header", "此文件的文件头中的守卫"),
             Self::ListedByEntry => {
                 message!("an entry lists it too, and decides how it is sent", "已有条目列出此文件，以该条目为准")
             }

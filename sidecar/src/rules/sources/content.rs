@@ -45,6 +45,8 @@ pub(super) struct Reading {
     pub heading: Option<String>,
     /// What to put before a path from the project's root, so that the model can read that file.
     pub link_prefix: String,
+    /// The text is the file's header, which is cached apart from the whole file.
+    pub is_header_alone: bool,
 }
 
 /// A file's real path, and how it is read.

@@ -5,11 +5,12 @@ use super::{
     listed::Listed,
     load::{Loader, Target},
     project_settings::ProjectSettings,
-    search::{Found, Query},
+    rule_file,
+    search::{Found, Query, is_text_name},
     source::Unseen,
 };
 use crate::{
-    files::{boundary::Fence, locate::Located, paths, text::Fault},
+    files::{boundary::Fence, disk::Node, locate::Located, paths, text::Fault},
     pattern::glob::{self, Glob},
     rules::{
         RuleFolder,
@@ -111,7 +112,7 @@ impl Loader<'_> {
 
     /// A path that exists is never taken for a section or a glob.
     fn add_path(&mut self, origin: &Arc<Origin>, path: &Path) -> Result<(), Reason> {
-        let fault = match self.view.locator.locate(path) {
+        let fault = match rule_file::locate(self.view.locator, path) {
             Ok(folder) if folder.is_folder() => return self.add_below(origin, path, &folder, None),
             Ok(file) => {
                 self.add_file(origin, Target::new(paths::tidy(path), &file).named());
@@ -147,6 +148,21 @@ impl Loader<'_> {
         })
     }
 
+    /// Puts the target in place of a link that was checked out as a file. Returns whether to keep `found`.
+    fn follow_link_file(&self, found: &mut Found, root: &Located, is_by_glob: bool) -> bool {
+        let Ok(file) = &mut found.located else { return true };
+        let (locator, is_wanted) = (self.view.locator, is_by_glob || is_text_name(&found.relative));
+        // Such a link to a folder is not followed behind another, so that there can be no cycle.
+        let is_behind_one = || root.links.iter().any(|link| matches!(locator.inspect(link), Ok(Node::File(_))));
+        match rule_file::behind_link_file(locator, file) {
+            Some(target) if (target.is_folder() && !is_behind_one()) || (!target.is_folder() && is_wanted) => {
+                *file = target;
+                true
+            }
+            _ => is_wanted,
+        }
+    }
+
     fn add_below(
         &mut self,
         origin: &Arc<Origin>,
@@ -173,7 +189,7 @@ impl Loader<'_> {
             return Ok(());
         }
 
-        let found = match self.searcher.search(&query) {
+        let mut found = match self.searcher.search(&query) {
             Ok(found) => found,
             Err(reason) if reason.is_failure_to_look() => {
                 self.refuse(origin, &shown, reason);
@@ -184,6 +200,9 @@ impl Loader<'_> {
             }
             Err(reason) => return Err(reason),
         };
+        if is_in_rule_folder {
+            found.retain_mut(|found| self.follow_link_file(found, root, glob.is_some()));
+        }
         match glob {
             _ if !found.is_empty() => {}
             None => return Err(Reason::EmptyFolder),
@@ -197,6 +216,10 @@ impl Loader<'_> {
             let mut path = top.clone();
             path.extend(relative.split_terminator('/'));
             match located {
+                Ok(folder) if folder.is_folder() => match self.add_below(origin, &path, &folder, None) {
+                    Ok(()) | Err(Reason::EmptyFolder) => {}
+                    Err(reason) => self.refuse(origin, &path, reason),
+                },
                 Ok(file) => self.add_file(origin, Target { wants_other_kinds, ..Target::new(path, &file) }),
                 Err(reason) => self.refuse(origin, &path, reason),
             }

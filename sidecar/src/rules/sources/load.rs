@@ -6,6 +6,7 @@ use super::{
     filters,
     listed::Listed,
     project_settings::ProjectSettings,
+    rule_file,
     search::Searcher,
 };
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
     permission::lists::ReadDenials,
     project::Project,
     rules::{
-        Links, RuleFolder, SessionFacts,
+        Dialect, Links, RuleFolder, SessionFacts,
         config::{InjectMode, MAX_CAP_BYTES, items},
         reason::Reason,
     },
@@ -109,6 +110,13 @@ impl<'a> Loader<'a> {
         source.scope = self.scope_of(&target.path);
         let loaded = self.admit(&source, &target).and_then(|()| self.load(&mut source, target.located));
         if let Err(reason) = loaded {
+            let may_hold_guard = matches!(
+                reason,
+                Reason::Undecodable | Reason::TooLarge { .. } | Reason::NotARule { .. } | Reason::Readme
+            );
+            if let Some(scope) = source.scope.clone().filter(|_| may_hold_guard && source.content.is_none()) {
+                self.load_guard(&mut source, target.located, scope.dialect);
+            }
             source.refuse(reason);
         }
         let links = source.scope.as_ref().map_or(Links::None, |scope| scope.dialect.format().links);
@@ -144,6 +152,9 @@ impl<'a> Loader<'a> {
             return Err(Reason::OtherKind { kind });
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        if format.skips_readme && name.split('.').next() == Some("readme") {
+            return Err(Reason::Readme);
+        }
         match format.endings {
             [ending, ..] if !format.endings.iter().any(|ending| name.ends_with(ending)) => {
                 Err(Reason::NotARule { ending })
@@ -199,7 +210,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn in_project(&self, path: &Path) -> PathBuf {
+    pub fn in_project(&self, path: &Path) -> PathBuf {
         self.view.in_project(path, path.parent().and_then(|folder| self.view.worktree_of(folder)).as_deref())
     }
 
@@ -212,12 +223,26 @@ impl<'a> Loader<'a> {
         } else if let Some(mode) = source.rule().and_then(|rule| rule.mode) {
             source.mode = mode;
         }
-        if let Some(rule) = source.rule() {
-            let worktree = scope.as_ref().and_then(|scope| scope.worktree.as_deref());
-            filters::check(self.view, self.session, rule.audience, &rule.when, worktree)?;
-        }
+        self.check_filters(source)?;
         source.is_in_force = true;
         refusal.map_or(Ok(()), Err)
+    }
+
+    fn check_filters(&self, source: &Source) -> Result<(), Reason> {
+        let Some(rule) = source.rule() else { return Ok(()) };
+        let worktree = source.scope.as_ref().and_then(|scope| scope.worktree.as_deref());
+        filters::check(self.view, self.session, rule.audience, &rule.when, worktree)
+    }
+
+    /// Reads the header alone of a file whose text is not sent. Without a guard there, `source` stays as it is.
+    pub fn load_guard(&self, source: &mut Source, file: &Located, dialect: Dialect) {
+        let Ok(header) = rule_file::header_of(self.view.locator, file) else { return };
+        let reading = Reading { dialect: Some(dialect), is_header_alone: true, ..Reading::default() };
+        let content = Content::of(&(file.real.clone().into(), reading), &header);
+        if content.guard.is_some() {
+            source.content = Some(content);
+            source.is_in_force = self.check_filters(source).is_ok();
+        }
     }
 
     pub fn read(&self, file: &Located, heading: Option<&str>, scope: Option<&RuleScope>) -> Result<Read, Reason> {

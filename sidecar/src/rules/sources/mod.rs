@@ -11,6 +11,7 @@ mod origin;
 mod places;
 pub mod project_settings;
 mod reuse;
+mod rule_file;
 mod scope;
 mod search;
 mod source;
@@ -18,8 +19,9 @@ mod view;
 
 pub use content::{Content, without_header};
 pub use origin::Origin;
-pub use places::is_in_use;
+pub use places::{holds_guards, is_in_use};
 pub use project_settings::is_settings_file;
+pub use rule_file::guard_header;
 pub use scope::RuleScope;
 pub use search::is_text_name;
 pub use source::{Source, failures_to_look, rule_name};

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     files::{locate::Located, text::Fault},
+    message::Message,
     project::{Kind, Loads, Place, Project, Root, Tool, table},
     rules::{
         config::{InjectConfig, InjectMode, MAX_CAP_BYTES},
@@ -26,20 +27,59 @@ const IMPORTING_TOOLS: [Tool; 3] = [Tool::Claude, Tool::Gemini, Tool::Qwen];
 impl Loader<'_> {
     pub(super) fn add_places(&mut self) {
         let all = table::places(Kind::Instructions).chain(table::places(Kind::Rule));
-        let mut places: Vec<&Place> = all
-            .filter(|place| !is_settings_file(place) && (place.loads != Loads::Always || has_imports(place)))
-            .filter(|place| self.ignores_choices || is_in_use(self.project, self.view.config, place))
-            .collect();
+        let mut places: Vec<&Place> = all.filter(|place| !is_settings_file(place)).collect();
         // Of two files with one text the first is sent: that of dsh's own folders, then the project's.
         places.sort_by_key(|place| (place.tool != Tool::Dsh, place.root != Root::Project));
         for place in places {
+            let (project, config) = (self.project, self.view.config);
+            let sends_text = self.ignores_choices || is_in_use(project, config, place);
+            // While the user's choices cannot be read, any guard might be one that they said yes to.
+            if !sends_text && !holds_guards(project, config, place) && project.problem.is_none() {
+                continue;
+            }
             let origin = origin_of(place);
             for holder in self.holders_of(place) {
+                let first = self.sources.len();
                 match place.kind {
+                    Kind::Instructions if !sends_text || (place.loads == Loads::Always && !has_imports(place)) => {}
                     Kind::Instructions => self.add_instructions(&origin, place, &holder),
                     _ => self.add_if_there(&origin, &path_in(&holder, place)),
                 }
+                if let Some(problem) = project.problem.as_ref().filter(|_| !sends_text) {
+                    self.keep_only_guards(first, &problem.message);
+                }
+                if place.kind == Kind::Instructions {
+                    self.add_guard_of_instructions(&origin, place, &holder);
+                }
             }
+        }
+    }
+
+    fn keep_only_guards(&mut self, first: usize, problem: &Message) {
+        let mut guards = self.sources.split_off(first);
+        guards.retain(|source| source.importer.is_none() && source.guard().is_some());
+        guards.iter_mut().for_each(|source| source.refuse(Reason::BadSettings { problem: problem.clone() }));
+        self.sources.append(&mut guards);
+    }
+
+    /// Guard keys in the header of a file such as `AGENTS.md` count as they would in `.dsh/rules`.
+    fn add_guard_of_instructions(&mut self, origin: &Arc<Origin>, place: &Place, holder: &Path) {
+        let path = path_in(holder, place);
+        let Ok(file) = self.view.locator.folder(&path) else { return };
+        let mut source = Source::new(origin, &path, None);
+        source.scope = Some(Arc::new(RuleScope::new(self.view, Tool::Dsh, holder)));
+        let is_off = !self.ignores_choices
+            && self.project.is_switched_off(&self.project.id_of(Kind::Rule, &self.in_project(&path), None));
+        if is_off || self.view.boundary.admit(&file).is_err() || self.check_not_excluded(&path, &file.real).is_err() {
+            return;
+        }
+        self.load_guard(&mut source, &file, Tool::Dsh);
+        let Some(content) = &source.content else { return };
+        // CLAUDE.md is often a link to AGENTS.md.
+        let is_same = |other: &Source| other.content.as_ref().is_some_and(|other| Arc::ptr_eq(other, content));
+        if !self.sources.iter().any(|other| is_same(other) && other.file().parent() == path.parent()) {
+            source.refuse(Reason::GuardOnly);
+            self.sources.push(source);
         }
     }
 
@@ -52,7 +92,7 @@ impl Loader<'_> {
         }
     }
 
-    /// An instruction file has no header. One below the session's folder waits for a file under its own.
+    /// An instruction file is sent whole. One below the session's folder waits for a file under its own.
     fn add_instructions(&mut self, origin: &Arc<Origin>, place: &Place, holder: &Path) {
         let path = path_in(holder, place);
         let file = match self.view.locator.folder(&path) {
@@ -112,8 +152,18 @@ pub fn is_in_use(project: &Project, config: &InjectConfig, place: &Place) -> boo
     match place.loads {
         // dsh sends a CLAUDE.md in any project. Its imports, which dsh leaves as text, wait for the user's yes.
         Loads::Always => project.is_used(),
-        Loads::ByProjectRules => config.project_rules || project.loads(place),
-        Loads::WhenUsed | Loads::Never => project.loads(place),
+        Loads::WhenUsed | Loads::Never => {
+            project.loads(place) || (config.project_rules && place.is_project_rule_folder())
+        }
+    }
+}
+
+/// Whether the guards of a place hold. `projectRules` also says yes to those in the files that dsh loads itself.
+pub fn holds_guards(project: &Project, config: &InjectConfig, place: &Place) -> bool {
+    match (place.loads, place.root) {
+        (Loads::Always, Root::Project) => project.is_used() || config.project_rules,
+        (Loads::Always, _) => true,
+        _ => is_in_use(project, config, place),
     }
 }
 

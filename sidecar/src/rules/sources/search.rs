@@ -53,7 +53,8 @@ impl Query<'_> {
     fn wants(&self, folder: &Folder, name: &str) -> bool {
         match self.glob {
             Some(glob) => glob.may_match(name) && glob.matches(&format!("{}{name}", folder.prefix)),
-            None => is_text_name(name),
+            // A name without an extension may be a link to a folder that git has checked out as a file.
+            None => is_text_name(name) || (self.is_in_rule_folder && !name.contains('.')),
         }
     }
 

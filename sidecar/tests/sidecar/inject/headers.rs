@@ -144,7 +144,7 @@ fn a_warning_has_its_line_and_its_remedy() {
     let files = chat.explain()["files"].take();
     let warnings = files.as_array().unwrap().iter().flat_map(|file| file["warnings"].as_array().unwrap());
     insta::assert_snapshot!(warnings.map(|text| text.as_str().unwrap()).collect::<Vec<_>>().join("\n"), @r"
-    line 3: unknown key `forbidd`; did you mean `forbid`?
+    line 3: `forbidd` is unknown (did you mean `forbid`?); correct it; until then, the calls that it could refuse ask you first
     line 6: the pattern `(` is not understood: unclosed group; correct it; until then, the calls that it could refuse ask you first
     line 2: the pattern `{b` is not understood: a `{` is not closed; correct it; until then, the calls that it could refuse ask you first
     line 6: a second header, with `globs`, is read as part of the text; move its keys into the first header

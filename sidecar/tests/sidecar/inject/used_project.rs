@@ -1,6 +1,6 @@
 //! What loads without an entry, once the user has said yes to a project's setup.
 
-use super::chat::{Chat, NOTHING, bodies, entry};
+use super::chat::{Chat, bodies, entry};
 use serde_json::json;
 
 fn choose(chat: &Chat, arguments: &[&str]) {
@@ -26,8 +26,6 @@ fn each_further_tool_is_read_in_its_own_dialect() {
         chat.write(path, format!("---\n{header}\n---\n{path}"));
     }
     chat.write("src/a.ts", "");
-    assert_eq!(chat.rows(), NOTHING, "projectRules means its eight folders");
-    choose(&chat, &["use"]);
     assert_eq!(chat.rows(), rules.map(|(path, _, code)| format!("{path}: {code}")));
     assert_eq!(chat.warnings(), "[]");
     assert!(bodies(&chat.touch("src/a.ts")).contains(&".qoder/rules/a.md"));

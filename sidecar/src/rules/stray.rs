@@ -1,0 +1,159 @@
+//! Guard keys that stand where a header's reader does not see them: misspelt, nested, or outside the header.
+//!
+//! Elsewhere an unknown key or a late header is worth a warning. Here it would leave the user trusting a dead guard.
+
+use super::{
+    BrokenKey,
+    config::resembling,
+    guard_keys::{FORBID, FORBID_COMMANDS, GUARD_KEYS, GuardKey, READ_ONLY},
+    keys::{Fields, SHARED_TRIGGER_KEYS},
+};
+use crate::{
+    files::header::{self, Document, HeaderError},
+    message,
+    message::Message,
+};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// How far into a rule's text a header is looked for.
+const MAX_LINES: usize = 200;
+
+/// A key and its value, also with `=` or nothing in place of the colon.
+static LOOSE_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^[\s*{"'-]*([A-Za-z][A-Za-z_ -]{0,30}?)["']?\s*(?:[:：=]|\s(?:['"\[]|true))\s*(.*)"#)
+        .expect("a valid pattern")
+});
+
+/// A header's lines that stand in the rule's text.
+pub(super) struct LateHeader<'a> {
+    pub lines: Vec<(usize, &'a str)>,
+    /// Nothing but its place is wrong, so its keys can be read.
+    pub is_whole: bool,
+    /// For its first guard key.
+    pub fault: BrokenKey,
+    /// Where it ends in the file's text.
+    pub end: usize,
+}
+
+/// All that a rule file's guard is read from: the text up to its body. All of it where the header cannot be read.
+pub fn header_text(text: &str) -> &str {
+    let Ok(document) = header::parse(text) else { return text };
+    &text[..late_header(text, &document).map_or(text.len() - document.body.len(), |late| late.end)]
+}
+
+/// The guard key that `name` is, or is meant to be.
+fn key_meant_by(name: &str) -> Option<&'static GuardKey> {
+    let letters = name.replace(['-', '_', ' '], "").to_lowercase();
+    let named = |name: &str| GUARD_KEYS.into_iter().find(|key| key.name.eq_ignore_ascii_case(name));
+    let by_its_start = || {
+        let Some(rest) = letters.strip_prefix("forbid") else {
+            return letters.starts_with("readonly").then_some(READ_ONLY);
+        };
+        Some(if ["command", "cmd", "run"].iter().any(|word| rest.contains(word)) { FORBID_COMMANDS } else { FORBID })
+    };
+    named(&letters).or_else(by_its_start).or_else(|| named(resembling(&letters, &GUARD_KEYS.map(|key| key.name))?))
+}
+
+/// The guard key that a line seems to set. A NUL stands for bytes that are not text, which may have been the colon.
+pub(super) fn key_on(line: &str) -> Option<&'static GuardKey> {
+    let in_text = |text: &str| key_meant_by(LOOSE_KEY.captures(text)?.get(1)?.as_str());
+    in_text(&line.replace('\0', "")).or_else(|| in_text(&line.replace('\0', ":")))
+}
+
+fn broken(key: &GuardKey, line: usize, problem: Message) -> BrokenKey {
+    BrokenKey { subject: Some(key.subject), error: HeaderError { line, problem } }
+}
+
+/// The guard keys of a header that `fields` does not give.
+pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
+    let mut found = Vec::new();
+    for field in &fields.all {
+        let (typed, line) = (field.key, field.line);
+        match key_meant_by(typed) {
+            Some(key) if !field.is(key.name) && !field.is_empty() => {
+                let meant = key.name;
+                let problem = message!(
+                    "`{typed}` is unknown (did you mean `{meant}`?)",
+                    "`{typed}` 是未知的键（是否想写 `{meant}`？）"
+                );
+                found.push(broken(key, line, problem));
+            }
+            Some(key) if field.is_hidden_by_hash() => {
+                let problem = message!(
+                    "the `#` makes a comment of the value of `{typed}`; put the value in single quotes",
+                    "`#` 使 `{typed}` 的值成了注释；请把值放在单引号中"
+                );
+                found.push(broken(key, line, problem));
+            }
+            Some(_) => {}
+            // Their values are code, which may well look like a key.
+            None if SHARED_TRIGGER_KEYS.iter().chain(&["refuses", "allows"]).any(|key| field.is(key)) => {}
+            None => {
+                for (line, text) in field.inner_lines() {
+                    let is_read = fields.all.iter().any(|read| read.line == line && read.line != field.line);
+                    let Some(key) = key_on(text).filter(|_| !is_read) else { continue };
+                    let name = key.name;
+                    let problem = message!(
+                        "`{name}` stands below `{typed}`, where it has no effect; move it to the start of its own line",
+                        "`{name}` 位于 `{typed}` 之下，不起作用；请把它移到单独一行的行首"
+                    );
+                    found.push(broken(key, line, problem));
+                }
+            }
+        }
+    }
+    found.dedup_by_key(|broken| broken.error.line);
+    found
+}
+
+/// The first lines of the rule's text that look like a header with a guard. Examples in code blocks do not count.
+pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<LateHeader<'a>> {
+    let start = text.len() - document.body.len();
+    let lines: Vec<&str> = document.body.split_inclusive('\n').take(MAX_LINES).collect();
+    let plain: Vec<String> = lines.iter().map(|line| line.replace(['\0', '\u{feff}', '\u{200b}'], "")).collect();
+    let is_code_fence = |at: usize| ["```", "~~~"].iter().any(|fence| plain[at].trim_start().starts_with(fence));
+    let is_fence = |at: usize| is_code_fence(at) || is_dashes(plain[at].trim());
+    let is_outside = |at: &usize| is_fence(*at) || !may_be_in_header(&plain[*at]);
+
+    let mut candidates = (0..lines.len()).take_while(|&at| !is_code_fence(at) || (start, at) == (0, 0));
+    candidates.find_map(|at| {
+        let line = plain[at].trim();
+        let is_at_margin = !plain[at].starts_with("    ") && line.starts_with(|c: char| c.is_ascii_alphabetic());
+        let key = is_at_margin.then(|| key_on(line)).flatten()?;
+        let (above, below) = ((0..at).rev().find(is_outside), (at + 1..lines.len()).find(is_outside));
+        let (is_opened, is_closed) = (above.is_none_or(is_fence), below.is_some_and(is_fence));
+        // Prose such as "Verify: run the tests" or "Forbidden: `eval`" is no key.
+        let value = LOOSE_KEY.captures(line)?.get(2)?.as_str();
+        let looks_like_yaml = value.starts_with(['\'', '[']) || value == "true";
+        let is_spelt_as_key = line.starts_with(|c: char| c.is_ascii_lowercase());
+        if !(is_opened || is_closed)
+            || !is_spelt_as_key
+            || !(is_closed || looks_like_yaml || line.starts_with("forbid"))
+        {
+            return None;
+        }
+        let first_line = text[..start].matches('\n').count() + 1;
+        let (inside, name) = (above.map_or(0, |above| above + 1)..below.unwrap_or(lines.len()), key.name);
+        let problem = message!(
+            "`{name}` stands outside the header, which must start the file and lie between two lines of `---`",
+            "`{name}` 不在文件头中；文件头必须位于文件开头，且在两行 `---` 之间"
+        );
+        Some(LateHeader {
+            lines: inside.map(|at| (first_line + at, lines[at].trim_end())).collect(),
+            is_whole: is_opened && is_closed && document.fields.is_empty(),
+            fault: broken(key, first_line + at, problem),
+            end: start
+                + lines.iter().take(below.map_or(lines.len(), |below| below + 1)).map(|line| line.len()).sum::<usize>(),
+        })
+    })
+}
+
+/// `----`, `--`, `+++`, or what an editor has made of three hyphens.
+fn is_dashes(line: &str) -> bool {
+    !matches!(line, "" | "-") && line.chars().all(|c| "-—–－+=_*".contains(c))
+}
+
+fn may_be_in_header(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_whitespace() || "#-]".contains(c)) || line.is_empty() || LOOSE_KEY.is_match(line)
+}
