@@ -52,15 +52,19 @@ function draftOf(server: Server | undefined) {
 
 type Draft = ReturnType<typeof draftOf>
 
+/** One argument a line. A stored one that has line breaks, such as a key, stays whole while its lines are unchanged. */
+function argumentsIn(text: string, stored: string[]): string[] {
+  const whole = stored.find((argument) => argument.trim().includes('\n') && text.includes(argument))
+  if (!whole) return text.split('\n').flatMap((line) => line.trim() || [])
+  const start = text.indexOf(whole)
+  return [...argumentsIn(text.slice(0, start), stored), whole, ...argumentsIn(text.slice(start + whole.length), stored)]
+}
+
 function save(server: Server | undefined, draft: Draft, areArgsTouched: boolean) {
   const { name, transport, command, cwd, url } = draft
-  // An argument that is empty or has a line break would not survive the way through the text area.
-  const args = areArgsTouched
-    ? draft.args
-        .split('\n')
-        .map((line) => line.trim())
-        .filter(Boolean)
-    : (server?.settings.args ?? [])
+  const stored = server?.settings.args ?? []
+  // An empty argument would not survive the way through the text area.
+  const args = areArgsTouched ? argumentsIn(draft.args, stored) : stored
   const waits = { toolCallTimeoutMs: toMs(draft.callTimeout), startupWaitMs: toMs(draft.startupWait) }
   return call('mcp/save', {
     original: server && { name: server.name, version: server.version },
@@ -83,7 +87,8 @@ export function ServerDialog({ server, onChanged, onClose }: { server?: Server; 
     value: draft[key],
     onChange: (value: string) => setDraft({ ...draft, [key]: value }),
   })
-  const setAside = transport === initial.transport ? [] : (server?.secretNames ?? [])
+  const address = initial.transport === 'stdio' ? t.command : t.url
+  const setAside = server && transport !== initial.transport ? [address, ...server.secretNames] : []
   const seconds = { type: 'number', min: 0, max: 86_400, step: 'any' }
 
   return (

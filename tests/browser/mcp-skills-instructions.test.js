@@ -135,9 +135,39 @@ test('replacing a server or changing its type loses nothing, and a failure is re
   await submit('Save')
   await button('Edit remote').click()
   await dialog().getByRole('radio', { name: 'Remote URL' }).check()
-  await field('URL').fill(remote.url)
+  assert.equal(await field('URL').inputValue(), remote.url)
   await submit('Save')
   await row('remote').getByText('Connected').waitFor()
+  assert.equal(stored().remote.command, 'true')
+})
+
+test('a key keeps its line breaks, and stays in the arguments when its server is replaced', async () => {
+  const stored = () => JSON.parse(fs.readFileSync(path.join(host.home.dshHome, 'mcp.json'), 'utf8')).mcpServers.keyed
+  const pem = '-----BEGIN TEST KEY-----\nAAAA\nBBBB\n-----END TEST KEY-----\n'
+  const keyed = { command: 'true', args: ['--api-key', TOKEN, pem], cwd: '~', disabled: true }
+  await host.call('mcp/paste', { text: JSON.stringify({ keyed }) })
+  await button('Edit keyed').click()
+  await field('Arguments').fill(`${await field('Arguments').inputValue()}\n--more`)
+  await page.context().grantPermissions(['clipboard-write'])
+  for (const [index, [name, text]] of Object.entries({ PEM: pem, ONE: 'line\n' }).entries()) {
+    await button('Add variable').click()
+    await field(`Name ${index + 1}`).fill(name)
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text)
+    await field(`Value of ${name}`).press('ControlOrMeta+v')
+  }
+  await app.audit('mcp-key', dialog())
+  await submit('Save')
+  const saved = { ...keyed, args: [...keyed.args, '--more'], env: { PEM: pem, ONE: 'line' } }
+  assert.deepEqual(stored(), saved)
+
+  await button('Paste JSON').click()
+  await field('JSON').fill(
+    JSON.stringify({ keyed: { command: 'true', args: ['--api-key', 'YOUR_KEY', pem, '--new'] } }),
+  )
+  await dialog().getByRole('button', { name: 'Add', exact: true }).click()
+  await submit('Replace')
+  assert.deepEqual(stored(), { ...saved, args: [...keyed.args, '--new'] })
+  await host.call('mcp/remove', { name: 'keyed' })
 })
 
 test('a workspace’s servers show their origin, and are switched without an edit of their file', async () => {

@@ -358,6 +358,25 @@ test('headless calls a trusted project’s server in its first request, and ends
   assert.ok(pid > 0 && !isRunning(pid))
 })
 
+test('Reconnect restarts a server, but leaves it running while mcp.json has a typo', async () => {
+  await use({ local: STDIO_SERVER })
+  await until('local', 'connected')
+  const session = await host.session()
+  const pid = async () => Number((await callTool(session, 'mcp__local__pid')).text)
+  const first = await pid()
+  fs.appendFileSync(file, '}')
+  const refusal = await host.call('mcp/reconnect', { name: 'local' }).catch((error) => error)
+  assert.equal(await pid(), first)
+  assert.match(refusal.message, /mcp\.json.*line 1|line 1.*mcp\.json/)
+
+  write({ local: STDIO_SERVER })
+  await assert.rejects(host.call('mcp/reconnect', { name: 'other' }), { code: 'not-found' })
+  await host.call('mcp/reconnect', { name: 'local' })
+  await until('local', 'connected')
+  assert.ok(isRunning(await pid()))
+  await waitFor(() => !isRunning(first))
+})
+
 test('a broken file keeps the servers running; the profile’s server wins its namespace; the row leaves nothing', async () => {
   await use({ shared: { ...remoteEntry(), disabledTools: ['pid'] } })
   await until('shared', 'connected')

@@ -1,7 +1,5 @@
 // The methods behind the MCP tab.
-import { Refusal } from '../../errors.js'
 import { expose, workspaceById } from '../../route.js'
-import { MISSING } from '../../wording.js'
 
 /** @import { Methods } from '../../../schemas/protocol.js' */
 /** @import { Context } from '../../host.js' */
@@ -53,11 +51,9 @@ export function servePage(ctx, sidecar, manager) {
     'mcp/switch': edit('mcp/switch'),
     async 'mcp/reconnect'({ name, workspaceId }, signal, language) {
       const workspace = workspaceOf(workspaceId)
-      await manager.apply(async () => {
-        if (!(await (workspace?.servers ?? shared).disconnect(name)))
-          throw new Refusal('not-found', MISSING.mcpServer(name))
-      }, signal)
-      await workspace?.wake()
+      await (workspace ? workspace.wake(name) : manager.apply(() => shared.apply(name), signal))
+      const servers = workspace?.servers ?? shared
+      servers.checkRestarted(name)
       return manager.overview(language, workspace?.servers)
     },
     async 'mcp/switchProfileServer'({ id, enabled }, signal, language) {

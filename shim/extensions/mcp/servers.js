@@ -1,5 +1,6 @@
 // Keeps a group of connections in step with the sidecar's plan for them.
-import { wordingOf } from '../../errors.js'
+import { Refusal, wordingOf } from '../../errors.js'
+import { MISSING } from '../../wording.js'
 import { Connection } from './connection.js'
 import { translated } from './translated.js'
 
@@ -40,8 +41,11 @@ export class Servers {
     this.#source = source
   }
 
-  /** Never waits for a server to connect. When there is no plan, the running servers stay. Calls must not overlap. */
-  async apply() {
+  /**
+   * Never waits for a server to connect. When there is no plan, the running servers stay. Calls must not overlap.
+   * @param {string} [restarted] the name of a server to start again even if its settings are the same
+   */
+  async apply(restarted) {
     this.#newest = translated((language) => this.#plan(language))
     let plan
     try {
@@ -52,9 +56,10 @@ export class Servers {
       return
     }
     const wanted = new Map(plan.launches.map((launch) => [launch.namespace, launch]))
+    const due = plan.servers.filter(({ name, problem }) => name === restarted && !problem)
     await this.#close((namespace, connection) => {
       const launch = wanted.get(namespace)
-      return !launch || !connection.serves(launch)
+      return !launch || !connection.serves(launch) || due.some((server) => server.namespace === namespace)
     })
     if (this.#isUnloaded) return
     this.#applied = plan
@@ -94,14 +99,13 @@ export class Servers {
   }
 
   /**
-   * The next `apply` connects it again.
+   * Throws why the last `apply` could not restart the server.
    * @param {string} name
-   * @returns {Promise<boolean>} whether there is such a server
    */
-  async disconnect(name) {
-    const named = this.#applied?.servers.filter((server) => server.name === name) ?? []
-    await this.#close((namespace) => named.some((server) => server.namespace === namespace && !server.problem))
-    return named.length > 0
+  checkRestarted(name) {
+    if (this.#failure) throw this.#failure
+    const isKnown = this.#applied?.servers.some((server) => server.name === name)
+    if (!isKnown) throw new Refusal('not-found', MISSING.mcpServer(name))
   }
 
   /** @returns {Connection[]} */

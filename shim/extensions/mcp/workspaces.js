@@ -42,16 +42,22 @@ class Workspace {
     })
   }
 
-  /** Asks the sidecar again what may run. */
-  refresh() {
-    return this.#refreshes.run(() => this.servers.apply())
+  /**
+   * Asks the sidecar again what may run.
+   * @param {string} [restarted] the name of a server to start again
+   */
+  refresh(restarted) {
+    return this.#refreshes.run(() => this.servers.apply(restarted))
   }
 
-  /** Starts the servers, and keeps them running until the workspace has been idle for a while. */
-  async wake() {
+  /**
+   * Starts the servers, and keeps them running until the workspace has been idle for a while.
+   * @param {string} [restarted] the name of a server to start again
+   */
+  async wake(restarted) {
     this.#isAwake = true
     clearTimeout(this.#idleTimer)
-    await this.refresh()
+    await this.refresh(restarted)
     this.#sleepLater()
   }
 

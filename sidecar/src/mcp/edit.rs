@@ -101,6 +101,15 @@ pub(super) fn put(entry: &mut Object, field: Field, value: Option<Value>) {
     }
 }
 
+/// A local server needs its `type` only beside a URL.
+pub(super) fn name_transport(entry: &mut Object, transport: McpTransport) {
+    let name = match transport {
+        McpTransport::Http => Some("http"),
+        McpTransport::Stdio => value_in(entry, entry::URL).map(|_| "stdio"),
+    };
+    put(entry, entry::TYPE, name.map(Value::from));
+}
+
 pub fn save(McpSaveParams { original, name, settings, secrets }: McpSaveParams) -> Result<()> {
     let name = checked_name(&name)?;
     edit(|map, entries| {
@@ -137,10 +146,8 @@ fn updated(stored: &Value, wanted: &McpSettings, secrets: Vec<McpSecret>) -> Res
     let is_stdio = wanted.transport == McpTransport::Stdio;
 
     if wanted.transport != before.settings.transport || before.problem.is_some() {
-        // `env` and `headers` stay: the page never had their values, so the user could not type them in again.
-        let others: &[Field] = if is_stdio { &[entry::URL] } else { &[entry::COMMAND, entry::ARGS, entry::CWD] };
-        others.iter().for_each(|field| put(&mut entry, field, None));
-        put(&mut entry, entry::TYPE, if is_stdio { None } else { Some(json!("http")) });
+        // The other transport's fields stay, for a change back.
+        name_transport(&mut entry, wanted.transport);
     }
     if is_stdio {
         let command = unless_blank(&wanted.command);

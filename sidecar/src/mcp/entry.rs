@@ -46,6 +46,8 @@ pub enum McpTransport {
 }
 
 /// What the page shows and edits, as it is written: `~` and `${VAR}` are not expanded.
+///
+/// The fields of the transport that is not in use hold what a change back would bring into use.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct McpSettings {
@@ -98,6 +100,11 @@ impl McpTransport {
         if self == Self::Stdio { Self::Http } else { Self::Stdio }
     }
 
+    /// The fields that say what to start or where to connect.
+    pub fn address_fields(self) -> &'static [Field] {
+        if self == Self::Stdio { &[COMMAND, ARGS] } else { &[URL] }
+    }
+
     fn fields(self) -> &'static [Field] {
         if self == Self::Stdio { &STDIO_ONLY } else { &HTTP_ONLY }
     }
@@ -126,16 +133,16 @@ impl Entry {
             settings.tool_call_timeout_ms = Some(timeout);
             used.push(TIMEOUT);
         }
-        let mut env_file = String::new();
-        if transport == McpTransport::Stdio {
-            env_file = reader.text(ENV_FILE);
-            let mut words = reader.command_words().into_iter();
-            settings.command = words.next().unwrap_or_default();
-            settings.args = words.chain(reader.list(ARGS)).collect();
-            settings.cwd = reader.text(CWD);
-        } else {
-            settings.url = reader.text(URL);
-        }
+        // A mistake in a field that is not in use is no problem.
+        let mut unused = Reader { object, problem: None };
+        let is_stdio = transport == McpTransport::Stdio;
+        let (stdio, http) = if is_stdio { (&mut reader, &mut unused) } else { (&mut unused, &mut reader) };
+        let env_file = if is_stdio { stdio.text(ENV_FILE) } else { String::new() };
+        let mut words = stdio.command_words().into_iter();
+        settings.command = words.next().unwrap_or_default();
+        settings.args = words.chain(stdio.list(ARGS)).collect();
+        settings.cwd = stdio.text(CWD);
+        settings.url = http.text(URL);
         let used: Vec<_> = used.iter().filter_map(|field| key_in(object, field)).collect();
         let other_secrets = value_in(object, transport.other().secrets_field()).and_then(Value::as_object);
         Self {

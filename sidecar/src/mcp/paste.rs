@@ -2,8 +2,8 @@
 
 use super::{
     document::{self, Servers},
-    edit,
-    entry::{self, Entry, Field, value_in},
+    edit, entry,
+    replace::{consequences, replacement},
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -17,20 +17,16 @@ use serde_json::Value;
 
 const MAX_BYTES: usize = 1 << 20;
 
-/// What the user has set for a server, which its setup instructions know nothing about.
-const KEPT_UNLESS_PASTED: [Field; 3] = [entry::CALL_TIMEOUT, entry::STARTUP_WAIT, entry::ENV_FILE];
-const SECRET_FIELDS: [Field; 2] = [entry::ENV, entry::HEADERS];
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct McpPasteParams {
     text: String,
     /// For a text that is one server without a name.
     name: Option<String>,
-    /// Replace servers of the same names. What is switched off stays off, and the values in `env` and `headers` stay.
+    /// Replace servers of the same names. What is switched off stays off, and the user's values stay.
     #[serde(default)]
     replace: bool,
-    /// With `replace`: a pasted value in `env` or `headers` overwrites the stored one.
+    /// With `replace`: a pasted value overwrites the stored one.
     #[serde(default)]
     replace_secrets: bool,
 }
@@ -64,71 +60,12 @@ pub fn paste(McpPasteParams { text, name, replace, replace_secrets }: McpPastePa
 fn replace_question(taken: &[&str], stored: &Object, pasted: &Object) -> Message {
     let names = taken.join(", ");
     let mut sentences = vec![message!("Already in mcp.json: {names}.", "mcp.json 中已有：{names}。")];
-    for &name in taken {
-        let (old, new) = (Entry::read(&stored[name]), Entry::read(&pasted[name]));
-        let differs = |(key, value): &&(String, String)| new.secrets.iter().any(|(k, v)| k == key && v != value);
-        let keys = old.secrets.iter().filter(differs).map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(", ");
-        if !keys.is_empty() {
-            sentences.push(message!(
-                "For {name}, the pasted value of {keys} differs from the stored one.",
-                "{name} 的 {keys}：粘贴的值与已保存的不同。"
-            ));
-        }
-        if let (Some(old_host), Some(host)) = (host_of(&old.settings.url), host_of(&new.settings.url))
-            && old_host != host
-            && !old.secrets.is_empty()
-        {
-            sentences.push(message!(
-                "The stored headers of {name} would now be sent to {host}.",
-                "{name} 已保存的请求头将改为发送到 {host}。"
-            ));
-        }
-    }
+    sentences.extend(taken.iter().flat_map(|&name| consequences(name, &stored[name], &pasted[name])));
     sentences.push(message!(
         "Replacing keeps the stored values, and what is switched off stays off.",
         "替换会保留已保存的值，已关闭的项仍保持关闭。"
     ));
     Message::compose(|| sentences.iter().map(Message::to_string).collect::<Vec<_>>().join(" "))
-}
-
-fn host_of(url: &str) -> Option<&str> {
-    url.split_once("://")?.1.split(['/', '?']).next()?.rsplit('@').next()
-}
-
-/// The pasted server, with the user's switches and values from the stored one.
-fn replacement(stored: &Value, pasted: &Value, replace_secrets: bool) -> Value {
-    let (Some(old), Some(mut new)) = (stored.as_object(), pasted.as_object().cloned()) else { return pasted.clone() };
-    for field in KEPT_UNLESS_PASTED {
-        if value_in(&new, field).is_none() {
-            edit::put(&mut new, field, value_in(old, field).cloned());
-        }
-    }
-    for field in SECRET_FIELDS {
-        let Some(mut values) = value_in(old, field).and_then(Value::as_object).cloned() else { continue };
-        for (name, value) in value_in(&new, field).and_then(Value::as_object).into_iter().flatten() {
-            // Letter case does not matter in a header's name.
-            let same_header = values.keys().find(|key| field == entry::HEADERS && key.eq_ignore_ascii_case(name));
-            let name = same_header.unwrap_or(name).clone();
-            if replace_secrets || !values.contains_key(&name) {
-                values.insert(name, value.clone());
-            }
-        }
-        edit::put(&mut new, field, Some(values.into()));
-    }
-    let Entry { enabled, mut disabled_tools, .. } = Entry::read(stored);
-    if !enabled {
-        edit::put(&mut new, entry::ENABLED, None);
-        edit::put(&mut new, entry::DISABLED, Some(true.into()));
-    }
-    if !disabled_tools.is_empty() {
-        for tool in Entry::read(pasted).disabled_tools {
-            if !disabled_tools.contains(&tool) {
-                disabled_tools.push(tool);
-            }
-        }
-        edit::put(&mut new, entry::DISABLED_TOOLS, Some(disabled_tools.into()));
-    }
-    new.into()
 }
 
 fn servers_in(text: &str, name: Option<String>) -> Result<Object> {

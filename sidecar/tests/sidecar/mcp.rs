@@ -1,5 +1,6 @@
 mod failures;
 mod project;
+mod replacing;
 mod secrets;
 
 use crate::support::{Scratch, Sidecar, saved_variants};
@@ -214,6 +215,7 @@ fn an_edit_keeps_the_secrets_and_all_else_that_it_leaves_alone() {
 #[test]
 fn a_change_of_transport_keeps_the_stored_values_for_a_change_back() {
     let mut setup = Setup::with(SAMPLE);
+    let launches = setup.plan()["launches"].take();
     let mut params = setup.untouched();
     params["settings"]["transport"] = json!("http");
     params["settings"]["url"] = json!("https://h/mcp");
@@ -228,16 +230,17 @@ fn a_change_of_transport_keeps_the_stored_values_for_a_change_back() {
     let expected = json!({
         "type": "http", "url": "https://h/mcp", "headers": { "A": "b" }, "env": { "LOG_LEVEL": "${LEVEL:-warn}" },
         "disabledTools": ["write_file"], "toolCallTimeoutMs": 120_000, "startupWaitMs": 30_000,
+        "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"],
     });
     assert_eq!(setup.stored()["files"], expected);
 
     assert_eq!(setup.plan()["servers"][0]["otherSecretNames"], json!(["LOG_LEVEL"]));
     let mut params = setup.untouched();
     params["settings"]["transport"] = json!("stdio");
-    params["settings"]["command"] = json!("x");
     params["secrets"] = json!([{ "name": "LOG_LEVEL" }]);
     setup.sidecar.call("mcp/save", params);
-    assert_eq!(setup.plan()["launches"][0]["endpoint"]["env"], json!({ "LOG_LEVEL": "warn" }));
+    assert_eq!(setup.plan()["launches"], launches);
+    assert_eq!(setup.stored()["files"]["url"], "https://h/mcp");
     assert_eq!(setup.stored()["files"]["headers"], json!({ "A": "b" }));
 }
 
