@@ -114,6 +114,11 @@ function Warnings({ plan }: { plan: CommitPlan }) {
           )}
         </Banner>
       )}
+      {plan.keptOut.length > 0 && (
+        <Banner tone="warning" title={t.keptOut}>
+          {plan.keptOut.join(', ')}
+        </Banner>
+      )}
       {secrets.length > 0 && (
         <Banner tone="warning" title={t.secrets}>
           {secrets.join(', ')}

@@ -53,6 +53,7 @@ export const messages = defineMessages(
       CommitFileKind,
       string
     >,
+    keptOut: 'A hook staged what the plan leaves uncommitted, and that was undone',
     excluded: (files: number) => `Left uncommitted: ${count(files, 'file')}`,
     showMore: (left: number) => `Show more (${left} left)`,
     withheld: 'This file looks like a secret, so its content is not shown.',
@@ -113,6 +114,7 @@ export const messages = defineMessages(
     saveAndReview: '保存并审阅',
     files: (files) => `${files} 个文件`,
     kinds: { added: '新增', deleted: '删除', modified: '', renamed: '重命名' },
+    keptOut: '钩子暂存了计划不提交的内容，已撤销',
     excluded: (files) => `不提交：${files} 个文件`,
     showMore: (left) => `显示更多（剩余 ${left}）`,
     withheld: '此文件疑似机密，不显示其内容。',

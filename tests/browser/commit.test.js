@@ -85,6 +85,43 @@ async function planThree(name, ...moreReplies) {
 }
 const panel = () => page.locator('[data-plan-review-key]')
 
+test('an edited body outlives Request changes, and a hook cannot commit an excluded .env', async () => {
+  const three = await planThree('replan', 'What to change?')
+  writeFiles(three.root, { '.env': 'K=hunter2\n' })
+  three.hook('pre-commit', 'git add .env')
+  await button('Edit the message of commit 2').press('Enter')
+  await page.getByRole('textbox', { name: 'Commit message' }).fill('Add b\n\nMy own reason.')
+  await button('Save and review').press('Enter')
+  await panel()
+    .getByText(/Revision 2/)
+    .waitFor()
+  await button('Request changes').click()
+  await page.getByText('What to change?').last().waitFor()
+  const { sessionId } = host.model.steps().at(-1)
+  assert.match(host.model.steps().at(-1).toolResults.at(-1).text, /My own reason/)
+
+  const commits = [
+    { message: 'Write a and c', paths: ['a', 'c'] },
+    { message: 'Add b', paths: ['b'] },
+  ]
+  const again = (await host.resume(sessionId)).send('Put a and c together.', [
+    tool('publish_plan', { commits, excluded: [{ paths: ['.env'], reason: 'A secret.' }] }),
+    tool('request_approval', { revision: 3 }),
+    tool('execute_plan', { revision: 3 }),
+  ])
+  await panel()
+    .getByText(/Revision 3/)
+    .waitFor()
+  await button('Approve').click()
+  await again
+  assert.equal(three.git('log', '-1', '--format=%B').trim(), 'Add b\n\nMy own reason.')
+  assert.equal(three.git('ls-tree', '--name-only', 'HEAD'), 'a\nb\nc\n')
+  assert.equal(three.git('status', '--porcelain'), '?? .env\n')
+  await lastCard().getByText('A hook staged what the plan leaves uncommitted').waitFor()
+  await app.screenshot('commit-kept-out')
+  await button('Collapse right sidebar').click()
+})
+
 test('a message is edited during the review, and a formatter stops the run only once', async () => {
   const three = await planThree('format', tool('execute_plan', { revision: 2 }), 'A hook changed the first commit.')
   three.hook('pre-commit', 'for f in $(git diff --cached --name-only); do echo tidy >> $f; git add $f; done')

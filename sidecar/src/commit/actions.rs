@@ -175,6 +175,8 @@ fn remaining_commits(revision: &Revision, snapshot: &Snapshot) -> Option<Draft> 
         rationale: commit.rationale.clone(),
         changes,
         paths: Vec::new(),
+        // Each message stays as it is, the user's too.
+        overrides_users_message: true,
     });
     let commits = commits.filter(|commit| !commit.changes.is_empty()).collect();
     let not_planned = message!("Not in the commits that were left.", "不属于剩余的提交。");

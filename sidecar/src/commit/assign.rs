@@ -38,6 +38,9 @@ pub struct DraftCommit {
     /// For the reviewer: why these belong together. Not committed.
     #[serde(default)]
     pub rationale: String,
+    /// Only when the user asks you to change a message that they edited. Otherwise their words are kept.
+    #[serde(default)]
+    pub overrides_users_message: bool,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -226,6 +226,8 @@ fn close(mut run: Run) -> Result<()> {
 /// What a hook script reports from inside `git commit`.
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum HookEvent {
+    /// A hook may have staged files, and git is about to commit them.
+    Staged,
     /// A hook has refused the commit.
     Aborted,
     /// The commit exists, and the user's `post-commit` hook is next.
@@ -242,6 +244,7 @@ pub fn on_hook_event(plan_folder: &Path, event: HookEvent) -> Result<()> {
     let mut run = Run::new(&repo, &store, record);
     match event {
         _ if !run.is_running() => Ok(()),
+        HookEvent::Staged => run.keep_out(),
         HookEvent::Aborted => run.end_commit(false),
         HookEvent::Committed => run.catch_up(true),
         HookEvent::Finished => run.end_commit(true),

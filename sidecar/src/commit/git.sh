@@ -17,7 +17,12 @@ is_for_this_repository() (
   [ "$("$git" rev-parse --absolute-git-dir 2>/dev/null)" -ef "$git_dir" ]
 )
 
-if [ "$GIT_INDEX_FILE" = "$index_copy" ] && ! is_for_this_repository "$@"; then
-  unset GIT_INDEX_FILE
+if [ "$GIT_INDEX_FILE" = "$index_copy" ]; then
+  if is_for_this_repository "$@"; then
+    # A hook's own commit, such as an amendment, must not take in excluded files either.
+    case " $* " in *' commit '*) "$sidecar" commit-hook "$plan_folder" staged </dev/null || exit 1 ;; esac
+  else
+    unset GIT_INDEX_FILE
+  fi
 fi
 exec "$git" "$@"

@@ -28,6 +28,9 @@ case $hook_name in
 pre-commit | prepare-commit-msg | commit-msg)
   run_users_hook "$@"
   status=$?
+  if [ $status -eq 0 ] && [ $can_run "$users_hook" ]; then
+    report staged || status=1
+  fi
   # On top of any other commit, the planned tree would undo that commit.
   if [ "$hook_name" = prepare-commit-msg ] && [ "$("$git" rev-parse -q --verify HEAD)" != "$parent" ]; then
     echo 'Something else has moved HEAD.' >&2

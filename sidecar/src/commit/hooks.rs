@@ -74,7 +74,13 @@ impl GitCommit<'_> {
         let users_folder = self.repo.git(&["rev-parse", "--git-path", "hooks"]).text()?;
         let (hooks_folder, git_wrapper_folder) = (self.run_folder.join("hooks"), self.run_folder.join("bin"));
 
-        let variables = assignments(&[("git", &git), ("git_dir", &self.repo.git_dir), ("index_copy", index_copy)]);
+        let variables = assignments(&[
+            ("git", &git),
+            ("git_dir", &self.repo.git_dir),
+            ("index_copy", index_copy),
+            ("sidecar", &sidecar),
+            ("plan_folder", self.plan_folder),
+        ]);
         write_script(&git_wrapper_folder.join("git"), &(variables + include_str!("git.sh")))?;
 
         for name in ALWAYS_WRAPPED.into_iter().chain(WRAPPED_IF_PRESENT) {

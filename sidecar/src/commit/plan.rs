@@ -5,7 +5,7 @@ use super::{
     compose::Composer,
     diff::{self, FileDiff, display, name_some},
     git::{Repo, short},
-    report,
+    report, rewording,
     snapshot::{Change, Snapshot},
     store::{CommitExclusion, CommitState, Plan, PlannedCommit, Record, Revision, Store},
 };
@@ -56,6 +56,7 @@ pub fn publish(record: &mut Record, session: &str, snapshot: &Snapshot, draft: &
             files,
         });
     }
+    rewording::carry_over(record, draft, &mut plan.commits);
     record.add(plan);
     Ok(())
 }

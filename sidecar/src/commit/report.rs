@@ -164,6 +164,10 @@ pub fn revision(revision: &Revision) -> String {
     };
     let problem = revision.problem().map(|problem| format!("\n{problem}")).unwrap_or_default();
     let mut report = format!("Revision {number} {state}\n{}{problem}", commits(revision));
+    if !revision.kept_out.is_empty() {
+        let names = name_some(revision.kept_out.iter().cloned());
+        report += &format!("\nA hook staged what the plan leaves uncommitted, and that was undone: {names}.");
+    }
     if revision.has_commits_left() && revision.is_stopped_by_formatter() {
         report += "\nThe next review offers to accept such formatting, so that the run need not stop for it again.";
     }

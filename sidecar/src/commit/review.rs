@@ -4,7 +4,7 @@ use super::{
     diff::{FileDiff, name_some},
     git::{Repo, subject},
     hooks::CommitEnvironment,
-    plan, report,
+    plan, report, rewording,
     store::{CommitState, Record, Revision},
     tools::{self, CommitToolResult},
 };
@@ -94,6 +94,7 @@ pub fn answer(
         return open(&open_repo()?, record, environment).map(CommitToolResult::asking);
     }
 
+    let users_messages = rewording::report(record);
     let revision = plan::open_revision(record, number)?;
     if revision.digest() != digest {
         let message = message!(
@@ -129,6 +130,7 @@ pub fn answer(
                 }
                 _ => "Ask them what to change, and end your turn.".into(),
             };
+            text += &users_messages;
         }
     }
     Ok(CommitToolResult { approved: revision.state == CommitState::Approved, ..CommitToolResult::about(number, text) })

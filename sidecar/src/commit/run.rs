@@ -12,6 +12,7 @@ use super::{
     hooks::GitCommit,
     index::{Edits, IndexCopy},
     index_lock::IndexLock,
+    left_out,
     store::{CommitState, Landed, Record, Revision, Store},
 };
 use crate::{
@@ -127,6 +128,17 @@ impl<'a> Run<'a> {
         // The hook scripts have recorded the commit.
         self.record = self.store.load()?;
         Ok(status.success())
+    }
+
+    /// Takes out of the copy what a hook has staged against the plan.
+    pub fn keep_out(&mut self) -> Result<()> {
+        let Some(copy) = IndexCopy::existing(self.repo, self.folder.join(INDEX_COPY)) else { return Ok(()) };
+        let paths = left_out::unstage(self.revision(), &copy)?;
+        if paths.is_empty() {
+            return Ok(());
+        }
+        self.record.newest()?.kept_out.extend(paths);
+        self.store.save(&self.record)
     }
 
     /// `catch_up`, and then the lock goes.

@@ -14,6 +14,7 @@ use crate::{
     },
     message,
     message::{Language, Message},
+    secrets,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,9 @@ pub struct Revision {
     #[serde(default)]
     pub staged_trees: Vec<Oid>,
     pub landed: Vec<Landed>,
+    /// Excluded or secret files that a hook staged, and that were taken out again before the commit.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub kept_out: BTreeSet<String>,
 }
 
 /// Never changes once it is published. A new field is left out while it is empty, so that old digests still hold.
@@ -160,6 +164,11 @@ impl Plan {
         commit.checked_sub(1).map_or(&self.base_tree, |previous| &self.commits[previous].tree)
     }
 
+    /// Also for a file that the plan does not know: one that git ignores, or that a hook has written since.
+    pub fn is_secret(&self, path: &str) -> bool {
+        self.secret_paths.contains(path) || secrets::is_secret_file(Path::new(path))
+    }
+
     pub fn committed_secrets(&self) -> BTreeSet<&str> {
         let files = self.commits.iter().flat_map(|commit| &commit.files);
         files.filter(|file| file.secret).map(|file| file.path.as_str()).collect()
@@ -235,6 +244,7 @@ impl Record {
             index_trees: Vec::new(),
             staged_trees: Vec::new(),
             landed: Vec::new(),
+            kept_out: BTreeSet::new(),
         });
         self.revisions.last_mut().expect("one was just added")
     }

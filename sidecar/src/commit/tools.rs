@@ -9,6 +9,7 @@ use super::{
     hooks::CommitEnvironment,
     plan, report,
     review::{self, CommitAnswer, CommitReview},
+    rewording,
     snapshot::{Change, Snapshot},
     store::{CommitState, Store},
 };
@@ -212,12 +213,14 @@ impl CommitSession {
         let snapshot = recover_and_snapshot(repo, &self.config)?;
         let head = snapshot.position.head.as_ref();
         let recent = head.map(|head| repo.log(&["--no-merges", "--max-count=10", head])).transpose()?;
-        let earlier_plan = store.load()?.revisions.pop().map(|mut revision| {
+        let mut record = store.load()?;
+        let users_messages = rewording::report(&record);
+        let earlier_plan = record.revisions.pop().map(|mut revision| {
             let can_go_stale = revision.state.is_open() && snapshot.blockers.is_empty();
             if let Some(why) = plan::staleness(&revision.plan, &snapshot).filter(|_| can_go_stale) {
                 revision.enter(CommitState::Stale, Some(why));
             }
-            report::revision(&revision)
+            report::revision(&revision) + &users_messages
         });
         CommitToolResult::page(&report::status(&snapshot, &recent.unwrap_or_default(), earlier_plan), arguments.offset)
     }
@@ -243,8 +246,9 @@ impl CommitSession {
         snapshot.ensure_unblocked()?;
         store.change(|record| {
             plan::publish(record, &self.session, &snapshot, draft)?;
+            let users_messages = rewording::report(record);
             let published = record.newest()?;
-            Ok(CommitToolResult::about(published.plan.revision, report::published(published)))
+            Ok(CommitToolResult::about(published.plan.revision, report::published(published) + &users_messages))
         })
     }
 

@@ -17,7 +17,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 const MAX_PATCH_BYTES: usize = 16 << 20;
 
@@ -90,6 +90,8 @@ struct CommitPlan {
     branch: Option<String>,
     commits: Vec<CommitEntry>,
     excluded: Vec<CommitExclusion>,
+    /// Excluded or secret files that a hook staged, and that were taken out again.
+    kept_out: Vec<String>,
     /// Files in its commits that look like secrets.
     secrets: Vec<String>,
     /// What the session's earlier revisions committed.
@@ -177,6 +179,14 @@ pub fn plan(params: CommitPlanParams, cancel: &Cancel) -> Result<CommitPlanResul
         None
     };
     let commits = plan.commits.iter().enumerate().map(|(at, commit)| CommitEntry::new(commit, landed.get(at)));
+    // A hook that makes a commit of its own can still put any file into it.
+    let by_hooks: HashSet<&str> = landed.iter().flat_map(|made| &made.changed_by_hooks).map(String::as_str).collect();
+    let excluded = plan.excluded.iter().cloned().filter_map(|mut exclusion| {
+        exclusion.paths.retain(|path| !by_hooks.contains(path.as_str()));
+        (!exclusion.paths.is_empty()).then_some(exclusion)
+    });
+    let mut secrets = plan.committed_secrets();
+    secrets.extend(by_hooks.iter().copied().filter(|path| plan.is_secret(path)));
     let plan = CommitPlan {
         revision: plan.revision,
         state: revision.state,
@@ -184,8 +194,9 @@ pub fn plan(params: CommitPlanParams, cancel: &Cancel) -> Result<CommitPlanResul
         root: plan.root.clone(),
         branch: plan.position.branch.clone(),
         commits: commits.collect(),
-        excluded: plan.excluded.clone(),
-        secrets: plan.committed_secrets().into_iter().map(str::to_owned).collect(),
+        excluded: excluded.collect(),
+        kept_out: revision.kept_out.iter().filter(|path| !by_hooks.contains(path.as_str())).cloned().collect(),
+        secrets: secrets.into_iter().map(str::to_owned).collect(),
         earlier_commits: revisions[..index].iter().flat_map(commits_made).collect(),
         environment: revision.environment.as_ref().map(|environment| environment.label.clone()),
         stopped_by_formatter: revision.is_stopped_by_formatter(),

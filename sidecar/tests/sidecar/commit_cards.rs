@@ -106,7 +106,7 @@ fn a_formatter_stops_the_run_once_and_going_on_accepts_its_changes() {
 
 #[test]
 fn accepted_formatting_covers_neither_other_files_nor_excluded_hunks() {
-    for hook in [FORMATTER, "echo x > other; git add other"] {
+    for (hook, state, count) in [(FORMATTER, "completed", 4), ("echo x > other; git add other", "failed", 3)] {
         let mut project = Project::new(&[("a", "0\n"), ("split", &numbered(30)), ("z", "0\n")]);
         project.write("a", "a\n");
         project.write("split", edited(&[2, 20]));
@@ -120,8 +120,9 @@ fn accepted_formatting_covers_neither_other_files_nor_excluded_hunks() {
         project.run(1);
         project.hook("pre-commit", hook);
         go_on(&mut project);
-        assert_eq!(project.plan()["state"], "failed");
-        assert_eq!(project.subjects(), ["Start", "a", "Half"]);
+        assert_eq!(project.plan()["state"], state);
+        assert_eq!(project.subjects(), ["Start", "a", "Half", "z"][..count]);
+        assert_eq!(project.git("show HEAD:split"), edited(&[2]));
     }
 }
 
@@ -143,4 +144,70 @@ fn a_stale_plan_goes_on_by_path_unless_a_split_file_has_changed() {
     );
     project.write("split", edited(&[2, 10, 20]));
     assert_has(project.call("commit/resume", json!({}))["prompt"].as_str().unwrap(), "plan commits for what is left");
+}
+
+#[test]
+fn the_users_words_outlive_the_models_next_plan() {
+    const MINE: &str = "Better\n\nMy reason.";
+    let next = |message: &str, paths: &[&str]| json!({ "message": message, "paths": paths });
+    let overriding = json!({ "message": "Short", "paths": ["b"], "overrides_users_message": true });
+    let mut project = planned();
+    for (commit, expected) in [
+        (next("Better", &["b"]), MINE),
+        (next("b", &["b"]), MINE),
+        (next("Better\n\nThe model's reason.", &["b"]), MINE),
+        (next("Better\n\nMy reason.\n\nRefs: 1", &["b"]), "Better\n\nMy reason.\n\nRefs: 1"),
+        (next("Both\n\nTogether.", &["a", "b"]), "Both\n\nTogether.\n\nMy reason."),
+        (next("Another file", &["a"]), "Another file"),
+        (overriding, "Short"),
+    ] {
+        project.session.push('x');
+        project.publish_paths(&["a", "b", "c"]);
+        project.call("commit/reword", json!({ "revision": 1, "commit": 2, "message": MINE }));
+        assert_has(&project.status(), "    Better\n    \n    My reason.");
+        for _twice in 0..2 {
+            let excluded = json!([{ "paths": ["."], "reason": "later" }]);
+            project.publish(json!({ "commits": [next("c", &["c"]), commit], "excluded": excluded }));
+            let commits = project.plan()["commits"].take();
+            assert_eq!([&commits[0]["message"], &commits[1]["message"]], ["c", expected]);
+        }
+    }
+}
+
+fn with_secret() -> Project {
+    let mut project = Project::new(&[("a", "0\n"), ("notes", "0\n"), (".gitignore", ".env.local\n")]);
+    ["a", "notes", ".env", ".env.local"].iter().for_each(|name| project.write(name, "1\n"));
+    project.publish_paths(&["a"]);
+    project
+}
+
+#[test]
+fn what_is_left_uncommitted_stays_so_whatever_a_hook_stages() {
+    let amend = "[ -e ../once ] || { touch ../once; git add .env; git commit -q --amend --no-edit; }";
+    for (hook, script, kept_out) in [
+        ("pre-commit", "git add .env", ".env"),
+        ("pre-commit", "git add -A", ".env, notes"),
+        ("pre-commit", "git add -f .env.local", ".env.local"),
+        ("prepare-commit-msg", "git add .env", ".env"),
+        ("commit-msg", "git add .env", ".env"),
+        ("post-commit", amend, ".env"),
+    ] {
+        let mut project = with_secret();
+        project.hook(hook, script);
+        let report = project.run(1);
+        assert_has(&report, "is completed");
+        assert_has(&report, &format!("that was undone: {kept_out}."));
+        assert_eq!(project.git("show --name-only --format="), "a\n", "{hook}: {script}");
+        assert_eq!(project.git("status --porcelain"), " M notes\n?? .env\n", "{hook}: {script}");
+    }
+}
+
+#[test]
+fn a_secret_that_a_hook_commits_by_itself_is_not_shown_as_uncommitted() {
+    let mut project = with_secret();
+    project
+        .hook("post-commit", "[ -e ../once ] || { touch ../once; git add -N .env; git commit -qa --amend --no-edit; }");
+    project.run(1);
+    let plan = project.plan();
+    assert_eq!(json!([plan["state"], plan["secrets"], plan["excluded"]]), json!(["failed", [".env"], []]));
 }

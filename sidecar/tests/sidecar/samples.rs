@@ -46,3 +46,12 @@ fn the_guards_of_an_old_recording_are_compared_by_their_decisions() {
         disk.run(&["replay", "../calls.jsonl"]).expect(differences, &[&counts]);
     }
 }
+
+#[test]
+fn a_plan_that_kept_a_hooks_file_out_opens() {
+    let (disk, session) = (Scratch::new(), "session-git-commit-1");
+    let stored = format!("home/.dsh/commit-agent/plans/{}/plan.json", dsh_sidecar::files::text::digest(session));
+    disk.write(stored, include_str!("../../../tests/formats/commit-plan-kept-out-v1.json"));
+    let plan = disk.serve().call("commit/plan", json!({ "session": session, "config": {} }))["plan"].take();
+    assert_eq!(json!([plan["state"], plan["keptOut"]]), json!(["completed", [".env"]]));
+}
