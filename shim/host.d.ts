@@ -217,6 +217,7 @@ export interface AgentRegistry {
 
 export interface SessionController {
   resolveAgent(id: string): Promise<{ agent?: Agent }>
+  list(request: object): Promise<{ items: { sessionId: string; blank: boolean }[] }>
 }
 
 export interface AgentPresets {
@@ -274,6 +275,11 @@ export interface Services {
   sessionController: SessionController
   sessionPersistence: {
     stat(id: string, options: { signal: AbortSignal }): Promise<{ header: SessionHeader } | undefined>
+    list(): Promise<{ header: SessionHeader }[]>
+    open(
+      id: string,
+      access: 'read',
+    ): Promise<{ read(): Promise<{ events: { type: string }[] }>; close(): Promise<void> }>
     locate?(header: SessionHeader): { path: string } | undefined
   }
   systemPrompt: {

@@ -5,7 +5,7 @@ type Routed = 'envs/list' | 'envs/get' | 'envs/set' | 'envs/clear' | 'envs/defau
 /** The shim turns the session's id into its facts. */
 type BySessionId = {
   [M in Routed]: {
-    params: Omit<Methods[M]['params'], keyof EnvScope | 'openSessions'> & { sessionId: string }
+    params: Omit<Methods[M]['params'], keyof EnvScope | 'startedSessions'> & { sessionId: string }
     result: Methods[M]['result']
   }
 }

@@ -21,7 +21,7 @@ export const messages = defineMessages(
     removeDefault: 'Remove default',
     defaultFrom: (folder: string) => `It comes from ${folder}. Removing it here leaves it in place there.`,
     keptChats: (count: number) =>
-      count === 1 ? '1 other open chat keeps what it had.' : `${count} other open chats keep what they had.`,
+      count === 1 ? '1 other chat keeps what it had.' : `${count} other chats keep what they had.`,
     path: 'Path of an environment or interpreter',
     add: 'Add',
     pinned: 'Added paths',
@@ -54,7 +54,7 @@ export const messages = defineMessages(
     useDefault: '使用默认',
     removeDefault: '移除默认',
     defaultFrom: (folder) => `它来自 ${folder}。在此移除不会影响那里的默认。`,
-    keptChats: (count) => `其他 ${count} 个已打开的对话保持原有环境。`,
+    keptChats: (count) => `其他 ${count} 个对话保持原有环境。`,
     path: '环境或解释器的路径',
     add: '添加',
     pinned: '已添加的路径',

@@ -9,8 +9,12 @@ import { SessionFacts } from './session-facts.js'
 /** @import { CallOptions } from '../sidecar/connection.js' */
 /** @import { RowConfig } from '../settings.js' */
 
-/** These can change the workspace's default, which must not change the other open chats. */
-const NEED_OPEN_SESSIONS = new Set(['envs/default', 'envs/command'])
+/**
+ * Whether a call may change the workspace's default, which must not change other chats. Listing them reads the disk.
+ * @param {string} method
+ * @param {{ input?: string }} params
+ */
+const mayChangeDefault = (method, { input = '' }) => method === 'envs/default' || /^\s*default/i.test(input)
 
 export class Backend {
   #config
@@ -53,8 +57,8 @@ export class Backend {
    */
   async call(method, sessionId, params, options) {
     const session = await this.#sessions.describe(sessionId)
-    const openSessions = NEED_OPEN_SESSIONS.has(method) ? await this.#sessions.underWay() : undefined
-    const facts = { session, openSessions, config: this.config }
+    const startedSessions = mayChangeDefault(method, params) ? await this.#sessions.started() : undefined
+    const facts = { session, startedSessions, config: this.config }
     return this.sidecar.call(method, /** @type {Methods[Name]['params']} */ ({ ...params, ...facts }), options)
   }
 }

@@ -40,12 +40,49 @@ export class SessionFacts {
     }
   }
 
-  /** The open chats in which something has been said. A subagent follows its chat. */
-  underWay() {
-    const sessions = (this.#ctx.get('agents')?.list() ?? []).map((agent) => agent.session)
-    const chats = sessions.filter((session) => session.header.origin !== 'subagent')
-    const started = chats.filter((session) => session.deriveMessages().some(({ role }) => role === 'assistant'))
-    return Promise.all(started.map((session) => this.describe(session.id)))
+  /**
+   * The chats in which something has been said, also those that are closed. A subagent follows its chat.
+   * @returns {Promise<EnvSession[]>}
+   */
+  async started() {
+    const [stored = [], listed] = await Promise.all([
+      this.#ctx.get('sessionPersistence')?.list(),
+      // The web app keeps a blank chat on disk, and opens it again as the next new one.
+      this.#ctx.get('sessionController')?.list({}),
+    ])
+    const headers = new Map(stored.map(({ header }) => [header.id, header]))
+    const live = (this.#ctx.get('agents')?.list() ?? []).map((agent) => agent.session)
+    const blank = new Set()
+    for (const session of live) {
+      headers.set(session.id, session.header)
+      if (!session.deriveMessages().some(({ role }) => role === 'assistant')) blank.add(session.id)
+    }
+    // dsh's list comes from a cache, which can lack a chat's last turn.
+    for (const { sessionId } of listed?.items.filter((item) => item.blank) ?? []) {
+      const isClosed = !live.some(({ id }) => id === sessionId)
+      if (isClosed && (await this.#isLogBlank(sessionId))) blank.add(sessionId)
+    }
+    const chats = [...headers.values()].filter(({ id, origin }) => origin !== 'subagent' && !blank.has(id))
+    const describe = async (/** @type {SessionHeader} */ header) => ({
+      id: header.id,
+      workspace: header.cwd,
+      ancestors: await this.#readAncestors(header, undefined, headers),
+    })
+    return Promise.all(chats.map(describe))
+  }
+
+  /**
+   * A log that cannot be read may hold a chat, which must keep its environment.
+   * @param {string} id
+   */
+  async #isLogBlank(id) {
+    try {
+      const log = await this.#ctx.get('sessionPersistence')?.open(id, 'read')
+      const read = await log?.read().finally(() => log.close())
+      return read?.events.every(({ type }) => type !== 'turn/start')
+    } catch {
+      return false
+    }
   }
 
   /**
@@ -81,16 +118,17 @@ export class SessionFacts {
   /**
    * @param {SessionHeader} header
    * @param {Session | undefined} live
+   * @param {Map<string, SessionHeader>} [known] headers that need not be read again
    * @returns {Promise<string[]>}
    */
-  async #readAncestors(header, live) {
+  async #readAncestors(header, live, known) {
     /** @type {string[]} */
     const ids = []
     try {
       let id = header.parentSession
       while (id && ids.length < MAX_ANCESTORS) {
         ids.push(id)
-        id = (await this.#header(id))?.parentSession
+        id = (known?.get(id) ?? (await this.#header(id)))?.parentSession
       }
       if (live) this.#ancestors.set(live, ids)
     } catch (error) {

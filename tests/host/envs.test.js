@@ -212,7 +212,7 @@ test('a new default leaves the open chats as they were, and reaches a blank one'
   const [open, blank, saving] = await Promise.all([1, 2, 3].map(() => host.session({ cwd })))
   await open.send('hello')
   await saving.command(`/env python=${plain}`)
-  assert.match((await saving.command('/env default')).text, /1 other open chat keeps what it had/)
+  assert.match((await saving.command('/env default')).text, /1 other chat keeps what it had/)
   assert.equal(await run(open, 'echo "[$DSH_ENV_PYTHON]"'), '[]')
   assert.equal(await run(blank, PRINT_PREFIX), plain)
 })
@@ -287,6 +287,27 @@ test('after a restart it holds, also through closed ancestors', async () => {
   // dsh sends the whole runtime context again when any part of it has changed.
   const blocks = session.requests.at(-1).text.match(new RegExp(`${HEADING}\n.*`, 'g'))
   assert.equal(new Set(blocks).size, 1)
+})
+
+test('after a restart, a new default leaves the earlier chats as they were, and reaches a blank one', async () => {
+  const cwd = host.project()
+  async function saveDefault(prefix) {
+    const saving = await sessionWith(prefix, { cwd })
+    return (await saving.command('/env default')).text
+  }
+  const hadNone = await host.session({ cwd })
+  await hadNone.send('hello')
+  await saveDefault(plain)
+  const [hadPlain, blank] = await Promise.all([1, 2].map(() => host.session({ cwd })))
+  assert.equal(await run(hadPlain, PRINT_PREFIX), plain)
+  await host.restart()
+
+  const other = makeVenv(path.join(cwd, '.venv'))
+  const answer = await saveDefault(other)
+  assert.equal(await run(hadPlain, PRINT_PREFIX), plain)
+  assert.equal(await run(hadNone, 'echo "[$DSH_ENV_PYTHON]"'), '[]')
+  assert.equal(await run(blank, PRINT_PREFIX), other)
+  assert.match(answer, /1 other chat keeps what it had/)
 })
 
 test("dsh headless uses the workspace's default", async () => {

@@ -56,9 +56,9 @@ pub struct EnvCommandParams {
     scope: EnvScope,
     /// What follows `/env`.
     input: String,
-    /// The other chats that are under way. They keep their environments when the default changes.
+    /// The other chats that have begun, open or closed. They keep their environments when the default changes.
     #[serde(default)]
-    open_sessions: Vec<EnvSession>,
+    started_sessions: Vec<EnvSession>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -70,7 +70,7 @@ pub fn run(params: EnvCommandParams, cancel: &Cancel) -> Result<EnvCommandResult
     Ok(EnvCommandResult { text: answer(&params, cancel)? })
 }
 
-fn answer(EnvCommandParams { scope, input, open_sessions }: &EnvCommandParams, cancel: &Cancel) -> Result<Message> {
+fn answer(EnvCommandParams { scope, input, started_sessions }: &EnvCommandParams, cancel: &Cancel) -> Result<Message> {
     let (input, session) = (input.trim(), &scope.session);
     let (verb, rest) = input.split_once(char::is_whitespace).map_or((input, ""), |(verb, rest)| (verb, rest.trim()));
     let list = |refresh| discover::list(scope, refresh, cancel);
@@ -90,8 +90,8 @@ fn answer(EnvCommandParams { scope, input, open_sessions }: &EnvCommandParams, c
         }
         ("wsl", "") => table(list(true), |listed| listed.is_of("wsl")),
         ("clear", "") => show(&selection::clear(session)?),
-        ("default", "") => change_default(session, true, open_sessions)?,
-        ("default", rest) if rest.eq_ignore_ascii_case("clear") => change_default(session, false, open_sessions)?,
+        ("default", "") => change_default(session, true, started_sessions)?,
+        ("default", rest) if rest.eq_ignore_ascii_case("clear") => change_default(session, false, started_sessions)?,
         ("add" | "pin", path) => {
             let id = choose::pin(session, path)?;
             let pinned = table(list(false), |listed| listed.pin.is_some() && listed.environment.id == id);
@@ -105,18 +105,18 @@ fn answer(EnvCommandParams { scope, input, open_sessions }: &EnvCommandParams, c
     })
 }
 
-fn change_default(session: &EnvSession, save: bool, open: &[EnvSession]) -> Result<Message> {
-    let result = selection::set_default(session, save, open)?;
+fn change_default(session: &EnvSession, save: bool, started: &[EnvSession]) -> Result<Message> {
+    let result = selection::set_default(session, save, started)?;
     let text = show(&result.status);
     Ok(match result.kept_sessions {
         0 => text,
         1 => message!(
-            "{text}\n1 other open chat keeps what it had; /env clear there takes the default.",
-            "{text}\n另有 1 个已打开的对话保持原样；在其中运行 /env clear 即可改用默认值。"
+            "{text}\n1 other chat keeps what it had; /env clear there takes the default.",
+            "{text}\n另有 1 个对话保持原样；在其中运行 /env clear 即可改用默认值。"
         ),
         count => message!(
-            "{text}\n{count} other open chats keep what they had; /env clear there takes the default.",
-            "{text}\n另有 {count} 个已打开的对话保持原样；在其中运行 /env clear 即可改用默认值。"
+            "{text}\n{count} other chats keep what they had; /env clear there takes the default.",
+            "{text}\n另有 {count} 个对话保持原样；在其中运行 /env clear 即可改用默认值。"
         ),
     })
 }

@@ -51,13 +51,13 @@ pub struct EnvDefaultParams {
     scope: EnvScope,
     /// False removes the default.
     save: bool,
-    /// The other chats that are under way. They keep the environments that they have.
+    /// The other chats that have begun, open or closed. They keep the environments that they have.
     #[serde(default)]
-    open_sessions: Vec<EnvSession>,
+    started_sessions: Vec<EnvSession>,
 }
 
 pub fn set_default(params: EnvDefaultParams) -> Result<EnvDefaultResult> {
-    selection::set_default(&params.scope.session, params.save, &params.open_sessions)
+    selection::set_default(&params.scope.session, params.save, &params.started_sessions)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -87,7 +87,7 @@ pub struct EnvStatus {
 pub struct EnvDefaultResult {
     #[serde(flatten)]
     pub status: EnvStatus,
-    /// How many open chats would have changed, and keep what they had.
+    /// How many other chats would have changed, and keep what they had.
     pub kept_sessions: usize,
 }
 
@@ -244,8 +244,8 @@ pub fn clear(session: &EnvSession) -> Result<EnvStatus> {
 
 /// Saves what the session shows as its workspace's default, or removes that default.
 ///
-/// No other folder's default is touched. Each of the `open` sessions that would change keeps what it has, as its own.
-pub fn set_default(session: &EnvSession, save: bool, open: &[EnvSession]) -> Result<EnvDefaultResult> {
+/// No other folder's default is touched. Each of the `started` sessions that would change keeps what it has, as its own.
+pub fn set_default(session: &EnvSession, save: bool, started: &[EnvSession]) -> Result<EnvDefaultResult> {
     let no_folder = message!("This session has no folder to keep a default for.", "此会话没有可保存默认环境的目录。");
     let workspace = session.real_workspace().ok_or_else(|| Failure::new(ErrorCode::NoWorkspace, no_folder))?;
     let workspace = path_text(&workspace);
@@ -270,7 +270,7 @@ pub fn set_default(session: &EnvSession, save: bool, open: &[EnvSession]) -> Res
 
         let after: Defaults = serde_json::from_str(&json.to_string()).unwrap_or_default();
         let mut opted_out = before.opted_out.clone();
-        for other in open.iter().filter(|other| other.id != session.id) {
+        for other in started.iter().filter(|other| other.id != session.id) {
             let had = shown(other, &before);
             if had == shown(other, &after) {
                 continue;

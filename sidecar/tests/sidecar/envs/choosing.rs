@@ -194,7 +194,7 @@ fn open_chats_keep_what_they_have_when_the_default_changes() {
     for (newly_open, typed) in [("had none", "python=.venv"), ("had venv", "python=single cell")] {
         open.push(chat(&world, newly_open, "project"));
         world.env(typed);
-        let result = world.try_call("default", json!({ "save": true, "openSessions": open })).unwrap();
+        let result = world.try_call("default", json!({ "save": true, "startedSessions": open })).unwrap();
         assert_eq!(result["keptSessions"], 1);
     }
     for (id, expected) in [("had none", ""), ("had venv", "@/project/.venv"), ("new", SINGLE_CELL)] {
