@@ -224,6 +224,9 @@ export type InjectReason =
       kind: string
     }
   | {
+      code: 'readme'
+    }
+  | {
       code: 'bad-pattern'
       pattern: string
       problem: string
@@ -261,6 +264,9 @@ export type InjectReason =
     }
   | {
       code: 'listed-by-entry'
+    }
+  | {
+      code: 'guard-only'
     }
   | {
       code: 'in-system-block'
@@ -658,6 +664,11 @@ export type SetupChoice =
   | {
       action: 'switch'
       id: string
+      on: boolean
+    }
+  | {
+      action: 'loadFolder'
+      folder: string
       on: boolean
     }
 /**
@@ -1915,6 +1926,10 @@ export interface InjectReport {
   sizeWarning?: string | null
   costs: InjectCosts
   unloadedFolders: UnloadedFolder[]
+  /**
+   * The rule folders, such as `.cursor/rules`, that the user has loaded for this project alone.
+   */
+  loadedFolders?: string[]
   repeatedEntries: RepeatedEntry[]
   /**
    * A new session would get another system block than this one has.
@@ -1962,6 +1977,10 @@ export interface InjectFile {
    * The item of `exclude` that would switch off this file alone. Null where that makes no sense.
    */
   excludeGlob?: string | null
+  /**
+   * Its switch for this project. Absent outside a project, and for a file that an entry names.
+   */
+  switch?: FileSwitch | null
 }
 /**
  * The triggers of an entry or of a rule's header. Any one of them is enough.
@@ -1996,6 +2015,13 @@ export interface RuleReading {
   commands: string[]
   description?: string | null
   audience: Audience
+}
+export interface FileSwitch {
+  /**
+   * For the choice `switch` of `project/choose`.
+   */
+  id: string
+  isOn: boolean
 }
 /**
  * A file that dsh loads at the session's start.
@@ -2709,6 +2735,10 @@ export interface CommitPlan {
   commits: CommitEntry[]
   excluded: CommitExclusion[]
   /**
+   * Excluded or secret files that a hook staged, and that were taken out again.
+   */
+  keptOut: string[]
+  /**
    * Files in its commits that look like secrets.
    */
   secrets: string[]
@@ -3010,9 +3040,9 @@ export interface EnvDefaultParams {
    */
   save: boolean
   /**
-   * The other chats that are under way. They keep the environments that they have.
+   * The other chats that have begun, open or closed. They keep the environments that they have.
    */
-  openSessions?: EnvSession[]
+  startedSessions?: EnvSession[]
 }
 export interface EnvDefaultResult {
   /**
@@ -3038,7 +3068,7 @@ export interface EnvDefaultResult {
   isDefault: boolean
   warnings: string[]
   /**
-   * How many open chats would have changed, and keep what they had.
+   * How many other chats would have changed, and keep what they had.
    */
   keptSessions: number
 }
@@ -3055,9 +3085,9 @@ export interface EnvCommandParams {
    */
   input: string
   /**
-   * The other chats that are under way. They keep their environments when the default changes.
+   * The other chats that have begun, open or closed. They keep their environments when the default changes.
    */
-  openSessions?: EnvSession[]
+  startedSessions?: EnvSession[]
 }
 export interface EnvCommandResult {
   text: string
@@ -3932,6 +3962,8 @@ export interface McpServer {
 }
 /**
  * What the page shows and edits, as it is written: `~` and `${VAR}` are not expanded.
+ *
+ * The fields of the transport that is not in use hold what a change back would bring into use.
  */
 export interface McpSettings {
   transport: McpTransport
@@ -4072,11 +4104,11 @@ export interface McpPasteParams {
    */
   name?: string | null
   /**
-   * Replace servers of the same names. What is switched off stays off, and the values in `env` and `headers` stay.
+   * Replace servers of the same names. What is switched off stays off, and the user's values stay.
    */
   replace?: boolean
   /**
-   * With `replace`: a pasted value in `env` or `headers` overwrites the stored one.
+   * With `replace`: a pasted value overwrites the stored one.
    */
   replaceSecrets?: boolean
 }

@@ -1171,7 +1171,8 @@ function isComposing(event) {
 }
 function useDraft(value, onCommit) {
   const [draft, setDraft] = (0, import_react10.useState)();
-  useLeaveWarning(draft !== void 0 && draft !== value);
+  const isUnsaved = draft !== void 0 && draft !== value;
+  useLeaveWarning(isUnsaved);
   const commit = (text = draft) => {
     const refused = text !== void 0 && text !== value && onCommit(text) === false;
     setDraft(refused ? text : void 0);
@@ -1179,6 +1180,8 @@ function useDraft(value, onCommit) {
   const latestCommit = (0, import_react10.useRef)(commit);
   (0, import_react10.useEffect)(() => void (latestCommit.current = commit));
   (0, import_react10.useEffect)(() => () => latestCommit.current(), []);
+  const whileTyping = (0, import_react10.useContext)(WhileTyping);
+  (0, import_react10.useEffect)(() => isUnsaved ? whileTyping?.() : void 0, [isUnsaved, whileTyping]);
   function onKeyDown(event) {
     if (isComposing(event)) return;
     if (event.key === "Enter") commit();
@@ -1207,7 +1210,7 @@ function DraftField({ value, onCommit, validate, ...field }) {
     problem && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
   ] });
 }
-var import_react10, import_jsx_runtime15;
+var import_react10, import_jsx_runtime15, WhileTyping;
 var init_TextField = __esm({
   "client/ui/TextField.tsx"() {
     "use strict";
@@ -1215,6 +1218,7 @@ var init_TextField = __esm({
     init_unsaved();
     init_format();
     import_jsx_runtime15 = require("react/jsx-runtime");
+    WhileTyping = (0, import_react10.createContext)(void 0);
   }
 });
 
@@ -1409,13 +1413,29 @@ var init_ScopePicker = __esm({
 });
 
 // client/ui/SecretField.tsx
-function SecretField({ rows, ...field }) {
+function SecretField(field) {
   const t = useText(messages2);
   const [isShown, setShown] = (0, import_react12.useState)(false);
+  const [tookLines, setTookLines] = (0, import_react12.useState)(false);
+  function takeLines(event, data) {
+    const text = data.getData("text/plain").replaceAll("\r\n", "\n");
+    if (!text.trim().includes("\n")) return;
+    event.preventDefault();
+    const { value, selectionStart, selectionEnd } = event.currentTarget;
+    field.onChange(value.slice(0, selectionStart ?? 0) + text + value.slice(selectionEnd ?? value.length));
+    setTookLines(true);
+  }
   return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "pfi-secret", "data-masked": !isShown || void 0, children: [
-    rows ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextArea, { mono: true, rows, ...field }) : (
-      // "new-password" stops the browser from filling in a saved login.
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextField, { mono: true, type: isShown ? "text" : "password", autoComplete: "new-password", ...field })
+    tookLines || field.value.includes("\n") ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(TextArea, { mono: true, rows: 4, autoFocus: tookLines, ...field }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      TextField,
+      {
+        mono: true,
+        type: isShown ? "text" : "password",
+        autoComplete: "new-password",
+        onPaste: (event) => takeLines(event, event.clipboardData),
+        onDrop: (event) => takeLines(event, event.dataTransfer),
+        ...field
+      }
     ),
     /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(IconButton, { icon: "eye", label: t.showSecret, "aria-pressed": isShown, onClick: () => setShown(!isShown) })
   ] });
@@ -1663,12 +1683,13 @@ var init_dock2 = __esm({
 });
 
 // client/project/changes.ts
-var choicesMade;
+var choicesMade, announceChoice;
 var init_changes = __esm({
   "client/project/changes.ts"() {
     "use strict";
     init_core();
     choicesMade = new Store(0);
+    announceChoice = () => choicesMade.set(choicesMade.getSnapshot() + 1);
   }
 });
 
@@ -2089,7 +2110,7 @@ function apply6(ctx) {
   addPluginsTab(ctx, { id: "project", order: 10, label: () => currentText(messages5).title }, ProjectTab);
   addToDock(ctx, { id: "prompt-file-injector-project", order: 5 }, Offer);
   ctx.on("command/executed", (_sessionId, name) => {
-    if (name === "project") choicesMade.set(choicesMade.getSnapshot() + 1);
+    if (name === "project") announceChoice();
   });
 }
 var inject6;
@@ -2136,7 +2157,7 @@ var init_messages4 = __esm({
         useDefault: "Use default",
         removeDefault: "Remove default",
         defaultFrom: (folder) => `It comes from ${folder}. Removing it here leaves it in place there.`,
-        keptChats: (count2) => count2 === 1 ? "1 other open chat keeps what it had." : `${count2} other open chats keep what they had.`,
+        keptChats: (count2) => count2 === 1 ? "1 other chat keeps what it had." : `${count2} other chats keep what they had.`,
         path: "Path of an environment or interpreter",
         add: "Add",
         pinned: "Added paths",
@@ -2169,7 +2190,7 @@ var init_messages4 = __esm({
         useDefault: "使用默认",
         removeDefault: "移除默认",
         defaultFrom: (folder) => `它来自 ${folder}。在此移除不会影响那里的默认。`,
-        keptChats: (count2) => `其他 ${count2} 个已打开的对话保持原有环境。`,
+        keptChats: (count2) => `其他 ${count2} 个对话保持原有环境。`,
         path: "环境或解释器的路径",
         add: "添加",
         pinned: "已添加的路径",
@@ -3780,6 +3801,7 @@ var init_editor = __esm({
       /** dsh's snapshot lags behind our own write; until it has this revision, it is old. */
       #awaitedRevision = 0;
       #nextRowId = 0;
+      #holds = 0;
       constructor(ctx) {
         this.#form = ctx.configForms.get(ROW_ID);
       }
@@ -3792,6 +3814,17 @@ var init_editor = __esm({
           stopWarning();
         };
       }
+      /**
+       * Keeps the rows as they are while a field holds typed text. That text is then merged as a change of the row that the
+       * user saw, so a row that was renamed or removed elsewhere is asked about.
+       */
+      hold = () => {
+        this.#holds++;
+        return () => {
+          this.#holds--;
+          this.#followHost();
+        };
+      };
       set(change) {
         this.#edit((draft) => ({ ...draft, settings: { ...draft.settings, ...change } }));
       }
@@ -3846,21 +3879,25 @@ var init_editor = __esm({
       #followHost() {
         const { status, writable, value, revision = 0 } = this.#form.getSnapshot();
         const { saving, refusal } = this.#current;
-        if (!value || saving || refusal || revision < this.#awaitedRevision) return this.#update({ status, writable });
+        const isBusy = saving || refusal || this.#holds > 0;
+        if (!value || isBusy || revision < this.#awaitedRevision) return this.#update({ status, writable });
         const { entries, ...settings } = value;
         const draft = { settings, rows: this.#rowsFor(entries.map(tidy)) };
         this.#base = draft;
         this.#awaitedRevision = 0;
         this.#update({ status, writable, draft: isSame(draft, this.#current.draft) ? this.#current.draft : draft });
       }
-      /** An entry that is still there keeps its row, and with it the focus and whatever is being typed. */
+      /** An entry that is still there keeps its row, and with it the focus. Of rows with one path, an unchanged one is first. */
       #rowsFor(entries) {
         const unclaimed = [...this.#current.draft?.rows ?? []];
-        return entries.map((entry) => {
-          const index = unclaimed.findIndex((row2) => row2.entry.path === entry.path);
-          const [row] = index < 0 ? [] : unclaimed.splice(index, 1);
-          return row && isSame(row.entry, entry) ? row : { id: row?.id ?? this.#nextRowId++, entry };
-        });
+        const claim = (fits) => {
+          const index = unclaimed.findIndex((row) => fits(row.entry));
+          return index < 0 ? void 0 : unclaimed.splice(index, 1)[0];
+        };
+        const unchanged = entries.map((entry) => claim((other) => isSame(other, entry)));
+        return entries.map(
+          (entry, index) => unchanged[index] ?? { id: claim((other) => other.path === entry.path)?.id ?? this.#nextRowId++, entry }
+        );
       }
       async #save(prefer) {
         if (this.#current.saving) return;
@@ -3904,6 +3941,7 @@ function useRefresh({ loading, reload }) {
       window.removeEventListener("focus", reload);
     };
   }, [loading, reload]);
+  (0, import_react27.useEffect)(() => choicesMade.subscribe(reload), [reload]);
 }
 function useReport(draft, workspaceId) {
   const params = { workspaceId, config: configOf(draft) };
@@ -3945,6 +3983,7 @@ var init_report = __esm({
     "use strict";
     import_react27 = require("react");
     init_core();
+    init_changes();
     init_editor();
     SETTLE_MS = 200;
     REFRESH_MS2 = 5e3;
@@ -4290,7 +4329,7 @@ var init_messages9 = __esm({
         warnTokens: "Warn above (tokens)",
         exclude: "Files that are never sent",
         keyInFile: (key) => `In cordis.patch.yml: ${key}`,
-        sendFile: (path) => `Send ${path}`,
+        sendFile: (path) => `Send ${path} in this project`,
         allowedRoots: "Folders that links and imports may reach",
         rowOff: "File injection is switched off. Switch it on under Components below to edit its settings.",
         readOnly: "These settings are read-only in this profile.",
@@ -4317,10 +4356,11 @@ var init_messages9 = __esm({
         dshFiles: (count2) => `Besides these, dsh loads its own instruction files: ≈ ${count2} tokens`,
         nothingSent: "Nothing would be sent.",
         unloaded: "Rule folders that nothing loads",
-        offer: (tool) => `${tool} rules. Once loaded, each is sent when its header says so.`,
+        offer: (tool) => `${tool} rules. Once loaded, each is sent in this project when its header says so.`,
         ownRules: "From the project’s rule folders",
         load: "Load",
         loadFolder: (path) => `Load ${path}`,
+        unloadFolder: (path) => `Unload ${path}`,
         fileCount: (count2) => count2 === 1 ? "1 file" : `${count2} files`,
         showAll: (count2) => `Show all ${count2}`,
         warnings: (count2) => count2 === 1 ? "1 warning" : `${count2} warnings`,
@@ -4415,7 +4455,7 @@ var init_messages9 = __esm({
         warnTokens: "超过多少 token 时提醒",
         exclude: "从不发送的文件",
         keyInFile: (key) => `在 cordis.patch.yml 中：${key}`,
-        sendFile: (path) => `发送 ${path}`,
+        sendFile: (path) => `在此项目中发送 ${path}`,
         allowedRoots: "链接和导入还可访问的文件夹",
         rowOff: "文件注入已关闭。请在下方的组件列表中开启后再编辑设置。",
         readOnly: "在当前配置中，这些设置为只读。",
@@ -4437,10 +4477,11 @@ var init_messages9 = __esm({
         dshFiles: (count2) => `此外，dsh 还会加载自己的指令文件：约 ${count2} token`,
         nothingSent: "不会发送任何内容。",
         unloaded: "尚未加载的规则文件夹",
-        offer: (tool) => `${tool} 规则。加载后，每条规则按其文件头的设定发送。`,
+        offer: (tool) => `${tool} 规则。加载后，每条规则仅在此项目中按其文件头的设定发送。`,
         ownRules: "来自项目的规则文件夹",
         load: "加载",
         loadFolder: (path) => `加载 ${path}`,
+        unloadFolder: (path) => `不再加载 ${path}`,
         fileCount: (count2) => `${count2} 个文件`,
         showAll: (count2) => `显示全部 ${count2} 个`,
         warnings: (count2) => `${count2} 条警告`,
@@ -4508,21 +4549,19 @@ function FileNotes({ file: { header, importedBy, warnings } }) {
     warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { tone: "warning", children: short(warning) }, warning))
   ] });
 }
-function FileSwitch({ file: { path, why, excludeGlob } }) {
+function FileSwitch({ file: { path, why, switch: own } }) {
   const t = useText(messages11);
   const short = useShorten();
-  const exclusions = (0, import_react30.useContext)(Exclusions);
-  if (!exclusions || !excludeGlob) return null;
-  const { globs, onChange } = exclusions;
-  const isListed = globs.includes(excludeGlob);
-  const isExcludedOtherwise = why?.code === "excluded" && why.glob !== excludeGlob;
+  const choose = (0, import_react30.useContext)(Choose);
+  if (!choose || !own) return null;
+  const isExcluded = why?.code === "excluded";
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
     Switch,
     {
       label: t.sendFile(short(path)),
-      checked: !isListed && !isExcludedOtherwise,
-      disabled: isExcludedOtherwise,
-      onChange: (isOn) => onChange(isOn ? globs.filter((glob) => glob !== excludeGlob) : [...globs, excludeGlob])
+      checked: own.isOn && !isExcluded,
+      disabled: isExcluded,
+      onChange: (on) => choose({ action: "switch", id: own.id, on })
     }
   );
 }
@@ -4561,7 +4600,7 @@ function CarriedList({ files }) {
     /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StatusDot, { tone: file.isWithdrawn ? "neutral" : "success", children: short([t.modes[file.mode], ...file.notes].join(" · ")) })
   ] }) });
 }
-var import_react30, import_jsx_runtime40, SHOWN_AT_FIRST2, BaseFolder, capitalise, Exclusions;
+var import_react30, import_jsx_runtime40, SHOWN_AT_FIRST2, BaseFolder, capitalise, Choose;
 var init_FileList = __esm({
   "client/inject/FileList.tsx"() {
     "use strict";
@@ -4573,7 +4612,7 @@ var init_FileList = __esm({
     SHOWN_AT_FIRST2 = 30;
     BaseFolder = (0, import_react30.createContext)(void 0);
     capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-    Exclusions = (0, import_react30.createContext)(void 0);
+    Choose = (0, import_react30.createContext)(void 0);
   }
 });
 
@@ -4911,7 +4950,8 @@ function FileGroup({ files, children }) {
 function EntryStatus({ entry, files = [], children }) {
   const t = useText(messages11);
   const [file] = files;
-  const isGroup = files.length > 1 || file?.bytes > 0 && lastName(file.path) !== lastName(entry.path ?? "");
+  const hasText = file?.bytes > 0 || Boolean(file?.switch);
+  const isGroup = files.length > 1 || hasText && lastName(file.path) !== lastName(entry.path ?? "");
   if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileGroup, { files, children });
   return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "pfi-entry-status", children: [
@@ -5285,17 +5325,18 @@ function Warnings({ warnings }) {
   if (!warnings.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Note, { children: short(warning) }, warning)) });
 }
-function ProjectRules({ report }) {
+function ProjectRules({ report: { files: all, loadedFolders = [] } }) {
   const t = useText(messages11);
-  const files = report.files.filter((file) => file.entry === null);
-  if (!files.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.ownRules, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileGroup, { files }) });
+  const choose = (0, import_react35.useContext)(Choose);
+  const files = all.filter((file) => file.entry === null);
+  if (!files.length && !loadedFolders.length) return null;
+  const unloadButtons = loadedFolders.map((folder) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", onClick: () => choose?.({ action: "loadFolder", folder, on: false }), children: t.unloadFolder(folder) }, folder));
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.ownRules, actions: unloadButtons, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileGroup, { files }) });
 }
-function UnloadedFolders({ report, rows, onLoad }) {
+function UnloadedFolders({ report: { unloadedFolders: folders } }) {
   const t = useText(messages11);
   const short = useShorten();
-  const listed = new Set(rows.map(({ entry }) => entry.mode !== "agents" && !entry.workspaceId && entry.path));
-  const folders = report.unloadedFolders.filter((folder) => !listed.has(folder.entry));
+  const choose = (0, import_react35.useContext)(Choose);
   const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))];
   if (!offers.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
@@ -5303,15 +5344,24 @@ function UnloadedFolders({ report, rows, onLoad }) {
     {
       title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
       description: t.offer(TOOL_NAMES[dialect]),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", "aria-label": t.loadFolder(path), onClick: () => onLoad({ path, mode: "whenNeeded" }), children: t.load })
+      actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        Button,
+        {
+          size: "sm",
+          "aria-label": t.loadFolder(path),
+          onClick: () => choose?.({ action: "loadFolder", folder: path, on: true }),
+          children: t.load
+        }
+      )
     },
     path
   )) }) });
 }
-var import_jsx_runtime49;
+var import_react35, import_jsx_runtime49;
 var init_Findings = __esm({
   "client/inject/Findings.tsx"() {
     "use strict";
+    import_react35 = require("react");
     init_core();
     init_ui();
     init_EntryStatus();
@@ -5533,15 +5583,17 @@ function Form({ editor, state, draft }) {
   const [firstWorkspace] = useWorkspaces();
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
   const { report, filesOf, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
-  const globs = draft.settings.exclude;
-  const exclusions = (0, import_react35.useMemo)(
-    () => ({ globs, onChange: (exclude) => editor.set({ exclude }) }),
-    [editor, globs]
+  const choosing = useAction();
+  const { run } = choosing;
+  const choose = (0, import_react36.useCallback)(
+    (choice) => void run(() => call("project/choose", { workspaceId, choice }).finally(announceChoice)),
+    [run, workspaceId]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Exclusions.Provider, { value: exclusions, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Choose.Provider, { value: choose, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
     state.refusal ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RefusedSave, { editor, refusal: state.refusal }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RefusedHandEdit, {}),
     !state.writable && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
     /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ErrorBanner, { error: choosing.error }),
     /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
       EntryList,
       {
@@ -5556,7 +5608,7 @@ function Form({ editor, state, draft }) {
     report && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ProjectRules, { report }),
       /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Warnings, { warnings: report.otherWarnings }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(UnloadedFolders, { report, rows: draft.rows, onLoad: (entry) => editor.addRow(entry) }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(UnloadedFolders, { report }),
       report.files.length + report.instructionFiles.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(CostSection, { report })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(GuardsSection, { workspaceId, config: configOf(draft) }),
@@ -5568,21 +5620,22 @@ function Page({ editor }) {
   const t = useText(messages11);
   const common = useText(messages2);
   const state = useStore(editor.state);
-  (0, import_react35.useEffect)(() => {
+  (0, import_react36.useEffect)(() => {
     isPageOpen.set(true);
     return () => isPageOpen.set(false);
   }, []);
   if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: "neutral", children: t.rowOff });
   if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: common.loading });
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Form, { editor, state, draft: state.draft });
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(WhileTyping.Provider, { value: editor.hold, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Form, { editor, state, draft: state.draft }) });
 }
-var import_react35, import_jsx_runtime52, isPageOpen;
+var import_react36, import_jsx_runtime52, isPageOpen;
 var init_Page = __esm({
   "client/inject/Page.tsx"() {
     "use strict";
-    import_react35 = require("react");
+    import_react36 = require("react");
     init_core();
     init_GuardsSection();
+    init_changes();
     init_StatsSection();
     init_ui();
     init_CostSection();
@@ -5786,6 +5839,7 @@ var init_messages10 = __esm({
         saveAndReview: "Save and review",
         files: (files) => count(files, "file"),
         kinds: { added: "new", deleted: "deleted", modified: "", renamed: "renamed" },
+        keptOut: "A hook staged what the plan leaves uncommitted, and that was undone",
         excluded: (files) => `Left uncommitted: ${count(files, "file")}`,
         showMore: (left) => `Show more (${left} left)`,
         withheld: "This file looks like a secret, so its content is not shown.",
@@ -5846,6 +5900,7 @@ var init_messages10 = __esm({
         saveAndReview: "保存并审阅",
         files: (files) => `${files} 个文件`,
         kinds: { added: "新增", deleted: "删除", modified: "", renamed: "重命名" },
+        keptOut: "钩子暂存了计划不提交的内容，已撤销",
         excluded: (files) => `不提交：${files} 个文件`,
         showMore: (left) => `显示更多（剩余 ${left}）`,
         withheld: "此文件疑似机密，不显示其内容。",
@@ -5903,7 +5958,7 @@ function DeclineInReview({ sessionId, review }) {
 }
 function EditMessage({ address, message }) {
   const t = useText(messages12);
-  const [draft, setDraft] = (0, import_react36.useState)();
+  const [draft, setDraft] = (0, import_react37.useState)();
   const title = t.editMessage(address.commit);
   return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
@@ -5925,11 +5980,11 @@ function EditMessage({ address, message }) {
     )
   ] });
 }
-var import_react36, import_jsx_runtime55, planChanges;
+var import_react37, import_jsx_runtime55, planChanges;
 var init_actions = __esm({
   "client/commit/actions.tsx"() {
     "use strict";
-    import_react36 = require("react");
+    import_react37 = require("react");
     init_core();
     init_ui();
     init_api3();
@@ -6015,7 +6070,7 @@ var init_sidebar = __esm({
 // client/commit/Diff.tsx
 function useSome(items, step) {
   const t = useText(messages12);
-  const [shown, setShown] = (0, import_react37.useState)(step);
+  const [shown, setShown] = (0, import_react38.useState)(step);
   const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
@@ -6034,7 +6089,7 @@ function LineCounts({ files }) {
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react37.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react38.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
   return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
@@ -6075,11 +6130,11 @@ function CommitDiff({ address, byHooks = false, subject, root }) {
     data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react37, import_jsx_runtime58, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react38, import_jsx_runtime58, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react37 = require("react");
+    import_react38 = require("react");
     init_core();
     init_ui();
     init_messages10();
@@ -6097,12 +6152,12 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const { plan, isActive = false } = data ?? {};
   const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
-  (0, import_react38.useEffect)(() => {
+  (0, import_react39.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  (0, import_react38.useEffect)(() => planChanges.subscribe(reload), [reload]);
+  (0, import_react39.useEffect)(() => planChanges.subscribe(reload), [reload]);
   if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
     /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Inline, { children: [
@@ -6122,7 +6177,7 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
       },
       `${plan.revision}:${index}`
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Exclusions2, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Exclusions, { plan }),
     plan.environment && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: t.environment(plan.environment) }),
     !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(NextStep, { sessionId, plan })
   ] });
@@ -6147,6 +6202,7 @@ function Warnings2({ plan }) {
         children: problem && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
       }
     ),
+    plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
     secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
   ] });
 }
@@ -6181,7 +6237,7 @@ function CommitRow({ address, plan, commit, canEdit }) {
     hookChanges > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Fold, { title: t.hookChanges(hookChanges), defaultOpen: STOPPED.includes(plan.state), children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(CommitDiff, { address, byHooks: true, subject, root: plan.root }) })
   ] });
 }
-function Exclusions2({ plan: { excluded } }) {
+function Exclusions({ plan: { excluded } }) {
   const t = useText(messages12);
   if (!excluded.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "pfi-commit-files", children: [
@@ -6189,11 +6245,11 @@ function Exclusions2({ plan: { excluded } }) {
     /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react38, import_jsx_runtime59, POLL_MS, STOPPED, TONES7, isAllMade, shortId;
+var import_react39, import_jsx_runtime59, POLL_MS, STOPPED, TONES7, isAllMade, shortId;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react38 = require("react");
+    import_react39 = require("react");
     init_core();
     init_ui();
     init_actions();
@@ -6501,7 +6557,7 @@ var init_messages11 = __esm({
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
   const t = useText(messages13);
-  const [place2, setPlace] = (0, import_react39.useState)(destinations[0]?.place ?? "personal");
+  const [place2, setPlace] = (0, import_react40.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
   const picker = /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
@@ -6509,9 +6565,9 @@ function usePlace(destinations) {
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react39.useState)("");
-  const [description, setDescription] = (0, import_react39.useState)("");
-  const [instructions, setInstructions] = (0, import_react39.useState)("");
+  const [name, setName] = (0, import_react40.useState)("");
+  const [description, setDescription] = (0, import_react40.useState)("");
+  const [instructions, setInstructions] = (0, import_react40.useState)("");
   return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
     FormDialog,
     {
@@ -6532,7 +6588,7 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react39.useState)("");
+  const [from, setFrom] = (0, import_react40.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
   const folder = preview.data?.folder;
   async function submit() {
@@ -6575,11 +6631,11 @@ function FolderPreview({ files, skipped }) {
     skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
   ] });
 }
-var import_react39, import_jsx_runtime63;
+var import_react40, import_jsx_runtime63;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react39 = require("react");
+    import_react40 = require("react");
     init_core();
     init_ui();
     init_messages11();
@@ -6594,7 +6650,7 @@ function Content({ skill, workspaceId }) {
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react40.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react41.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
@@ -6606,21 +6662,21 @@ function Content({ skill, workspaceId }) {
     data && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react40, import_jsx_runtime64, SkillRow;
+var import_react41, import_jsx_runtime64, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react40 = require("react");
+    import_react41 = require("react");
     init_core();
     init_ui();
     init_messages11();
     import_jsx_runtime64 = require("react/jsx-runtime");
-    SkillRow = (0, import_react40.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+    SkillRow = (0, import_react41.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
       const t = useText(messages13);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react40.useState)(false);
+      const [isOpen, setOpen] = (0, import_react41.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react40.useState)();
+      const [saved, setSaved] = (0, import_react41.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -6698,11 +6754,11 @@ function SkillsTab() {
   const t = useText(messages13);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react41.useState)("");
-  const [adding, setAdding] = (0, import_react41.useState)();
-  const [task, setTask] = (0, import_react41.useState)();
-  const [skipped, setSkipped] = (0, import_react41.useState)([]);
-  const wanted = (0, import_react41.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react42.useState)("");
+  const [adding, setAdding] = (0, import_react42.useState)();
+  const [task, setTask] = (0, import_react42.useState)();
+  const [skipped, setSkipped] = (0, import_react42.useState)([]);
+  const wanted = (0, import_react42.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
@@ -6805,11 +6861,11 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react41, import_jsx_runtime65, SOURCE_ORDER;
+var import_react42, import_jsx_runtime65, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react41 = require("react");
+    import_react42 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
@@ -7000,8 +7056,8 @@ var init_messages12 = __esm({
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
   const t = useText(messages14);
-  const [text, setText] = (0, import_react42.useState)("");
-  const [name, setName] = (0, import_react42.useState)();
+  const [text, setText] = (0, import_react43.useState)("");
+  const [name, setName] = (0, import_react43.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
@@ -7026,11 +7082,11 @@ function PasteDialog({ onChanged, onClose }) {
     }
   );
 }
-var import_react42, import_jsx_runtime66, EXAMPLE;
+var import_react43, import_jsx_runtime66, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react42 = require("react");
+    import_react43 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7062,9 +7118,16 @@ function draftOf(server) {
     secrets: { stdio: stored("stdio"), http: stored("http") }
   };
 }
+function argumentsIn(text, stored) {
+  const whole2 = stored.find((argument) => argument.trim().includes("\n") && text.includes(argument));
+  if (!whole2) return text.split("\n").flatMap((line) => line.trim() || []);
+  const start = text.indexOf(whole2);
+  return [...argumentsIn(text.slice(0, start), stored), whole2, ...argumentsIn(text.slice(start + whole2.length), stored)];
+}
 function save(server, draft, areArgsTouched) {
   const { name, transport, command, cwd, url } = draft;
-  const args = areArgsTouched ? draft.args.split("\n").map((line) => line.trim()).filter(Boolean) : server?.settings.args ?? [];
+  const stored = server?.settings.args ?? [];
+  const args = areArgsTouched ? argumentsIn(draft.args, stored) : stored;
   const waits = { toolCallTimeoutMs: toMs(draft.callTimeout), startupWaitMs: toMs(draft.startupWait) };
   return call("mcp/save", {
     original: server && { name: server.name, version: server.version },
@@ -7078,15 +7141,16 @@ function save(server, draft, areArgsTouched) {
 }
 function ServerDialog({ server, onChanged, onClose }) {
   const t = useText(messages14);
-  const [initial] = (0, import_react43.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react43.useState)(initial);
+  const [initial] = (0, import_react44.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react44.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
     value: draft[key],
     onChange: (value) => setDraft({ ...draft, [key]: value })
   });
-  const setAside = transport === initial.transport ? [] : server?.secretNames ?? [];
+  const address = initial.transport === "stdio" ? t.command : t.url;
+  const setAside = server && transport !== initial.transport ? [address, ...server.secretNames] : [];
   const seconds = { type: "number", min: 0, max: 86400, step: "any" };
   return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(
     FormDialog,
@@ -7167,11 +7231,11 @@ function Secrets({ transport, rows, onChange }) {
     /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react43, import_jsx_runtime67, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react44, import_jsx_runtime67, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react43 = require("react");
+    import_react44 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7276,7 +7340,7 @@ var init_rowParts = __esm({
 function ServerRow({ server, onChanged, onTask }) {
   const t = useText(messages14);
   const { name, enabled, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react44.useState)(false);
+  const [isOpen, setOpen] = (0, import_react45.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
@@ -7323,11 +7387,11 @@ function ProfileRow({ server, onChanged }) {
     }
   );
 }
-var import_react44, import_jsx_runtime69;
+var import_react45, import_jsx_runtime69;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react44 = require("react");
+    import_react45 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7347,7 +7411,7 @@ function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) 
 function WorkspaceRow({ server, workspaceId, onChanged }) {
   const t = useText(messages14);
   const { name, enabled, status, setup } = server;
-  const [isOpen, setOpen] = (0, import_react45.useState)(false);
+  const [isOpen, setOpen] = (0, import_react46.useState)(false);
   const action = useAction();
   if (!setup) return null;
   const switchTo = (on) => action.run(
@@ -7384,11 +7448,11 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
     }
   );
 }
-var import_react45, import_jsx_runtime70;
+var import_react46, import_jsx_runtime70;
 var init_WorkspaceRow = __esm({
   "client/mcp/WorkspaceRow.tsx"() {
     "use strict";
-    import_react45 = require("react");
+    import_react46 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7407,8 +7471,8 @@ function useOverview(workspaceId) {
     (list) => list ?? []
   );
   const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react46.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react46.useEffect)(() => {
+  (0, import_react47.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react47.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), delay);
     return () => clearInterval(timer);
@@ -7425,7 +7489,7 @@ function McpTab() {
   const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
-  const [task, setTask] = (0, import_react46.useState)();
+  const [task, setTask] = (0, import_react47.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
   const actions = /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
@@ -7468,11 +7532,11 @@ function McpTab() {
     )
   ] });
 }
-var import_react46, import_jsx_runtime71, POLL_MS2;
+var import_react47, import_jsx_runtime71, POLL_MS2;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react46 = require("react");
+    import_react47 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7643,7 +7707,7 @@ function InstructionsTab() {
   const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react47.useState)();
+  const [task, setTask] = (0, import_react48.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
   return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(ScopePicker, {}), description: t.description, children: [
@@ -7769,11 +7833,11 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
     }
   );
 }
-var import_react47, import_jsx_runtime73, TONES9;
+var import_react48, import_jsx_runtime73, TONES9;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react47 = require("react");
+    import_react48 = require("react");
     init_core();
     init_ui();
     init_messages13();

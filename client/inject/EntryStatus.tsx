@@ -58,7 +58,8 @@ interface EntryStatusProps {
 export function EntryStatus({ entry, files = [], children }: EntryStatusProps) {
   const t = useText(messages)
   const [file] = files
-  const isGroup = files.length > 1 || (file?.bytes > 0 && lastName(file.path) !== lastName(entry.path ?? ''))
+  const hasText = file?.bytes > 0 || Boolean(file?.switch)
+  const isGroup = files.length > 1 || (hasText && lastName(file.path) !== lastName(entry.path ?? ''))
   if (isGroup) return <FileGroup files={files}>{children}</FileGroup>
   return (
     <>

@@ -1,5 +1,5 @@
 import { createContext, useContext, useState, type ReactNode } from 'react'
-import type { CarriedFile, InjectFile } from '../../schemas/protocol'
+import type { CarriedFile, InjectFile, SetupChoice } from '../../schemas/protocol'
 import { useText } from '../core'
 import { Button, Note, StatusDot, Switch, formatBytes, formatCount, type Tone, TOOL_NAMES } from '../ui'
 import { messages } from './messages'
@@ -69,25 +69,23 @@ export function FileNotes({ file: { header, importedBy, warnings } }: { file: In
   )
 }
 
-/** The `exclude` setting, where a page can change it. */
-export const Exclusions = createContext<{ globs: string[]; onChange(globs: string[]): void } | undefined>(undefined)
+/** Stores a choice about the project that is shown, where a page can make one. */
+export const Choose = createContext<((choice: SetupChoice) => void) | undefined>(undefined)
 
-/** Switches one file of a folder off, by listing it under `exclude`. */
-function FileSwitch({ file: { path, why, excludeGlob } }: { file: InjectFile }) {
+/** Switches one file of a folder off, in this project alone. */
+function FileSwitch({ file: { path, why, switch: own } }: { file: InjectFile }) {
   const t = useText(messages)
   const short = useShorten()
-  const exclusions = useContext(Exclusions)
-  if (!exclusions || !excludeGlob) return null
-  const { globs, onChange } = exclusions
-  const isListed = globs.includes(excludeGlob)
-  // The line below the file names the other glob, which covers more than this file or belongs to the project.
-  const isExcludedOtherwise = why?.code === 'excluded' && why.glob !== excludeGlob
+  const choose = useContext(Choose)
+  if (!choose || !own) return null
+  // The line below the file names the glob of `exclude`.
+  const isExcluded = why?.code === 'excluded'
   return (
     <Switch
       label={t.sendFile(short(path))}
-      checked={!isListed && !isExcludedOtherwise}
-      disabled={isExcludedOtherwise}
-      onChange={(isOn) => onChange(isOn ? globs.filter((glob) => glob !== excludeGlob) : [...globs, excludeGlob])}
+      checked={own.isOn && !isExcluded}
+      disabled={isExcluded}
+      onChange={(on) => choose({ action: 'switch', id: own.id, on })}
     />
   )
 }

@@ -1,9 +1,9 @@
+import { useContext } from 'react'
 import type { InjectReport } from '../../schemas/protocol'
 import { useText } from '../core'
 import { Button, Code, Fold, List, ListRow, Note, Section, StatusDot, TOOL_NAMES } from '../ui'
-import type { Entry, Row } from './config'
 import { FileGroup } from './EntryStatus'
-import { useShorten } from './FileList'
+import { Choose, useShorten } from './FileList'
 import { messages } from './messages'
 
 export function Warnings({ warnings }: { warnings: string[] }) {
@@ -19,30 +19,29 @@ export function Warnings({ warnings }: { warnings: string[] }) {
   )
 }
 
-/** The rules that `projectRules` loads, which have no row. */
-export function ProjectRules({ report }: { report: InjectReport }) {
+/** The rules that have no row: those of `projectRules`, of a used project and of the folders loaded for it. */
+export function ProjectRules({ report: { files: all, loadedFolders = [] } }: { report: InjectReport }) {
   const t = useText(messages)
-  const files = report.files.filter((file) => file.entry === null)
-  if (!files.length) return null
+  const choose = useContext(Choose)
+  const files = all.filter((file) => file.entry === null)
+  if (!files.length && !loadedFolders.length) return null
+  const unloadButtons = loadedFolders.map((folder) => (
+    <Button key={folder} size="sm" onClick={() => choose?.({ action: 'loadFolder', folder, on: false })}>
+      {t.unloadFolder(folder)}
+    </Button>
+  ))
   return (
-    <Section title={t.ownRules}>
+    <Section title={t.ownRules} actions={unloadButtons}>
       <FileGroup files={files} />
     </Section>
   )
 }
 
-interface UnloadedFoldersProps {
-  report: InjectReport
-  rows: Row[]
-  onLoad(entry: Entry): void
-}
-
-export function UnloadedFolders({ report, rows, onLoad }: UnloadedFoldersProps) {
+export function UnloadedFolders({ report: { unloadedFolders: folders } }: { report: InjectReport }) {
   const t = useText(messages)
   const short = useShorten()
-  // One entry loads the folders of that name at every depth, and an offer goes as soon as it is taken.
-  const listed = new Set(rows.map(({ entry }) => entry.mode !== 'agents' && !entry.workspaceId && entry.path))
-  const folders = report.unloadedFolders.filter((folder) => !listed.has(folder.entry))
+  const choose = useContext(Choose)
+  // One choice loads the folders of that name at every depth.
   const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))]
   if (!offers.length) return null
   return (
@@ -56,7 +55,11 @@ export function UnloadedFolders({ report, rows, onLoad }: UnloadedFoldersProps) 
             }
             description={t.offer(TOOL_NAMES[dialect])}
             actions={
-              <Button size="sm" aria-label={t.loadFolder(path)} onClick={() => onLoad({ path, mode: 'whenNeeded' })}>
+              <Button
+                size="sm"
+                aria-label={t.loadFolder(path)}
+                onClick={() => choose?.({ action: 'loadFolder', folder: path, on: true })}
+              >
                 {t.load}
               </Button>
             }

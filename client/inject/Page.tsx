@@ -1,12 +1,14 @@
-import { useEffect, useMemo } from 'react'
-import { Store, useStore, useText, useWorkspaces } from '../core'
+import { useCallback, useEffect } from 'react'
+import type { SetupChoice } from '../../schemas/protocol'
+import { Store, call, useAction, useStore, useText, useWorkspaces } from '../core'
 import { GuardsSection } from '../guard/GuardsSection'
+import { announceChoice } from '../project/changes'
 import { StatsSection } from '../stats/StatsSection'
-import { Banner, ErrorBanner, Note, commonMessages, useScope } from '../ui'
+import { Banner, ErrorBanner, Note, WhileTyping, commonMessages, useScope } from '../ui'
 import { CostSection } from './CostSection'
 import { configOf, type ConfigEditor, type Draft, type EditorState } from './editor'
 import { EntryList } from './EntryList'
-import { BaseFolder, Exclusions } from './FileList'
+import { BaseFolder, Choose } from './FileList'
 import { ProjectRules, UnloadedFolders, Warnings } from './Findings'
 import { messages } from './messages'
 import { useReport } from './report'
@@ -20,18 +22,20 @@ function Form({ editor, state, draft }: { editor: ConfigEditor; state: EditorSta
   const [firstWorkspace] = useWorkspaces()
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {}
   const { report, filesOf, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId)
-  const globs = draft.settings.exclude
-  const exclusions = useMemo(
-    () => ({ globs, onChange: (exclude: string[]) => editor.set({ exclude }) }),
-    [editor, globs],
+  const choosing = useAction()
+  const { run } = choosing
+  const choose = useCallback(
+    (choice: SetupChoice) => void run(() => call('project/choose', { workspaceId, choice }).finally(announceChoice)),
+    [run, workspaceId],
   )
   return (
     <BaseFolder.Provider value={path}>
-      <Exclusions.Provider value={exclusions}>
+      <Choose.Provider value={choose}>
         <fieldset className="pfi-page" disabled={!state.writable}>
           {state.refusal ? <RefusedSave editor={editor} refusal={state.refusal} /> : <RefusedHandEdit />}
           {!state.writable && <Banner tone="neutral">{t.readOnly}</Banner>}
           <ErrorBanner error={error} title={isSidecarDown ? t.sidecarDown : t.checkFailed} onRetry={reload} />
+          <ErrorBanner error={choosing.error} />
           <EntryList
             editor={editor}
             rows={draft.rows}
@@ -44,7 +48,7 @@ function Form({ editor, state, draft }: { editor: ConfigEditor; state: EditorSta
             <>
               <ProjectRules report={report} />
               <Warnings warnings={report.otherWarnings} />
-              <UnloadedFolders report={report} rows={draft.rows} onLoad={(entry) => editor.addRow(entry)} />
+              <UnloadedFolders report={report} />
               {report.files.length + report.instructionFiles.length > 0 && <CostSection report={report} />}
             </>
           )}
@@ -52,7 +56,7 @@ function Form({ editor, state, draft }: { editor: ConfigEditor; state: EditorSta
           <StatsSection workspaceId={workspaceId} />
           <SettingsSection settings={draft.settings} onChange={(change) => editor.set(change)} />
         </fieldset>
-      </Exclusions.Provider>
+      </Choose.Provider>
     </BaseFolder.Provider>
   )
 }
@@ -68,5 +72,9 @@ export function Page({ editor }: { editor: ConfigEditor }) {
   }, [])
   if (state.status === 'unavailable') return <Banner tone="neutral">{t.rowOff}</Banner>
   if (!state.draft) return <Note>{common.loading}</Note>
-  return <Form editor={editor} state={state} draft={state.draft} />
+  return (
+    <WhileTyping.Provider value={editor.hold}>
+      <Form editor={editor} state={state} draft={state.draft} />
+    </WhileTyping.Provider>
+  )
 }

@@ -39,7 +39,7 @@ export function configOf({ rows, settings }: Draft): Config {
 /**
  * The page shows a draft, which an edit changes at once. A write takes seconds, so one is in flight at a time and
  * the next carries all that has changed meanwhile. The host merges each into the file, so changes made elsewhere stay.
- * dsh's value replaces the draft only when nothing is unsaved.
+ * dsh's value replaces the draft only when nothing is unsaved and nothing is being typed.
  */
 export class ConfigEditor {
   readonly state = new Store<EditorState>({ status: 'loading', writable: false, saving: false })
@@ -49,6 +49,7 @@ export class ConfigEditor {
   /** dsh's snapshot lags behind our own write; until it has this revision, it is old. */
   #awaitedRevision = 0
   #nextRowId = 0
+  #holds = 0
 
   constructor(ctx: ClientContext) {
     this.#form = ctx.configForms.get<Config>(ROW_ID)
@@ -61,6 +62,18 @@ export class ConfigEditor {
     return () => {
       unsubscribe()
       stopWarning()
+    }
+  }
+
+  /**
+   * Keeps the rows as they are while a field holds typed text. That text is then merged as a change of the row that the
+   * user saw, so a row that was renamed or removed elsewhere is asked about.
+   */
+  readonly hold = (): Dispose => {
+    this.#holds++
+    return () => {
+      this.#holds--
+      this.#followHost()
     }
   }
 
@@ -130,7 +143,8 @@ export class ConfigEditor {
   #followHost(): void {
     const { status, writable, value, revision = 0 } = this.#form.getSnapshot()
     const { saving, refusal } = this.#current
-    if (!value || saving || refusal || revision < this.#awaitedRevision) return this.#update({ status, writable })
+    const isBusy = saving || refusal || this.#holds > 0
+    if (!value || isBusy || revision < this.#awaitedRevision) return this.#update({ status, writable })
     const { entries, ...settings } = value
     const draft = { settings, rows: this.#rowsFor(entries.map(tidy)) }
     this.#base = draft
@@ -138,14 +152,18 @@ export class ConfigEditor {
     this.#update({ status, writable, draft: isSame(draft, this.#current.draft) ? this.#current.draft : draft })
   }
 
-  /** An entry that is still there keeps its row, and with it the focus and whatever is being typed. */
+  /** An entry that is still there keeps its row, and with it the focus. Of rows with one path, an unchanged one is first. */
   #rowsFor(entries: Entry[]): Row[] {
     const unclaimed = [...(this.#current.draft?.rows ?? [])]
-    return entries.map((entry) => {
-      const index = unclaimed.findIndex((row) => row.entry.path === entry.path)
-      const [row] = index < 0 ? [] : unclaimed.splice(index, 1)
-      return row && isSame(row.entry, entry) ? row : { id: row?.id ?? this.#nextRowId++, entry }
-    })
+    const claim = (fits: (other: Entry) => boolean): Row | undefined => {
+      const index = unclaimed.findIndex((row) => fits(row.entry))
+      return index < 0 ? undefined : unclaimed.splice(index, 1)[0]
+    }
+    const unchanged = entries.map((entry) => claim((other) => isSame(other, entry)))
+    return entries.map(
+      (entry, index) =>
+        unchanged[index] ?? { id: claim((other) => other.path === entry.path)?.id ?? this.#nextRowId++, entry },
+    )
   }
 
   async #save(prefer?: SaveRequest['prefer']): Promise<void> {

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef } from 'react'
 import type { ConversationReport, InjectConfig, InjectFile, InjectReport, Methods } from '../../schemas/protocol'
 import { CallError, useCall, type Loaded } from '../core'
+import { choicesMade } from '../project/changes'
 import type { Row } from './config'
 import { configOf, type Draft } from './editor'
 
@@ -30,6 +31,7 @@ export function useRefresh({ loading, reload }: Loaded<unknown>): void {
       window.removeEventListener('focus', reload)
     }
   }, [loading, reload])
+  useEffect(() => choicesMade.subscribe(reload), [reload])
 }
 
 /** What a new session in the workspace would get under the draft, saved or not. */

@@ -1,4 +1,6 @@
 import { Store } from '../core'
 
-/** Counts the `/project` commands that were typed on this page, each of which may have made a choice. */
+/** Counts what may have made a choice on this page: a `/project` command, or a click on the settings page. */
 export const choicesMade = new Store(0)
+
+export const announceChoice = () => choicesMade.set(choicesMade.getSnapshot() + 1)

@@ -1,5 +1,5 @@
 import { addPluginsTab, addToDock, currentText, type ClientContext } from '../core'
-import { choicesMade } from './changes'
+import { announceChoice } from './changes'
 import { messages } from './messages'
 import { Offer } from './Offer'
 import { ProjectTab } from './ProjectTab'
@@ -10,6 +10,6 @@ export function apply(ctx: ClientContext): void {
   addPluginsTab(ctx, { id: 'project', order: 10, label: () => currentText(messages).title }, ProjectTab)
   addToDock(ctx, { id: 'prompt-file-injector-project', order: 5 }, Offer)
   ctx.on('command/executed', (_sessionId, name) => {
-    if (name === 'project') choicesMade.set(choicesMade.getSnapshot() + 1)
+    if (name === 'project') announceChoice()
   })
 }

@@ -1,4 +1,6 @@
 import {
+  createContext,
+  useContext,
   useEffect,
   useRef,
   useState,
@@ -6,6 +8,7 @@ import {
   type KeyboardEvent,
   type TextareaHTMLAttributes,
 } from 'react'
+import type { Dispose } from '../core/dsh'
 import { useLeaveWarning } from '../core/unsaved'
 import { classes } from './format'
 
@@ -56,13 +59,17 @@ export interface Draft {
   onKeyDown(event: KeyboardEvent): void
 }
 
+/** Called when a field below gets a draft. What it gives is called once that draft is committed or dropped. */
+export const WhileTyping = createContext<(() => Dispose) | undefined>(undefined)
+
 /**
  * Text that is typed freely and committed once: on Enter, on `commit` (call it at blur) or when the field goes away.
  * Escape drops it. An unchanged text is not committed, and one for which `onCommit` returns false stays as a draft.
  */
 export function useDraft(value: string, onCommit: (text: string) => boolean | void): Draft {
   const [draft, setDraft] = useState<string>()
-  useLeaveWarning(draft !== undefined && draft !== value)
+  const isUnsaved = draft !== undefined && draft !== value
+  useLeaveWarning(isUnsaved)
   const commit = (text = draft) => {
     const refused = text !== undefined && text !== value && onCommit(text) === false
     setDraft(refused ? text : undefined)
@@ -70,6 +77,8 @@ export function useDraft(value: string, onCommit: (text: string) => boolean | vo
   const latestCommit = useRef(commit)
   useEffect(() => void (latestCommit.current = commit))
   useEffect(() => () => latestCommit.current(), [])
+  const whileTyping = useContext(WhileTyping)
+  useEffect(() => (isUnsaved ? whileTyping?.() : undefined), [isUnsaved, whileTyping])
 
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event)) return

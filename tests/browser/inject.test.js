@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { after, afterEach, before, test } from 'node:test'
 import { openApp, startBrowserHost } from '../support/browser.js'
-import { Home, SIDECAR, writeFiles } from '../support/index.js'
+import { Home, SIDECAR, toolCall, writeFiles } from '../support/index.js'
 import { ROW, SettingsPage } from './inject-page.js'
 
 const MARKUP_NAME = '<img src=x onerror=alert(1)>.md'
@@ -311,9 +311,50 @@ test('with 200 rows, typing changes nothing outside its row', async () => {
   assert.deepEqual((await settings.saved()).entries, system(...paths.with(99, 'docs/style.md')))
 })
 
-test('a rule folder loads with one click, conditions are editable, and a reload keeps everything', async () => {
-  await settings.reset({ entries: [{ path: 'docs/release.md', mode: 'whenNeeded' }] })
+test('Load and a rule’s switch hold in the project that is shown, and in no other', async () => {
+  await settings.reset()
+  const rule = '---\nalwaysApply: true\nforbidCommands: ^echo forbidden\n---\nNo floats.'
+  const [here, there] = [1, 2].map(() => host.project({ '.cursor/rules/all.mdc': rule }))
+  await host.workspace(here, 'here')
+  /** Whether a new chat gets the rule, and whether its guard holds. */
+  async function ruleIn(cwd) {
+    const session = await host.session({ cwd })
+    const [first, second] = await session.send('go', [
+      toolCall('bash', { command: 'echo forbidden', description: 'x' }),
+    ])
+    return [first.text.includes('No floats.'), /Refused/.test(second.toolResults[0].text)]
+  }
+  const [on, off] = [true, false].map((holds) => [holds, holds])
+  await settings.showStatusIn('here')
+  await settings.root.getByText('.cursor/rules', { exact: true }).waitFor()
   await settings.button('Load .cursor/rules').click()
+  await settings.button('1 file').click()
+  await settings.root.getByText(/Cursor.*lways/).waitFor()
+  await app.audit('settings-loaded-folder', settings.root)
+  assert.deepEqual([await ruleIn(here), await ruleIn(there)], [on, off])
+  await settings.button('Unload .cursor/rules').click()
+  await settings.button('Load .cursor/rules').waitFor()
+  assert.deepEqual(await ruleIn(here), off)
+  assert.deepEqual(settings.writes, [])
+
+  await settings.reset({ entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }] })
+  await settings.row(1).button('1 file').click()
+  const send = (checked) => settings.root.getByRole('switch', { name: 'Send .cursor/rules/all.mdc', checked })
+  await send(true).click()
+  await send(false).waitFor()
+  assert.deepEqual([await ruleIn(here), await ruleIn(there)], [off, on])
+  await send(false).click()
+  await send(true).waitFor()
+  assert.deepEqual(await ruleIn(here), on)
+  assert.deepEqual(settings.writes, [])
+  await settings.reset()
+  await settings.showStatusIn('shop')
+})
+
+test('a folder’s row shows its rules, conditions are editable, and a reload keeps everything', async () => {
+  await settings.reset({
+    entries: ['docs/release.md', '.cursor/rules'].map((file) => ({ path: file, mode: 'whenNeeded' })),
+  })
   await settings.row(2).button('2 files').click()
   assert.match(
     await settings.row(2).root.getByRole('listitem').last().textContent(),
@@ -350,15 +391,15 @@ test('a rule folder loads with one click, conditions are editable, and a reload 
   assert.ok(await settings.root.getByRole('switch', { name: 'Also inject in minimal mode' }).isChecked())
 })
 
-test("a folder's file has an off switch, the new conditions are editable, and the size is warned of", async () => {
+test('an excluded file cannot be switched on, the new conditions are editable, and the size is warned of', async () => {
   await settings.reset({ entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }, ...system('docs/style.md')] })
   const [folder, single] = [settings.row(1), settings.row(2)]
   await folder.button('2 files').click()
   const send = folder.root.getByRole('switch', { name: 'Send .cursor/rules/all.mdc' })
-  await send.click()
+  await host.updateSettings(ROW, { exclude: ['./.cursor/rules/all.mdc'] })
   await folder.shows('Excluded by')
-  assert.deepEqual((await settings.saved()).exclude, ['./.cursor/rules/all.mdc'])
-  await send.click()
+  assert.deepEqual([await send.isChecked(), await send.isDisabled()], [false, true])
+  await host.updateSettings(ROW, { exclude: [] })
   await folder.shows('1 injected')
 
   await settings.button('More settings').click()
@@ -369,13 +410,12 @@ test("a folder's file has an off switch, the new conditions are editable, and th
   await single.root.getByLabel('Git branches', { exact: true }).fill('main, release/*')
   await keyboard.press('Enter')
   await settings.root.getByText(/over the 10 of warnTokens/).waitFor()
-  const { entries, exclude } = await settings.saved()
+  const { entries } = await settings.saved()
   assert.deepEqual(entries[1].when, {
     contains: ['a{1,2}, b'],
     commands: ['^git commit'],
     branches: ['main', 'release/*'],
   })
-  assert.deepEqual(exclude, [])
   await app.audit('settings', settings.root)
   await settings.reset({ entries: system('docs/release.md'), warnTokens: 20_000 })
 })

@@ -165,3 +165,44 @@ test('two pages and a text editor change the settings at random, and no change i
   }
   for (const comment of comments) assert.ok(host.storedSettings.includes(comment), comment)
 })
+
+test('text that is being typed outlives the other tab’s rename or removal of its row', async () => {
+  while (apps.length < 2) apps.push(await openApp(host))
+  const [mine, theirs] = apps.map((app) => new SettingsPage(app))
+  for (const page of [mine, theirs]) await page.open()
+  const typed = { ...a, path: 'typed.md' }
+  const twin = { ...a, mode: 'everyRound' }
+  const remove = () => theirs.row(1).button('Remove').click()
+  const rename = async () => {
+    await theirs.row(1).path.fill('renamed.md')
+    await theirs.row(1).path.press('Enter')
+  }
+  for (const [second, change, clash] of [
+    [b, rename, 'there is now renamed.md'],
+    [b, remove, 'it was removed elsewhere'],
+    [twin, remove, 'it was removed elsewhere'],
+  ]) {
+    await mine.reset({ entries: [a, second] })
+    await waitFor(async () => (await theirs.paths()).join() === `a.md,${second.path}`)
+    await mine.row(1).path.fill('typed')
+    await change()
+    await theirs.saved()
+    // The language is a setting too, so once it shows, this tab has also heard of the change.
+    await apps[0].setLocale('zh')
+    await mine.button('添加路径').waitFor()
+    await apps[0].setLocale('en')
+    await mine.button('Add path').waitFor()
+    await apps[0].page.keyboard.type('.md\n')
+    await mine.root.getByText(clash).waitFor()
+    assert.deepEqual((await mine.saved()).entries.at(-1), second)
+    await mine.button('Keep mine').click()
+    assert.deepEqual((await mine.saved()).entries, [typed, second])
+    await waitFor(async () => (await theirs.paths())[0] === typed.path)
+  }
+
+  await mine.row(2).path.fill('dropped')
+  await remove()
+  await theirs.saved()
+  await apps[0].page.keyboard.press('Escape')
+  await waitFor(async () => (await mine.paths()).join() === 'a.md')
+})

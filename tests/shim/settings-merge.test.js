@@ -62,3 +62,19 @@ test('lists of words merge item by item', () => {
   const when = (...files) => ({ when: { files } })
   assert.deepEqual(new Merge().fields(when('a', 'b'), when('b', 'm'), when('a', 'b', 't')), when('b', 't', 'm'))
 })
+
+test('my change of one of two entries with one path never lands on the other', () => {
+  const [system, turn] = ['system', 'everyRound'].map((mode) => ({ path: 'a', mode }))
+  for (const [base, theirs] of [
+    [[system, system], [system]],
+    [[system, turn], [turn]],
+    [[system, turn], [{ ...turn, enabled: false }]],
+  ]) {
+    const mine = [{ ...base[0], path: 'typed' }, base[1]]
+    const asking = new Merge()
+    asking.entries(base, mine, theirs, [0, 1])
+    assert.deepEqual(asking.clashes, [{ kind: 'removedThere', path: 'a' }])
+    const merged = new Merge('mine').entries(base, mine, theirs, [0, 1]).map(({ entry }) => entry)
+    assert.deepEqual(merged, [mine[0], ...theirs])
+  }
+})

@@ -18,9 +18,10 @@ export const isFields = (value) => value instanceof Object && !Array.isArray(val
  * an entry whose path alone was changed.
  * @param {Fields[]} base
  * @param {Fields[]} theirs
+ * @param {(index: number) => boolean} isChangedByMe
  * @returns {(number | undefined)[]} for each of `base`, its index in `theirs`
  */
-function align(base, theirs) {
+function align(base, theirs, isChangedByMe) {
   /** @type {(number | undefined)[]} */
   const found = base.map(() => undefined)
   const unclaimed = new Set(theirs.keys())
@@ -39,6 +40,17 @@ function align(base, theirs) {
       found[from] = [...unclaimed].find((to) => isLike(from, to))
       unclaimed.delete(found[from] ?? -1)
     }
+  }
+  // When it is unclear which of two entries with one path is gone, it is the one that I changed. My change is then
+  // asked about, and does not overwrite the entry that stayed.
+  for (const [from, to] of found.entries()) {
+    if (to === undefined || !isChangedByMe(from)) continue
+    const couldBeIt = (/** @type {Fields} */ other) =>
+      other.path === theirs[to].path && (isEqual(other, theirs[to]) || !isEqual(base[from], theirs[to]))
+    const twin = base.findIndex((other, at) => found[at] === undefined && !isChangedByMe(at) && couldBeIt(other))
+    if (twin < 0) continue
+    found[twin] = to
+    found[from] = undefined
   }
   return found
 }
@@ -100,7 +112,7 @@ export class Merge {
    * @returns {MergedEntry[]}
    */
   entries(base, mine, theirs, origins) {
-    const inTheirs = align(base, theirs)
+    const inTheirs = align(base, theirs, (origin) => !isEqual(base[origin], mine[origins.indexOf(origin)]))
     /** By their index in the file. @type {Map<number, MergedEntry>} */
     const kept = new Map(theirs.map((entry, source) => [source, { entry, source }]))
     for (const [origin, source] of inTheirs.entries()) {

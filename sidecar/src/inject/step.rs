@@ -200,7 +200,7 @@ impl Decision<'_> {
         let mut sources = self.selection.choices.iter().map(|choice| choice.source);
         self.inputs.situation.config.project_rules
             || sources.any(|source| source.is_triggered() || source.origin.is_sought)
-            || self.inputs.project().is_used()
+            || self.inputs.project().own_choices().is_some_and(|own| own.used || !own.folders.is_empty())
     }
 
     fn every_round(&self) -> Option<InjectMessage> {

@@ -41,6 +41,9 @@ pub struct ProjectChoices {
     pub declined: bool,
     /// The ids of the items that are switched off.
     pub off: BTreeSet<String>,
+    /// Rule folders, such as `.cursor/rules`, that load although the project is not used.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub folders: BTreeSet<String>,
     /// By checkout, since two worktrees can hold two versions of a hook. A grant counts in all of them.
     pub trusted: BTreeMap<PathBuf, Vec<Grant>>,
 }

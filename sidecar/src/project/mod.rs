@@ -123,7 +123,7 @@ impl<'a> Project<'a> {
         match (place.loads, place.root) {
             (Loads::Always, _) => true,
             (Loads::Never, _) => false,
-            (_, Root::Project) => self.is_used(),
+            (_, Root::Project) => self.own_choices().is_some_and(|own| own.used || own.folders.contains(place.path)),
             (_, Root::Home | Root::DshHome) => self.choices.personal,
             (_, Root::Plugin) => true,
         }

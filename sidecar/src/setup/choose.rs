@@ -9,6 +9,7 @@ use crate::{
         self, Item, Project, Scope,
         choices::{Choices, Grant},
     },
+    rules::RuleFolder,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -54,6 +55,11 @@ pub enum Choice {
         id: String,
         on: bool,
     },
+    /// Load the project's rule folders of one name, such as `.cursor/rules`, without the rest of its setup.
+    LoadFolder {
+        folder: String,
+        on: bool,
+    },
 }
 
 pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Result<ProjectListResult> {
@@ -77,10 +83,12 @@ pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Res
         Choice::Forget => edit_project(&place, |own| {
             own.declined |= own.used;
             own.used = false;
+            own.folders.clear();
             own.trusted.clear();
         })?,
         Choice::Switch { id, on: true } => edit_project(&place, |own| own.off.retain(|off| *off != id))?,
         Choice::Switch { id, on: false } => edit_project(&place, |own| own.off.extend([id]))?,
+        Choice::LoadFolder { folder, on } => load_folder(&place, folder, on)?,
         Choice::Trust { seen } => place.with_project(|project| trust(project, &place, seen.as_deref()))?,
     }
     let digests_after = place.with_project(|project| granted_digests(project.choices()));
@@ -99,6 +107,17 @@ fn edit_project(place: &ProjectListParams, change: impl FnOnce(&mut project::cho
         let key = project.key().ok_or_else(no_project)?;
         Choices::edit(&project.user.dsh_home, |choices| change(choices.project(key)))
     })
+}
+
+fn load_folder(place: &ProjectListParams, folder: String, on: bool) -> Result<()> {
+    if !on {
+        return edit_project(place, |own| own.folders.retain(|loaded| *loaded != folder));
+    }
+    if !RuleFolder::places().any(|known| known.path == folder) {
+        let refusal = message!("{folder} is not a rule folder", "{folder} 不是规则文件夹");
+        return Err(Failure::new(ErrorCode::NotFound, refusal));
+    }
+    edit_project(place, |own| own.folders.extend([folder]))
 }
 
 fn no_project() -> Failure {

@@ -57,6 +57,8 @@ impl Decision<'_> {
 
         let instruction_files = self.instruction_files(&files);
         let sections: Vec<String> = self.instruction_sections().collect();
+        let project = self.inputs.project();
+        let chosen = project.own_choices().filter(|own| !own.used && !situation.config.project_rules);
         InjectReport {
             costs: self.costs(&files, &instruction_files),
             files,
@@ -70,6 +72,7 @@ impl Decision<'_> {
             other_warnings,
             size_warning,
             unloaded_folders,
+            loaded_folders: chosen.map(|own| own.folders.iter().cloned().collect()).unwrap_or_default(),
             repeated_entries: repeats::repeated_entries(&situation.config.entries),
             is_block_outdated,
         }

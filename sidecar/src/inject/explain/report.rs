@@ -8,7 +8,7 @@ use crate::{
         Activation, Dialect, Rule,
         config::{Audience, InjectMode},
         reason::{Awaited, Reason},
-        sources::RuleScope,
+        sources::{FileSwitch, RuleScope},
     },
 };
 use schemars::JsonSchema;
@@ -38,6 +38,9 @@ pub struct InjectReport {
     pub size_warning: Option<Message>,
     pub costs: InjectCosts,
     pub unloaded_folders: Vec<UnloadedFolder>,
+    /// The rule folders, such as `.cursor/rules`, that the user has loaded for this project alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loaded_folders: Vec<String>,
     pub repeated_entries: Vec<RepeatedEntry>,
     /// A new session would get another system block than this one has.
     pub is_block_outdated: bool,
@@ -119,6 +122,9 @@ pub struct InjectFile {
     pub warnings: Vec<Message>,
     /// The item of `exclude` that would switch off this file alone. Null where that makes no sense.
     pub exclude_glob: Option<String>,
+    /// Its switch for this project. Absent outside a project, and for a file that an entry names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switch: Option<FileSwitch>,
     #[serde(skip)]
     pub(super) digest: Option<String>,
 }
@@ -174,6 +180,7 @@ impl InjectFile {
             is_outdated: false,
             warnings: Vec::new(),
             exclude_glob: None,
+            switch: None,
             digest: None,
         };
         file.set_why(why);

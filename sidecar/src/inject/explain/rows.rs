@@ -8,7 +8,7 @@ use crate::{
     rules::{
         config::InjectMode,
         reason::Reason,
-        sources::{self, Source},
+        sources::{self, FileSwitch, Source},
     },
     tokens,
 };
@@ -17,7 +17,16 @@ use std::{collections::HashSet, path::Path};
 impl Decision<'_> {
     /// A row for each file that this decision met. Unlike `explain`, it reads no more of the disk than a step.
     pub fn files(&self) -> Vec<InjectFile> {
-        self.selection.choices.iter().map(|choice| self.file(choice)).collect()
+        let project = self.inputs.project();
+        let with_switch = |choice: &Choice| {
+            let (source, file) = (choice.source, self.file(choice));
+            let has_switch = !source.is_named && project.root().is_some();
+            let switch = has_switch.then(|| FileSwitch::of(self.inputs, &project, &source.origin, source.file()));
+            // A row without a text, such as that of a missing folder, has nothing to switch off.
+            let has_text = file.exclude_glob.is_some();
+            InjectFile { switch: switch.filter(|switch| has_text || !switch.is_on), ..file }
+        };
+        self.selection.choices.iter().map(with_switch).collect()
     }
 
     /// The rows of `files` that are due, whether or not the model has them already.

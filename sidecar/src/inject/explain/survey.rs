@@ -8,7 +8,7 @@ use crate::{
     message,
     message::Message,
     pattern::glob::Glob,
-    rules::{RuleFolder, config::InjectMode},
+    rules::{RuleFolder, config::InjectMode, sources},
 };
 use std::{
     collections::{HashMap, HashSet},
@@ -79,8 +79,9 @@ impl Survey {
                     || inputs.locator.resolve(&paths::tidy(&holder)) == folder.holder
             })
         };
-        let loads_all = config.project_rules || inputs.project().is_used();
-        let unloaded = self.rule_folders.iter().filter(|folder| !loads_all && !is_named(folder));
+        let project = inputs.project();
+        let is_loaded = |folder: &RuleFolder| sources::is_in_use(&project, config, folder.place);
+        let unloaded = self.rule_folders.iter().filter(|folder| !is_loaded(folder) && !is_named(folder));
         let describe = |folder: &RuleFolder| {
             let entry = folder.place.path;
             UnloadedFolder { path: folder.holder.join(entry), entry, dialect: folder.dialect }

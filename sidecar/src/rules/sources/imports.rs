@@ -113,9 +113,7 @@ impl Loader<'_> {
         let file = named.located.as_ref().map_err(Fault::clone)?;
         self.check_not_excluded(source.file(), &file.real)?;
         self.check_not_denied(source.file(), &file.real)?;
-        if source.importer.is_none() {
-            self.check_switched_on(&source.origin, source.file())?;
-        }
+        self.check_switched_on(&source.origin, source.file())?;
         if importer.depth == MAX_DEPTH {
             return Err(Reason::TooDeep { limit: MAX_DEPTH });
         }

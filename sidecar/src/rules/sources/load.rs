@@ -1,7 +1,7 @@
 //! Reading one file into a [`Source`], or finding why it must not be sent.
 
 use super::{
-    Content, DiskView, Origin, RuleScope, Source,
+    Content, DiskView, FileSwitch, Origin, RuleScope, Source,
     content::{ContentKey, Reading},
     filters,
     listed::Listed,
@@ -131,7 +131,9 @@ impl<'a> Loader<'a> {
     /// What can be said from the path alone.
     fn admit(&self, source: &Source, target: &Target) -> Result<(), Reason> {
         let Target { path, located, .. } = target;
-        self.check_chosen(&source.origin, path, source.heading())?;
+        if !source.is_named {
+            self.check_chosen(&source.origin, path, source.heading())?;
+        }
         self.check_not_excluded(path, &located.real)?;
         self.view.boundary.admit(located)?;
         if let Some(fence) = &source.origin.fence {
@@ -172,10 +174,9 @@ impl<'a> Loader<'a> {
     }
 
     pub fn check_switched_on(&self, origin: &Origin, path: &Path) -> Result<(), Reason> {
-        let Some(place) = origin.place else { return Ok(()) };
-        if !self.ignores_choices
+        if (!self.ignores_choices || origin.entry.is_some())
             && self.project.own_choices().is_some_and(|choices| !choices.off.is_empty())
-            && self.project.is_switched_off(&self.project.id_of(place.kind, &self.in_project(path), None))
+            && !FileSwitch::of(self.view, self.project, origin, path).is_on
         {
             return Err(Reason::Disabled);
         }

@@ -15,6 +15,7 @@ mod rule_file;
 mod scope;
 mod search;
 mod source;
+mod switch;
 mod view;
 
 pub use content::{Content, without_header};
@@ -25,6 +26,7 @@ pub use rule_file::guard_header;
 pub use scope::RuleScope;
 pub use search::is_text_name;
 pub use source::{Source, failures_to_look, rule_name};
+pub use switch::FileSwitch;
 pub use view::DiskView;
 
 use super::{SessionFacts, reason::Reason};

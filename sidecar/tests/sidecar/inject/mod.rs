@@ -1,6 +1,7 @@
 mod boundary;
 mod calls;
 pub mod chat;
+mod choices;
 mod command_line;
 mod delivery;
 mod files;
