@@ -1,7 +1,20 @@
 // What the host tells the browser about a chat's composer.
 
+export interface ReturnedAttachment {
+  name: string
+  /** Only of an image. */
+  mediaType?: string
+  /** Absent when it is too large, or cannot be read. */
+  base64?: string
+}
+
 export interface ReturnedPrompt {
+  /** As the user typed it. */
   text: string
+  /** Empty when `isRestored`. */
+  attachments: ReturnedAttachment[]
+  /** dsh has put the attachments back itself, and the text too if the composer was empty. */
+  isRestored: boolean
   /** Why it was not sent. */
   reason?: string
 }

@@ -2,11 +2,13 @@
 // so the page asks with a long poll. Without a browser these calls have no effect.
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
+import { readAttachments } from './attachments.js'
 import { inLanguage, notePageLanguage } from './language.js'
+import { textOf } from './messages.js'
 import { expose } from './route.js'
 
 /** @import { ComposerFeed, ReturnedPrompt } from './composer-feed.js' */
-/** @import { Agent, Context } from './host.js' */
+/** @import { Agent, Context, Message } from './host.js' */
 /** @import { Text } from './language.js' */
 
 /**
@@ -14,7 +16,7 @@ import { expose } from './route.js'
  * @property {string} version
  * @property {Set<{ text: Text }>} activities
  * @property {ComposerFeed['notices']} notices
- * @property {{ text: string, reason?: Text }[]} returned
+ * @property {{ message: Message, reason?: Text }[]} returned
  */
 
 /** Short enough for a proxy not to drop the request. */
@@ -48,11 +50,11 @@ function update(agent, change) {
 /**
  * Gives a prompt that was blocked or stopped back to the user: dsh drops it from both the composer and the chat.
  * @param {Agent} agent
- * @param {string} text
+ * @param {Message} message as the user typed it
  * @param {Text} [reason]
  */
-export function returnPrompt(agent, text, reason) {
-  update(agent, (state) => (state.returned = [...state.returned, { text, reason }].slice(-MAX_RETURNED)))
+export function returnPrompt(agent, message, reason) {
+  update(agent, (state) => (state.returned = [...state.returned, { message, reason }].slice(-MAX_RETURNED)))
 }
 
 /**
@@ -108,14 +110,20 @@ export function exposeComposer(ctx) {
     },
     /**
      * Removes the prompts as it answers, so that only one of several open pages gets them.
-     * @param {{ sessionId: string }} request
-     * @returns {ReturnedPrompt[]}
+     * @param {{ sessionId: string, restoredIds?: unknown[] }} request with the prompts that dsh puts back itself
+     * @returns {Promise<ReturnedPrompt[]>}
      */
-    'composer/takeReturned'({ sessionId }, _signal, language) {
+    'composer/takeReturned'({ sessionId, restoredIds = [] }, _signal, language) {
       const agent = liveAgent(sessionId)
       const { returned } = stateOf(agent)
       if (agent) update(agent, (state) => (state.returned = []))
-      return returned.map(({ text, reason }) => ({ text, reason: reason && inLanguage(reason, language) }))
+      return Promise.all(
+        returned.map(async ({ message: { content, source }, reason }) => {
+          const isRestored = restoredIds.includes(source.rpcId)
+          const attachments = isRestored ? [] : await readAttachments(ctx, content)
+          return { text: textOf(content), attachments, isRestored, reason: reason && inLanguage(reason, language) }
+        }),
+      )
     },
   })
 }

@@ -3,16 +3,25 @@
 
 export type Disposer = () => void | Promise<void>
 
+export interface AttachmentRef {
+  name?: string
+  mediaType?: string
+  bytes: number
+}
+
 export interface ContentBlock {
   type: string
   text?: string
+  /** Of an image or a file. */
+  attachment?: AttachmentRef
 }
 
 export interface Message {
   id: string
   role: 'system' | 'user' | 'assistant' | 'tool'
   content: ContentBlock[]
-  source: { kind: string }
+  /** `rpcId` names the request with which a page sent a prompt. */
+  source: { kind: string; rpcId?: string }
 }
 
 export interface SessionHeader {
@@ -259,6 +268,10 @@ export interface Services {
   approval: {
     effectivePolicy(session: Session): 'ask' | 'never'
     request(request: ApprovalRequest): Promise<ApprovalOutcome>
+  }
+  attachments: {
+    readImage(ref: AttachmentRef): Promise<{ data: Uint8Array }>
+    readFileStream(ref: AttachmentRef): AsyncIterable<Uint8Array>
   }
   commands: Commands
   connection: {

@@ -79,7 +79,6 @@ export const LOST = {
 
 /** Why a prompt is given back to the user. */
 export const RETURNED = {
-  blocked: text('A hook blocked this message.', '这条消息被钩子拦截了。'),
   stopped: text('You stopped before this message reached the model.', '你在这条消息到达模型之前停止了。'),
 }
 

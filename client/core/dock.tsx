@@ -5,9 +5,9 @@ import { addToSlot } from './slots'
 /** What dsh passes to an entry of the slot above the composer. */
 interface SlotProps {
   sessionId: string
-  session: { blank: boolean; running: boolean; promptAttempted: boolean }
-  input: { draft: string }
-  inputActions: { setDraft(text: string): void }
+  session: { blank: boolean; running: boolean; promptAttempted: boolean; pendingSubmissions: { requestId: string; placement: string; attachments: unknown[] }[] }
+  input: { draft: string; attachmentIds: string[] }
+  inputActions: { setDraft(text: string): void; addAttachments(ids: string[]): boolean }
 }
 
 export interface DockProps {
@@ -18,6 +18,11 @@ export interface DockProps {
   /** What the user has typed in the composer. */
   draft: string
   setDraft(text: string): void
+  hasAttachments: boolean
+  /** False while the composer takes none, as during a command. */
+  attach(files: File[]): boolean
+  /** Of prompts on their way that dsh puts back itself if they do not reach the model: unqueued ones with attachments. */
+  heldRequestIds: string[]
 }
 
 /** Renders `View` right above a chat's composer, in a blank chat too. It takes no room while it renders nothing. */
@@ -27,6 +32,14 @@ export function addToDock(
   View: ComponentType<DockProps>,
 ): Dispose {
   function Docked({ sessionId, session, input, inputActions }: SlotProps) {
+    const held = session.pendingSubmissions.filter((sent) => sent.placement !== 'queued' && sent.attachments.length > 0)
+    function attach(files: File[]) {
+      const conversation = ctx.get('conversation')
+      const drafts = conversation?.createDrafts(sessionId, files) ?? []
+      const isAttached = drafts.length === files.length && inputActions.addAttachments(drafts.map(({ id }) => id))
+      if (!isAttached) conversation?.releaseDraftAttachments(drafts)
+      return isAttached
+    }
     return (
       <div className="pfi-dock">
         <View
@@ -36,6 +49,9 @@ export function addToDock(
           isRunning={session.running}
           draft={input.draft}
           setDraft={inputActions.setDraft}
+          hasAttachments={input.attachmentIds.length > 0}
+          attach={attach}
+          heldRequestIds={held.map(({ requestId }) => requestId)}
         />
       </div>
     )

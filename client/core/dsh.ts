@@ -45,6 +45,13 @@ export interface ClientContext {
     event: 'command/executed',
     listener: (sessionId: string, name: string, result: { kind: string; text?: string }) => unknown,
   ): Dispose
+  get(service: 'conversation'):
+    | {
+        /** Starts the upload of each file that is no image. */
+        createDrafts(sessionId: string, files: File[]): { id: string }[]
+        releaseDraftAttachments(drafts: { id: string }[]): void
+      }
+    | undefined
   slots: {
     inject(slot: string, register: () => Dispose): Dispose
     register<Props>(options: SlotOptions, component: ComponentType<Props>): Dispose

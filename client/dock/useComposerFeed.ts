@@ -5,7 +5,7 @@ import { call } from '../core'
 declare module '../core/route' {
   interface ShimMethods {
     'composer/watch': { params: { sessionId: string; seenVersion?: string }; result: ComposerFeed }
-    'composer/takeReturned': { params: { sessionId: string }; result: ReturnedPrompt[] }
+    'composer/takeReturned': { params: { sessionId: string; restoredIds: string[] }; result: ReturnedPrompt[] }
   }
 }
 

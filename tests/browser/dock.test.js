@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import path from 'node:path'
 import { after, afterEach, before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
+import { userMessage } from '../../shim/messages.js'
 import { openApp, startBrowserHost } from '../support/browser.js'
 import { waitFor } from '../support/index.js'
 import { PACKAGE_NAME } from '../support/profile.js'
@@ -80,13 +81,13 @@ test('a command that fails shows its error and gives its arguments back', async 
 
 test('a prompt that the host gives back fills an empty composer, and never overwrites new typing', async () => {
   await emptyComposer()
-  await callInHost('returnPrompt', 'first try', '\u001b[31mNo secrets.\u001b[0m')
+  await callInHost('returnPrompt', userMessage('first try', { kind: 'user' }), '\u001b[31mNo secrets.\u001b[0m')
   await composerHolds('first try')
   await app.dock.getByText('No secrets.').waitFor()
   assert.doesNotMatch(await app.dock.innerText(), /\[31m/)
 
   await app.composer.fill('something new')
-  await callInHost('returnPrompt', 'second try')
+  await callInHost('returnPrompt', userMessage('second try', { kind: 'user' }))
   await app.dock.getByText('second try').waitFor()
   await composerHolds('something new')
   assert.ok(await app.warnsOnLeaving())

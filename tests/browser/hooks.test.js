@@ -30,6 +30,7 @@ before(async () => {
   host = await startBrowserHost()
   file = path.join(host.home.dshHome, 'hooks.json')
   project = host.project({
+    '.dsh/commands/deploy.md': 'Ship it to $ARGUMENTS.',
     '.claude/settings.json': hooksJson({ PostToolUse: { matcher: 'Edit|Write', command: 'npx prettier --write .' } }),
   })
   execFileSync(SIDECAR, ['project', 'use', '--cwd', project], { env: host.home.environment('') })
@@ -147,4 +148,48 @@ test('a guard that fails asks in the real panels, also under full access', async
     await session.command('/permission danger-full-access')
   }
   assert.deepEqual(app.errors, [])
+})
+
+test('a blocked prompt, command or queued prompt comes back once, as typed, with its file and the reason', async () => {
+  fs.writeFileSync(file, hooksJson({ UserPromptSubmit: '! grep -q forbidden || { echo "Not today" >&2; exit 2; }' }))
+  const chips = page.getByRole('button', { name: /^Remove.*notes\.txt/ })
+  const holds = (text) => waitFor(async () => (await app.composer.innerText()).trim() === text, { what: text })
+  async function send(text) {
+    await app.composer.fill(text)
+    if (!(await chips.count())) {
+      const uploaded = page.waitForResponse(/upload/i)
+      await page.locator('input[type=file]').setInputFiles({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('My notes') })
+      await uploaded
+    }
+    await waitFor(async () => {
+      await app.composer.press('Enter')
+      return !(await chips.count()) || (await app.dock.getByText('Your message was not sent').count())
+    })
+  }
+  async function comesBack(text, picture) {
+    await app.dock.getByText('A hook blocked your message: Not today', { exact: true }).waitFor()
+    await holds(text)
+    await app.screenshot(`hooks-returned-${picture}`)
+    assert.deepEqual([await chips.count(), await button('Add it to what I am typing').count()], [1, 0])
+    await app.dock.getByRole('button', { name: 'Dismiss' }).last().click()
+  }
+
+  await app.newSession('demo')
+  await send('a forbidden prompt')
+  await comesBack('a forbidden prompt', 'prompt')
+  await send('/deploy forbidden')
+  await comesBack('/deploy forbidden', 'command')
+
+  const { promise: released, resolve: release } = Promise.withResolvers()
+  const earlier = host.model.steps().length
+  const drop = host.model.script(() => true, [() => released])
+  await app.composer.press('ControlOrMeta+A')
+  await send('read my file')
+  const request = await waitFor(() => host.model.steps()[earlier])
+  assert.match(request.text, /notes\.txt/)
+  await send('forbidden and queued')
+  release('Done.')
+  await comesBack('forbidden and queued', 'queued')
+  drop()
+  assert.deepEqual([host.model.steps().length, app.errors], [earlier + 1, []])
 })

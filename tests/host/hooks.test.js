@@ -123,6 +123,28 @@ test('a blocked prompt shows its reason, and loses no queued prompt or pending c
   assert.equal(requests[1].count('SECRET'), 0)
 })
 
+test('UserPromptSubmit gets a command as it was typed, and a blocked one comes back so, with its image', async () => {
+  setHooks({ UserPromptSubmit: 'if tee -a log | grep -q prod; then echo "Not today" >&2; exit 2; fi' })
+  const session = await host.session({ files: { '.dsh/commands/deploy.md': 'Ship it to $ARGUMENTS.' } })
+  const data = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+  await session.command('/commands')
+  await session.run(
+    (ctx, agent, image) => ctx.get('commands').execute(agent, '/deploy prod', [image], new AbortController().signal),
+    { type: 'image', mediaType: 'image/png', name: 'plan.png', data },
+  )
+  await rowWith(session, 'Not today')
+  const [{ text, reason, attachments }, ...more] = await host.call('composer/takeReturned', { sessionId: session.id })
+  assert.deepEqual([text, reason, more], ['/deploy prod', 'A hook blocked your message: Not today', []])
+  assert.deepEqual([attachments.length, attachments[0].name, attachments[0].base64.length > 0], [1, 'plan.png', true])
+
+  await session.command('/deploy test')
+  assert.equal((await waitFor(() => session.requests[0])).count('Ship it to test.'), 1)
+  await session.idle()
+  const run = await host.home.headless('/deploy prod', { cwd: session.cwd })
+  assert.deepEqual([run.code, run.requests], [1, []])
+  assert.deepEqual(logged(session).map(({ prompt }) => prompt), ['/deploy prod', '/deploy test', '/deploy prod'])
+})
+
 test('a PreToolUse hook from Claude Code denies, and PostToolUse gives feedback beside the result', async () => {
   setHooks({
     PreToolUse: ['Edit|Write', `if grep -q '"tool_name":"Write".*locked'; then echo "hands off" >&2; exit 2; fi`],

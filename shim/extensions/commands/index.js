@@ -26,7 +26,7 @@ export async function apply(ctx) {
       const request = { agent, place: menus.placeOf(agent), item, input: rawInput, signal }
       const { text, note } = await expand(ctx, sidecar, request)
       if (!menus.of(agent)) throw new WordedError(LOST.commandsOff(item.name))
-      sendExpanded(agent, text, attachments)
+      sendExpanded(agent, { line: `/${item.name}${rawInput}`, text, attachments })
       return { kind: 'success', text: note ?? undefined }
     } catch (error) {
       return failedCommand(error)

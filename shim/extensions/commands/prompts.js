@@ -4,7 +4,7 @@ import { frontEndOf } from '../../front-ends.js'
 import { dropPrompts } from '../../inbox.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { LOST } from '../../wording.js'
-import { expand, isExpanded } from './send.js'
+import { expand, isExpanded, replaceLine } from './send.js'
 
 /** @import { Agent, Context, Disposer, Message, PreStep, PreStepDecision } from '../../host.js' */
 /** @import { Notices } from '../../notices.js' */
@@ -24,7 +24,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
    * @returns {Promise<Message | undefined>} what to send in its place, if anything
    */
   async function interpret({ agent, signal }, message) {
-    const [first, ...attachments] = message.content
+    const [first] = message.content
     const isTyped = message.source.kind === 'user' && !isExpanded(agent, message.id)
     if (!isTyped || !first?.text?.trimStart().startsWith('/')) return message
 
@@ -48,7 +48,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
       case 'file': {
         const { text, note } = await expand(ctx, sidecar, { agent, place, signal, ...match })
         if (note) notices.show(agent, { kind: 'success', text: note })
-        return { ...message, content: [{ type: 'text', text }, ...attachments] }
+        return replaceLine(agent, message, text)
       }
     }
   }

@@ -1,16 +1,16 @@
 // Turning a command into its prompt, which may take running its shell inserts.
 import { WordedError, withCause } from '../../errors.js'
-import { userMessage } from '../../messages.js'
+import { textOf, userMessage } from '../../messages.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { runInSandbox } from '../../sandbox.js'
 import { LOST } from '../../wording.js'
 
 /** @import { CommandInsertOutput, CommandMenuItem, CommandPlace, CommandPrompt } from '../../../schemas/protocol.js' */
-/** @import { Agent, ContentBlock, Context } from '../../host.js' */
+/** @import { Agent, ContentBlock, Context, Message } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 
-/** The prompts that commands gave, by id. One that starts with `/` is not a command again. @type {WeakMap<Agent, Set<string>>} */
-const expandedIds = new WeakMap()
+/** The prompts that commands gave, by id. @type {WeakMap<Agent, Map<string, { text: string, typed: Message }>>} */
+const expansions = new WeakMap()
 
 /**
  * Rejects with the reason when nothing may be sent.
@@ -43,14 +43,37 @@ export async function expand(ctx, sidecar, { agent, place, item: { name, scope, 
 
 /**
  * @param {Agent} agent
- * @param {string} text
- * @param {ContentBlock[]} attachments
+ * @param {Message} typed the command's line, then its attachments
+ * @param {string} text what the line has expanded to
+ * @returns {Message} the prompt for the model
  */
-export function sendExpanded(agent, text, attachments) {
-  const message = userMessage(text, { kind: 'user' })
-  expandedIds.set(agent, (expandedIds.get(agent) ?? new Set()).add(message.id))
-  agent.followup({ ...message, content: [...message.content, ...attachments] })
+export function replaceLine(agent, typed, text) {
+  const message = { ...typed, content: [{ type: 'text', text }, ...typed.content.slice(1)] }
+  expansions.set(agent, (expansions.get(agent) ?? new Map()).set(typed.id, { text: textOf(message.content), typed }))
+  return message
 }
 
-/** @type {(agent: Agent, messageId: string) => boolean} */
-export const isExpanded = (agent, messageId) => expandedIds.get(agent)?.has(messageId) ?? false
+/**
+ * @param {Agent} agent
+ * @param {{ line: string, text: string, attachments: ContentBlock[] }} command
+ */
+export function sendExpanded(agent, { line, text, attachments }) {
+  const typed = userMessage(line, { kind: 'user' })
+  agent.followup(replaceLine(agent, { ...typed, content: [...typed.content, ...attachments] }, text))
+}
+
+/**
+ * A command's prompt that starts with `/` is not a command again.
+ * @type {(agent: Agent, messageId: string) => boolean}
+ */
+export const isExpanded = (agent, messageId) => expansions.get(agent)?.has(messageId) ?? false
+
+/**
+ * @param {Agent} agent
+ * @param {Message} message a prompt
+ * @returns {Message} with its command's line in place of the expanded text, unless the user edited that in the queue
+ */
+export function asTyped(agent, message) {
+  const expansion = expansions.get(agent)?.get(message.id)
+  return expansion?.text === textOf(message.content) ? expansion.typed : message
+}

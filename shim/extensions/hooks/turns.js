@@ -4,9 +4,10 @@ import { continuationsBefore, continueTurn } from '../../continuations.js'
 import { dropPrompts } from '../../inbox.js'
 import { textOf } from '../../messages.js'
 import { RETURNED } from '../../wording.js'
+import { asTyped } from '../commands/send.js'
 import { hookMessage } from './runner.js'
 
-/** @import { Agent, Context, Message } from '../../host.js' */
+/** @import { Agent, Context, Events, Message } from '../../host.js' */
 /** @import { KnownFiles } from './known-files.js' */
 /** @import { Runner } from './runner.js' */
 /** @import { Sessions } from './sessions.js' */
@@ -26,53 +27,46 @@ function finalAnswer(agent) {
  * @param {Sessions} sessions
  */
 export function hookPrompts(ctx, runner, sessions) {
-  ctx.on(
-    'agent/pre-step',
-    async ({ agent, messages, step, signal }, next) => {
-      const prompts = messages.filter((message) => message.source.kind === 'user')
-      /** @type {Set<string>} */
-      const blocked = new Set()
-      /** @type {Message[]} */
-      const contexts = []
-      /** dsh drops a prompt whose turn is stopped before it has reached the model, so it is given back to the user. */
-      const returnIfStopped = () => {
-        if (!signal.aborted) return false
-        for (const { content } of prompts.filter(({ id }) => !blocked.has(id)))
-          returnPrompt(agent, textOf(content), RETURNED.stopped)
-        return true
-      }
+  /** @type {Events['agent/pre-step']} */
+  async function beforeStep({ agent, messages, step, signal }, next) {
+    const prompts = messages.filter(({ source }) => source.kind === 'user').map((message) => asTyped(agent, message))
+    /** @type {Set<string>} */
+    const blocked = new Set()
+    const isKept = (/** @type {Message} */ { id }) => !blocked.has(id)
+    /** @type {Message[]} */
+    const contexts = []
+    /** dsh drops a prompt whose turn is stopped before it has reached the model, so it is given back to the user. */
+    const returnIfStopped = () => {
+      if (signal.aborted) for (const prompt of prompts.filter(isKept)) returnPrompt(agent, prompt, RETURNED.stopped)
+      return signal.aborted
+    }
 
-      await sessions.waitingContext(agent, signal)
-      for (const { id, content } of signal.aborted ? [] : prompts) {
-        const prompt = textOf(content)
-        const { objection, context } = await runner.run(agent, 'UserPromptSubmit', () => ({ prompt }), signal)
-        if (context) contexts.push(hookMessage('UserPromptSubmit', context))
-        if (!objection) continue
-        blocked.add(id)
-        returnPrompt(agent, prompt, RETURNED.blocked)
-      }
-      if (returnIfStopped()) return { kind: 'reject' }
+    await sessions.waitingContext(agent, signal)
+    for (const prompt of signal.aborted ? [] : prompts) {
+      const verdict = await runner.run(agent, 'UserPromptSubmit', () => ({ prompt: textOf(prompt.content) }), signal)
+      if (verdict.context) contexts.push(hookMessage('UserPromptSubmit', verdict.context))
+      if (!verdict.objection) continue
+      blocked.add(prompt.id)
+      returnPrompt(agent, prompt, verdict.objection.reason)
+    }
+    if (returnIfStopped()) return { kind: 'reject' }
 
-      const rest = messages.filter(({ id }) => !blocked.has(id))
-      // A running turn goes on without the blocked message.
-      const hasOtherWork = () =>
-        step === 1 ? rest.some(({ source }) => source.kind === 'user') : rest.length > 0 || !finalAnswer(agent)
-      if (blocked.size && !hasOtherWork()) {
-        dropPrompts(agent, rest)
-        return { kind: 'reject' }
-      }
+    // A running turn goes on without the blocked message.
+    if (blocked.size && !(step === 1 ? prompts.some(isKept) : messages.some(isKept) || !finalAnswer(agent))) {
+      dropPrompts(agent, messages.filter(isKept))
+      return { kind: 'reject' }
+    }
 
-      const decision = await next()
-      // Adding to a step that another listener has emptied would call the model for nothing.
-      if (decision.kind !== 'enter' || (!decision.messages.length && (step === 1 || messages.length))) return decision
-      // Asked again, because an automatic compaction runs inside `next`.
-      const added = [...(await sessions.waitingContext(agent, signal)), ...contexts]
-      if (returnIfStopped() || (!added.length && !blocked.size)) return decision
-      // Ours go first: after an overflow dsh keeps only the last message, which should be the prompt.
-      return { ...decision, messages: [...added, ...decision.messages.filter(({ id }) => !blocked.has(id))] }
-    },
-    { prepend: true },
-  )
+    const decision = await next()
+    // Adding to a step that another listener has emptied would call the model for nothing.
+    if (decision.kind !== 'enter' || (!decision.messages.length && (step === 1 || messages.length))) return decision
+    // Asked again, because an automatic compaction runs inside `next`.
+    const added = [...(await sessions.waitingContext(agent, signal)), ...contexts]
+    if (returnIfStopped() || (!added.length && !blocked.size)) return decision
+    // Ours go first: after an overflow dsh keeps only the last message, which should be the prompt.
+    return { ...decision, messages: [...added, ...decision.messages.filter(isKept)] }
+  }
+  ctx.on('agent/pre-step', beforeStep, { prepend: true })
 }
 
 /**
@@ -84,10 +78,8 @@ export function hookStops(ctx, knownFiles, sessions) {
   ctx.on('agent/turn-stopping', async (stop) => {
     const { agent, signal } = stop
     const event = agent.session.header.origin === 'subagent' ? 'SubagentStop' : 'Stop'
-    const data = () => ({
-      continuations: continuationsBefore(stop),
-      lastMessage: textOf(finalAnswer(agent)?.content ?? []),
-    })
+    const lastMessage = () => textOf(finalAnswer(agent)?.content ?? [])
+    const data = () => ({ continuations: continuationsBefore(stop), lastMessage: lastMessage() })
     const { verdict, changes } = await knownFiles.runAndCompare(agent, event, data, signal)
     if (changes) sessions.deliver(agent, event, { context: changes })
     if (verdict.context) continueTurn(stop, hookMessage(event, verdict.context))
