@@ -5,7 +5,12 @@ import { addToSlot } from './slots'
 /** What dsh passes to an entry of the slot above the composer. */
 interface SlotProps {
   sessionId: string
-  session: { blank: boolean; running: boolean; promptAttempted: boolean; pendingSubmissions: { requestId: string; placement: string; attachments: unknown[] }[] }
+  session: {
+    blank: boolean
+    running: boolean
+    promptAttempted: boolean
+    pendingSubmissions: { requestId: string; placement: string; attachments: unknown[] }[]
+  }
   input: { draft: string; attachmentIds: string[] }
   inputActions: { setDraft(text: string): void; addAttachments(ids: string[]): boolean }
 }

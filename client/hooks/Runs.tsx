@@ -39,9 +39,10 @@ export function Excerpt({ label, text }: { label: string; text: string | null | 
 }
 
 export function RunOutput({ run }: { run: HookRun }) {
+  const t = useText(messages)
   return (
     <>
-      {run.problems.length > 0 && <Note tone="warning">{run.problems.join('; ')}</Note>}
+      {run.problems.length > 0 && <Note tone="warning">{run.problemTexts.map(t.wordingOf).join('; ')}</Note>}
       <Excerpt label="stdout" text={run.stdout} />
       <Excerpt label="stderr" text={run.stderr} />
     </>

@@ -1,3 +1,4 @@
+import type { HookText } from '../../schemas/protocol'
 import { defineMessages } from '../core'
 
 export const messages = defineMessages(
@@ -76,6 +77,7 @@ export const messages = defineMessages(
     noRuns: 'Nothing has run yet.',
     testMark: 'Test',
     output: 'Output',
+    wordingOf: (text: HookText) => text.en,
     exitCode: (code: number) => `exit code ${code}`,
     statuses: {
       passed: 'Passed',
@@ -160,6 +162,7 @@ export const messages = defineMessages(
     noRuns: '还没有运行记录。',
     testMark: '试运行',
     output: '输出',
+    wordingOf: (text) => text.zh,
     exitCode: (code) => `退出码 ${code}`,
     statuses: {
       passed: '通过',

@@ -3,10 +3,21 @@ import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
+import { register } from 'node:module'
 import path from 'node:path'
-import { Runner } from '../../shim/extensions/hooks/runner.js'
 import { withSidecar } from '../support/sidecar.js'
 import { race, row } from './measure.js'
+
+/** dsh lends its packages only to plugins that run inside it, so this stands in for what the runner imports. */
+const DSH_PACKAGES = `import { join } from 'node:path'
+export const dshHomePath = (name) => join(process.env.DSH_HOME, name)
+export const scrubbedParentEnv = () => ({})`
+const moduleOf = (source) => `data:text/javascript,${encodeURIComponent(source)}`
+register(
+  moduleOf(`export const resolve = (name, context, next) =>
+  next(name.startsWith('@deepseek-ai/') ? ${JSON.stringify(moduleOf(DSH_PACKAGES))} : name, context)`),
+)
+const { createRunner } = await import('../../shim/extensions/hooks/runner.js')
 
 async function spawnDirectly(shell, cwd, call) {
   const child = spawn(shell, ['--norc', '-c', 'true'], { cwd })
@@ -18,7 +29,7 @@ async function spawnDirectly(shell, cwd, call) {
 
 export default (binary) =>
   withSidecar(binary, async (sidecar, cwd) => {
-    const runner = new Runner({ inject() {}, get() {} }, sidecar)
+    const runner = createRunner({ inject() {}, get() {} }, sidecar)
     const agent = { session: { id: 'bench', header: { cwd }, seq: 0, snapshotEvents: () => [] } }
     const { signal } = new AbortController()
     const { shell } = await sidecar.call('hooks/list', {})
@@ -29,7 +40,7 @@ export default (binary) =>
       const call = { id: 'call', name: 'write', input: { file_path: 'a.txt', content: 'x'.repeat(inputBytes) } }
       const ours = async () => {
         await runner.run(agent, 'PreToolUse', () => ({ call }), signal)
-        assert.equal(runner.recent.pop().status, 'passed')
+        assert.equal(runner.runs.recent.pop().status, 'passed')
       }
       return race([ours, () => spawnDirectly(shell, cwd, call)], { rounds: 300 })
     }

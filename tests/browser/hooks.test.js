@@ -158,7 +158,9 @@ test('a blocked prompt, command or queued prompt comes back once, as typed, with
     await app.composer.fill(text)
     if (!(await chips.count())) {
       const uploaded = page.waitForResponse(/upload/i)
-      await page.locator('input[type=file]').setInputFiles({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('My notes') })
+      await page
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('My notes') })
       await uploaded
     }
     await waitFor(async () => {

@@ -142,7 +142,10 @@ test('UserPromptSubmit gets a command as it was typed, and a blocked one comes b
   await session.idle()
   const run = await host.home.headless('/deploy prod', { cwd: session.cwd })
   assert.deepEqual([run.code, run.requests], [1, []])
-  assert.deepEqual(logged(session).map(({ prompt }) => prompt), ['/deploy prod', '/deploy test', '/deploy prod'])
+  assert.deepEqual(
+    logged(session).map(({ prompt }) => prompt),
+    ['/deploy prod', '/deploy test', '/deploy prod'],
+  )
 })
 
 test('a PreToolUse hook from Claude Code denies, and PostToolUse gives feedback beside the result', async () => {

@@ -1,8 +1,7 @@
 // Whether an event has hooks. Only the sidecar understands hook files, so its answer is kept until one of the files
 // that it named changes.
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 
 /** @import { HookEvent, HookEventsResult } from '../../../schemas/protocol.js' */
 
@@ -30,9 +29,7 @@ function read(path) {
 /** @param {(projectDir: string) => Promise<HookEventsResult>} ask */
 export function hookedEvents(ask) {
   // These two files are named here because they must be found while the sidecar is down.
-  const typed = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
-  const home = resolve(typed.replace(/^~(?=$|[\\/])/, homedir))
-  const ownFiles = [join(home, 'hooks.json'), join(home, 'projects.json')]
+  const ownFiles = [dshHomePath('hooks.json'), dshHomePath('projects.json')]
   /** By the folder that a session started in. @type {Map<string, HookEventsResult & { texts: Texts }>} */
   const answers = new Map()
 
@@ -45,11 +42,10 @@ export function hookedEvents(ask) {
   }
 
   return {
-    /** No other file counts until the user has chosen something, so most users can have no hook at all. */
-    isEmpty: () => !ownFiles.some(existsSync),
-
     /** @type {(projectDir: string, event: HookEvent) => Promise<boolean>} rejects when that cannot be known */
     async has(projectDir, event) {
+      // No other file counts until the user has chosen something, so most users can have no hook at all.
+      if (!ownFiles.some(existsSync)) return false
       // The files are read before the request, so that a change during the request is noticed next time.
       const { texts, events } = look(projectDir)
       if (events) return events.includes(event)
@@ -61,11 +57,10 @@ export function hookedEvents(ask) {
     /** @type {(projectDir: string, event: HookEvent) => boolean} without the sidecar, and erring towards yes */
     mayHave(projectDir, event) {
       const { texts, events } = look(projectDir)
+      if (events) return events.includes(event)
       // projects.json holds every trusted hook, but only the sidecar can name the files that `personal` switches on.
       const signs = new RegExp(answers.has(projectDir) ? event : `${event}|"personal":\\s*true`, 'i')
-      return (
-        events?.includes(event) ?? [...texts.values()].some((text = '') => text.includes(NOT_PLAIN) || signs.test(text))
-      )
+      return [...texts.values()].some((text = '') => text.includes(NOT_PLAIN) || signs.test(text))
     },
   }
 }

@@ -2,10 +2,9 @@
 import { useSidecar } from '../../sidecar/index.js'
 import { followKnownFiles } from './known-files.js'
 import { exposeToPage } from './page.js'
-import { Runner } from './runner.js'
 import { followSessions } from './sessions.js'
 import { ToolHooks } from './tools.js'
-import { hookPrompts, hookStops } from './turns.js'
+import { hookTurns } from './turns.js'
 
 /** @import { Context } from '../../host.js' */
 
@@ -16,13 +15,11 @@ const SHUTDOWN_GRACE_MS = 4000
 /** @param {Context} ctx */
 export function apply(ctx) {
   const sidecar = useSidecar(ctx)
-  const runner = new Runner(ctx, sidecar)
-  const sessions = followSessions(ctx, runner)
-  const knownFiles = followKnownFiles(ctx, sidecar, runner)
-  runner.sessions = sessions
-  hookPrompts(ctx, runner, sessions)
-  hookStops(ctx, knownFiles, sessions)
-  new ToolHooks(ctx, runner, knownFiles).listen()
+  const sessions = followSessions(ctx, sidecar)
+  const { runner } = sessions
+  const watchKnownFiles = followKnownFiles(ctx, sidecar, runner)
+  hookTurns(ctx, sessions, watchKnownFiles)
+  new ToolHooks(ctx, runner, watchKnownFiles).listen()
   exposeToPage(ctx, sidecar, runner)
 
   ctx.effect(() => {

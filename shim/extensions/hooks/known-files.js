@@ -2,13 +2,13 @@
 // dsh keeps each such file's version, and refuses the model's next edit when the file has another.
 import { LOST } from '../../wording.js'
 
-/** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
+/** @import { HookEvent } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, FileSystem, FileTarget, Session, ToolResult } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 /** @import { Runner } from './runner.js' */
 
 /** @typedef {{ target: FileTarget, version: unknown }} KnownFile */
-/** @typedef {ReturnType<typeof followKnownFiles>} KnownFiles */
+/** @typedef {ReturnType<typeof followKnownFiles>} WatchKnownFiles */
 
 /** Each file costs two `stat` calls whenever hooks run after a tool call. */
 const FILES_PER_SESSION = 50
@@ -22,17 +22,16 @@ export function followKnownFiles(ctx, sidecar, runner) {
   /** The most recently seen last. @type {WeakMap<Session, KnownFile[]>} */
   const bySession = new WeakMap()
   const fs = () => /** @type {FileSystem | undefined} */ (ctx.get('fs'))
-  const versionOf = async (/** @type {KnownFile} */ { target }) =>
-    (
-      await fs()
-        ?.stat(target)
-        .catch(() => {})
-    )?.version
+  /** @type {(file: KnownFile) => Promise<KnownFile>} with the version that it has now */
+  async function look({ target }) {
+    const stats = fs()?.stat(target)
+    return { target, version: (await stats?.catch(() => undefined))?.version }
+  }
 
   ctx.on('fs/observed', (target, { version }, actor) => {
     if (!actor?.agent) return
-    const others =
-      bySession.get(actor.agent.session)?.filter((file) => file.target.targetKey !== target.targetKey) ?? []
+    const known = bySession.get(actor.agent.session) ?? []
+    const others = known.filter((file) => file.target.targetKey !== target.targetKey)
     bySession.set(actor.agent.session, [...others, { target, version }].slice(-FILES_PER_SESSION))
   })
 
@@ -41,14 +40,14 @@ export function followKnownFiles(ctx, sidecar, runner) {
    * @param {Agent} agent
    * @param {HookEvent} event
    * @param {ToolResult} [result] of the call that the event is about
-   * @returns {Promise<() => Promise<string | null | void>>} gives what the model must be told
+   * @returns {Promise<() => Promise<string | null | undefined>>} gives what the model must be told
    */
-  async function watch(agent, event, result) {
-    const known = bySession.get(agent.session) ?? []
-    const before = await Promise.all(known.map(versionOf))
-    const upToDate = known.filter(({ version }, index) => version !== undefined && version === before[index])
+  return async function watch(agent, event, result) {
+    const known = (runner.mayHave(agent, event) && bySession.get(agent.session)) || []
+    const before = await Promise.all(known.map(look))
+    const upToDate = known.filter(({ version }, index) => version !== undefined && version === before[index].version)
     async function compare() {
-      const now = await Promise.all(upToDate.map(async (file) => ({ ...file, version: await versionOf(file) })))
+      const now = await Promise.all(upToDate.map(look))
       const changed = now.filter(({ version }, index) => version !== upToDate[index].version)
       if (changed.length === 0) return
       const written = /** @type {{ path?: string, after?: string } | undefined} */ (result?.value)
@@ -61,25 +60,6 @@ export function followKnownFiles(ctx, sidecar, runner) {
       }
       return context
     }
-    return () => compare().catch((error) => runner.tellFailure(agent, LOST.hookChanges, error))
+    return () => compare().catch((error) => void runner.tellFailure(agent, LOST.hookChanges, error))
   }
-
-  /**
-   * Runs an event's hooks as `Runner.run` does.
-   * @param {Agent | undefined} agent
-   * @param {HookEvent} event
-   * @param {() => object} data
-   * @param {AbortSignal} signal
-   * @param {ToolResult} [result]
-   * @returns {Promise<{ verdict: HookVerdict, changes?: string | null | void }>} `changes` must reach the model
-   */
-  async function runAndCompare(agent, event, data, signal, result) {
-    /** @type {Awaited<ReturnType<typeof watch>> | undefined} */
-    let compare
-    const beforeJobs = async () => (compare = agent && (await watch(agent, event, result)))
-    const verdict = await runner.run(agent, event, data, signal, beforeJobs)
-    return { verdict, changes: signal.aborted ? undefined : await compare?.() }
-  }
-
-  return { watch, runAndCompare }
 }

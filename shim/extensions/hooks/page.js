@@ -2,12 +2,14 @@
 import { PAGE_DEADLINE_MS, expose, workspaceById } from '../../route.js'
 import { locationOf } from '../location.js'
 
-/** @import { HookDraft, Methods } from '../../../schemas/protocol.js' */
+/** @import { HookTestResult } from '../../../schemas/protocol.js' */
 /** @import { Context } from '../../host.js' */
-/** @import { Connection } from '../../sidecar/connection.js' */
+/** @import { CallOptions, Connection } from '../../sidecar/connection.js' */
 /** @import { Runner } from './runner.js' */
 
-/** @typedef {{ hook: HookDraft, input?: string, workspaceId?: string }} TestRequest */
+/** @typedef {{ workspaceId?: string }} PageParams and the method's own */
+
+const METHODS = /** @type {const} */ (['hooks/list', 'hooks/preview', 'hooks/save', 'hooks/delete', 'hooks/switch'])
 
 /**
  * @param {Context} ctx
@@ -15,32 +17,23 @@ import { locationOf } from '../location.js'
  * @param {Runner} runner
  */
 export function exposeToPage(ctx, sidecar, runner) {
-  const folderOf = (/** @type {string | undefined} */ id) => (id ? workspaceById(ctx, id).path : undefined)
-  const reading = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
+  /** @type {(method: typeof METHODS[number] | 'hooks/test', params: PageParams, options: CallOptions) => Promise<unknown>} */
+  function forward(method, params, options) {
+    const cwd = params.workspaceId ? workspaceById(ctx, params.workspaceId).path : undefined
+    return sidecar.call(method, { ...params, cwd, location: locationOf(ctx, cwd) }, options)
+  }
 
-  for (const method of /** @type {const} */ (['hooks/save', 'hooks/delete', 'hooks/switch'])) {
-    expose(ctx, {
-      [method]: (/** @type {Methods[typeof method]['params']} */ params, signal, language) =>
-        sidecar.call(method, params, { signal, language, timeoutMs: PAGE_DEADLINE_MS }),
-    })
+  for (const method of METHODS) {
+    const options = { timeoutMs: PAGE_DEADLINE_MS, repeatable: method === 'hooks/list' || method === 'hooks/preview' }
+    expose(ctx, { [method]: (params, signal, language) => forward(method, params, { ...options, signal, language }) })
   }
   expose(ctx, {
-    'hooks/list'(/** @type {{ workspaceId?: string }} */ { workspaceId }, signal, language) {
-      const location = locationOf(ctx, folderOf(workspaceId))
-      return sidecar.call('hooks/list', { location }, { ...reading, signal, language })
-    },
-    'hooks/recent'(_params, _signal, language) {
-      const runs = runner.recent.map((run) => ({ ...run, problems: run.problemTexts.map((text) => text[language]) }))
-      return { running: [...runner.running], runs }
-    },
-    'hooks/preview': (/** @type {TestRequest} */ { hook, workspaceId }, signal, language) =>
-      sidecar.call('hooks/preview', { hook, cwd: folderOf(workspaceId) }, { ...reading, signal, language }),
-    async 'hooks/test'(/** @type {TestRequest} */ { hook, input, workspaceId }, signal, language) {
-      const params = { hook, input, cwd: folderOf(workspaceId) }
+    'hooks/recent': () => ({ running: [...runner.runs.running], runs: runner.runs.recent }),
+    async 'hooks/test'(params, signal, language) {
       // The sidecar ends a test at the hook's own timeout, and the user can cancel it sooner.
-      const result = await runner.cancellable(signal, (cancel) =>
-        sidecar.call('hooks/test', params, { timeoutMs: Infinity, cancel, language }),
-      )
+      const test = (/** @type {AbortSignal} */ cancel) =>
+        forward('hooks/test', params, { timeoutMs: Infinity, cancel, language })
+      const result = /** @type {HookTestResult} */ (await runner.cancellable(signal, test))
       runner.record(result.run, true)
       return result
     },

@@ -17,13 +17,19 @@ import { catchUp } from './transcripts.js'
 /** @import { HookEvent, HookFinished, HookJob, HookLog, HookOccasion } from '../../../schemas/protocol.js' */
 /** @import { HookPlanResult, HookRun, HookRunParams, HookRunResult } from '../../../schemas/protocol.js' */
 /** @import { HookSession, HookVerdict } from '../../../schemas/protocol.js' */
-/** @import { Agent, Context, Message } from '../../host.js' */
+/** @import { Agent, Command, Context, Message } from '../../host.js' */
 /** @import { Text } from '../../language.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 /** @import { RecentRun, RunningHook } from './page.types.js' */
-/** @import { Sessions } from './sessions.js' */
 
 /** @typedef {Agent | undefined} Caller a tool can be called outside any session */
+
+/**
+ * Takes what hooks that ran in the background have said.
+ * @typedef {object} Background
+ * @property {(agent: Caller) => number} wakesSinceLastPrompt
+ * @property {(agent: Caller, event: HookEvent, verdict: HookVerdict) => void} deliver
+ */
 
 /** @type {HookVerdict} */
 const NOTHING = { notices: [], failedChecks: [], preludes: {}, approves: false, wakesModel: false }
@@ -36,55 +42,49 @@ const RECENT_RUNS = 50
 /** @type {(event: HookEvent, text: string) => Message} */
 export const hookMessage = (event, text) => userMessage(text, { kind: 'prompt-file-injector-hook', version: 1, event })
 
-export class Runner {
-  /** The newest first. @type {RecentRun[]} */
-  recent = []
-  /** The slow ones. @type {Set<RunningHook>} */
-  running = new Set()
-  /** Takes what hooks that ran in the background have said. @type {Sessions | undefined} */
-  sessions
-  #ctx
-  #sidecar
-  #events
-  #notices
-  #closing = new AbortController()
-  /** @type {Set<Promise<unknown>>} */
-  #active = new Set()
+/** @typedef {ReturnType<typeof createRunner>} Runner */
 
-  /**
-   * @param {Context} ctx
-   * @param {Connection} sidecar
-   */
-  constructor(ctx, sidecar) {
-    this.#ctx = ctx
-    this.#sidecar = sidecar
-    this.#events = hookedEvents((folder) =>
-      sidecar.call('hooks/events', { location: locationOf(ctx, folder) }, REQUEST),
-    )
-    this.#notices = new Notices(ctx, {
-      name: 'hooks',
-      description: COMMANDS.hooks,
-      handler: ({ agent, signal }) =>
-        sidecar
-          .call('hooks/report', { location: locationOf(ctx, agent.session.header.cwd) }, { ...REQUEST, signal })
-          .then(({ text }) => ({ kind: 'success', text }), failedCommand),
-    })
+/**
+ * A session that is closing can show nothing.
+ * @type {(agent: Caller, event: HookEvent) => Caller}
+ */
+const listenerOf = (agent, event) => (event === 'SessionEnd' ? undefined : agent)
+
+/**
+ * @param {Context} ctx
+ * @param {Connection} sidecar
+ * @param {Background} background
+ */
+export function createRunner(ctx, sidecar, background) {
+  /** For the tab: the slow hooks that run now, and the last runs with the newest first. */
+  const runs = { running: /** @type {Set<RunningHook>} */ (new Set()), recent: /** @type {RecentRun[]} */ ([]) }
+  const closing = new AbortController()
+  /** @type {Set<Promise<unknown>>} */
+  const active = new Set()
+  const events = hookedEvents((folder) => sidecar.call('hooks/events', { location: locationOf(ctx, folder) }, REQUEST))
+  const notices = new Notices(ctx, { name: 'hooks', description: COMMANDS.hooks, handler: report })
+
+  /** @type {Command['handler']} */
+  function report({ agent, signal }) {
+    const location = locationOf(ctx, agent.session.header.cwd)
+    const answer = sidecar.call('hooks/report', { location }, { ...REQUEST, signal })
+    return answer.then(({ text }) => ({ kind: 'success', text }), failedCommand)
   }
 
   /**
    * Costs a request only after a file of hooks has changed, and rejects if that request fails.
    * @type {(agent: Caller, event: HookEvent) => Promise<boolean>}
    */
-  has = async (agent, event) => !this.#events.isEmpty() && this.#events.has(mainProjectDirOf(this.#ctx, agent), event)
+  const has = (agent, event) => events.has(mainProjectDirOf(ctx, agent), event)
 
   /**
    * For when the sidecar cannot say. It errs towards yes.
    * @type {(agent: Caller, event: HookEvent) => boolean}
    */
-  mayHave = (agent, event) => this.#events.mayHave(mainProjectDirOf(this.#ctx, agent), event)
+  const mayHave = (agent, event) => events.mayHave(mainProjectDirOf(ctx, agent), event)
 
   /** @type {(agent: Caller, event: HookEvent) => HookSession} */
-  describe = (agent, event) => describeSession(this.#ctx, agent, event)
+  const describe = (agent, event) => describeSession(ctx, agent, event)
 
   /**
    * Never rejects.
@@ -92,29 +92,21 @@ export class Runner {
    * @param {HookEvent} event
    * @param {() => object} data the event's own fields, gathered only when it has hooks
    * @param {AbortSignal} [signal]
-   * @param {() => Promise<unknown>} [beforeJobs] called only when there are hooks to wait for
    * @returns {Promise<HookVerdict>}
    */
-  async run(agent, event, data, signal, beforeJobs) {
-    const verdict = this.cancellable(signal, async (cancel) => {
-      if (!(await this.has(agent, event))) return NOTHING
-      const params = {
-        occasion: /** @type {HookOccasion} */ ({ event, ...data() }),
-        session: this.describe(agent, event),
-      }
-      const plan = await this.#sidecar.call('hooks/plan', params, REQUEST)
-      if (plan.jobs.length > 0) await beforeJobs?.()
-      const finished = await this.runPlan(agent, params, plan, cancel)
+  async function run(agent, event, data, signal) {
+    const verdict = cancellable(signal, async (cancel) => {
+      if (!(await has(agent, event))) return NOTHING
+      const occasion = /** @type {HookOccasion} */ ({ event, ...data() })
+      const params = { occasion, session: describe(agent, event) }
+      const plan = await sidecar.call('hooks/plan', params, REQUEST)
+      const finished = await runPlan(agent, params, plan, cancel)
       if (finished.length === 0 && plan.findings.notices.length === 0) return NOTHING
-      const result = await this.#sidecar.call(
-        'hooks/verdict',
-        { ...params, findings: plan.findings, finished },
-        REQUEST,
-      )
-      return this.apply(agent, event, result)
+      const result = await sidecar.call('hooks/verdict', { ...params, findings: plan.findings, finished }, REQUEST)
+      return apply(agent, event, result)
     }).catch((error) => {
-      if (!this.mayHave(agent, event)) return NOTHING
-      this.tellFailure(listenerOf(agent, event), LOST.hooks, error)
+      if (!mayHave(agent, event)) return NOTHING
+      tellFailure(listenerOf(agent, event), LOST.hooks, error)
       return { ...NOTHING, failedChecks: event === 'PreToolUse' ? [failedGuardOf(LOST.hooks, error)] : [] }
     })
     return (await waitFor(verdict, { signal })) ?? NOTHING
@@ -129,13 +121,13 @@ export class Runner {
    * @param {AbortSignal} [signal] cancels the jobs that are waited for
    * @returns {Promise<HookFinished[]>}
    */
-  async runPlan(agent, params, { jobs, background, transcripts }, signal) {
+  async function runPlan(agent, params, plan, signal) {
     params.session.logs = []
-    const send = (/** @type {HookLog} */ log) => this.#sidecar.call('hooks/transcript', log, REQUEST)
-    const updates = sessionsOf(this.#ctx, agent).map((session) => catchUp(session, transcripts[session.id], send))
-    await Promise.all(updates).catch((error) => this.tellFailure(agent, LOST.transcript, error))
-    for (const job of background) this.#startInBackground(agent, params, job)
-    return this.cancellable(signal, (cancel) => Promise.all(jobs.map((job) => this.#finish(agent, job, cancel))))
+    const send = (/** @type {HookLog} */ log) => sidecar.call('hooks/transcript', log, REQUEST)
+    const updates = sessionsOf(ctx, agent).map((session) => catchUp(session, plan.transcripts[session.id], send))
+    await Promise.all(updates).catch((error) => tellFailure(agent, LOST.transcript, error))
+    for (const job of plan.background) startInBackground(agent, params, job)
+    return cancellable(signal, (cancel) => Promise.all(plan.jobs.map((job) => finish(agent, job, cancel))))
   }
 
   /**
@@ -145,26 +137,24 @@ export class Runner {
    * @param {HookRunResult} result
    * @returns {HookVerdict}
    */
-  apply(agent, event, { verdict, runs }) {
-    for (const run of runs) this.record(run, false)
+  function apply(agent, event, { verdict, runs: finished }) {
+    for (const one of finished) record(one, false)
     const listener = listenerOf(agent, event)
     for (const { kind, text } of verdict.notices) {
-      if (kind === 'problem' || !listener) {
-        this.tellFailure(listener, '', text)
-      } else {
-        printOnce(text)
-        this.#notices.show(mainAgentOf(this.#ctx, listener), { kind: kind === 'message' ? 'success' : 'error', text })
-      }
+      printOnce(text)
+      const row = /** @type {const} */ ({ kind: kind === 'message' ? 'success' : 'error', text })
+      if (listener && kind === 'problem') tellFailure(listener, '', text)
+      else if (listener) notices.show(mainAgentOf(ctx, listener), row)
     }
     return verdict
   }
 
   /**
-   * @param {HookRun} run
+   * @param {HookRun} hookRun
    * @param {boolean} isTest
    */
-  record(run, isTest) {
-    this.recent = [{ ...run, id: randomUUID(), isTest }, ...this.recent].slice(0, RECENT_RUNS)
+  function record(hookRun, isTest) {
+    runs.recent = [{ ...hookRun, id: randomUUID(), isTest }, ...runs.recent].slice(0, RECENT_RUNS)
   }
 
   /**
@@ -174,21 +164,21 @@ export class Runner {
    * @param {(cancel: AbortSignal) => Promise<T>} work
    * @returns {Promise<T>}
    */
-  cancellable(signal, work) {
-    const working = work(signal ? AbortSignal.any([signal, this.#closing.signal]) : this.#closing.signal)
-    this.#active.add(working)
-    return working.finally(() => this.#active.delete(working))
+  function cancellable(signal, work) {
+    const working = work(signal ? AbortSignal.any([signal, closing.signal]) : closing.signal)
+    active.add(working)
+    return working.finally(() => active.delete(working))
   }
 
   /**
    * Cancels the hooks that still run after `graceMs`, and waits until they have ended.
    * @param {number} graceMs
    */
-  async close(graceMs) {
-    const timer = setTimeout(() => this.#closing.abort(), graceMs)
-    while (this.#active.size) await Promise.allSettled(this.#active)
+  async function close(graceMs) {
+    const timer = setTimeout(() => closing.abort(), graceMs)
+    while (active.size) await Promise.allSettled(active)
     clearTimeout(timer)
-    this.#closing.abort()
+    closing.abort()
   }
 
   /**
@@ -197,9 +187,9 @@ export class Runner {
    * @param {Text} consequence
    * @param {unknown} error
    */
-  tellFailure(agent, consequence, error) {
-    if (agent) this.#notices.fail(mainAgentOf(this.#ctx, agent), consequence, error)
-    else printOnce(inLanguage(withCause(consequence, error)).trim())
+  function tellFailure(agent, consequence, error) {
+    if (agent) notices.fail(mainAgentOf(ctx, agent), consequence, error)
+    else printOnce(inLanguage(withCause(consequence, error)))
   }
 
   /**
@@ -208,19 +198,19 @@ export class Runner {
    * @param {AbortSignal} cancel
    * @returns {Promise<HookFinished>}
    */
-  async #finish(agent, job, cancel) {
-    const running = { ...job.hook, id: randomUUID(), startedAt: Date.now() }
+  async function finish(agent, job, cancel) {
+    const startedAt = Date.now()
+    const running = { ...job.hook, id: randomUUID(), startedAt }
     /** @type {(() => void) | undefined} */
     let hideActivity
     const timer = setTimeout(() => {
-      this.running.add(running)
-      hideActivity = agent && showActivity(mainAgentOf(this.#ctx, agent), job.activity)
+      runs.running.add(running)
+      hideActivity = agent && showActivity(mainAgentOf(ctx, agent), job.activity)
     }, SLOW_MS)
-    const outcome = await runJob(this.#ctx, this.#sidecar, agent, job, cancel)
+    const outcome = await runJob(ctx, sidecar, agent, job, cancel)
     clearTimeout(timer)
     hideActivity?.()
-    this.running.delete(running)
-    const { startedAt } = running
+    runs.running.delete(running)
     return { hook: job.hook, outcome, startedAt, durationMs: Math.max(0, Date.now() - startedAt) }
   }
 
@@ -230,19 +220,14 @@ export class Runner {
    * @param {HookRunParams} params
    * @param {HookJob} job
    */
-  #startInBackground(agent, params, job) {
-    this.cancellable(undefined, async (cancel) => {
-      const finished = [await this.#finish(agent, job, cancel)]
-      const earlierWakes = this.sessions?.of(agent)?.wakes ?? 0
-      const result = await this.#sidecar.call('hooks/verdict', { ...params, finished, earlierWakes }, REQUEST)
-      const verdict = this.apply(agent, job.hook.event, result)
-      this.sessions?.deliver(agent, job.hook.event, verdict)
-    }).catch((error) => this.tellFailure(agent, LOST.backgroundHook, error))
+  function startInBackground(agent, params, job) {
+    cancellable(undefined, async (cancel) => {
+      const finished = [await finish(agent, job, cancel)]
+      const earlierWakes = background.wakesSinceLastPrompt(agent)
+      const result = await sidecar.call('hooks/verdict', { ...params, finished, earlierWakes }, REQUEST)
+      background.deliver(agent, job.hook.event, apply(agent, job.hook.event, result))
+    }).catch((error) => tellFailure(agent, LOST.backgroundHook, error))
   }
-}
 
-/**
- * A session that is closing can show nothing.
- * @type {(agent: Caller, event: HookEvent) => Caller}
- */
-const listenerOf = (agent, event) => (event === 'SessionEnd' ? undefined : agent)
+  return { runs, has, mayHave, describe, run, runPlan, apply, record, cancellable, close, tellFailure }
+}

@@ -4,11 +4,11 @@ import { textOf } from '../../messages.js'
 import { addPrelude } from '../../shell-prelude.js'
 import { Queue, waitFor } from '../../waiting.js'
 import { keepSandbox } from './exit-sandbox.js'
-import { hookMessage } from './runner.js'
+import { createRunner, hookMessage } from './runner.js'
 
 /** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
-/** @import { Agent, ContentBlock, Context, Message, Session, SessionEvent } from '../../host.js' */
-/** @import { Runner } from './runner.js' */
+/** @import { Agent, ContentBlock, Context, Message } from '../../host.js' */
+/** @import { Connection } from '../../sidecar/connection.js' */
 
 /**
  * @typedef {object} OpenSession
@@ -30,12 +30,13 @@ const IDLE_MS = 60_000
 
 /**
  * @param {Context} ctx
- * @param {Runner} runner
+ * @param {Connection} sidecar
  */
-export function followSessions(ctx, runner) {
+export function followSessions(ctx, sidecar) {
   /** @type {Map<string | undefined, OpenSession>} */
   const sessions = new Map()
   const of = (/** @type {Agent | undefined} */ agent) => sessions.get(agent?.session.id)
+  const runner = createRunner(ctx, sidecar, { deliver, wakesSinceLastPrompt: (agent) => of(agent)?.wakes ?? 0 })
   let hasPreludes = false
 
   /** @param {Agent} agent */
@@ -124,5 +125,5 @@ export function followSessions(ctx, runner) {
     }
   })
   ctx.effect(() => () => sessions.forEach((open) => clearTimeout(open.idleTimer)))
-  return { of, deliver, waitingContext, endAll: () => sessions.forEach(end) }
+  return { runner, deliver, waitingContext, endAll: () => sessions.forEach(end) }
 }

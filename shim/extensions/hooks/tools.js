@@ -10,7 +10,7 @@ import { hookMessage } from './runner.js'
 /** @import { HookEvent, HookRewrite, HookVerdict, HookWait } from '../../../schemas/protocol.js' */
 /** @import { Agent, ApprovalOutcome, ApprovalRequest, Context, Message } from '../../host.js' */
 /** @import { PostToolDecision, ToolDecision, ToolExecution, ToolResult } from '../../host.js' */
-/** @import { KnownFiles } from './known-files.js' */
+/** @import { WatchKnownFiles } from './known-files.js' */
 /** @import { Runner } from './runner.js' */
 
 /**
@@ -30,19 +30,19 @@ const callOf = ({ callId, name, arguments: input }) => ({ id: callId, name, inpu
 export class ToolHooks {
   #ctx
   #runner
-  #knownFiles
+  #watchKnownFiles
   /** The calls that have no result yet. @type {Map<ToolExecution, CallState>} */
   #calls = new Map()
 
   /**
    * @param {Context} ctx
    * @param {Runner} runner
-   * @param {KnownFiles} knownFiles
+   * @param {WatchKnownFiles} watchKnownFiles
    */
-  constructor(ctx, runner, knownFiles) {
+  constructor(ctx, runner, watchKnownFiles) {
     this.#ctx = ctx
     this.#runner = runner
-    this.#knownFiles = knownFiles
+    this.#watchKnownFiles = watchKnownFiles
   }
 
   listen() {
@@ -178,7 +178,9 @@ export class ToolHooks {
       const outcome = () =>
         result.isError ? { error: textOf(result.content) } : { response: textOf(result.content), value: result.value }
       const data = () => ({ call: callOf(execution), durationMs, ...outcome() })
-      const { verdict, changes } = await this.#knownFiles.runAndCompare(agent, event, data, signal, result)
+      const compare = agent && (await this.#watchKnownFiles(agent, event, result))
+      const verdict = await this.#runner.run(agent, event, data, signal)
+      const changes = signal.aborted ? undefined : await compare?.()
       this.#keep(execution, event, verdict)
       if (changes) contexts.push(hookMessage(event, changes))
       if (verdict.updatedOutput != null && decision.kind === 'accept') {

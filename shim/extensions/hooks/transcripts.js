@@ -22,14 +22,7 @@ export function unsentLog(session) {
     return { type, timestamp: new Date(time).toISOString(), data: { ...data, stream: undefined } }
   })
   const nextSeq = unsent[EVENTS_PER_REQUEST]?.seq ?? session.seq
-  return {
-    sessionId: session.id,
-    cwd: session.header.cwd ?? '',
-    bytes,
-    events,
-    nextSeq,
-    hasMore: nextSeq < session.seq,
-  }
+  return { sessionId: session.id, cwd: session.header.cwd, bytes, events, nextSeq, hasMore: nextSeq < session.seq }
 }
 
 /**

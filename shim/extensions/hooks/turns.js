@@ -8,8 +8,7 @@ import { asTyped } from '../commands/send.js'
 import { hookMessage } from './runner.js'
 
 /** @import { Agent, Context, Events, Message } from '../../host.js' */
-/** @import { KnownFiles } from './known-files.js' */
-/** @import { Runner } from './runner.js' */
+/** @import { WatchKnownFiles } from './known-files.js' */
 /** @import { Sessions } from './sessions.js' */
 
 /**
@@ -23,10 +22,10 @@ function finalAnswer(agent) {
 
 /**
  * @param {Context} ctx
- * @param {Runner} runner
  * @param {Sessions} sessions
+ * @param {WatchKnownFiles} watchKnownFiles
  */
-export function hookPrompts(ctx, runner, sessions) {
+export function hookTurns(ctx, { runner, waitingContext, deliver }, watchKnownFiles) {
   /** @type {Events['agent/pre-step']} */
   async function beforeStep({ agent, messages, step, signal }, next) {
     const prompts = messages.filter(({ source }) => source.kind === 'user').map((message) => asTyped(agent, message))
@@ -41,7 +40,7 @@ export function hookPrompts(ctx, runner, sessions) {
       return signal.aborted
     }
 
-    await sessions.waitingContext(agent, signal)
+    await waitingContext(agent, signal)
     for (const prompt of signal.aborted ? [] : prompts) {
       const verdict = await runner.run(agent, 'UserPromptSubmit', () => ({ prompt: textOf(prompt.content) }), signal)
       if (verdict.context) contexts.push(hookMessage('UserPromptSubmit', verdict.context))
@@ -61,27 +60,21 @@ export function hookPrompts(ctx, runner, sessions) {
     // Adding to a step that another listener has emptied would call the model for nothing.
     if (decision.kind !== 'enter' || (!decision.messages.length && (step === 1 || messages.length))) return decision
     // Asked again, because an automatic compaction runs inside `next`.
-    const added = [...(await sessions.waitingContext(agent, signal)), ...contexts]
+    const added = [...(await waitingContext(agent, signal)), ...contexts]
     if (returnIfStopped() || (!added.length && !blocked.size)) return decision
     // Ours go first: after an overflow dsh keeps only the last message, which should be the prompt.
     return { ...decision, messages: [...added, ...decision.messages.filter(isKept)] }
   }
   ctx.on('agent/pre-step', beforeStep, { prepend: true })
-}
 
-/**
- * @param {Context} ctx
- * @param {KnownFiles} knownFiles
- * @param {Sessions} sessions
- */
-export function hookStops(ctx, knownFiles, sessions) {
   ctx.on('agent/turn-stopping', async (stop) => {
     const { agent, signal } = stop
     const event = agent.session.header.origin === 'subagent' ? 'SubagentStop' : 'Stop'
     const lastMessage = () => textOf(finalAnswer(agent)?.content ?? [])
     const data = () => ({ continuations: continuationsBefore(stop), lastMessage: lastMessage() })
-    const { verdict, changes } = await knownFiles.runAndCompare(agent, event, data, signal)
-    if (changes) sessions.deliver(agent, event, { context: changes })
+    const compare = await watchKnownFiles(agent, event)
+    const verdict = await runner.run(agent, event, data, signal)
+    if (!signal.aborted) deliver(agent, event, { context: await compare() })
     if (verdict.context) continueTurn(stop, hookMessage(event, verdict.context))
   })
 }

@@ -26,6 +26,7 @@ const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 #[serde(rename_all = "camelCase")]
 pub struct HookLog {
     pub(super) session_id: String,
+    #[serde(default)]
     cwd: PathBuf,
     /// Where in the transcript `events` belong; 0 starts it afresh.
     bytes: u64,
