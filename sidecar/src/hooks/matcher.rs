@@ -5,7 +5,7 @@ use super::{
     occasion::HookToolCall,
 };
 use crate::{
-    call::{claude, tools},
+    call::{claude, mcp, tools},
     message,
     message::Message,
     pattern::{self, JsRegex},
@@ -17,8 +17,13 @@ use serde_json::Value;
 pub enum Matcher {
     Everything,
     Names(Vec<String>),
-    /// With whether it excludes names, as `^(?!Read$)` does.
-    Pattern(JsRegex, bool),
+    Pattern {
+        regex: JsRegex,
+        /// It excludes names, as `^(?!Read$)` does.
+        excludes: bool,
+        /// The MCP tools that it spells out, with `*` for any text.
+        mcp_tools: Vec<String>,
+    },
 }
 
 impl Matcher {
@@ -34,7 +39,7 @@ impl Matcher {
         // Stored files also hold patterns that only Rust's syntax has, such as `(?i)^bash$`.
         let parsed = pattern::javascript(text).or_else(|bad| pattern::regex(text).map(JsRegex::Linear).or(Err(bad)));
         let excludes = text.contains("(?!") || text.contains("(?<!");
-        parsed.map(|pattern| Self::Pattern(pattern, excludes)).map_err(|bad| {
+        parsed.map(|regex| Self::Pattern { regex, excludes, mcp_tools: mcp_tools_in(text) }).map_err(|bad| {
             message!("the matcher cannot be used: {cause}", "匹配条件无法使用：{cause}", cause = bad.problem)
         })
     }
@@ -43,7 +48,7 @@ impl Matcher {
         match self {
             Self::Everything => true,
             Self::Names(names) => names.iter().any(|name| name.eq_ignore_ascii_case(subject)),
-            Self::Pattern(pattern, _) => pattern.is_match(subject),
+            Self::Pattern { regex, .. } => regex.is_match(subject),
         }
     }
 
@@ -51,9 +56,9 @@ impl Matcher {
     /// matcher takes the tool only as dsh spells it, or only as `Bash`: the hook then compares with that spelling.
     pub fn tool_name_for(&self, call: &HookToolCall) -> Option<String> {
         let claude_name = claude::name_of(&call.name, &call.input);
-        if let Self::Pattern(pattern, true) = self {
+        if let Self::Pattern { regex, excludes: true, .. } = self {
             // An excluded tool must not match by way of another spelling.
-            return pattern.is_match(claude_name).then(|| claude_name.to_owned());
+            return regex.is_match(claude_name).then(|| claude_name.to_owned());
         }
         let is_shell = tools::named(&call.name).is_some_and(|tool| tool.effect == tools::Effect::RunsScript);
         let shell_names: &[&str] = if is_shell { &["Bash", tools::BASH] } else { &[] };
@@ -64,7 +69,25 @@ impl Matcher {
         });
         let fits_otherwise =
             || self.matches(claude_name) || tools::spellings(&call.name).iter().any(|name| self.matches(name));
-        spelt.or_else(|| fits_otherwise().then_some(claude_name)).map(str::to_owned)
+        spelt
+            .or_else(|| fits_otherwise().then_some(claude_name))
+            .or_else(|| self.respelt_mcp_tool(&call.name))
+            .map(str::to_owned)
+    }
+
+    /// dsh writes some servers and tools otherwise than Claude Code does. A listed name is given as it is listed.
+    fn respelt_mcp_tool<'a>(&'a self, tool: &'a str) -> Option<&'a str> {
+        match self {
+            Self::Everything => None,
+            // Unlike a permission rule, a matcher that names only a server takes none of its tools.
+            Self::Names(names) => names
+                .iter()
+                .map(String::as_str)
+                .find(|name| name.matches("__").count() > 1 && mcp::is_named_by(tool, name)),
+            Self::Pattern { mcp_tools, .. } => {
+                mcp_tools.iter().any(|glob| mcp::is_named_by(tool, glob)).then_some(tool)
+            }
+        }
     }
 
     /// Those of dsh's own tools that match, the commonest first.
@@ -97,4 +120,31 @@ impl Matcher {
             _ => None,
         }
     }
+}
+
+/// `mcp__my_db__(get|put).*|Bash` gives `mcp__my_db__get*` and `mcp__my_db__put*`. A choice that is more than names,
+/// `.*` and groups of names is left to the regular expression alone.
+fn mcp_tools_in(pattern: &str) -> Vec<String> {
+    const MAX_GLOBS: usize = 100;
+    if !pattern.contains(tools::MCP_PREFIX) {
+        return Vec::new();
+    }
+    let mut unfinished = vec![pattern.replace("(?:", "(").replace(".*", "*").replace(".+", "*").replace("\\.", ".")];
+    let mut globs = Vec::new();
+    for _ in 0..MAX_GLOBS {
+        let Some(text) = unfinished.pop() else { break };
+        match text.split_once(')').and_then(|(start, after)| Some((start.rsplit_once('(')?, after))) {
+            // A repeated or optional group is no list of names.
+            Some((_, after)) if after.starts_with(['?', '+', '{']) => {}
+            Some(((before, group), after)) => {
+                unfinished.extend(group.split('|').map(|name| format!("{before}{name}{after}")))
+            }
+            None => globs.extend(text.split('|').map(|choice| {
+                let choice = choice.trim_start_matches('^');
+                choice.strip_suffix('$').map_or_else(|| format!("{}*", choice.trim_end_matches('*')), str::to_owned)
+            })),
+        }
+    }
+    globs.retain(|glob| glob.chars().all(|c| c.is_ascii_alphanumeric() || "_-.*".contains(c)));
+    globs
 }

@@ -198,6 +198,15 @@ fn a_hook_gets_claudes_name_unless_its_matcher_has_dshs() {
         ("mcp__.*__get", "mcp__my-db__get_row", Some("mcp__my-db__get_row")),
         ("mcp__my-db__get", "mcp__my-db__get_row", None),
         ("mcp__.*", "bash", None),
+        ("mcp__my_db__get_row", "mcp__my-db__get_row", Some("mcp__my_db__get_row")),
+        ("mcp__my_db", "mcp__my-db__get_row", None),
+        ("mcp__my_db__.*", "mcp__my-db__get_row", Some("mcp__my-db__get_row")),
+        ("mcp__my_db__.*", "mcp__my-dbx__get_row", None),
+        ("Bash|^mcp__my_db__(get|put)_row$", "mcp__my-db__put_row", Some("mcp__my-db__put_row")),
+        ("Bash|^mcp__my_db__(get|put)_row$", "mcp__my-db__drop_row", None),
+        ("mcp__plugin_kit_db__.*", "mcp__db__get", Some("mcp__db__get")),
+        ("mcp__gh__files_delete", "mcp__gh__files_delete_0123456789ab", Some("mcp__gh__files_delete")),
+        ("mcp__gh__files_delete", "mcp__gh__files_delete_all", None),
     ] {
         let input = rig.stdin_of(matcher, tool("PreToolUse", name));
         assert_eq!(input.as_ref().map(|input| input["tool_name"].as_str().unwrap()), expected, "{matcher} on {name}");
