@@ -5,8 +5,9 @@ import { randomUUID } from 'node:crypto'
 
 /**
  * The id is random because a counter would repeat after a restart, and dsh refuses a log with two equal ids.
+ * @template {Message['source']} Source
  * @param {string} text
- * @param {Message['source'] & Record<string, unknown>} source its `kind` may never be `plugin`, and no field may be undefined
+ * @param {Source} source its `kind` may never be `plugin`, and no field may be undefined
  * @returns {Message}
  */
 export const userMessage = (text, source) => ({

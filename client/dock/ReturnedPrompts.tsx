@@ -79,8 +79,8 @@ export function ReturnedPrompts({ offer, ...composer }: DockProps & { offer: str
         title={t.notSent}
         actions={<IconButton icon="close" label={common.dismiss} onClick={() => replace(prompt)} />}
       >
+        {prompt.reason}
         <Stack gap={4}>
-          {prompt.reason}
           {lost.length > 0 && <Note tone="warning">{t.attachAgain(lost)}</Note>}
           {!prompt.isTextInComposer && prompt.text && (
             <CodeBlock label={t.unsentText} text={prompt.text} maxHeight={96} />

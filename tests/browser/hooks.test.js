@@ -156,20 +156,14 @@ test('a blocked prompt, command or queued prompt comes back once, as typed, with
   const holds = (text) => waitFor(async () => (await app.composer.innerText()).trim() === text, { what: text })
   async function send(text) {
     await app.composer.fill(text)
-    if (!(await chips.count())) {
-      const uploaded = page.waitForResponse(/upload/i)
-      await page
-        .locator('input[type=file]')
-        .setInputFiles({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('My notes') })
-      await uploaded
-    }
-    await waitFor(async () => {
-      await app.composer.press('Enter')
-      return !(await chips.count()) || (await app.dock.getByText('Your message was not sent').count())
-    })
+    const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('My notes') }
+    if (!(await chips.count())) await page.locator('input[type=file]').setInputFiles(notes)
+    // The size shows once the upload is done.
+    await chips.locator('..').getByText(/8\s?B/).waitFor()
+    await app.composer.press('Enter')
   }
   async function comesBack(text, picture) {
-    await app.dock.getByText('A hook blocked your message: Not today', { exact: true }).waitFor()
+    await app.dock.getByText(/was not sent.*A hook blocked your message: Not today/).waitFor()
     await holds(text)
     await app.screenshot(`hooks-returned-${picture}`)
     assert.deepEqual([await chips.count(), await button('Add it to what I am typing').count()], [1, 0])
@@ -182,10 +176,10 @@ test('a blocked prompt, command or queued prompt comes back once, as typed, with
   await send('/deploy forbidden')
   await comesBack('/deploy forbidden', 'command')
 
-  const { promise: released, resolve: release } = Promise.withResolvers()
+  let release
+  const released = new Promise((resolve) => (release = resolve))
   const earlier = host.model.steps().length
   const drop = host.model.script(() => true, [() => released])
-  await app.composer.press('ControlOrMeta+A')
   await send('read my file')
   const request = await waitFor(() => host.model.steps()[earlier])
   assert.match(request.text, /notes\.txt/)
