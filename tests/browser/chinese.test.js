@@ -176,7 +176,7 @@ test('the pages say in Chinese what is wrong with a file', async () => {
     assertChinese(await panel.getByText(problem).first().textContent())
   }
   await app.openPluginPage()
-  await page.getByText('有一个 ( 没有闭合').first().waitFor()
+  await page.getByText('写法有误（原文：“unclosed group”）').first().waitFor()
   assertChinese(await page.locator('.pfi-section:has(.pfi-guards)').innerText())
   assert.deepEqual(app.errors, [])
 })
