@@ -34,7 +34,11 @@ export class Child {
       child.on('error', (error) => resolve(PROCESS.notStarted(error)))
       child.on('close', (code, signal) => resolve(signal ? PROCESS.signalled(signal) : PROCESS.exited(code)))
     })
+    // A stopped process would never see its input end. Windows has no such signal, and ends a process with its parent.
+    const wake = () => void (process.platform !== 'win32' && child.kill('SIGCONT'))
+    process.on('exit', wake)
     this.gone = closed.then((why) => {
+      process.off('exit', wake)
       this.ending = why
       this.#client.rejectAllPendingRequests(why.en)
       return why

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
-import { SIDECAR, waitFor, writeFiles } from '../support/index.js'
+import { SIDECAR, isRunning, waitFor, writeFiles } from '../support/index.js'
 import { withSidecar } from '../support/sidecar.js'
 
 const PATIENT = { timeoutMs: 60_000 }
@@ -76,3 +76,26 @@ test('a sidecar that piles up overdue work is replaced, after its other calls ha
     const isRunning = () => spawnSync('ps', ['-p', String(pid)]).status === 0
     await waitFor(() => !isRunning())
   }))
+
+// Only Linux tells a process that its parent was killed.
+const ENDINGS = { linux: ['process.exit()', "process.kill(process.pid, 'SIGKILL')"], darwin: ['process.exit()'] }
+for (const ending of ENDINGS[process.platform] ?? []) {
+  test(`a frozen sidecar does not outlive a host that ends by ${ending}`, async (t) => {
+    const host = `
+      import { execSync } from 'node:child_process'
+      import { writeSync } from 'node:fs'
+      import { Child } from '${new URL('../../shim/sidecar/child.js', import.meta.url)}'
+      setInterval(() => {}, 1000)
+      const child = new Child(${JSON.stringify(SIDECAR)})
+      await child.request('sidecar/ping', {}).answer
+      process.kill(child.pid, 'SIGSTOP')
+      while (!execSync('ps -o stat= -p ' + child.pid).includes('T'));
+      writeSync(1, String(child.pid))
+      ${ending}`
+    const stdio = ['ignore', 'pipe', 'ignore']
+    const pid = Number(spawnSync(process.execPath, ['--input-type=module', '-e', host], { stdio }).stdout)
+    assert.ok(pid > 0)
+    t.after(() => isRunning(pid) && process.kill(pid, 'SIGKILL'))
+    await waitFor(() => !isRunning(pid), { what: 'the sidecar to end' })
+  })
+}

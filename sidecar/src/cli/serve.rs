@@ -17,6 +17,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    // A stopped process never sees its input end, and a dsh that is killed cannot wake it.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::CONT));
     let from_environment = || {
         let typed = env::var(RECORD_VARIABLE).ok().filter(|typed| !paths::unquote(typed).is_empty())?;
         Some(Recorder::open(&paths::typed(&typed, paths::home().as_deref())))
