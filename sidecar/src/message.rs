@@ -5,7 +5,11 @@
 //!
 //! A text that the model may read is a `String` in an answer, and so is always English. If the user reads it too, a
 //! field `translation` stands beside it.
+//!
+//! dsh logs what it shows, and uploads the log, so every message is redacted as it is made. A value that must stay
+//! whole, such as a field of an editor, is a `String`.
 
+use crate::secrets;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{borrow::Cow, cell::Cell, fmt};
@@ -66,7 +70,15 @@ pub struct Message {
 
 impl Message {
     pub fn new(english: impl FnOnce() -> String, chinese: impl FnOnce() -> String) -> Self {
-        Self { english: Language::English.apply(english), chinese: Some(Language::Chinese.apply(chinese)) }
+        Self::redacted(Language::English.apply(english), Some(Language::Chinese.apply(chinese)))
+    }
+
+    fn redacted(english: String, chinese: Option<String>) -> Self {
+        let redact = |text: String| match secrets::redact(&text) {
+            Cow::Borrowed(_) => text,
+            Cow::Owned(redacted) => redacted,
+        };
+        Self { english: redact(english), chinese: chinese.map(redact) }
     }
 
     /// For a text that is only put together from other messages: `Message::compose(|| format!("{path}: {fault}"))`.
@@ -92,7 +104,7 @@ impl Message {
     /// Puts a text and its `translation` together again, after the shim has handed both back.
     pub fn with_translation(english: &str, translation: &Self) -> Self {
         let chinese = Language::Chinese.apply(|| translation.to_string());
-        Self { english: english.to_owned(), chinese: Some(chinese).filter(|chinese| !chinese.is_empty()) }
+        Self::redacted(english.to_owned(), Some(chinese).filter(|chinese| !chinese.is_empty()))
     }
 
     /// For `skip_serializing_if`: an English answer has no `translation` field.
@@ -114,7 +126,7 @@ impl Message {
 
 impl From<String> for Message {
     fn from(english: String) -> Self {
-        Self { english, chinese: None }
+        Self::redacted(english, None)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One thing to mend, with its place and its remedy.
 
-use crate::files::paths;
+use crate::{files::paths, secrets};
 use serde::Serialize;
 use std::{
     collections::BTreeSet,
@@ -112,7 +112,7 @@ impl Findings {
         remedy: impl Display,
     ) -> Finding {
         let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
-        let tidy = |text: String| text.replace(&root, "");
+        let tidy = |text: String| secrets::redact(&text.replace(&root, "")).into_owned();
         let (message, remedy) = (tidy(message.to_string()), tidy(remedy.to_string()));
         Finding { path: self.relative(at.0), line: at.1.max(1), code, severity, message, remedy, rule: None }
     }

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     if args.json {
         print(format_args!("{:#}", serde_json::json!(list)));
     } else {
-        print(list.report("dsh-sidecar project", choice.as_ref()));
+        print(list.report(setup::ReportChannel::Terminal, choice.as_ref()));
     }
     Ok(if list.problem.is_some() { Verdict::Failed } else { Verdict::Done })
 }

@@ -7,6 +7,7 @@ use crate::{
     library_errors, message,
     message::Message,
     project::{SetupFile, Tool},
+    secrets,
 };
 use serde::Deserialize;
 use std::{fmt::Display, path::Path};
@@ -128,7 +129,7 @@ impl CommandFile {
     /// For the menu: the description, else the template's first line.
     pub fn summary(&self) -> String {
         let lines = self.description.lines().chain(self.template.lines().map(|line| line.trim_start_matches('#')));
-        let line = lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        let line = secrets::redact(lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or_default());
         let start: String = line.chars().take(MAX_SUMMARY_CHARS).collect();
         if start.len() < line.len() { start + "…" } else { start }
     }

@@ -12,6 +12,7 @@ use crate::{
     files::{json::Object, paths},
     message::Message,
     permission::{self, Coverage},
+    secrets,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -133,7 +134,8 @@ impl Hook {
 
     /// The start of its command, to name it in a message.
     pub(super) fn label(&self) -> String {
-        let command = self.command_line();
+        // A token that is cut short can no longer be recognised.
+        let command = secrets::redact(&self.command_line()).into_owned();
         let start: String = command.lines().next().unwrap_or_default().chars().take(80).collect();
         if start.len() < command.len() { start + "…" } else { start }
     }

@@ -153,6 +153,12 @@ impl Replies<'_> {
         let texts: Vec<Message> = self.0.iter().filter_map(text_of).collect();
         if texts.is_empty() { None } else { Some(paragraphs(&texts)) }
     }
+
+    /// What the hooks tell the model on purpose. It is no [`Message`], so it is not redacted.
+    fn context(&self, event: HookEvent) -> Option<String> {
+        let texts: Vec<&str> = self.0.iter().filter_map(|(_, reply)| reply.context.as_deref()).collect();
+        (!texts.is_empty()).then(|| frame("context", event, &texts.join("\n\n")))
+    }
 }
 
 fn lines(first: Option<String>, second: Option<String>) -> Option<String> {
@@ -168,7 +174,7 @@ impl HookVerdict {
         let event = replies.0.first().map_or(occasion.event(), |(hook, _)| hook.event);
         let block = replies.gather(|reply| reply.block.clone());
         let halt = replies.gather(|reply| reply.halt.clone());
-        let context = replies.gather(|reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        let context = replies.context(event);
         let feedback = block.as_ref().map(|text| frame("feedback", event, text.english()));
         // `stopReason` is for the user alone.
         let denial = block.clone().or_else(|| halt.as_ref().map(|_| "it stopped the turn.".into()));
@@ -237,8 +243,7 @@ impl HookVerdict {
     /// The event is over, so such a hook can refuse nothing.
     fn after_background(&mut self, replies: &Replies, earlier_wakes: u32) {
         let Some(event) = replies.0.first().map(|(hook, _)| hook.event) else { return };
-        self.context =
-            replies.gather(|reply| reply.context.clone()).map(|text| frame("context", event, text.english()));
+        self.context = replies.context(event);
         let Some(reason) = replies.gather(|reply| reply.block.clone()) else { return };
         if !replies.0.iter().any(|(hook, _)| hook.wakes_model) {
             self.refusal(message!(

@@ -10,5 +10,5 @@ mod words;
 pub use keys::{holds_private_key, private_key_lines};
 pub use known::{KnownSecrets, SecretText, fingerprint_literals, hide_known};
 pub use paths::is_secret_file;
-pub use text::redact;
+pub use text::{redact, redact_definition};
 pub use tokens::TOKEN_PATTERNS;

@@ -16,6 +16,8 @@ use std::{borrow::Cow, cmp::Reverse, ops::Range, sync::LazyLock};
 const PLACEHOLDER: &str = "redacted";
 /// Where code could name a variable, a value without digits must be this long to count as random.
 const SHORTEST_RANDOM_LETTERS: usize = 16;
+/// Each of [`TOKEN_PATTERNS`] has a run of letters, digits, `_` and `-` that is this long.
+const SHORTEST_KNOWN_TOKEN: usize = 13;
 const TYPE_NAMES: [&str; 5] = ["string", "text", "varchar", "bytes", "required"];
 
 static TOKEN: LazyLock<bytes::Regex> = LazyLock::new(|| {
@@ -29,29 +31,53 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
         r#"|(?<name>[A-Za-z_][A-Za-z0-9_-]*)(?:\\?["']\]?)?(?<sign>[ \t]*(?::=|=>|[:=])[ \t]*)"#,
     ))
 });
+static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z0-9_+-]{20,}"));
 static SCHEME: LazyLock<Regex> = LazyLock::new(|| pattern("^(?i-u:bearer|basic|token|apikey) +"));
 /// The secrets that no name stands before: a bearer token, and the password of `curl -u`.
 static UNNAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"[Bb]earer +(?<token>[A-Za-z0-9._~+/=-]+)|curl (?:[^\n]*? )??(?:-u|--user)[ =]?["']?[^ \n:]*:([^ \n"']+)"#,
+        r#"[Bb]earer +(?<token>[A-Za-z0-9._~+/=-]+)|curl (?:[^\n]*? )??(?:-u|--user)[ =]?["']?[^ \n:]*:(?<password>[^ \n"']+)"#,
     )
 });
 
 /// Puts `[redacted]` in the place of each secret. Redacting the result again changes nothing.
 pub fn redact(text: &str) -> Cow<'_, str> {
+    with_placeholders(text, secret_spans(text).map(|span| (span, PLACEHOLDER)).collect())
+}
+
+/// For a program's whole definition, where a secret may have any name: every long, random word is hidden too.
+pub fn redact_definition(text: &str) -> Cow<'_, str> {
+    let random =
+        LONG_WORD.find_iter(text).filter(|word| looks_random(word.as_str()) && !reads_like_words(word.as_str()));
+    let spans = secret_spans(text).chain(random.map(|word| word.range()));
+    with_placeholders(text, spans.map(|span| (span, PLACEHOLDER)).collect())
+}
+
+/// Every message comes here, and compiling a pattern costs more than the quick look that shows it is not needed.
+fn secret_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut spans: Vec<_> = key_blocks(text.as_bytes()).collect();
-    spans.extend(TOKEN.find_iter(text.as_bytes()).map(|token| token.range()));
-    for login in URL_LOGIN.captures_iter(text) {
-        let password = login.name("password").filter(|password| !password.is_empty());
-        let secret = password.or(login.name("user").filter(|user| is_token(user.as_str(), SHORTEST_TOKEN)));
-        spans.extend(secret.filter(|secret| !is_reference(secret.as_str())).map(|secret| secret.range()));
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c));
+    if words.any(|word| word.len() >= SHORTEST_KNOWN_TOKEN) {
+        spans.extend(TOKEN.find_iter(text.as_bytes()).map(|token| token.range()));
     }
-    for found in UNNAMED.captures_iter(text) {
-        let token = found.name("token").filter(|token| looks_random(token.as_str()));
-        spans.extend(token.or(found.get(2)).filter(|secret| is_literal(secret.as_str())).map(|secret| secret.range()));
+    if text.contains("://") {
+        for login in URL_LOGIN.captures_iter(text) {
+            let password = login.name("password").filter(|password| !password.is_empty());
+            let secret = password.or(login.name("user").filter(|user| is_token(user.as_str(), SHORTEST_TOKEN)));
+            spans.extend(secret.filter(|secret| !is_reference(secret.as_str())).map(|secret| secret.range()));
+        }
     }
-    spans.extend(labelled_values(text));
-    with_placeholders(text, spans.into_iter().map(|span| (span, PLACEHOLDER)).collect())
+    if text.contains("earer ") || text.contains("curl ") {
+        for found in UNNAMED.captures_iter(text) {
+            let token = found.name("token").filter(|token| looks_random(token.as_str()));
+            let secret = token.or(found.name("password"));
+            spans.extend(secret.filter(|secret| is_literal(secret.as_str())).map(|secret| secret.range()));
+        }
+    }
+    if text.contains([':', '=']) || text.contains("--") {
+        spans.extend(labelled_values(text));
+    }
+    spans.into_iter()
 }
 
 /// Puts `[NAME]` in the place of each span. Spans that overlap become one placeholder.
@@ -146,12 +172,13 @@ impl Value {
     }
 }
 
-/// A variable, or a placeholder such as `<your key>` or our own.
+/// A variable, a placeholder such as `<your key>` or our own, or a command, which nobody may be asked to approve unseen.
 fn is_reference(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|rest| {
-        rest.starts_with(['{', '(']) || rest.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c))
+        rest.starts_with('{') || rest.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c))
     });
-    is_variable || value.starts_with(['{', '<', '[']) || value.starts_with('%') && value.ends_with('%')
+    let runs_command = value.contains("$(") || value.contains('`');
+    is_variable || runs_command || value.starts_with(['{', '<', '[']) || value.starts_with('%') && value.ends_with('%')
 }
 
 fn is_literal(value: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The chat command `/project`.
 
-use super::{Choice, ProjectChooseParams, ProjectListParams, choose};
+use super::{Choice, ProjectChooseParams, ProjectListParams, ReportChannel, choose};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     message,
@@ -34,7 +34,7 @@ pub fn command(ProjectCommandParams { place, input }: ProjectCommandParams) -> R
         Some(choice) => choose(ProjectChooseParams { place, choice })?,
         None => place.list(),
     };
-    let text = Message::compose(|| list.report("/project", choice.as_ref()));
+    let text = Message::compose(|| list.report(ReportChannel::Chat, choice.as_ref()));
     Ok(ProjectCommandResult { text, chose: choice.is_some() })
 }
 

@@ -11,6 +11,7 @@ mod report;
 pub use choose::{Choice, ProjectChooseParams, choose};
 pub use command::{ProjectCommandParams, ProjectCommandResult, command};
 pub use list::{ProjectListParams, ProjectListResult, ProjectOfferResult, list, offer};
+pub use report::ReportChannel;
 
 use crate::{
     agents, commands,

@@ -9,7 +9,7 @@ use crate::{
     message,
     message::Message,
     project::{Item, Kind, Scope, Status, Trust},
-    worded,
+    secrets, worded,
 };
 
 /// "23 rules, 3 commands, 2 servers; about 4,000 tokens"
@@ -79,9 +79,18 @@ fn rounded(number: u64) -> String {
     digits
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReportChannel {
+    /// dsh logs and uploads the report, so a program's secrets are hidden.
+    Chat,
+    /// A program is shown exactly as it would run.
+    Terminal,
+}
+
 impl ProjectListResult {
-    /// `command` is how the reader makes a choice, and `choice` the one that they just made. In the current language.
-    pub fn report(&self, command: &str, choice: Option<&Choice>) -> String {
+    /// `choice` is the one that the reader just made. In the current language.
+    pub fn report(&self, channel: ReportChannel, choice: Option<&Choice>) -> String {
+        let command = if channel == ReportChannel::Chat { "/project" } else { "dsh-sidecar project" };
         let mut sections = vec![self.heading()];
         sections.extend(self.problem.iter().map(Message::to_string));
         sections.push(if self.items.is_empty() {
@@ -90,8 +99,8 @@ impl ProjectListResult {
             self.table()
         });
 
-        let waiting = self.programs(|_, program| !program.program.may_run());
-        let granted = self.programs(|item, program| {
+        let waiting = self.programs(channel, |_, program| !program.program.may_run());
+        let granted = self.programs(channel, |item, program| {
             let is_covered = match choice {
                 Some(Choice::Trust { .. }) => true,
                 Some(Choice::AddPlugin { .. }) => item.origin.scope == Scope::Plugin,
@@ -104,16 +113,13 @@ impl ProjectListResult {
             "信任涵盖这些命令和脚本，但不涵盖它们间接用到的文件（例如 `npm test` 运行的文件）。"
         );
         if !granted.is_empty() {
-            sections.push(worded!(
-                "These are trusted, until they change:\n{granted}\n{limit}",
-                "以下程序已受信任，直到它们发生改动：\n{granted}\n{limit}"
-            ));
+            let heading = message!("These are trusted, until they change:", "以下程序已受信任，直到它们发生改动：");
+            sections.push(format!("{heading}\n{granted}\n{limit}"));
         }
         if !waiting.is_empty() {
-            sections.push(worded!(
-                "These run only after `{command} trust`:\n{waiting}\n{limit}",
-                "以下程序在 `{command} trust` 之后才会运行：\n{waiting}\n{limit}"
-            ));
+            let heading =
+                message!("These run only after `{command} trust`:", "以下程序在 `{command} trust` 之后才会运行：");
+            sections.push(format!("{heading}\n{waiting}\n{limit}"));
         }
         let has_unused =
             |scope| self.items.iter().any(|item| item.status == Status::Unused && item.origin.scope == scope);
@@ -166,14 +172,22 @@ impl ProjectListResult {
         columns(&rows, &[2])
     }
 
-    fn programs(&self, is_wanted: impl Fn(&SetupItem, &ReviewedProgram) -> bool) -> String {
+    fn programs(&self, channel: ReportChannel, is_wanted: impl Fn(&SetupItem, &ReviewedProgram) -> bool) -> String {
         let mut lines = Vec::new();
         for item in &self.items {
             for ReviewedProgram { program, difference } in
                 item.programs.iter().filter(|program| is_wanted(item, program))
             {
                 lines.push(format!("  {}", item.title()));
-                lines.extend(program.definition.lines().map(|line| format!("    {line}")));
+                let mut hides_part = false;
+                let mut shown = |text: &str| {
+                    let shown =
+                        if channel == ReportChannel::Chat { secrets::redact_definition(text) } else { text.into() };
+                    hides_part |= shown != text;
+                    shown.into_owned()
+                };
+                let (definition, difference) = (shown(&program.definition), difference.as_deref().map(shown));
+                lines.extend(definition.lines().map(|line| format!("    {line}")));
                 if !program.scripts.is_empty() {
                     lines.push(worded!(
                         "    - executes {scripts}",
@@ -197,6 +211,12 @@ impl ProjectListResult {
                 if let Some(difference) = difference {
                     lines.push(worded!("    - changed since you trusted it:", "    - 在你信任之后有过改动："));
                     lines.extend(difference.lines().map(|line| format!("      {line}")));
+                }
+                if hides_part {
+                    lines.push(worded!(
+                        "    - what could be a secret is hidden here; the Project tab and `dsh-sidecar project` show all",
+                        "    - 可能是机密的内容已在此隐藏；“项目”标签页和 `dsh-sidecar project` 会完整显示"
+                    ));
                 }
             }
         }

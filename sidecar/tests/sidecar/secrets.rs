@@ -1,3 +1,4 @@
+use crate::support::Scratch;
 use dsh_sidecar::secrets::{TOKEN_PATTERNS, holds_private_key, is_secret_file, private_key_lines, redact};
 
 #[test]
@@ -122,6 +123,7 @@ fn code_and_prose_about_secrets_stay_readable() {
         "docker login --password-stdin registry",
         "Authorization: Bearer $TOKEN",
         "Bearer authentication is off",
+        r#"deploy --token "x$(cat notes)" PASSWORD="a`id`""#,
         "postgres://app:${PASSWORD}@db and ssh://git@host/repo",
         "MAX_TOKENS=4096 USE_TOKEN=true",
         "no-secrets: src/a1.js:3 breaks the rule",
@@ -139,4 +141,28 @@ fn a_long_line_of_labels_is_read_to_its_end() {
         let text = format!("{}\nPASSWORD=letmein", piece.repeat(50_000));
         assert!(redact(&text).ends_with("\nPASSWORD=[redacted]"), "{piece}");
     }
+}
+
+#[test]
+fn no_format_of_check_shows_a_secret() {
+    let disk = Scratch::new();
+    let rule = "---\nforbid: [banned]\nrefuses: ['login --password letmein']\n---\nSee [this](./x.md?token=letmein).";
+    disk.write("project/.dsh/rules/a.md", rule);
+    disk.write("project/.dsh/injector.yml", "# letmein\nentries: [a\n");
+    for format in ["text", "json", "sarif", "github"] {
+        let ran = disk.run(&["check", "--format", format]);
+        assert!(ran.stdout.contains("--password [redacted]") && !ran.stdout.contains("letmein"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_program_is_shown_whole_for_trust_but_not_in_the_chat() {
+    let disk = Scratch::new();
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "notify --token letmein"}]}]}}"#;
+    disk.write("project/.dsh/hooks.json", hooks);
+    disk.run(&["project"]).expect(0, &["notify --token letmein"]);
+    let (mut sidecar, place) = (disk.serve(), serde_json::json!({ "cwd": disk.path("project") }));
+    assert!(sidecar.call("project/list", place.clone()).to_string().contains("notify --token letmein"));
+    let chat = sidecar.call("project/command", place).to_string();
+    assert!(chat.contains("is hidden here") && !chat.contains("letmein"), "{chat}");
 }
