@@ -2,7 +2,7 @@
 
 use super::{
     finding::{Code, Finding, Findings, Severity},
-    git::{Git, Listing, Side},
+    git::{Git, GitListing, Side},
     git_disk::GitDisk,
     rules::Rules,
 };
@@ -78,7 +78,7 @@ impl Diff<'_> {
             if before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_same_as(after)) {
                 continue;
             }
-            let version = |content: Option<Content>| content.map(|content| content.version(&guards, &path));
+            let version = |content: Option<HashedContent>| content.map(|content| content.version(&guards, &path));
             let change = Change { before: version(before), after: version(after), path };
             let has_patterns = || guards.list.iter().any(|guard| guard.forbids_lines_in(&change.path));
             if change.after.is_some() && change.is_unread() && has_patterns() {
@@ -110,7 +110,7 @@ impl Diff<'_> {
         Ok(Guards::new(guards))
     }
 
-    fn guards_of(&self, files: Listing) -> Result<Vec<Guard>> {
+    fn guards_of(&self, files: GitListing) -> Result<Vec<Guard>> {
         let Rules { view, root, .. } = *self.rules;
         let disk = GitDisk::new(self.git, root, files);
         let paths: Vec<String> = disk.files.keys().cloned().collect();
@@ -120,14 +120,14 @@ impl Diff<'_> {
         disk.failure.take().map_or(Ok(guards), |error| Err(Failure::io("read the earlier rules of", root)(error)))
     }
 
-    fn read(&self, path: &Path, side: &Side) -> io::Result<Option<Content>> {
+    fn read(&self, path: &Path, side: &Side) -> io::Result<Option<HashedContent>> {
         match side {
             Side::Absent => Ok(None),
-            Side::Stored(blob) => self.git.read(&blob.id, |_, content| Content::read(content)).map(Some),
+            Side::Stored(blob) => self.git.read(&blob.id, |_, content| HashedContent::read(content)).map(Some),
             Side::WorkTree => match fs::symlink_metadata(path)?.file_type() {
-                kind if kind.is_file() => Content::read(&mut File::open(path)?).map(Some),
+                kind if kind.is_file() => HashedContent::read(&mut File::open(path)?).map(Some),
                 kind if kind.is_symlink() => {
-                    Content::read(&mut fs::read_link(path)?.as_os_str().as_encoded_bytes()).map(Some)
+                    HashedContent::read(&mut fs::read_link(path)?.as_os_str().as_encoded_bytes()).map(Some)
                 }
                 _ => Ok(None),
             },
@@ -177,12 +177,12 @@ fn describe(violation: &Violation, findings: &Findings) -> Option<Finding> {
 }
 
 /// As much of a file as the guards read, and a hash of all of it.
-struct Content {
+struct HashedContent {
     start: Vec<u8>,
     sha256: String,
 }
 
-impl Content {
+impl HashedContent {
     fn read(reader: &mut dyn Read) -> io::Result<Self> {
         let mut start = Vec::new();
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut start)?;

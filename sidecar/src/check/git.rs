@@ -31,7 +31,7 @@ pub enum Side {
 }
 
 /// By path from the root.
-pub type Listing = BTreeMap<String, Blob>;
+pub type GitListing = BTreeMap<String, Blob>;
 
 pub struct Git {
     root: PathBuf,
@@ -100,11 +100,11 @@ impl Git {
         self.line(&["hash-object", "-t", "tree", "--stdin"])
     }
 
-    pub fn files_of(&self, commit: &str) -> Result<Listing> {
+    pub fn files_of(&self, commit: &str) -> Result<GitListing> {
         Ok(listing(self.records(&["ls-tree", "-r", "-z", commit])?, 2))
     }
 
-    pub fn staged_files(&self) -> Result<Listing> {
+    pub fn staged_files(&self) -> Result<GitListing> {
         Ok(listing(self.records(&["ls-files", "--stage", "-z"])?, 1))
     }
 
@@ -166,7 +166,7 @@ fn side(mode: &str, id: &str) -> Side {
 }
 
 /// Each record is `MODE … TAB PATH`, with the id in the field `id_field`.
-fn listing(records: Vec<String>, id_field: usize) -> Listing {
+fn listing(records: Vec<String>, id_field: usize) -> GitListing {
     let entry = |record: &String| {
         let (fields, path) = record.split_once('\t')?;
         let fields: Vec<_> = fields.split(' ').collect();

@@ -1,6 +1,6 @@
 //! A commit or the index, seen as the project's folder. The usual loaders then find the guards that it had.
 
-use super::git::{Git, Listing as Files};
+use super::git::{Git, GitListing};
 use crate::files::{
     disk::{Disk, Excerpt, Listing, LiveDisk, Node, Stamp, Text},
     paths,
@@ -11,13 +11,13 @@ use std::{cell::RefCell, io, ops::Bound, path::Path, sync::Arc};
 pub struct GitDisk<'a> {
     git: &'a Git,
     root: &'a Path,
-    pub files: Files,
+    pub files: GitListing,
     /// A blob that git could not read. The loaders would only skip its rule.
     pub failure: RefCell<Option<io::Error>>,
 }
 
 impl<'a> GitDisk<'a> {
-    pub fn new(git: &'a Git, root: &'a Path, files: Files) -> Self {
+    pub fn new(git: &'a Git, root: &'a Path, files: GitListing) -> Self {
         Self { git, root, files, failure: RefCell::default() }
     }
 

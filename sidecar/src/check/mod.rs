@@ -14,7 +14,7 @@ mod output;
 mod rules;
 
 pub use diff::Compare;
-pub use output::Format;
+pub use output::ReportFormat;
 
 use crate::{
     failure::{ErrorCode, Failure, Result},

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     Text,
     Json,
     Sarif,
@@ -18,12 +18,12 @@ pub enum Format {
 }
 
 impl Report {
-    pub fn render(&self, format: Format) -> String {
+    pub fn render(&self, format: ReportFormat) -> String {
         match format {
-            Format::Text => self.findings.iter().map(as_text).collect::<String>() + &self.summary(),
-            Format::Github => self.findings.iter().map(as_annotation).collect::<String>() + &self.summary(),
-            Format::Json => format!("{:#}", json!(self)),
-            Format::Sarif => format!("{:#}", self.sarif()),
+            ReportFormat::Text => self.findings.iter().map(as_text).collect::<String>() + &self.summary(),
+            ReportFormat::Github => self.findings.iter().map(as_annotation).collect::<String>() + &self.summary(),
+            ReportFormat::Json => format!("{:#}", json!(self)),
+            ReportFormat::Sarif => format!("{:#}", self.sarif()),
         }
     }
 

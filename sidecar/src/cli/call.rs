@@ -1,4 +1,4 @@
-use super::{Verdict, print};
+use super::{Exit, print};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::text,
@@ -16,19 +16,19 @@ pub struct Args {
     params: String,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let params = if args.params == "-" { read_stdin()? } else { args.params };
     let params: Value = serde_json::from_str(&params)
         .map_err(|error| Failure::new(ErrorCode::Params, format!("PARAMS is not JSON: {error}")))?;
     match Dispatcher::new(rpc::table()).call(&args.method, &params) {
         Ok(result) => {
             print(format_args!("{result:#}"));
-            Ok(Verdict::Done)
+            Ok(Exit::Done)
         }
         Err(error) if error.is_callers_fault() => Err(Failure::new(ErrorCode::Request, error.to_string())),
         Err(error) => {
             eprintln!("dsh-sidecar: {error}");
-            Ok(Verdict::Failed)
+            Ok(Exit::Failed)
         }
     }
 }

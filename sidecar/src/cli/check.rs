@@ -1,6 +1,6 @@
-use super::{Verdict, folder, print};
+use super::{Exit, folder, print};
 use crate::{
-    check::{self, Compare, Format, Options},
+    check::{self, Compare, Options, ReportFormat},
     failure::Result,
 };
 use std::path::PathBuf;
@@ -23,13 +23,13 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_tokens: Option<u64>,
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let compare = if args.staged { Some(Compare::Staged) } else { args.since.map(Compare::Since) };
     let options = Options { cwd: folder(&args.cwd)?, compare, strict: args.strict, max_tokens: args.max_tokens };
     let report = check::run(&options)?;
     print(report.render(args.format));
-    Ok(if report.passed { Verdict::Done } else { Verdict::Failed })
+    Ok(if report.passed { Exit::Done } else { Exit::Failed })
 }

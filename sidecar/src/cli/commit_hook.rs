@@ -1,6 +1,6 @@
-use super::Verdict;
+use super::Exit;
 use crate::{
-    commit::execute::{self, HookEvent},
+    commit::execute::{self, GitHookEvent},
     failure::Result,
 };
 use std::path::PathBuf;
@@ -8,10 +8,10 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Args {
     plan_folder: PathBuf,
-    event: HookEvent,
+    event: GitHookEvent,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     execute::on_hook_event(&args.plan_folder, args.event)?;
-    Ok(Verdict::Done)
+    Ok(Exit::Done)
 }

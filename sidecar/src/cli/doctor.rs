@@ -1,4 +1,4 @@
-use super::{Verdict, folder, print};
+use super::{Exit, folder, print};
 use crate::{failure::Result, files::paths::UserFolders, inject::doctor::Diagnosis};
 use std::path::PathBuf;
 
@@ -15,12 +15,12 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let diagnosis = Diagnosis::make(UserFolders::of_this_user(), args.profile.as_deref(), &folder(&args.cwd)?)?;
     if args.json {
         print(format_args!("{:#}", serde_json::json!(diagnosis)))
     } else {
         print(&diagnosis)
     }
-    Ok(if diagnosis.faults() == 0 { Verdict::Done } else { Verdict::Failed })
+    Ok(if diagnosis.faults() == 0 { Exit::Done } else { Exit::Failed })
 }

@@ -1,4 +1,4 @@
-use super::{DEFAULT_PROFILE, Verdict, folder, print};
+use super::{DEFAULT_PROFILE, Exit, folder, print};
 use crate::{
     dsh::{profiles, workspaces},
     failure::Result,
@@ -78,7 +78,7 @@ fn settings(args: &Args, places: &UserFolders) -> Result<Settings> {
     Ok(settings)
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let places = UserFolders::of_this_user();
     let settings = settings(&args, &places)?;
     let cwd = folder(&args.cwd)?;
@@ -116,5 +116,5 @@ pub fn run(args: Args) -> Result<Verdict> {
         parts.extend(touched.iter().map(|verdicts| verdicts.table(Some(&cwd))));
         print(parts.join("\n\n") + &if args.text { report.texts() } else { String::new() });
     }
-    Ok(if args.check && report.files.iter().any(|file| file.is_fault) { Verdict::Failed } else { Verdict::Done })
+    Ok(if args.check && report.files.iter().any(|file| file.is_fault) { Exit::Failed } else { Exit::Done })
 }

@@ -32,11 +32,11 @@ const DEFAULT_PROFILE: &str = "web";
 #[command(name = "dsh-sidecar", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Serve JSON-RPC 2.0 on stdio, one message a line
     Serve(serve::Args),
     /// Internal: the commit agent's hook scripts call this from inside `git commit`
@@ -63,7 +63,7 @@ enum Command {
 
 /// How a subcommand that could use its input ended. Unusable input is an `Err`, and exit code 2.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum Exit {
     Done = 0,
     /// A difference, or a failed check.
     Failed = 1,
@@ -86,18 +86,18 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result<Verdict> {
+fn run(command: CliCommand) -> Result<Exit> {
     match command {
-        Command::Serve(args) => serve::run(args),
-        Command::CommitHook(args) => commit_hook::run(args),
-        Command::Explain(args) => explain::run(args),
-        Command::Project(args) => project::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Stats(args) => stats::run(args),
-        Command::Call(args) => call::run(args),
-        Command::Replay(args) => replay::run(args),
-        Command::Doctor(args) => doctor::run(args),
-        Command::McpRun(args) => mcp_run::run(args),
+        CliCommand::Serve(args) => serve::run(args),
+        CliCommand::CommitHook(args) => commit_hook::run(args),
+        CliCommand::Explain(args) => explain::run(args),
+        CliCommand::Project(args) => project::run(args),
+        CliCommand::Check(args) => check::run(args),
+        CliCommand::Stats(args) => stats::run(args),
+        CliCommand::Call(args) => call::run(args),
+        CliCommand::Replay(args) => replay::run(args),
+        CliCommand::Doctor(args) => doctor::run(args),
+        CliCommand::McpRun(args) => mcp_run::run(args),
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Verdict, folder, optional_profile_config, print};
+use super::{Exit, folder, optional_profile_config, print};
 use crate::{
     failure::Result,
     files::paths,
@@ -9,7 +9,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<ProjectAction>,
     /// A folder of the project
     #[arg(long, value_name = "DIR", default_value = ".", global = true)]
     cwd: PathBuf,
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum ProjectAction {
     /// Load the rules, instructions, commands, skills, agents and permissions
     Use {
         /// Your own ~/.claude, ~/.cursor and ~/.dsh/rules, in every project
@@ -49,7 +49,7 @@ enum Action {
     },
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let config = optional_profile_config(args.profile.as_deref())?;
     let place = ProjectListParams { cwd: Some(folder(&args.cwd)?), config, rows_off: Vec::new() };
     let choice = args.action.map(choice_of);
@@ -62,22 +62,22 @@ pub fn run(args: Args) -> Result<Verdict> {
     } else {
         print(list.report(setup::ReportChannel::Terminal, choice.as_ref()));
     }
-    Ok(if list.problem.is_some() { Verdict::Failed } else { Verdict::Done })
+    Ok(if list.problem.is_some() { Exit::Failed } else { Exit::Done })
 }
 
-fn choice_of(action: Action) -> Choice {
+fn choice_of(action: ProjectAction) -> Choice {
     // A path on a command line is relative to the terminal's folder, whatever --cwd says.
     let absolute = |typed: String| {
         let path = paths::typed(&typed, paths::home().as_deref());
         std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned()
     };
     match action {
-        Action::Use { personal: false } => Choice::Use,
-        Action::Use { personal: true } => Choice::UsePersonal,
-        Action::Trust => Choice::Trust { seen: None },
-        Action::Forget { personal: false } => Choice::Forget,
-        Action::Forget { personal: true } => Choice::ForgetPersonal,
-        Action::AddPlugin { folder } => Choice::AddPlugin { folder: absolute(folder), seen: None },
-        Action::RemovePlugin { folder } => Choice::RemovePlugin { folder: absolute(folder) },
+        ProjectAction::Use { personal: false } => Choice::Use,
+        ProjectAction::Use { personal: true } => Choice::UsePersonal,
+        ProjectAction::Trust => Choice::Trust { seen: None },
+        ProjectAction::Forget { personal: false } => Choice::Forget,
+        ProjectAction::Forget { personal: true } => Choice::ForgetPersonal,
+        ProjectAction::AddPlugin { folder } => Choice::AddPlugin { folder: absolute(folder), seen: None },
+        ProjectAction::RemovePlugin { folder } => Choice::RemovePlugin { folder: absolute(folder) },
     }
 }

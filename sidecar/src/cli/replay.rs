@@ -1,9 +1,9 @@
-use super::{Verdict, folder, print, show_progress};
+use super::{Exit, folder, print, show_progress};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
     message::Message,
-    replay::{self, Input, Kind, Simulator},
+    replay::{self, Input, InputKind, Simulator},
     rules::config_file::Settings,
 };
 use std::{
@@ -33,7 +33,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let from_files = args.config.iter().map(|file| (file.display().to_string(), Settings::from_file(file)));
     let from_profiles =
         args.profile.iter().map(|name| (name.clone(), Settings::from_profile(&paths::dsh_home(), name)));
@@ -65,11 +65,11 @@ pub fn run(args: Args) -> Result<Verdict> {
     // A reader such as `head` may have left.
     let _ = if args.json { comparison.write_json(&mut out).map_err(Into::into) } else { write!(out, "{comparison}") };
     let _ = writeln!(out);
-    Ok(Verdict::Done)
+    Ok(Exit::Done)
 }
 
-fn check(inputs: &[Input], warnings: Vec<Message>, as_json: bool) -> Result<Verdict> {
-    if let Some(log) = inputs.iter().find(|input| input.kind == Kind::SessionLog) {
+fn check(inputs: &[Input], warnings: Vec<Message>, as_json: bool) -> Result<Exit> {
+    if let Some(log) = inputs.iter().find(|input| input.kind == InputKind::SessionLog) {
         let message = format!("{} is a dsh session log: name settings with --config or --profile", log.path.display());
         return Err(Failure::new(ErrorCode::Replay, message));
     }
@@ -79,5 +79,5 @@ fn check(inputs: &[Input], warnings: Vec<Message>, as_json: bool) -> Result<Verd
     } else {
         print(&rerun)
     }
-    Ok(if rerun.differences.is_empty() { Verdict::Done } else { Verdict::Failed })
+    Ok(if rerun.differences.is_empty() { Exit::Done } else { Exit::Failed })
 }

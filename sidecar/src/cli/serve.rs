@@ -1,4 +1,4 @@
-use super::Verdict;
+use super::Exit;
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
@@ -16,7 +16,7 @@ pub struct Args {
     record: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     // A stopped process never sees its input end, and a dsh that is killed cannot wake it.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::CONT));
@@ -37,5 +37,5 @@ pub fn run(args: Args) -> Result<Verdict> {
     }
     rpc::serve(Dispatcher::new(rpc::table_with(recorder, warning)), io::stdin(), io::stdout())
         .map_err(|error| Failure::new(ErrorCode::Io, format!("cannot serve: {error}")))?;
-    Ok(Verdict::Done)
+    Ok(Exit::Done)
 }

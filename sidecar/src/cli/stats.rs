@@ -1,4 +1,4 @@
-use super::{Verdict, folder, optional_profile_config, print, show_progress};
+use super::{Exit, folder, optional_profile_config, print, show_progress};
 use crate::{
     failure::Result,
     process::Cancel,
@@ -19,7 +19,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args) -> Result<Exit> {
     let params = StatsReadParams { cwd: folder(&args.cwd)?, config: optional_profile_config(args.profile.as_deref())? };
     let stats = stats::read_with_progress(&params, &Cancel::new(), |done, all| show_progress("Read", done, all));
     if args.json {
@@ -27,5 +27,5 @@ pub fn run(args: Args) -> Result<Verdict> {
     } else {
         print(&stats);
     }
-    Ok(Verdict::Done)
+    Ok(Exit::Done)
 }

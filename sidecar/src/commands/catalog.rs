@@ -2,7 +2,7 @@
 
 use super::{
     CommandPlace, CommandScope,
-    folders::{self, Claim, Command, Folder},
+    folders::{self, FoundFolder, NameClaim, SlashCommand},
 };
 use crate::{
     failure::Result,
@@ -95,7 +95,7 @@ pub fn list(CommandListParams { place }: CommandListParams) -> Result<CommandCat
     Ok(place.read(|project, folders| {
         let commands =
             || folders.iter().flat_map(|folder| folder.commands.iter().map(move |command| (folder, command)));
-        let in_menu = commands().filter(|(_, command)| command.claim == Claim::Holds);
+        let in_menu = commands().filter(|(_, command)| command.claim == NameClaim::Holds);
         let chosen = commands().map(|(_, command)| &command.source).filter(|source| source.is_chosen(project));
         let unread = folders.iter().flat_map(|folder| folder.unread.iter().map(|file| folder.path.join(file)));
         CommandCatalog {
@@ -142,7 +142,7 @@ pub fn report(params: CommandListParams) -> Result<CommandReportResult> {
 }
 
 impl CommandFolder {
-    fn of(folder: &Folder) -> Self {
+    fn of(folder: &FoundFolder) -> Self {
         let subfolder_of = |file: &'_ String| file.split_once('/').map(|(name, _)| name.to_owned());
         let mut unread: BTreeSet<_> = folder.unread.iter().filter_map(subfolder_of).collect();
         for partly_read in folder.commands.iter().filter_map(|command| subfolder_of(&command.source.relative)) {
@@ -164,14 +164,14 @@ impl CommandFolder {
 }
 
 impl CommandEntry {
-    fn of(command: &Command) -> Self {
+    fn of(command: &SlashCommand) -> Self {
         let file = command.file.as_ref().ok();
         let problem = command.file.as_ref().err();
         let status = match (&command.item.obstacle, command.claim) {
             _ if problem.is_some() => CommandStatus::Invalid,
             (None, _) => CommandStatus::Active,
-            (_, Claim::LostToDsh) => CommandStatus::Conflict,
-            (_, Claim::LostToFile) => CommandStatus::Overridden,
+            (_, NameClaim::LostToDsh) => CommandStatus::Conflict,
+            (_, NameClaim::LostToFile) => CommandStatus::Overridden,
             (Some(Obstacle::Unused), _) => CommandStatus::Unused,
             (Some(Obstacle::Untrusted | Obstacle::ChangedSinceTrusted), _) => CommandStatus::Untrusted,
             (Some(_), _) => CommandStatus::Off,
@@ -194,7 +194,7 @@ impl CommandEntry {
 }
 
 impl CommandMenuItem {
-    pub(super) fn of(folder: &Folder, command: &Command) -> Self {
+    pub(super) fn of(folder: &FoundFolder, command: &SlashCommand) -> Self {
         // dsh refuses a blank text in either place.
         let or = |text: Message, default: Message| if text.english().trim().is_empty() { default } else { text };
         let (description, hint) = match &command.file {

@@ -3,7 +3,7 @@
 use super::{
     CommandPlace, CommandScope,
     file::{ARGUMENT_HINT, CLAUDE, CommandFile, DESCRIPTION, DIALECT, ENABLED, MAX_BYTES, malformed},
-    folders::{Folder, MAX_FILES, check_name, stem_of, to_dsh_name, too_many},
+    folders::{FoundFolder, MAX_FILES, check_name, stem_of, to_dsh_name, too_many},
     template::Dialect,
 };
 use crate::{
@@ -151,7 +151,7 @@ pub fn switch(
 
 impl CommandFileParams {
     /// The file's path, and its command's name.
-    fn find(&self, folders: &[Folder]) -> Result<(PathBuf, String)> {
+    fn find(&self, folders: &[FoundFolder]) -> Result<(PathBuf, String)> {
         let folder = own_folder(folders, self.scope)?;
         let Some(name) = name_of(folder, &self.file) else {
             let (path, file) = (folder.path.display(), &self.file);
@@ -174,7 +174,7 @@ fn admit(project: &Project, path: &Path) -> Result<()> {
     project.boundary.admit_path(path).map_err(|breach| breach.at(path))
 }
 
-fn own_folder(folders: &[Folder], scope: CommandScope) -> Result<&Folder> {
+fn own_folder(folders: &[FoundFolder], scope: CommandScope) -> Result<&FoundFolder> {
     let Some(folder) = folders.iter().find(|folder| folder.is_own && folder.scope() == scope) else {
         let problem = message!("This folder is not in a project.", "此文件夹不在任何项目中。");
         return Err(Failure::new(ErrorCode::NoProject, problem));
@@ -183,14 +183,14 @@ fn own_folder(folders: &[Folder], scope: CommandScope) -> Result<&Folder> {
 }
 
 /// `None` unless the folder lists that file.
-fn name_of(folder: &Folder, file: &str) -> Option<String> {
+fn name_of(folder: &FoundFolder, file: &str) -> Option<String> {
     if folder.unread.iter().any(|unread| unread == file) {
         return Some(to_dsh_name(&stem_of(file)));
     }
     folder.commands.iter().find(|command| command.source.relative == file).map(|command| command.name.clone())
 }
 
-fn check_is_free(folder: &Folder, taken: &[String], name: &str) -> Result<()> {
+fn check_is_free(folder: &FoundFolder, taken: &[String], name: &str) -> Result<()> {
     check_name(name)?;
     if taken.iter().any(|taken| taken == name) {
         let problem = message!("/{name} belongs to dsh or another plugin", "/{name} 属于 dsh 或其他插件");

@@ -7,11 +7,11 @@ use super::{
     CommandPlace, CommandScope,
     arguments::Arguments,
     file::CommandFile,
-    folders::{Claim, Command, Folder},
+    folders::{FoundFolder, NameClaim, SlashCommand},
     inserts::{self, CommandInsert, CommandInsertOutput, MAX_INSERTS},
     mentions::Mentions,
     placeholders::Token,
-    template::Part,
+    template::TemplatePart,
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -84,8 +84,8 @@ pub fn expand(params: CommandExpandParams) -> Result<CommandPrompt> {
 }
 
 impl CommandExpandParams {
-    fn find<'a>(&self, folders: &'a [Folder]) -> Result<&'a Command> {
-        let was_listed_in = |folder: &Folder| match &self.folder {
+    fn find<'a>(&self, folders: &'a [FoundFolder]) -> Result<&'a SlashCommand> {
+        let was_listed_in = |folder: &FoundFolder| match &self.folder {
             Some(path) => *path == folder.path,
             None => folder.is_own && folder.scope() == self.scope,
         };
@@ -94,7 +94,7 @@ impl CommandExpandParams {
             if let Some(failure) = folder.failure.as_ref().filter(|_| was_listed_in(folder)) {
                 return Err(failure.clone());
             }
-            let is_it = |command: &&Command| command.name == self.name && command.claim == Claim::Holds;
+            let is_it = |command: &&SlashCommand| command.name == self.name && command.claim == NameClaim::Holds;
             if let Some(command) = folder.commands.iter().find(is_it) {
                 return Ok(command);
             }
@@ -103,7 +103,7 @@ impl CommandExpandParams {
         Err(Failure::new(ErrorCode::Missing, problem))
     }
 
-    fn fill(&self, project: &Project, command: &Command, file: &CommandFile) -> Result<CommandPrompt> {
+    fn fill(&self, project: &Project, command: &SlashCommand, file: &CommandFile) -> Result<CommandPrompt> {
         let template = file.parse_template();
         let origin = &command.source.origin;
         let mut arguments = Arguments::new(&self.input, &template, self.variables(project, command));
@@ -158,7 +158,7 @@ impl CommandExpandParams {
         prompt.finish(notes, &arguments.unused())
     }
 
-    fn variables(&self, project: &Project, command: &Command) -> BTreeMap<&'static str, String> {
+    fn variables(&self, project: &Project, command: &SlashCommand) -> BTreeMap<&'static str, String> {
         let spelled = |path: Option<&Path>| path.map(|path| path.display().to_string());
         let origin = &command.source.origin;
         let root = match origin.scope {
@@ -200,7 +200,7 @@ impl Prompt {
     }
 
     /// Spaces at a line's end are dropped, except in a fence, where a diff needs them.
-    fn push_part(&mut self, part: &Part, arguments: &mut Arguments) -> Result<()> {
+    fn push_part(&mut self, part: &TemplatePart, arguments: &mut Arguments) -> Result<()> {
         for token in &part.tokens {
             if token.placeholder.is_some() || part.is_fenced {
                 self.push_token(token, arguments)?;

@@ -12,7 +12,7 @@ use crate::{
     files::text,
     message,
     message::Message,
-    project::{Found, Item, Kind, Obstacle, Origin, Place, Project, Scope, SetupFile, Tool},
+    project::{FoundPlace, Item, Kind, Obstacle, Origin, Place, Project, Scope, SetupFile, Tool},
     tokens,
 };
 use std::{
@@ -22,32 +22,32 @@ use std::{
 
 pub const MAX_FILES: usize = 1000;
 
-pub struct Folder {
+pub struct FoundFolder {
     pub path: PathBuf,
     pub origin: Origin,
     place: &'static Place,
     /// The project's or the personal folder of this plugin, which the Commands tab edits.
     pub is_own: bool,
     /// Sorted by name.
-    pub commands: Vec<Command>,
+    pub commands: Vec<SlashCommand>,
     /// Files in subfolders of our own folders that do not say `dialect: claude`, and so are no commands.
     pub unread: Vec<String>,
     /// Why the folder as a whole cannot be used.
     pub failure: Option<Failure>,
 }
 
-pub struct Command {
+pub struct SlashCommand {
     pub name: String,
     pub source: SetupFile,
     pub file: Result<CommandFile>,
     /// Its line in the project's list, with the reason if it cannot be sent.
     pub item: Item,
-    pub claim: Claim,
+    pub claim: NameClaim,
 }
 
 /// What became of a file's claim to its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
+pub enum NameClaim {
     /// A file that is broken or untrusted holds its name too, so that sending it says why and nothing else is sent.
     Holds,
     /// It is switched off or unused, or its name is not valid.
@@ -56,7 +56,7 @@ pub enum Claim {
     LostToDsh,
 }
 
-impl Folder {
+impl FoundFolder {
     pub fn scope(&self) -> CommandScope {
         match self.origin.scope {
             Scope::Project => CommandScope::Project,
@@ -67,7 +67,7 @@ impl Folder {
 }
 
 /// In the order in which they win a name. Our own two folders come first, and are listed even if they do not exist.
-pub fn read(project: &Project, taken: &[String]) -> Vec<Folder> {
+pub fn read(project: &Project, taken: &[String]) -> Vec<FoundFolder> {
     let own = project.own_places(Kind::Command);
     let mut others = project.places(Kind::Command, |_| true);
     others.retain(|found| !own.iter().any(|own| own.path == found.path));
@@ -77,16 +77,16 @@ pub fn read(project: &Project, taken: &[String]) -> Vec<Folder> {
     let mut holders: HashMap<String, PathBuf> = HashMap::new();
     let mut by_real_path: HashMap<PathBuf, PathBuf> = HashMap::new();
     for command in folders.iter_mut().flat_map(|folder| &mut folder.commands) {
-        if command.claim == Claim::None {
+        if command.claim == NameClaim::None {
             continue;
         }
         let real = project.locator.resolve(&command.source.path);
         // In our own folders, a link under another name is an alias.
         let same_file = by_real_path.get(&real).filter(|_| command.source.origin.tool != Tool::Dsh);
         if taken.contains(&command.name) {
-            command.lose(Claim::LostToDsh, Obstacle::Excluded(name_is_taken()));
+            command.lose(NameClaim::LostToDsh, Obstacle::Excluded(name_is_taken()));
         } else if let Some(holder) = holders.get(&command.name).or(same_file) {
-            command.lose(Claim::LostToFile, Obstacle::Duplicate(holder.clone()));
+            command.lose(NameClaim::LostToFile, Obstacle::Duplicate(holder.clone()));
         } else {
             holders.insert(command.name.clone(), command.source.path.clone());
             by_real_path.entry(real).or_insert_with(|| command.source.path.clone());
@@ -102,7 +102,7 @@ pub fn survey(project: &Project) -> Vec<Item> {
     for folder in read(project, &built_in) {
         items.extend(folder.commands.into_iter().map(|command| command.item));
         if let Some(failure) = folder.failure {
-            let Folder { place, path, origin, .. } = folder;
+            let FoundFolder { place, path, origin, .. } = folder;
             let (id, obstacle) = (project.id_of(Kind::Command, &path, None), Some(Obstacle::Broken(failure.message)));
             items.push(Item::of(&SetupFile { place, path, relative: String::new(), origin, id, obstacle }));
         }
@@ -114,10 +114,17 @@ fn name_is_taken() -> Message {
     message!("not offered, because dsh or another plugin has this name", "未提供，因为 dsh 或其他插件已有同名命令")
 }
 
-fn read_folder(project: &Project, found: Found, is_own: bool) -> Folder {
+fn read_folder(project: &Project, found: FoundPlace, is_own: bool) -> FoundFolder {
     let (path, origin) = (found.path.clone(), found.origin.clone());
-    let mut folder =
-        Folder { path, origin, place: found.place, is_own, commands: Vec::new(), unread: Vec::new(), failure: None };
+    let mut folder = FoundFolder {
+        path,
+        origin,
+        place: found.place,
+        is_own,
+        commands: Vec::new(),
+        unread: Vec::new(),
+        failure: None,
+    };
     if let Err(breach) = project.boundary.admit_path(&folder.path) {
         folder.failure = Some(breach.at(&folder.path));
         return folder;
@@ -141,7 +148,7 @@ fn read_folder(project: &Project, found: Found, is_own: bool) -> Folder {
         if has_our_syntax && source.relative.contains('/') {
             folder.unread.push(source.relative);
         } else {
-            folder.commands.push(Command::new(project, source, file, has_our_syntax));
+            folder.commands.push(SlashCommand::new(project, source, file, has_our_syntax));
         }
     }
     folder.commands.sort_by(|one, other| one.name.cmp(&other.name));
@@ -152,7 +159,7 @@ fn read_folder(project: &Project, found: Found, is_own: bool) -> Folder {
 }
 
 /// `Review.md` beside `review.md`: picking one would hide the other's edits.
-fn refuse_equal_names(folder: &mut Folder) {
+fn refuse_equal_names(folder: &mut FoundFolder) {
     for same in folder.commands.chunk_by_mut(|one, other| one.name == other.name).filter(|same| same.len() > 1) {
         let (path, one, other) = (folder.path.display(), &same[0].source.relative, &same[1].source.relative);
         let problem = message!(
@@ -166,7 +173,7 @@ fn refuse_equal_names(folder: &mut Folder) {
     }
 }
 
-impl Command {
+impl SlashCommand {
     fn new(project: &Project, source: SetupFile, file: Result<CommandFile>, has_our_syntax: bool) -> Self {
         let stem = stem_of(&source.relative);
         let name = match file.as_ref().ok().and_then(|file| file.name.as_deref()) {
@@ -180,7 +187,7 @@ impl Command {
         item.name = Some(format!("/{name}"));
         let is_wanted = source.is_chosen(project) && file.as_ref().map_or(true, |file| file.enabled);
         let named = check_name(&name);
-        let claim = if is_wanted && named.is_ok() { Claim::Holds } else { Claim::None };
+        let claim = if is_wanted && named.is_ok() { NameClaim::Holds } else { NameClaim::None };
 
         let file = named.and(file);
         match &file {
@@ -199,7 +206,7 @@ impl Command {
         Self { name, source, file, item, claim }
     }
 
-    fn lose(&mut self, claim: Claim, obstacle: Obstacle) {
+    fn lose(&mut self, claim: NameClaim, obstacle: Obstacle) {
         self.claim = claim;
         if self.file.is_ok() {
             self.item.obstacle = Some(obstacle);

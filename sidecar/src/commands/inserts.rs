@@ -7,7 +7,7 @@ use super::{
     arguments::{Arguments, MAX_WORDS},
     file::CommandFile,
     placeholders::Placeholder,
-    template::{Dialect, Part},
+    template::{Dialect, TemplatePart},
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -71,7 +71,7 @@ pub fn program(project: &Project, item: &Item, file: &CommandFile) -> Option<Pro
 }
 
 pub fn prepare(
-    insert: &Part,
+    insert: &TemplatePart,
     dialect: Dialect,
     arguments: &mut Arguments,
     cwd: Option<PathBuf>,
@@ -80,7 +80,7 @@ pub fn prepare(
     if insert.source.len() > MAX_STRING_BYTES || (takes_arguments && arguments.input.len() > MAX_STRING_BYTES) {
         return Err(too_long());
     }
-    let mut script = Script::default();
+    let mut script = QuotedScript::default();
     let mut env: BTreeMap<String, String> =
         arguments.variables.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
     let evaluates_text = evaluates_text(insert.source);
@@ -151,7 +151,7 @@ enum Quoting {
 /// A script so far, and the quotes that are open at its end. A wrong guess about them can garble an argument, but
 /// cannot run it, since its text is not in the script.
 #[derive(Default)]
-struct Script {
+struct QuotedScript {
     text: String,
     /// A parenthesis, as in `"$(…)"`, starts afresh with [`Quoting::None`].
     open: Vec<Quoting>,
@@ -159,7 +159,7 @@ struct Script {
     has_here_document: bool,
 }
 
-impl Script {
+impl QuotedScript {
     fn quoting(&self) -> Quoting {
         self.open.last().copied().unwrap_or(Quoting::None)
     }
@@ -224,7 +224,7 @@ impl Script {
 
 impl CommandInsertOutput {
     /// The text that takes the insert's place. A failure cancels the send.
-    pub fn text(&self, insert: &Part, notes: &mut Vec<Message>) -> Result<String> {
+    pub fn text(&self, insert: &TemplatePart, notes: &mut Vec<Message>) -> Result<String> {
         let command = insert.source.trim();
         let streams = [self.stdout.trim_end(), self.stderr.trim_end()];
         let printed = streams.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n");

@@ -41,7 +41,7 @@ pub struct CommandPlace {
 
 impl CommandPlace {
     /// Runs `work` on the command files as they are now.
-    fn read<T>(&self, work: impl FnOnce(&Project, &[folders::Folder]) -> T) -> T {
+    fn read<T>(&self, work: impl FnOnce(&Project, &[folders::FoundFolder]) -> T) -> T {
         self.location.open(|project| work(project, &folders::read(project, &self.taken)))
     }
 }

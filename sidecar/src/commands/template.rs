@@ -21,12 +21,12 @@ pub enum Dialect {
 
 pub struct Template<'a> {
     pub dialect: Dialect,
-    pub parts: Vec<Part<'a>>,
+    pub parts: Vec<TemplatePart<'a>>,
     text: &'a str,
     names: &'a [String],
 }
 
-pub struct Part<'a> {
+pub struct TemplatePart<'a> {
     /// Of an insert, only its command.
     pub source: &'a str,
     pub tokens: Vec<Token<'a>>,
@@ -54,7 +54,7 @@ impl<'a> Template<'a> {
 
     fn push(&mut self, source: &'a str, is_insert: bool, is_fenced: bool) {
         let tokens = tokenize(source, self.dialect, self.names, is_fenced);
-        self.parts.push(Part { source, tokens, is_insert, is_fenced });
+        self.parts.push(TemplatePart { source, tokens, is_insert, is_fenced });
     }
 
     /// As in Claude Code, an insert also counts inside a fence, where authors put it to frame its output.
@@ -89,12 +89,12 @@ impl<'a> Template<'a> {
         self.push(block, false, is_fenced);
     }
 
-    pub fn inserts(&self) -> impl Iterator<Item = &Part<'a>> {
+    pub fn inserts(&self) -> impl Iterator<Item = &TemplatePart<'a>> {
         self.parts.iter().filter(|part| part.is_insert)
     }
 
     pub fn placeholders(&self) -> impl Iterator<Item = Placeholder<'a>> {
-        self.parts.iter().flat_map(Part::placeholders)
+        self.parts.iter().flat_map(TemplatePart::placeholders)
     }
 
     /// Claude Code now counts `$0` as the first word, and once counted from `$1`. A `$0` shows which the author meant,
@@ -133,7 +133,7 @@ impl<'a> Template<'a> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> TemplatePart<'a> {
     fn placeholders(&self) -> impl Iterator<Item = Placeholder<'a>> {
         self.tokens.iter().filter_map(|token| token.placeholder)
     }

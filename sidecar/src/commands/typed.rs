@@ -3,7 +3,7 @@
 use super::{
     CommandPlace,
     catalog::CommandMenuItem,
-    folders::{Claim, to_dsh_name},
+    folders::{NameClaim, to_dsh_name},
 };
 use crate::{failure::Result, message, message::Message};
 use schemars::JsonSchema;
@@ -58,7 +58,7 @@ pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> R
         let mut note = None;
         for folder in folders {
             for command in folder.commands.iter().filter(|command| command.name == name) {
-                if command.claim == Claim::Holds {
+                if command.claim == NameClaim::Holds {
                     return CommandMatchResult::File {
                         item: CommandMenuItem::of(folder, command),
                         input: input.into(),

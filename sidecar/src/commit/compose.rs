@@ -10,7 +10,7 @@ use crate::failure::{Failure, Result};
 use std::{collections::HashMap, fs};
 
 /// For each change, whether each of its parts is in.
-pub type Choice = Vec<Vec<bool>>;
+pub type ChosenParts = Vec<Vec<bool>>;
 
 /// What is at each path that some change touches.
 type Layout<'a> = HashMap<&'a [u8], Option<Entry>>;
@@ -35,7 +35,7 @@ impl<'a> Composer<'a> {
         composer
     }
 
-    pub fn tree(&mut self, choice: &Choice) -> Result<Oid> {
+    pub fn tree(&mut self, choice: &ChosenParts) -> Result<Oid> {
         let recipes = (0..choice.len()).filter_map(|index| self.recipe(choice, index));
         self.write(recipes.filter(|recipe| !self.written.contains_key(recipe)).collect())?;
         let wanted = self.layout(choice);
@@ -52,7 +52,7 @@ impl<'a> Composer<'a> {
     }
 
     /// `None` when the change is left out, or leads to a content that git has already.
-    fn recipe(&self, choice: &Choice, index: usize) -> Option<Recipe> {
+    fn recipe(&self, choice: &ChosenParts, index: usize) -> Option<Recipe> {
         let change = &self.snapshot.changes[index];
         let staged_below = change.other_layer.filter(|_| !change.staged);
         let layers = || staged_below.into_iter().chain([index]);
@@ -60,7 +60,7 @@ impl<'a> Composer<'a> {
         is_partial.then(|| layers().map(|layer| (layer, choice[layer].clone())).collect())
     }
 
-    fn layout(&self, choice: &Choice) -> Layout<'a> {
+    fn layout(&self, choice: &ChosenParts) -> Layout<'a> {
         let mut layout = Layout::new();
         for (index, Change { file, .. }) in self.snapshot.changes.iter().enumerate() {
             // Start from what HEAD has, unless a staged change has already set this path.

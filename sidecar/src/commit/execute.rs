@@ -1,7 +1,7 @@
 //! Running an approved revision from start to end, and closing a run whose process was killed.
 
 use super::{
-    compose::{Choice, Composer},
+    compose::{ChosenParts, Composer},
     config::CommitConfig,
     diff::{self, display, name_some},
     git::{self, Oid, Repo},
@@ -136,7 +136,7 @@ fn index_trees(plan: &Plan, snapshot: &Snapshot) -> Result<Vec<Oid>> {
     let mut trees = vec![snapshot.index_tree.clone()];
     for commit in &plan.commits {
         chosen.extend(&commit.parts);
-        let choice = |with_staged: bool| -> Choice {
+        let choice = |with_staged: bool| -> ChosenParts {
             let parts = snapshot.changes.iter().map(|change| {
                 let is_in = |part| (with_staged && change.staged) || chosen.contains(&change.part_id(part));
                 (0..change.parts()).map(is_in).collect()
@@ -225,7 +225,7 @@ fn close(mut run: Run) -> Result<()> {
 
 /// What a hook script reports from inside `git commit`.
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub enum HookEvent {
+pub enum GitHookEvent {
     /// A hook may have staged files, and git is about to commit them.
     Staged,
     /// A hook has refused the commit.
@@ -237,16 +237,16 @@ pub enum HookEvent {
 }
 
 /// Takes no session lock: the sidecar that holds it is waiting for git, and if it has died, `recover` waits for git.
-pub fn on_hook_event(plan_folder: &Path, event: HookEvent) -> Result<()> {
+pub fn on_hook_event(plan_folder: &Path, event: GitHookEvent) -> Result<()> {
     let store = Store::in_folder(plan_folder);
     let mut record = store.load()?;
     let repo = Repo::open(&record.newest()?.plan.root, &Cancel::new())?;
     let mut run = Run::new(&repo, &store, record);
     match event {
         _ if !run.is_running() => Ok(()),
-        HookEvent::Staged => run.keep_out(),
-        HookEvent::Aborted => run.end_commit(false),
-        HookEvent::Committed => run.catch_up(true),
-        HookEvent::Finished => run.end_commit(true),
+        GitHookEvent::Staged => run.keep_out(),
+        GitHookEvent::Aborted => run.end_commit(false),
+        GitHookEvent::Committed => run.catch_up(true),
+        GitHookEvent::Finished => run.end_commit(true),
     }
 }

@@ -113,8 +113,8 @@ impl Repo {
         command
     }
 
-    pub fn git<'a>(&'a self, arguments: &[&'a str]) -> Call<'a> {
-        Call { repo: self, arguments: arguments.to_vec(), index: None, input: &[] }
+    pub fn git<'a>(&'a self, arguments: &[&'a str]) -> GitRun<'a> {
+        GitRun { repo: self, arguments: arguments.to_vec(), index: None, input: &[] }
     }
 
     /// The object behind each name, or `None`.
@@ -180,14 +180,14 @@ impl Repo {
 }
 
 /// One run of git whose output we read.
-pub struct Call<'a> {
+pub struct GitRun<'a> {
     repo: &'a Repo,
     arguments: Vec<&'a str>,
     index: Option<&'a Path>,
     input: &'a [u8],
 }
 
-impl<'a> Call<'a> {
+impl<'a> GitRun<'a> {
     /// Works on another index than the real one.
     pub fn index(self, index: &'a Path) -> Self {
         Self { index: Some(index), ..self }

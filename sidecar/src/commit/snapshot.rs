@@ -94,7 +94,7 @@ impl<'a> Snapshot<'a> {
 
         let status = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames"];
         let status = repo.git(&status).index(&index.path).bytes()?;
-        let listing = Listing::parse(&status);
+        let listing = StatusPaths::parse(&status);
         let mut blockers = Vec::from_iter(unfinished_operation(repo, picked.is_some(), reverted.is_some()));
         blockers.extend(listing.blockers(repo));
 
@@ -116,7 +116,7 @@ impl<'a> Snapshot<'a> {
         Err(Failure::new(ErrorCode::Blocked, all))
     }
 
-    fn read_changes(&mut self, listing: &Listing) -> Result<()> {
+    fn read_changes(&mut self, listing: &StatusPaths) -> Result<()> {
         self.index_tree = self.index.tree()?;
         let mut deletions = Edits::default();
         for path in &listing.deleted {
@@ -191,7 +191,7 @@ fn names_of(paths: &[&[u8]]) -> Option<Message> {
 
 /// The paths of `git status`, by what we do with them.
 #[derive(Default)]
-struct Listing<'a> {
+struct StatusPaths<'a> {
     count: usize,
     written: Vec<&'a [u8]>,
     deleted: Vec<&'a [u8]>,
@@ -200,7 +200,7 @@ struct Listing<'a> {
     inner_repositories: Vec<&'a [u8]>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> StatusPaths<'a> {
     fn parse(status: &'a [u8]) -> Self {
         let mut listing = Self::default();
         for record in status.split(|byte| *byte == 0) {

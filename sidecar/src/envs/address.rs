@@ -1,7 +1,7 @@
 //! Naming an environment, and finding the one that a name means.
 
 use super::{
-    entry::{Environment, Kind},
+    entry::{Environment, EnvironmentKind},
     layout,
     manager::Manager,
 };
@@ -41,7 +41,7 @@ impl ListedEnvironment {
     pub(super) fn is_of(&self, kind: &str) -> bool {
         self.address.split(':').next() == Some(kind)
             || self.environment.manager.word() == kind
-            || (kind == "custom" && self.environment.entry.kind == Kind::Custom)
+            || (kind == "custom" && self.environment.entry.kind == EnvironmentKind::Custom)
     }
 
     fn answers_to(&self, typed: &str, same: fn(&str, &str) -> bool) -> bool {

@@ -75,7 +75,7 @@ impl FromStr for Slot {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "EnvKind")]
-pub enum Kind {
+pub enum EnvironmentKind {
     Conda,
     R,
     Wsl,
@@ -88,7 +88,7 @@ pub enum Kind {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "EnvEntry")]
 pub struct Entry {
-    pub kind: Kind,
+    pub kind: EnvironmentKind,
     pub name: String,
     pub prefix: String,
     pub python: Option<String>,
@@ -115,11 +115,16 @@ fn name_for(prefix: &Path, python: Option<&Path>) -> String {
 
 impl Entry {
     /// With the interpreters that `prefix` holds.
-    pub(super) fn at(kind: Kind, prefix: &Path) -> Self {
+    pub(super) fn at(kind: EnvironmentKind, prefix: &Path) -> Self {
         Self::with(kind, prefix, layout::python(prefix), layout::rscript(prefix))
     }
 
-    pub(super) fn with(kind: Kind, prefix: &Path, python: Option<PathBuf>, rscript: Option<PathBuf>) -> Self {
+    pub(super) fn with(
+        kind: EnvironmentKind,
+        prefix: &Path,
+        python: Option<PathBuf>,
+        rscript: Option<PathBuf>,
+    ) -> Self {
         let name = name_for(prefix, python.as_deref());
         let (python, rscript) = (python.as_deref().map(path_text), rscript.as_deref().map(path_text));
         Self {
@@ -144,7 +149,7 @@ impl Entry {
             // The stored name may be the folder's, such as `usr`.
             return name_for(self.root(), self.python.as_deref().map(Path::new));
         }
-        if self.is_wsl() || self.kind == Kind::Conda || !COMMON_NAMES.contains(&self.name.as_str()) {
+        if self.is_wsl() || self.kind == EnvironmentKind::Conda || !COMMON_NAMES.contains(&self.name.as_str()) {
             return self.name.clone();
         }
         let workspaces = [session.workspace.clone(), session.real_workspace()];
@@ -153,7 +158,7 @@ impl Entry {
     }
 
     pub(super) fn is_wsl(&self) -> bool {
-        self.kind == Kind::Wsl
+        self.kind == EnvironmentKind::Wsl
     }
 
     /// What a slot uses: an interpreter, or the prefix. `None` when the entry cannot fill the slot.
@@ -220,10 +225,10 @@ impl Environment {
             id: entry.id(),
             label: entry.label(session),
             manager: match entry.kind {
-                Kind::Conda => Manager::Conda,
-                Kind::R => Manager::R,
-                Kind::Wsl => Manager::Wsl,
-                Kind::Custom => Manager::of(root),
+                EnvironmentKind::Conda => Manager::Conda,
+                EnvironmentKind::R => Manager::R,
+                EnvironmentKind::Wsl => Manager::Wsl,
+                EnvironmentKind::Custom => Manager::of(root),
             },
             python_version: python.and_then(|python| layout::python_version(root, Path::new(python))),
             r_version: entry.rscript.as_ref().filter(|_| is_local).and_then(|_| layout::r_version(root)),

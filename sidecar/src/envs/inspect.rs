@@ -1,7 +1,7 @@
 //! The environment at a path that the user gives.
 
 use super::{
-    entry::{Entry, Kind},
+    entry::{Entry, EnvironmentKind},
     layout,
     scope::EnvSession,
 };
@@ -50,7 +50,7 @@ pub fn inspect(path: &Path) -> Result<Entry> {
     let no_interpreter = |message| Err(Failure::new(ErrorCode::NoInterpreter, message));
     if path.is_dir() {
         for prefix in [path, layout::prefix_of(path)] {
-            let entry = Entry::at(Kind::Custom, prefix);
+            let entry = Entry::at(EnvironmentKind::Custom, prefix);
             if entry.python.is_some() || entry.rscript.is_some() || layout::is_conda(prefix) {
                 return Ok(entry);
             }
@@ -72,12 +72,12 @@ pub fn inspect(path: &Path) -> Result<Entry> {
     }
     let prefix = layout::prefix_of(path.parent().unwrap_or(path));
     let Some(series) = python_series(name) else {
-        return Ok(Entry::with(Kind::Custom, prefix, layout::python(prefix), Some(path.into())));
+        return Ok(Entry::with(EnvironmentKind::Custom, prefix, layout::python(prefix), Some(path.into())));
     };
     if layout::is_isolated(prefix) && layout::python(prefix).is_some() {
-        return Ok(Entry::at(Kind::Custom, prefix));
+        return Ok(Entry::at(EnvironmentKind::Custom, prefix));
     }
-    let mut entry = Entry::with(Kind::Custom, prefix, Some(path.into()), layout::rscript(prefix));
+    let mut entry = Entry::with(EnvironmentKind::Custom, prefix, Some(path.into()), layout::rscript(prefix));
     if series.contains('.') {
         entry.name = without_exe(name);
     }

@@ -20,11 +20,11 @@ use std::{
 
 const MAX_ANCESTORS: usize = 8;
 
-type Selection = BTreeMap<Slot, Entry>;
+type SlotSelection = BTreeMap<Slot, Entry>;
 
 /// A selection is parsed only when a session asks for it: the file holds one for every session there ever was.
 #[derive(Default, Deserialize)]
-struct State {
+struct StoredSelections {
     #[serde(rename = "version")]
     _version: VersionOne,
     #[serde(default)]
@@ -91,9 +91,9 @@ pub struct EnvDefaultResult {
     pub kept_sessions: usize,
 }
 
-fn parse(stored: Option<&RawValue>, warnings: &mut Vec<Message>) -> Selection {
+fn parse(stored: Option<&RawValue>, warnings: &mut Vec<Message>) -> SlotSelection {
     let slots: Map<_, _> = stored.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-    let mut selection = Selection::new();
+    let mut selection = SlotSelection::new();
     for slot in Slot::ALL {
         let Some(value) = slots.get(slot.key()).filter(|value| !value.is_null()) else { continue };
         match Entry::deserialize(value) {
@@ -108,14 +108,14 @@ fn parse(stored: Option<&RawValue>, warnings: &mut Vec<Message>) -> Selection {
     selection
 }
 
-impl State {
+impl StoredSelections {
     /// The whole selection of the nearest of `ids` that has one, with its place among them.
     fn first_of<'a>(
         &self,
         ids: impl Iterator<Item = &'a String>,
         defaults: &Defaults,
         warnings: &mut Vec<Message>,
-    ) -> Option<(usize, Selection)> {
+    ) -> Option<(usize, SlotSelection)> {
         for (index, id) in ids.enumerate() {
             let selection = parse(self.selections.get(id).map(|stored| &**stored), warnings);
             if !selection.is_empty() || defaults.opted_out.contains(id) {
@@ -126,7 +126,7 @@ impl State {
     }
 
     /// What the session has: its own choice, else its nearest ancestor's, else its workspace's default.
-    fn of(&self, session: &EnvSession, defaults: &Defaults, warnings: &mut Vec<Message>) -> (Selection, EnvSource) {
+    fn of(&self, session: &EnvSession, defaults: &Defaults, warnings: &mut Vec<Message>) -> (SlotSelection, EnvSource) {
         match self.first_of([&session.id].into_iter().chain(ancestors(session)), defaults, warnings) {
             Some((0, selection)) => (selection, EnvSource::Session),
             Some((_, selection)) => (selection, EnvSource::Ancestor),
@@ -139,7 +139,7 @@ impl State {
     }
 
     /// What it would have without a choice of its own.
-    fn inherited_by(&self, session: &EnvSession, defaults: &Defaults) -> Selection {
+    fn inherited_by(&self, session: &EnvSession, defaults: &Defaults) -> SlotSelection {
         let found = self.first_of(ancestors(session), defaults, &mut Vec::new());
         found.map_or_else(|| defaults.of(session, &mut Vec::new()), |(_, selection)| selection)
     }
@@ -159,7 +159,7 @@ impl Defaults {
         workspace.ancestors().find(|folder| self.workspaces.contains_key(&path_text(folder))).map(Path::to_owned)
     }
 
-    fn of(&self, session: &EnvSession, warnings: &mut Vec<Message>) -> Selection {
+    fn of(&self, session: &EnvSession, warnings: &mut Vec<Message>) -> SlotSelection {
         let stored = self.folder_for(session).map(|folder| &*self.workspaces[&path_text(&folder)]);
         parse(stored, warnings)
     }
@@ -167,7 +167,7 @@ impl Defaults {
 
 pub fn status(session: &EnvSession) -> EnvStatus {
     let mut warnings = Vec::new();
-    let (state, defaults): (State, Defaults) = (STATE.read(&mut warnings), DEFAULTS.read(&mut warnings));
+    let (state, defaults): (StoredSelections, Defaults) = (STATE.read(&mut warnings), DEFAULTS.read(&mut warnings));
     let (selection, source) = state.of(session, &defaults, &mut warnings);
     let default = defaults.of(session, &mut Vec::new());
     let is_from_above = |folder: &PathBuf| !default.is_empty() && Some(folder) != session.real_workspace().as_ref();
@@ -216,7 +216,7 @@ impl ChosenEnvironment {
 pub fn change(session: &EnvSession, changes: Vec<(Slot, Option<Entry>)>) -> Result<EnvStatus> {
     let defaults: Defaults = DEFAULTS.read(&mut Vec::new());
     let mut opts_out = false;
-    STATE.edit(|state: State, json| {
+    STATE.edit(|state: StoredSelections, json| {
         let (mut selection, _) = state.of(session, &defaults, &mut Vec::new());
         for (slot, entry) in changes {
             match entry {
@@ -234,8 +234,8 @@ pub fn change(session: &EnvSession, changes: Vec<(Slot, Option<Entry>)>) -> Resu
 
 /// Forgets the session's own choice, so that it inherits again.
 pub fn clear(session: &EnvSession) -> Result<EnvStatus> {
-    STATE.edit(|_: State, json| {
-        put(&mut json["selections"], &session.id, &Selection::new());
+    STATE.edit(|_: StoredSelections, json| {
+        put(&mut json["selections"], &session.id, &SlotSelection::new());
         Ok(())
     })?;
     mark_opted_out(&DEFAULTS.read(&mut Vec::new()), &session.id, false)?;
@@ -249,12 +249,12 @@ pub fn set_default(session: &EnvSession, save: bool, started: &[EnvSession]) -> 
     let no_folder = message!("This session has no folder to keep a default for.", "此会话没有可保存默认环境的目录。");
     let workspace = session.real_workspace().ok_or_else(|| Failure::new(ErrorCode::NoWorkspace, no_folder))?;
     let workspace = path_text(&workspace);
-    let state: State = STATE.read(&mut Vec::new());
+    let state: StoredSelections = STATE.read(&mut Vec::new());
     let shown = |session, defaults: &Defaults| state.of(session, defaults, &mut Vec::new()).0;
 
     let mut kept = Vec::new();
     DEFAULTS.edit(|before: Defaults, json| {
-        let selection = if save { shown(session, &before) } else { Selection::new() };
+        let selection = if save { shown(session, &before) } else { SlotSelection::new() };
         if save && selection.is_empty() {
             return Err(Failure::new(
                 ErrorCode::NothingChosen,
@@ -284,7 +284,7 @@ pub fn set_default(session: &EnvSession, save: bool, started: &[EnvSession]) -> 
         Ok(())
     })?;
     if kept.iter().any(|(_, selection)| !selection.is_empty()) {
-        STATE.edit(|_: State, json| {
+        STATE.edit(|_: StoredSelections, json| {
             kept.iter().for_each(|(id, selection)| put(&mut json["selections"], id, selection));
             Ok(())
         })?;
@@ -293,7 +293,7 @@ pub fn set_default(session: &EnvSession, save: bool, started: &[EnvSession]) -> 
 }
 
 /// An empty selection removes the key.
-fn put(selections: &mut Value, key: &str, selection: &Selection) {
+fn put(selections: &mut Value, key: &str, selection: &SlotSelection) {
     if !selection.is_empty() {
         selections[key] = json!(selection);
     } else if let Some(selections) = selections.as_object_mut() {

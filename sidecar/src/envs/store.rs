@@ -16,19 +16,19 @@ use std::{fmt::Display, path::PathBuf};
 
 const CAP: u64 = 64 << 20;
 
-pub struct Store {
+pub struct EnvStore {
     name: &'static str,
     /// What an absent or empty file stands for.
     blank: &'static str,
 }
 
 /// Each session's selection, in the format of the plugin dsh-envsel.
-pub const STATE: Store = Store { name: "envsel-state.json", blank: r#"{"version":1,"selections":{}}"# };
+pub const STATE: EnvStore = EnvStore { name: "envsel-state.json", blank: r#"{"version":1,"selections":{}}"# };
 /// The paths that the user has added, in dsh-envsel's format.
-pub const PINS: Store = Store { name: "envsel-pinned.json", blank: "[]" };
+pub const PINS: EnvStore = EnvStore { name: "envsel-pinned.json", blank: "[]" };
 /// Our own file, for what dsh-envsel's formats have no place for.
-pub const DEFAULTS: Store =
-    Store { name: "session-env-defaults.json", blank: r#"{"version":1,"workspaces":{},"optedOut":[]}"# };
+pub const DEFAULTS: EnvStore =
+    EnvStore { name: "session-env-defaults.json", blank: r#"{"version":1,"workspaces":{},"optedOut":[]}"# };
 
 /// The only version of the versioned files. Reading any other is an error.
 #[derive(Default, serde::Deserialize)]
@@ -43,7 +43,7 @@ impl TryFrom<u64> for VersionOne {
     }
 }
 
-impl Store {
+impl EnvStore {
     fn path(&self) -> PathBuf {
         paths::dsh_home().join(self.name)
     }

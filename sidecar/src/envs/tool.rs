@@ -41,7 +41,7 @@ pub fn declaration() -> EnvToolDeclaration {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Action {
+enum EnvToolAction {
     List,
     Get,
     Set,
@@ -52,8 +52,8 @@ enum Action {
 /// dsh does not check a call against the declaration. A misspelt `name` must not read as "clear the slot".
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Arguments {
-    action: Action,
+struct EnvToolArguments {
+    action: EnvToolAction,
     slot: Option<String>,
     kind: Option<String>,
     name: Option<String>,
@@ -69,7 +69,7 @@ pub struct EnvToolParams {
 pub fn run(EnvToolParams { scope, arguments }: EnvToolParams, cancel: &Cancel) -> Result<Value> {
     let scope = &scope;
     let bad = |why: String| Failure::new(ErrorCode::BadArguments, format!("session_env: {why}"));
-    let Arguments { action, slot, kind, name } =
+    let EnvToolArguments { action, slot, kind, name } =
         serde_path_to_error::deserialize(arguments).map_err(|error| bad(error.to_string()))?;
     let (name, kind) = (paths::unquote(name.as_deref().unwrap_or_default()), kind.filter(|kind| !kind.is_empty()));
     if let Some(kind) = kind.as_deref().filter(|kind| !SCHEMES.contains(kind)) {
@@ -81,11 +81,11 @@ pub fn run(EnvToolParams { scope, arguments }: EnvToolParams, cancel: &Cancel) -
         json!({ "entries": listing.entries, "warnings": listing.warnings })
     };
     let mut answer = match action {
-        Action::List => listing(kind),
-        Action::Pin => choose::pin(&scope.session, name).map(|_| listing(None))?,
-        Action::Unpin => choose::unpin(scope, name, cancel).map(|_| listing(None))?,
-        Action::Get => json!(selection::status(&scope.session)),
-        Action::Set => {
+        EnvToolAction::List => listing(kind),
+        EnvToolAction::Pin => choose::pin(&scope.session, name).map(|_| listing(None))?,
+        EnvToolAction::Unpin => choose::unpin(scope, name, cancel).map(|_| listing(None))?,
+        EnvToolAction::Get => json!(selection::status(&scope.session)),
+        EnvToolAction::Set => {
             let slot = slot.ok_or_else(|| bad("set needs a slot: python, r or cli".into()))?.parse()?;
             let is_bare = !name.is_empty() && !name.contains([':', '/', '\\']);
             let address = kind.filter(|_| is_bare).map_or_else(|| name.to_owned(), |kind| format!("{kind}:{name}"));

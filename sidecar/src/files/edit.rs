@@ -55,7 +55,7 @@ impl Default for Edit<'_> {
 
 /// `None` when there is no such file.
 pub fn load(path: &Path, cap: u64) -> Result<Option<Loaded>> {
-    Ok(Original::read(path, cap)?.map(|original| original.loaded))
+    Ok(OriginalFile::read(path, cap)?.map(|original| original.loaded))
 }
 
 impl Edit<'_> {
@@ -70,7 +70,7 @@ impl Edit<'_> {
             self.expect.check(path, None)?;
         }
         let _lock = lock_folder_of(&target)?;
-        let original = Original::read(&target, self.cap)?;
+        let original = OriginalFile::read(&target, self.cap)?;
         self.expect.check(path, original.as_ref().map(|original| &original.loaded))?;
 
         let changed = text::normalise(change(original.as_ref().map(|original| original.loaded.text.as_str()))?);
@@ -224,14 +224,14 @@ fn link_target(path: &Path) -> Result<PathBuf> {
     }
 }
 
-struct Original {
+struct OriginalFile {
     loaded: Loaded,
     /// With its own line ends.
     decoded: String,
     marked_as: Option<&'static Encoding>,
 }
 
-impl Original {
+impl OriginalFile {
     fn read(path: &Path, cap: u64) -> Result<Option<Self>> {
         let read = || {
             let bytes = text::read_bytes(path, cap)?;

@@ -21,15 +21,15 @@ use std::{
 /// For all noted paths together. A computation that looks at more is not worth keeping.
 const MAX_PATH_BYTES: usize = 4 << 20;
 
-pub struct Evidence(Vec<(OsString, Finding)>);
+pub struct Evidence(Vec<(OsString, PathEvidence)>);
 
-struct Finding {
+struct PathEvidence {
     node: Result<Node, Fault>,
     /// For a folder: its names were used. Otherwise it only matters that it is a folder.
     is_listed: bool,
 }
 
-impl Finding {
+impl PathEvidence {
     fn agrees_with(&self, now: &Result<Node, Fault>) -> bool {
         match (&self.node, now) {
             (Ok(Node::Folder(_)), Ok(Node::Folder(_))) if !self.is_listed => true,
@@ -46,7 +46,7 @@ impl Evidence {
 
 impl Weighed for Evidence {
     fn bytes(&self) -> usize {
-        self.0.iter().map(|(path, _)| path.len() + size_of::<(OsString, Finding)>()).sum()
+        self.0.iter().map(|(path, _)| path.len() + size_of::<(OsString, PathEvidence)>()).sum()
     }
 }
 
@@ -71,7 +71,7 @@ pub fn observe<T>(disk: &dyn Disk, compute: impl FnOnce(&dyn Disk) -> T) -> (T, 
 struct Observer<'a> {
     disk: &'a dyn Disk,
     started_at: SystemTime,
-    findings: RefCell<HashMap<OsString, Finding>>,
+    findings: RefCell<HashMap<OsString, PathEvidence>>,
     path_bytes: Cell<usize>,
     is_conclusive: Cell<bool>,
 }
@@ -89,7 +89,7 @@ impl Observer<'_> {
     fn note_content<T>(&self, path: &Path, stamp: Stamp, content: &Result<T, Fault>) {
         let mut findings = self.findings.borrow_mut();
         let is_vouched_for = match findings.get_mut(path.as_os_str()) {
-            Some(Finding { node: Ok(Node::File(noted) | Node::Folder(noted)), is_listed }) => {
+            Some(PathEvidence { node: Ok(Node::File(noted) | Node::Folder(noted)), is_listed }) => {
                 *is_listed = true;
                 *noted == stamp && stamp.is_settled_at(self.started_at)
             }
@@ -112,7 +112,8 @@ impl Disk for Observer<'_> {
             return node;
         }
         let mut findings = self.findings.borrow_mut();
-        let first = findings.entry(path.into()).or_insert_with(|| Finding { node: node.clone(), is_listed: false });
+        let first =
+            findings.entry(path.into()).or_insert_with(|| PathEvidence { node: node.clone(), is_listed: false });
         if !first.agrees_with(&node) {
             self.is_conclusive.set(false);
         }

@@ -43,7 +43,7 @@ pub struct Route {
 
 /// Where the names of a path come from. A typed one may be another spelling of the name on the disk.
 #[derive(Clone, Copy, PartialEq)]
-enum Names {
+enum NameSource {
     Typed,
     Listed,
 }
@@ -65,9 +65,9 @@ impl<'a> Locator<'a> {
         match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => {
                 let Located { real, links, .. } = self.folder(parent)?;
-                self.find(Route { real, links }, name.as_ref(), Names::Typed)
+                self.find(Route { real, links }, name.as_ref(), NameSource::Typed)
             }
-            _ => self.find(Route::default(), path, Names::Typed),
+            _ => self.find(Route::default(), path, NameSource::Typed),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Locator<'a> {
 
     /// Locates a name from the listing of a folder that is already located.
     pub fn within(&self, folder: &Located, relative: &Path) -> Result<Located, Fault> {
-        self.find(Route { real: folder.real.clone(), links: folder.links.clone() }, relative, Names::Listed)
+        self.find(Route { real: folder.real.clone(), links: folder.links.clone() }, relative, NameSource::Listed)
     }
 
     pub fn list(&self, folder: &Located) -> Result<Arc<Listing>, Fault> {
@@ -152,11 +152,11 @@ impl<'a> Locator<'a> {
             Ok(node.unwrap_or(Node::Special))
         };
         // Only a loop of links fails, and nothing can be read or written through one.
-        let _ = follow(&mut route, path, Names::Typed, self.disk, &inspect);
+        let _ = follow(&mut route, path, NameSource::Typed, self.disk, &inspect);
         route
     }
 
-    fn find(&self, mut route: Route, rest: &Path, names: Names) -> Result<Located, Fault> {
+    fn find(&self, mut route: Route, rest: &Path, names: NameSource) -> Result<Located, Fault> {
         let node = follow(&mut route, rest, names, self.disk, &|path| self.disk.inspect(path))?;
         Ok(Located { real: route.real, node, links: route.links })
     }
@@ -175,7 +175,7 @@ fn check_depth(path: &Path) -> Result<(), Fault> {
 fn follow(
     route: &mut Route,
     rest: &Path,
-    names: Names,
+    names: NameSource,
     disk: &dyn Disk,
     inspect: &dyn Fn(&Path) -> Result<Node, Fault>,
 ) -> Result<Node, Fault> {
@@ -199,12 +199,12 @@ fn follow(
                     Node::Link(target) => {
                         route.links.push(route.real.clone());
                         route.real.pop();
-                        return follow(route, &target.join(components.as_path()), Names::Typed, disk, inspect);
+                        return follow(route, &target.join(components.as_path()), NameSource::Typed, disk, inspect);
                     }
                     found => node = Some(found),
                 }
                 if spelling::IGNORES_CASE
-                    && names == Names::Typed
+                    && names == NameSource::Typed
                     && node != Some(Node::Special)
                     && let Some(stored) = disk.stored_name(&route.real)
                 {

@@ -45,7 +45,7 @@ pub fn save(HookSaveParams { id, hook: draft }: HookSaveParams) -> Result<HookEd
     change(|root, file| {
         draft.check()?;
         match &id {
-            Some(id) => Located::find(root, file, id)?.update(root, &draft),
+            Some(id) => LocatedHook::find(root, file, id)?.update(root, &draft),
             None if file.hooks.len() >= file::MAX_HOOKS => Err(file.too_many()),
             None => {
                 let hooks = add_group(root, draft.event, draft.group())?;
@@ -58,7 +58,7 @@ pub fn save(HookSaveParams { id, hook: draft }: HookSaveParams) -> Result<HookEd
 
 pub fn delete(HookDeleteParams { id }: HookDeleteParams) -> Result<HookEditResult> {
     change(|root, file| {
-        let located = Located::find(root, file, &id)?;
+        let located = LocatedHook::find(root, file, &id)?;
         located.fields.clone().remove();
         located.remove_emptied_lists();
         Ok(())
@@ -70,7 +70,7 @@ pub fn switch(HookSwitchParams { id, enabled }: HookSwitchParams) -> Result<Hook
         match &id {
             Some(id) => {
                 let field = Field { key: "enabled", value: json!(enabled), is_default: enabled };
-                write(&Located::find(root, file, id)?.fields, &field);
+                write(&LocatedHook::find(root, file, id)?.fields, &field);
             }
             None => write(root, &Field { key: "disableAllHooks", value: json!(!enabled), is_default: enabled }),
         }
@@ -124,7 +124,7 @@ fn add_group(root: &CstObject, event: HookEvent, mut keys: Object) -> Result<Cst
 }
 
 /// A hook in the syntax tree, and what surrounds it.
-struct Located<'a> {
+struct LocatedHook<'a> {
     hook: &'a Hook,
     events: CstObject,
     groups: CstArray,
@@ -133,7 +133,7 @@ struct Located<'a> {
     fields: CstObject,
 }
 
-impl<'a> Located<'a> {
+impl<'a> LocatedHook<'a> {
     fn find(root: &CstObject, file: &'a HookFile, id: &str) -> Result<Self> {
         let find = || {
             let hook = file.hooks.iter().find(|hook| hook.id == id)?;

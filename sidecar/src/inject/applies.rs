@@ -16,7 +16,7 @@ use std::path::Path;
 const FOR_IMPORTERS: &str = "the rules that import it";
 
 /// The triggers of an entry, or those of a header.
-struct Triggers<'a> {
+struct WrittenTriggers<'a> {
     globs: &'a [Glob],
     base: Option<&'a Path>,
     contains: &'a [Regex],
@@ -45,7 +45,7 @@ pub fn key_of(scope: &str) -> String {
 
 pub(super) fn own_scope(view: &DiskView, source: &Source) -> Option<String> {
     let origin = &source.origin;
-    let of_entry = Triggers {
+    let of_entry = WrittenTriggers {
         globs: &origin.globs,
         base: view.root(),
         contains: &origin.contains,
@@ -54,7 +54,7 @@ pub(super) fn own_scope(view: &DiskView, source: &Source) -> Option<String> {
     };
     let place = source.scope.as_deref();
     let rule = source.rule().filter(|rule| rule.activation == Activation::Scoped);
-    let of_header = rule.map(|rule| Triggers {
+    let of_header = rule.map(|rule| WrittenTriggers {
         globs: &rule.globs,
         base: place.map(|place| place.base.as_path()),
         contains: &rule.contains,
@@ -70,7 +70,7 @@ pub(super) fn own_scope(view: &DiskView, source: &Source) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(" and, at the same time, "))
 }
 
-impl Triggers<'_> {
+impl WrittenTriggers<'_> {
     fn words(&self, view: &DiskView) -> Option<String> {
         let patterns =
             |all: &[Regex]| all.iter().map(|one| format!("/{}/", one.as_str())).collect::<Vec<_>>().join(" or ");

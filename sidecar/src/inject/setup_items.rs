@@ -25,7 +25,7 @@ use std::{
 };
 
 /// An item, with what is needed to tell whether another holds the same.
-struct Listed {
+struct ComparableItem {
     item: Item,
     digest: Option<String>,
     scope: Option<String>,
@@ -87,7 +87,7 @@ fn folders_with_setup(project: &Project) -> Vec<PathBuf> {
 }
 
 /// The instruction files that dsh loads itself, and the project's settings file.
-fn files_not_sent_by_us(project: &Project) -> Vec<Listed> {
+fn files_not_sent_by_us(project: &Project) -> Vec<ComparableItem> {
     let mut listed = Vec::new();
     for file in project.files(Kind::Instructions) {
         let mut item = Item::of(&file);
@@ -96,9 +96,9 @@ fn files_not_sent_by_us(project: &Project) -> Vec<Listed> {
             item.tokens = text.as_ref().map_or(0, |text| tokens::estimate(&text.content));
             item.note = Some(message!("loaded by dsh", "由 dsh 加载"));
             let digest = text.map(|text| text::digest(escape(&text.content).as_bytes()));
-            listed.push(Listed { item, digest, scope: None, has_guard: false });
+            listed.push(ComparableItem { item, digest, scope: None, has_guard: false });
         } else if sources::is_settings_file(file.place) && Some(file.origin.folder.as_path()) == project.root() {
-            listed.push(Listed { item, digest: None, scope: None, has_guard: false });
+            listed.push(ComparableItem { item, digest: None, scope: None, has_guard: false });
         }
     }
     listed
@@ -135,7 +135,7 @@ fn item_of(project: &Project, config: &InjectConfig, source: &Source, place: &'s
 }
 
 /// Adds the cost and the state of `sources[index]`.
-fn describe(view: &DiskView, mut item: Item, sources: &[Source], index: usize) -> Listed {
+fn describe(view: &DiskView, mut item: Item, sources: &[Source], index: usize) -> ComparableItem {
     let source = &sources[index];
     let imports = sources[index + 1..].iter().take_while(|later| later.importer.is_some_and(|at| at >= index));
     let cost = [source].into_iter().chain(imports).filter_map(|file| Some(file.content.as_ref()?.tokens())).sum();
@@ -149,7 +149,7 @@ fn describe(view: &DiskView, mut item: Item, sources: &[Source], index: usize) -
         source.content.as_ref().filter(|_| source.refusal.is_none()).map(|content| content.body.digest.clone());
     // A rule that waits for its name has no scope, and yet does not stand in for one that is always on.
     let scope = scope.or_else(|| source.is_triggered().then(|| source.name().to_owned()));
-    Listed { item, digest, scope, has_guard: source.guard().is_some() }
+    ComparableItem { item, digest, scope, has_guard: source.guard().is_some() }
 }
 
 fn note_refusal(item: &mut Item, source: &Source, reason: &Reason) {
@@ -189,10 +189,10 @@ fn when_sent(source: &Source) -> Message {
 }
 
 /// Of several files with one text and one scope, the first that loads is used, or else the first that would.
-fn refuse_copies(listed: &mut [Listed]) {
+fn refuse_copies(listed: &mut [ComparableItem]) {
     let mut winners: HashMap<(String, Option<String>), PathBuf> = HashMap::new();
     for obstacle in [None, Some(Obstacle::Unused)] {
-        for Listed { item, digest, scope, has_guard } in
+        for ComparableItem { item, digest, scope, has_guard } in
             listed.iter_mut().filter(|listed| listed.item.obstacle == obstacle)
         {
             let Some(digest) = digest.clone() else { continue };

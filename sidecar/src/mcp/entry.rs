@@ -116,7 +116,7 @@ impl Entry {
             let problem = Some(message!("it must be an object in braces", "它必须是花括号中的对象"));
             return Self { enabled: true, problem, ..Self::default() };
         };
-        let mut reader = Reader { object, problem: None };
+        let mut reader = FieldReader { object, problem: None };
         let transport = reader.transport();
         let is_unsupported = matches!(transport_name(object).as_str(), "sse" | "ws")
             || transport_name(object).is_empty() && has_sse_address(object);
@@ -134,7 +134,7 @@ impl Entry {
             used.push(TIMEOUT);
         }
         // A mistake in a field that is not in use is no problem.
-        let mut unused = Reader { object, problem: None };
+        let mut unused = FieldReader { object, problem: None };
         let is_stdio = transport == McpTransport::Stdio;
         let (stdio, http) = if is_stdio { (&mut reader, &mut unused) } else { (&mut unused, &mut reader) };
         let env_file = if is_stdio { stdio.text(ENV_FILE) } else { String::new() };
@@ -200,12 +200,12 @@ pub fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-struct Reader<'a> {
+struct FieldReader<'a> {
     object: &'a Object,
     problem: Option<Message>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FieldReader<'a> {
     fn complain(&mut self, problem: Message) {
         self.problem.get_or_insert(problem);
     }

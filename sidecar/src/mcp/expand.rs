@@ -25,7 +25,7 @@ const WORKSPACE_VARIABLES: [&str; 4] = ["workspaceFolder", "workspaceFolderBasen
 const FOLDER_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"];
 
 /// For a server that runs for one workspace.
-pub struct Folders {
+pub struct ServerFolders {
     /// `${workspaceFolder}`. `None` for a session outside any project.
     pub workspace: Option<PathBuf>,
     /// Where it starts unless it has a `cwd`, and where a relative `cwd` starts.
@@ -50,7 +50,7 @@ pub struct Expansion {
 }
 
 /// `given` holds variables of dsh that the sidecar did not inherit.
-pub fn expand(entry: &Entry, given: &Values, folders: Option<&Folders>) -> Expansion {
+pub fn expand(entry: &Entry, given: &Values, folders: Option<&ServerFolders>) -> Expansion {
     let mut expander = Expander { given: given.clone(), folders, ..Expander::default() };
     let endpoint = match entry.settings.transport {
         McpTransport::Stdio => expander.local(entry),
@@ -65,7 +65,7 @@ pub fn expand(entry: &Entry, given: &Values, folders: Option<&Folders>) -> Expan
 #[derive(Default)]
 struct Expander<'a> {
     given: Values,
-    folders: Option<&'a Folders>,
+    folders: Option<&'a ServerFolders>,
     problem: Option<Message>,
     unsupported: Option<Message>,
     used: Values,
@@ -83,7 +83,7 @@ impl Expander<'_> {
 
     fn local(&mut self, entry: &Entry) -> McpEndpoint {
         let mut cwd = self.path(paths::unquote(&entry.settings.cwd));
-        if let Some(Folders { start, .. }) = self.folders {
+        if let Some(ServerFolders { start, .. }) = self.folders {
             cwd = paths::tidy(&start.join(cwd)).to_string_lossy().into_owned();
         }
         let mut args = self.command_words(&entry.settings.command, Path::new(&cwd));

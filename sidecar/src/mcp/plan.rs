@@ -147,7 +147,7 @@ pub fn plan(params: McpPlanParams) -> Result<McpPlan> {
     let path = document::own_file();
     let document = json::load(&path)?.map(|loaded| loaded.object).unwrap_or_default();
     let servers = Servers::of(&document)?;
-    let mut planner = Planner::new(path, &params);
+    let mut planner = ServerPlanner::new(path, &params);
     planner.plan.warnings = servers.warnings(&document);
     for (name, value) in servers.entries {
         let entry = Entry::read(&value);
@@ -167,7 +167,7 @@ pub fn plan_workspace(
     let boundary = Boundary::of_this_user(&locator, start, &allowed_roots);
     let project = Project::open(&locator, &boundary, &user, start);
 
-    let mut planner = Planner::new(cwd.clone(), &shared);
+    let mut planner = ServerPlanner::new(cwd.clone(), &shared);
     planner.plan.warnings.extend(project.problem.clone().map(|failure| failure.message));
     let is_chosen = |item: &Item| project.candidate_paths(item.kind).contains(&item.path);
     for SetupServer { item, server } in setup::read_all(&project, &shared.variables) {
@@ -187,14 +187,14 @@ pub fn plan_workspace(
     Ok(planner.plan)
 }
 
-struct Planner<'a> {
+struct ServerPlanner<'a> {
     plan: McpPlan,
     /// Who has each namespace, in words.
     owners: HashMap<String, Message>,
     foreign_tools: &'a [String],
 }
 
-impl<'a> Planner<'a> {
+impl<'a> ServerPlanner<'a> {
     fn new(path: PathBuf, params: &'a McpPlanParams) -> Self {
         let profile = message!("a server of the profile", "profile 中的服务器");
         let (servers, launches, warnings) = Default::default();

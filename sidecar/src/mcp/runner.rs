@@ -6,7 +6,7 @@
 
 use super::{endpoint::Values, printed::Printed, redact};
 use crate::{
-    process::{Cancel, Watch, program, spawn_group},
+    process::{Cancel, WatchedTree, program, spawn_group},
     secrets::SecretText,
 };
 use process_wrap::tokio::ChildWrapper;
@@ -23,7 +23,7 @@ use std::{
 };
 use tokio::time::{sleep, timeout};
 
-/// Holds a [`Job`] as JSON. Arguments would show its secrets to every user of the machine.
+/// Holds a [`ServerJob`] as JSON. Arguments would show its secrets to every user of the machine.
 pub const JOB_VARIABLE: &str = "DSH_MCP_RUN";
 
 /// For a server to end by itself after its input has closed. dsh sends SIGTERM after the same time.
@@ -34,7 +34,7 @@ const TERMINATE_WAIT: Duration = Duration::from_millis(500);
 const DRAIN_WAIT: Duration = Duration::from_millis(300);
 
 #[derive(Deserialize)]
-pub struct Job {
+pub struct ServerJob {
     command: String,
     args: Vec<String>,
     env: Values,
@@ -72,7 +72,7 @@ pub enum McpEnding {
 }
 
 /// Returns once the server and its group are gone, with whether it ended well.
-pub fn run(job: Job) -> io::Result<bool> {
+pub fn run(job: ServerJob) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let printed = Arc::new(Printed::new(job.secrets.clone()));
     let outcome = runtime.block_on(supervise(&job, &printed));
@@ -91,7 +91,7 @@ pub fn run(job: Job) -> io::Result<bool> {
 }
 
 /// The exit status, or `None` when the server was told to stop.
-async fn supervise(job: &Job, printed: &Arc<Printed>) -> io::Result<Option<ExitStatus>> {
+async fn supervise(job: &ServerJob, printed: &Arc<Printed>) -> io::Result<Option<ExitStatus>> {
     let stop_signal = stop_signal()?;
     let (server_stdin, mut to_server) = io::pipe()?;
     let (from_server, server_stdout) = io::pipe()?;
@@ -99,7 +99,7 @@ async fn supervise(job: &Job, printed: &Arc<Printed>) -> io::Result<Option<ExitS
     let mut command = command_for(job);
     command.stdin(server_stdin).stdout(server_stdout).stderr(server_stderr);
     // On Windows, dsh always ends this process without warning.
-    let mut watch = Watch::start();
+    let mut watch = WatchedTree::start();
     let mut server = spawn_group(command, watch.as_mut())?;
 
     let input_closed = Cancel::new();
@@ -134,7 +134,7 @@ async fn supervise(job: &Job, printed: &Arc<Printed>) -> io::Result<Option<ExitS
     Ok(status)
 }
 
-fn command_for(job: &Job) -> Command {
+fn command_for(job: &ServerJob) -> Command {
     let folder = if job.cwd.is_empty() { Path::new(".") } else { Path::new(&job.cwd) };
     let found = program::find(job.command.as_ref(), folder, &job.env);
     let mut command = Command::new(found.unwrap_or_else(|| job.command.clone().into()));

@@ -4,7 +4,7 @@ use super::{
     document::Servers,
     endpoint::{McpEndpoint, Values},
     entry::{self, Entry, McpTransport},
-    expand::{self, Expansion, Folders},
+    expand::{self, Expansion, ServerFolders},
     names,
 };
 use crate::{
@@ -91,7 +91,7 @@ fn read_server(
 }
 
 /// `None` for dsh's own mcp.json, whose servers are shared by all workspaces.
-fn folders_for(project: &Project, file: &SetupFile) -> Option<Folders> {
+fn folders_for(project: &Project, file: &SetupFile) -> Option<ServerFolders> {
     if file.place.loads == Loads::Always {
         return None;
     }
@@ -101,7 +101,7 @@ fn folders_for(project: &Project, file: &SetupFile) -> Option<Folders> {
         Scope::Personal | Scope::Plugin => project.root().map(Into::into),
     };
     // Only a project's server starts in the project. Another one would run a clone's files, as `python -m server` does.
-    Some(Folders { workspace, is_plugin: file.origin.scope == Scope::Plugin, start: own })
+    Some(ServerFolders { workspace, is_plugin: file.origin.scope == Scope::Plugin, start: own })
 }
 
 /// Whether an earlier server of the same name is used in the place of `item`. A copy in the same project loses even

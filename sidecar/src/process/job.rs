@@ -8,9 +8,9 @@ use tokio::process::{Child, Command};
 use win32job::{ExtendedLimitInfo, Job};
 
 /// Its tree is watched until it is dropped.
-pub struct Watch(Arc<Job>);
+pub struct WatchedTree(Arc<Job>);
 
-impl Watch {
+impl WatchedTree {
     pub fn start() -> Option<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close()).ok()?;
         Some(Self(Arc::new(job)))
@@ -22,7 +22,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for WatchedTree {
     fn drop(&mut self) {
         // What a finished child left in the background goes on running, as on the other systems.
         let _ = self.0.set_extended_limit_info(&ExtendedLimitInfo::new());

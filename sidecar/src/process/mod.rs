@@ -7,7 +7,7 @@ pub mod program;
 pub mod watchdog;
 
 #[cfg(windows)]
-pub use job::Watch;
+pub use job::WatchedTree;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use std::{
     io,
@@ -20,7 +20,7 @@ use tokio::{
 };
 pub use tokio_util::sync::CancellationToken as Cancel;
 #[cfg(unix)]
-pub use watchdog::Watch;
+pub use watchdog::WatchedTree;
 
 /// How long a background process that inherited the pipes may keep them open after the child's end.
 const LINGER: Duration = Duration::from_millis(100);
@@ -96,7 +96,7 @@ async fn supervise(
         return Ok(Outcome { ending: Ending::Cancelled, stdout: Output::default(), stderr: Output::default() });
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut watch = if is_watched { Watch::start() } else { None };
+    let mut watch = if is_watched { WatchedTree::start() } else { None };
     let mut child = spawn_group(command, watch.as_mut())?;
     let (stdin, stdout, stderr) = (child.stdin().take(), child.stdout().take(), child.stderr().take());
 
@@ -171,7 +171,7 @@ fn helper(program: &str, arguments: &[&str]) -> Command {
 
 /// Starts a child in a process group of its own. With a `watch`, the group ends even if this process is killed.
 #[cfg(unix)]
-pub fn spawn_group(command: Command, watch: Option<&mut Watch>) -> io::Result<Box<dyn ChildWrapper>> {
+pub fn spawn_group(command: Command, watch: Option<&mut WatchedTree>) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(tokio::process::Command::from(command));
     let child = command.wrap(process_wrap::tokio::ProcessGroup::leader()).spawn()?;
     if let (Some(watch), Some(group)) = (watch, child.id()) {
@@ -182,7 +182,7 @@ pub fn spawn_group(command: Command, watch: Option<&mut Watch>) -> io::Result<Bo
 
 /// The same with a job object. `process_wrap`'s `KillOnDrop` is no substitute for `watch`: it does not reach the job.
 #[cfg(windows)]
-pub fn spawn_group(command: Command, watch: Option<&mut Watch>) -> io::Result<Box<dyn ChildWrapper>> {
+pub fn spawn_group(command: Command, watch: Option<&mut WatchedTree>) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(tokio::process::Command::from(command));
     command.wrap(process_wrap::tokio::JobObject);
     if let Some(watch) = watch {

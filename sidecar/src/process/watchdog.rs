@@ -33,11 +33,11 @@ impl Watchdog {
 }
 
 /// Its group is watched until it is dropped.
-pub struct Watch {
+pub struct WatchedTree {
     group: Option<u32>,
 }
 
-impl Watch {
+impl WatchedTree {
     /// Call it before starting the child, so that the child is unwatched only for an instant. `None` without an `sh`.
     pub fn start() -> Option<Self> {
         let mut watchdog = Watchdog::lock();
@@ -56,7 +56,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for WatchedTree {
     fn drop(&mut self) {
         let mut watchdog = Watchdog::lock();
         watchdog.groups.retain(|group| Some(*group) != self.group);

@@ -26,7 +26,7 @@ const SKILL_FILE: &str = "SKILL.md";
 
 /// A row of the table, where something is at its path.
 #[derive(Debug, Clone)]
-pub struct Found {
+pub struct FoundPlace {
     pub place: &'static Place,
     pub path: PathBuf,
     pub origin: Origin,
@@ -64,7 +64,7 @@ impl Project<'_> {
     }
 
     /// The places that exist, for a feature that walks a folder itself.
-    pub fn places(&self, kind: Kind, is_wanted: impl Fn(&Place) -> bool) -> Vec<Found> {
+    pub fn places(&self, kind: Kind, is_wanted: impl Fn(&Place) -> bool) -> Vec<FoundPlace> {
         let mut all = Vec::new();
         for place in table::places(kind).filter(|place| is_wanted(place)) {
             for origin in self.origins(place) {
@@ -75,14 +75,14 @@ impl Project<'_> {
     }
 
     /// dsh's own places at the project's root and in its home, where new files go. They need not exist.
-    pub fn own_places(&self, kind: Kind) -> Vec<Found> {
-        let mut own: Vec<Found> = Vec::new();
+    pub fn own_places(&self, kind: Kind) -> Vec<FoundPlace> {
+        let mut own: Vec<FoundPlace> = Vec::new();
         for place in table::places(kind).filter(|place| place.tool == Tool::Dsh) {
             let Some(origin) = self.origins(place).pop() else { continue };
             let Some(path) = self.paths_of(place, &origin).unwrap_or_default().pop() else { continue };
             // A project that holds dsh's home has no folder of its own.
             own.retain(|earlier| self.locator.resolve(&earlier.path) != self.locator.resolve(&path));
-            own.push(Found { place, path, origin, obstacle: None });
+            own.push(FoundPlace { place, path, origin, obstacle: None });
         }
         own
     }
@@ -115,8 +115,8 @@ impl Project<'_> {
         }
     }
 
-    fn add_found(&self, place: &'static Place, origin: &Origin, all: &mut Vec<Found>) {
-        let found = |path, obstacle| Found { place, path, origin: origin.clone(), obstacle };
+    fn add_found(&self, place: &'static Place, origin: &Origin, all: &mut Vec<FoundPlace>) {
+        let found = |path, obstacle| FoundPlace { place, path, origin: origin.clone(), obstacle };
         let paths = self.paths_of(place, origin).unwrap_or_else(|failure| {
             all.push(found(origin.folder.join(plugin::MANIFEST), Some(Obstacle::Broken(failure.message))));
             Vec::new()
@@ -150,7 +150,7 @@ impl Project<'_> {
     }
 
     /// The files of some of the [`Self::places`].
-    pub fn files_in(&self, places: Vec<Found>) -> Vec<SetupFile> {
+    pub fn files_in(&self, places: Vec<FoundPlace>) -> Vec<SetupFile> {
         let mut files = Vec::new();
         let mut first_by_real_path = HashMap::new();
         for found in places {
@@ -181,7 +181,7 @@ impl Project<'_> {
     }
 
     /// Each file's path, its path below the place, and where it leads or why it cannot be used.
-    fn walk(&self, found: &Found) -> Vec<(PathBuf, String, Result<Located, Message>)> {
+    fn walk(&self, found: &FoundPlace) -> Vec<(PathBuf, String, Result<Located, Message>)> {
         let name = found.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let top = match (&found.obstacle, self.admit(&found.origin, &found.path)) {
             (Some(Obstacle::Broken(problem)), _) => return vec![(found.path.clone(), name, Err(problem.clone()))],

@@ -12,7 +12,7 @@ mod scripts;
 pub mod table;
 mod trust;
 
-pub use find::{Found, SetupFile};
+pub use find::{FoundPlace, SetupFile};
 pub use item::{Item, Obstacle, Status};
 pub use location::Location;
 pub use plugin::is_plugin;

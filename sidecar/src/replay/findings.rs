@@ -16,7 +16,7 @@ type ByPath<T> = BTreeMap<String, Seen<T>>;
 
 /// Stored with digests in place of the texts and listings.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Findings<T = String, L = String> {
+pub struct DiskFindings<T = String, L = String> {
     nodes: ByPath<NodeKind>,
     texts: ByPath<T>,
     listings: ByPath<L>,
@@ -28,7 +28,7 @@ pub struct Findings<T = String, L = String> {
     variables: BTreeMap<String, String>,
 }
 
-pub type Loaded = Findings<Arc<Text>, Arc<Listing>>;
+pub type LoadedFindings = DiskFindings<Arc<Text>, Arc<Listing>>;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -46,7 +46,7 @@ enum NodeKind {
     Special,
 }
 
-impl<T, L> Default for Findings<T, L> {
+impl<T, L> Default for DiskFindings<T, L> {
     fn default() -> Self {
         Self {
             nodes: BTreeMap::new(),
@@ -58,13 +58,13 @@ impl<T, L> Default for Findings<T, L> {
     }
 }
 
-impl<T, L> Findings<T, L> {
+impl<T, L> DiskFindings<T, L> {
     /// `None` when either function gives none.
     pub fn convert<T2, L2>(
         self,
         text: impl FnMut(T) -> Option<T2>,
         listing: impl FnMut(L) -> Option<L2>,
-    ) -> Option<Findings<T2, L2>> {
+    ) -> Option<DiskFindings<T2, L2>> {
         fn each<A, B>(all: ByPath<A>, mut convert: impl FnMut(A) -> Option<B>) -> Option<ByPath<B>> {
             let one = |(path, seen)| match seen {
                 Seen::Found(value) => Some((path, Seen::Found(convert(value)?))),
@@ -72,7 +72,7 @@ impl<T, L> Findings<T, L> {
             };
             all.into_iter().map(one).collect()
         }
-        Some(Findings {
+        Some(DiskFindings {
             nodes: self.nodes,
             texts: each(self.texts, text)?,
             listings: each(self.listings, listing)?,
@@ -82,7 +82,7 @@ impl<T, L> Findings<T, L> {
     }
 }
 
-impl Findings {
+impl DiskFindings {
     pub fn digests(self) -> impl Iterator<Item = String> {
         self.texts.into_values().chain(self.listings.into_values()).filter_map(|seen| Result::from(seen).ok())
     }
@@ -99,7 +99,7 @@ impl<T> From<Seen<T>> for Result<T, Fault> {
 
 /// Remembers its first answer about each path, even if the disk changes, so that a replay can give the same answers.
 pub struct FrozenDisk<'a> {
-    findings: RefCell<Loaded>,
+    findings: RefCell<LoadedFindings>,
     /// The real disk, for the paths that the findings lack.
     behind: Option<&'a dyn Disk>,
     stamps: RefCell<BTreeMap<String, Stamp>>,
@@ -108,11 +108,11 @@ pub struct FrozenDisk<'a> {
 }
 
 impl<'a> FrozenDisk<'a> {
-    pub fn new(findings: Loaded, behind: Option<&'a dyn Disk>) -> Self {
+    pub fn new(findings: LoadedFindings, behind: Option<&'a dyn Disk>) -> Self {
         Self { findings: findings.into(), behind, stamps: RefCell::default(), read_anew: RefCell::default() }
     }
 
-    pub fn into_findings(self) -> Loaded {
+    pub fn into_findings(self) -> LoadedFindings {
         self.findings.into_inner()
     }
 

@@ -26,18 +26,18 @@ const MAX_HEADER_BYTES: u64 = 64 << 10;
 const MAX_TOLD_LINES: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum InputKind {
     Recording,
     SessionLog,
 }
 
 pub struct Input {
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: InputKind,
     pub header: Value,
 }
 
-impl Kind {
+impl InputKind {
     pub(super) fn of(header: &Value) -> Result<Self, Message> {
         let (kind, name, known) = match header {
             _ if header["format"] == format::FORMAT => (Self::Recording, "recording", format::VERSION),
@@ -97,7 +97,7 @@ pub fn all_session_logs(dsh_home: &Path, warnings: &mut Vec<Message>) -> Vec<Inp
     if folder.is_dir() {
         logs_below(&folder, &mut logs, warnings);
     }
-    logs.retain(|log| log.kind == Kind::SessionLog);
+    logs.retain(|log| log.kind == InputKind::SessionLog);
     logs
 }
 
@@ -149,7 +149,7 @@ impl Input {
         let start = BufReader::new(decoded(path).map_err(Failure::io("read", path))?.take(MAX_HEADER_BYTES));
         let first = start.split(b'\n').map_while(Result::ok).find(|line| !line.trim_ascii().is_empty());
         let header = first.and_then(|line| serde_json::from_slice(&line).ok()).unwrap_or_default();
-        let kind = Kind::of(&header).map_err(|cause| {
+        let kind = InputKind::of(&header).map_err(|cause| {
             Failure::new(ErrorCode::Replay, message!("{path}: {cause}", "{path}：{cause}", path = path.display()))
         })?;
         Ok(Self { path: path.to_owned(), kind, header })

@@ -46,7 +46,7 @@ struct Shown {
     tokens: u64,
 }
 
-struct Walk<'a> {
+struct LogWalk<'a> {
     facts: SessionFacts,
     is_subagent: bool,
     /// The log's folder, and the one that stands in for it.
@@ -72,7 +72,7 @@ pub fn walk(
     // Only dsh's web profile has presets, and only that has workspaces.
     let workspace = workspaces.iter().find(|(_, path)| preset.is_some() && Some(path.as_path()) == cwd);
     let is_subagent = header["origin"] == "subagent";
-    let mut walk = Walk {
+    let mut walk = LogWalk {
         facts: SessionFacts {
             cwd: cwd.map(Path::to_owned),
             workspace_id: workspace.map(|(id, _)| id.clone()),
@@ -94,7 +94,7 @@ pub fn walk(
     walk.close_step().map_or(Ok(()), tell)
 }
 
-impl Walk<'_> {
+impl LogWalk<'_> {
     fn take(&mut self, event: Event) -> [Option<LogItem>; 3] {
         // A step's messages are logged after its start, so the step is complete only when something else follows.
         let ends_step = matches!(

@@ -16,7 +16,7 @@ mod step;
 mod surface;
 mod tally;
 
-pub use lines::{Input, Kind, all_session_logs, gather};
+pub use lines::{Input, InputKind, all_session_logs, gather};
 pub use log::{is_held, text_of};
 pub use logged_text::{framed_files, system_block_in};
 pub use recorder::Recorder;

@@ -1,7 +1,7 @@
 //! Reading a recording's calls, each with the files as it found them.
 
 use super::{
-    findings::{Findings, Loaded},
+    findings::{DiskFindings, LoadedFindings},
     lines::Input,
 };
 use crate::{
@@ -16,19 +16,19 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::{collections::HashMap, sync::Arc};
 
-pub struct Call {
+pub struct RecordedCall {
     pub line: usize,
     pub method: String,
     pub params: Value,
     pub answer: Value,
     pub places: UserFolders,
-    pub findings: Loaded,
+    pub findings: LoadedFindings,
     pub wording: Option<u64>,
 }
 
 /// A text, a listing or a call.
 #[derive(Deserialize)]
-struct Line {
+struct RecordedLine {
     #[serde(default)]
     digest: String,
     text: Option<String>,
@@ -41,21 +41,21 @@ struct Line {
     answer: Value,
     places: Option<UserFolders>,
     #[serde(default)]
-    disk: Findings,
+    disk: DiskFindings,
     wording: Option<u64>,
 }
 
 #[derive(Deserialize)]
 struct Needs {
     #[serde(default)]
-    disk: Findings,
+    disk: DiskFindings,
 }
 
 /// Gives how many calls of other features there were.
 pub fn each_call(
     input: &Input,
     warnings: &mut Vec<Message>,
-    mut use_call: impl FnMut(Call) -> Result<(), String>,
+    mut use_call: impl FnMut(RecordedCall) -> Result<(), String>,
 ) -> Result<usize> {
     // A first pass, so that each version of a file is held only until its last use.
     let mut last_use = HashMap::new();
@@ -67,7 +67,7 @@ pub fn each_call(
 
     let (mut texts, mut listings, mut others) = (HashMap::new(), HashMap::new(), 0);
     input.each_line(warnings, |number, line| {
-        let Line { digest, text, listing, method, params, answer, places, disk, wording } =
+        let RecordedLine { digest, text, listing, method, params, answer, places, disk, wording } =
             serde_json::from_slice(line).map_err(|error| error.to_string())?;
         if let Some(content) = text {
             texts.insert(digest, Arc::new(Text::new(content)));
@@ -82,7 +82,7 @@ pub fn each_call(
             listings.retain(|digest, _| is_needed(digest));
             let findings = findings.ok_or("the recording lacks a file that this call read")?;
             let places = places.ok_or("the call does not name the user's folders")?;
-            use_call(Call { line: number, method, params, answer, places, findings, wording })?;
+            use_call(RecordedCall { line: number, method, params, answer, places, findings, wording })?;
         }
         Ok(())
     })?;

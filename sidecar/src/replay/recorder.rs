@@ -1,9 +1,9 @@
 //! Writing a recording. docs/replay.md describes the format.
 
 use super::{
-    findings::{FrozenDisk, Loaded},
+    findings::{FrozenDisk, LoadedFindings},
     format::{FORMAT, VERSION, WORDING},
-    lines::{self, Kind},
+    lines::{self, InputKind},
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -51,7 +51,7 @@ impl Recorder {
         if file.metadata().map_err(failure())?.len() == 0 {
             let header = json!({ "format": FORMAT, "version": VERSION, "sidecar": crate::VERSION, "paths": std::env::consts::FAMILY });
             file.write_all(format!("{header}\n").as_bytes()).map_err(failure())?;
-        } else if lines::first_line(&file).and_then(|line| Kind::of(&line).ok()) != Some(Kind::Recording) {
+        } else if lines::first_line(&file).and_then(|line| InputKind::of(&line).ok()) != Some(InputKind::Recording) {
             let message = format!("{} is not a recording of version {VERSION}, so it is left alone", path.display());
             return Err(Failure::new(ErrorCode::NotARecording, message));
         }
@@ -76,7 +76,7 @@ impl Recorder {
         disk: &dyn Disk,
         answer: impl FnOnce(&dyn Disk) -> Result<R>,
     ) -> Result<R> {
-        let frozen = FrozenDisk::new(Loaded::default(), Some(disk));
+        let frozen = FrozenDisk::new(LoadedFindings::default(), Some(disk));
         let outcome = answer(&frozen);
         let (mut texts, mut listings) = (Vec::new(), Vec::new());
         let findings = frozen.into_findings().convert(
@@ -91,7 +91,7 @@ impl Recorder {
                 Some(digest)
             },
         );
-        let mut contents: BTreeMap<&str, Line> = BTreeMap::new();
+        let mut contents: BTreeMap<&str, LazyLine> = BTreeMap::new();
         for text in &texts {
             contents.insert(&text.digest, Box::new(|| json!({ "digest": text.digest, "text": text.content })));
         }
@@ -105,7 +105,7 @@ impl Recorder {
         outcome
     }
 
-    fn write(&self, contents: BTreeMap<&str, Line>, call: &Value) {
+    fn write(&self, contents: BTreeMap<&str, LazyLine>, call: &Value) {
         let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         let written = writer.file.lock().and_then(|()| writer.append(contents, call));
         unlock(&writer.file);
@@ -123,7 +123,7 @@ fn unlock(file: &File) {
 }
 
 /// Builds a line, which is done only if the recording does not have it yet.
-type Line<'a> = Box<dyn Fn() -> Value + 'a>;
+type LazyLine<'a> = Box<dyn Fn() -> Value + 'a>;
 
 /// An answer as a recording holds it.
 pub fn as_recorded<R: Serialize>(outcome: &Result<R>) -> Value {
@@ -135,7 +135,7 @@ pub fn as_recorded<R: Serialize>(outcome: &Result<R>) -> Value {
 }
 
 impl Writer {
-    fn append(&mut self, contents: BTreeMap<&str, Line>, call: &Value) -> io::Result<()> {
+    fn append(&mut self, contents: BTreeMap<&str, LazyLine>, call: &Value) -> io::Result<()> {
         let is_torn = self.catch_up()?;
         let mut text = String::from(if is_torn { "\n" } else { "" });
         for (_, line) in contents.iter().filter(|(digest, _)| !self.digests.contains(**digest)) {

@@ -19,7 +19,7 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 /// Of one config. Tokens are estimates.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Outcome {
+pub struct ConfigOutcome {
     config: String,
     steps: u64,
     /// Appended copies of files. The system block is not among them.
@@ -44,7 +44,7 @@ struct FileTotal {
     tokens: u64,
 }
 
-impl Outcome {
+impl ConfigOutcome {
     pub(super) fn new(config: String) -> Self {
         Self { config, ..Self::default() }
     }
@@ -73,13 +73,13 @@ impl Outcome {
 
 #[derive(Serialize)]
 pub struct Comparison {
-    configs: Vec<Outcome>,
+    configs: Vec<ConfigOutcome>,
     warnings: Vec<Message>,
 }
 
 impl Comparison {
-    pub(super) fn new(mut configs: Vec<Outcome>, warnings: Vec<Message>) -> Self {
-        for Outcome { files, never_fired, skipped, .. } in &mut configs {
+    pub(super) fn new(mut configs: Vec<ConfigOutcome>, warnings: Vec<Message>) -> Self {
+        for ConfigOutcome { files, never_fired, skipped, .. } in &mut configs {
             never_fired.retain(|path, _| !files.contains_key(path));
             skipped.retain(|path, _| !files.contains_key(path) && !never_fired.contains_key(path));
         }
@@ -91,7 +91,7 @@ impl Comparison {
         #[derive(Serialize)]
         struct Single<'a> {
             #[serde(flatten)]
-            outcome: &'a Outcome,
+            outcome: &'a ConfigOutcome,
             warnings: &'a [Message],
         }
         match self.configs.as_slice() {
@@ -109,7 +109,7 @@ impl Comparison {
     }
 
     fn totals(&self) -> String {
-        let row = |label, amount: fn(&Outcome) -> u64| {
+        let row = |label, amount: fn(&ConfigOutcome) -> u64| {
             (label, self.configs.iter().map(|outcome| amount(outcome).to_string()).collect())
         };
         let rows = [
@@ -138,9 +138,9 @@ impl Comparison {
     fn chart(&self) -> Option<String> {
         let sessions = self.configs.first()?.sessions.iter().enumerate();
         let (index, longest) = sessions.max_by_key(|(_, session)| session.context_tokens.len())?;
-        let series = |outcome: &'_ Outcome| outcome.sessions[index].context_tokens.clone();
+        let series = |outcome: &'_ ConfigOutcome| outcome.sessions[index].context_tokens.clone();
         let top = self.configs.iter().flat_map(series).max().filter(|&top| top > 0)?;
-        let row = |outcome: &Outcome| {
+        let row = |outcome: &ConfigOutcome| {
             let sizes = series(outcome);
             let peak = |sizes: &[u64]| sizes.iter().copied().max().unwrap_or(0);
             let bar = |sizes: &[u64]| BARS[(peak(sizes) * (BARS.len() as u64 - 1) / top) as usize];

@@ -2,10 +2,10 @@
 
 use super::{
     findings::FrozenDisk,
-    lines::{Input, Kind},
+    lines::{Input, InputKind},
     log::{self, LogItem},
     recorded,
-    report::{Comparison, Outcome},
+    report::{Comparison, ConfigOutcome},
     rerun::for_places,
     step::Step,
     tally::SimulatedSession,
@@ -40,7 +40,7 @@ use std::{
 pub struct Simulator {
     injector: Injector,
     disk: LiveDisk,
-    configs: Vec<(Arc<InjectConfig>, Outcome)>,
+    configs: Vec<(Arc<InjectConfig>, ConfigOutcome)>,
     /// In place of each log's own folder.
     folder: Option<PathBuf>,
     keeps_texts: bool,
@@ -61,7 +61,7 @@ impl Simulator {
             workspaces: workspaces::all(&places.dsh_home).unwrap_or_default(),
             injector: Injector::new(places),
             disk: LiveDisk::default(),
-            configs: configs.into_iter().map(|(name, config)| (config.into(), Outcome::new(name))).collect(),
+            configs: configs.into_iter().map(|(name, config)| (config.into(), ConfigOutcome::new(name))).collect(),
             folder,
             keeps_texts,
             surveyed: HashSet::new(),
@@ -72,8 +72,8 @@ impl Simulator {
     pub fn add(&mut self, input: &Input) -> Result<()> {
         let mut warnings = Vec::new();
         let all = match input.kind {
-            Kind::SessionLog => vec![self.walk_log(input, &mut warnings)?],
-            Kind::Recording => self.walk_recording(input, &mut warnings)?,
+            InputKind::SessionLog => vec![self.walk_log(input, &mut warnings)?],
+            InputKind::Recording => self.walk_recording(input, &mut warnings)?,
         };
         self.warnings.extend(warnings);
         for simulated in all {
@@ -179,7 +179,7 @@ fn recorded_step(method: &str, params: Value) -> serde_json::Result<Option<(Vec<
 
 /// Notes the files that wait or cannot be sent in one folder. Those that no session then sends are reported.
 fn survey(
-    configs: &mut [(Arc<InjectConfig>, Outcome)],
+    configs: &mut [(Arc<InjectConfig>, ConfigOutcome)],
     injector: &Injector,
     disk: &dyn Disk,
     facts: &SessionFacts,

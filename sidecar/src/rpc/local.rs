@@ -22,7 +22,7 @@ impl CallError {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct RpcAnswer {
     #[serde(default)]
     result: Value,
     error: Option<CallError>,
@@ -32,7 +32,7 @@ impl Dispatcher {
     pub fn call(&self, method: &str, params: &Value) -> Result<Value, CallError> {
         let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let answer = self.answer(request.to_string().as_bytes()).expect("a request with an id is answered");
-        let answer: Answer = serde_json::from_str(&answer).expect("the dispatcher writes JSON-RPC");
+        let answer: RpcAnswer = serde_json::from_str(&answer).expect("the dispatcher writes JSON-RPC");
         answer.error.map_or(Ok(answer.result), Err)
     }
 }

@@ -68,22 +68,22 @@ async fn terminated() -> io::Result<()> {
     std::future::pending().await
 }
 
-type Input = Box<dyn BufRead + Send>;
+type RequestStream = Box<dyn BufRead + Send>;
 
 /// Holds the input while the thread that was reading it answers a request, so that another thread can take it.
 #[derive(Default)]
 struct Parked {
-    input: Mutex<Option<Input>>,
+    input: Mutex<Option<RequestStream>>,
     arrival: Notify,
 }
 
 impl Parked {
-    fn put(&self, input: Input) {
+    fn put(&self, input: RequestStream) {
         *self.input.lock().unwrap_or_else(PoisonError::into_inner) = Some(input);
         self.arrival.notify_one();
     }
 
-    fn take(&self) -> Option<Input> {
+    fn take(&self) -> Option<RequestStream> {
         self.input.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
@@ -110,7 +110,7 @@ struct Server {
 
 impl Server {
     /// Reads and answers until the input ends, or another thread has taken it.
-    fn read_and_answer(self: Arc<Self>, input: Input) {
+    fn read_and_answer(self: Arc<Self>, input: RequestStream) {
         let mut next = Some(input);
         while let Some(mut input) = next {
             let line = self.read_line(&mut input).inspect_err(|error| tracing::error!(%error, "cannot read requests"));

@@ -2,7 +2,7 @@
 
 use super::{
     MAIN_FILE, MAX_FILE_BYTES, SkillPlace, SkillRoot,
-    import::{Contents, Source},
+    import::{Contents, ImportSource},
     is_valid_name, resolve,
 };
 use crate::{
@@ -92,7 +92,7 @@ pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
     check_name(&name)?;
     let root = &place.root(&roots)?.path;
     let path = root.join(&name);
-    let contents = match from.as_deref().map(Source::at).transpose()?.and_then(|source| source.folder) {
+    let contents = match from.as_deref().map(ImportSource::at).transpose()?.and_then(|source| source.folder) {
         Some(folder) => contents_to_copy(&folder, root, listing.as_deref())?,
         None => Contents::default(),
     };

@@ -49,7 +49,7 @@ struct SkillCopiedFile {
 }
 
 pub fn preview(SkillImportParams { from }: SkillImportParams) -> Result<SkillImportResult> {
-    let Source { file, folder } = Source::at(&from)?;
+    let ImportSource { file, folder } = ImportSource::at(&from)?;
     let text = text::read(&file, MAX_FILE_BYTES).map_err(|fault| fault.at(&file))?;
     let Some(folder) = folder else { return Ok(SkillImportResult { text, folder: None }) };
     let contents = Contents::of(&folder)?;
@@ -61,13 +61,13 @@ pub fn preview(SkillImportParams { from }: SkillImportParams) -> Result<SkillImp
     Ok(SkillImportResult { text, folder: Some(preview) })
 }
 
-pub(super) struct Source {
+pub(super) struct ImportSource {
     file: PathBuf,
     /// A real path. `None` for a single file.
     pub folder: Option<PathBuf>,
 }
 
-impl Source {
+impl ImportSource {
     pub fn at(typed: &str) -> Result<Self> {
         let path = paths::typed(typed, paths::home().as_deref());
         if !path.is_absolute() {
@@ -90,13 +90,13 @@ impl Source {
 #[derive(Default)]
 pub(super) struct Contents {
     /// Each folder comes before what it holds.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ImportedFile>,
     /// Links that lead out of the folder or to a folder, and special files.
     pub skipped: Vec<PathBuf>,
     bytes: u64,
 }
 
-pub(super) struct Entry {
+pub(super) struct ImportedFile {
     pub relative: PathBuf,
     pub real: PathBuf,
     /// `None` for a folder.
@@ -128,11 +128,11 @@ impl Contents {
         match real.and_then(|real| Some((real.metadata().ok()?, real))) {
             Some((metadata, real)) if metadata.is_file() => {
                 self.bytes += metadata.len();
-                self.entries.push(Entry { relative, real, bytes: Some(metadata.len()) });
+                self.entries.push(ImportedFile { relative, real, bytes: Some(metadata.len()) });
             }
             Some((metadata, real)) if metadata.is_dir() && !path.is_symlink() => {
                 waiting.push(relative.clone());
-                self.entries.push(Entry { relative, real, bytes: None });
+                self.entries.push(ImportedFile { relative, real, bytes: None });
             }
             _ => self.skipped.push(relative),
         }

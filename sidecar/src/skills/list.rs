@@ -7,7 +7,7 @@ use crate::{
     failure::Result,
     message,
     message::Message,
-    project::{Found, Kind, Loads, Location, Obstacle, Origin, Project},
+    project::{FoundPlace, Kind, Loads, Location, Obstacle, Origin, Project},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -159,7 +159,7 @@ fn groups_of_other_tools(project: &Project) -> Vec<SkillGroup> {
         return Vec::new();
     }
     let surveyed = others::read(project, project.files(Kind::Skill));
-    let group = |found: Found| {
+    let group = |found: FoundPlace| {
         let own = surveyed.iter().filter(|skill| skill.source.path.starts_with(&found.path));
         SkillGroup {
             id: found.path.display().to_string(),
@@ -174,7 +174,7 @@ fn groups_of_other_tools(project: &Project) -> Vec<SkillGroup> {
 }
 
 impl Skill {
-    fn of_other_tool(others::Surveyed { source, item, header }: &others::Surveyed) -> Self {
+    fn of_other_tool(others::SurveyedSkill { source, item, header }: &others::SurveyedSkill) -> Self {
         let (problem, reason) = match &item.obstacle {
             Some(Obstacle::Broken(problem)) => (Some(problem.clone()), None),
             other => (None, other.as_ref().map(Obstacle::reason)),

@@ -53,13 +53,13 @@ pub struct SkillLoadResult {
     text: String,
 }
 
-pub(super) struct Surveyed {
+pub(super) struct SurveyedSkill {
     pub source: SetupFile,
     pub item: Item,
     pub header: Option<SkillHeader>,
 }
 
-impl Surveyed {
+impl SurveyedSkill {
     /// dsh reads its own folders without us.
     pub fn is_dshs_own(&self) -> bool {
         self.source.place.loads == Loads::Always
@@ -79,8 +79,8 @@ pub fn offer(SkillOfferParams { location }: SkillOfferParams) -> Result<SkillOff
 
 pub fn load(SkillLoadParams { location, path }: SkillLoadParams) -> Result<SkillLoadResult> {
     location.open(|project| {
-        let is_it = |skill: &Surveyed| skill.source.path == path && skill.item.obstacle.is_none();
-        let Some(Surveyed { source, header: Some(header), .. }) = chosen(project).into_iter().find(is_it) else {
+        let is_it = |skill: &SurveyedSkill| skill.source.path == path && skill.item.obstacle.is_none();
+        let Some(SurveyedSkill { source, header: Some(header), .. }) = chosen(project).into_iter().find(is_it) else {
             let problem =
                 message!("{path} is not a skill in use here", "{path} 不是此处已启用的技能", path = path.display());
             return Err(Failure::new(ErrorCode::NotFound, problem));
@@ -102,7 +102,7 @@ pub fn survey(project: &Project) -> Vec<Item> {
 }
 
 /// The other tools' skills that the user has said yes to.
-fn chosen(project: &Project) -> Vec<Surveyed> {
+fn chosen(project: &Project) -> Vec<SurveyedSkill> {
     let is_other = |place: &Place| place.loads != Loads::Always && project.loads(place);
     if project.places(Kind::Skill, is_other).is_empty() {
         return Vec::new();
@@ -113,7 +113,7 @@ fn chosen(project: &Project) -> Vec<Surveyed> {
 }
 
 /// The first file of a name wins.
-pub(super) fn read(project: &Project, files: Vec<SetupFile>) -> Vec<Surveyed> {
+pub(super) fn read(project: &Project, files: Vec<SetupFile>) -> Vec<SurveyedSkill> {
     let mut holders: HashMap<String, PathBuf> = HashMap::new();
     let mut skills = Vec::new();
     for source in files {
@@ -137,7 +137,7 @@ pub(super) fn read(project: &Project, files: Vec<SetupFile>) -> Vec<Surveyed> {
                 }
             }
         }
-        skills.push(Surveyed { source, item, header });
+        skills.push(SurveyedSkill { source, item, header });
     }
     skills
 }

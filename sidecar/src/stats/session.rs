@@ -30,7 +30,7 @@ pub struct Totals {
 /// Most of a log's bytes are answers and tool output, so `data` is parsed only for the events that need it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Event<'a> {
+struct UnparsedEvent<'a> {
     r#type: &'a str,
     seq: u64,
     #[serde(default)]
@@ -42,13 +42,13 @@ struct Event<'a> {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct LoggedAnswer {
     usage: Option<ProviderUsage>,
 }
 
 /// What a message in the model's view holds of ours.
 #[derive(Default)]
-struct Carried {
+struct CarriedByMessage {
     /// The number of requests before the first one that held it.
     since_request: u64,
     files: Vec<(String, u64)>,
@@ -56,9 +56,9 @@ struct Carried {
 }
 
 #[derive(Default)]
-struct Reader {
+struct SessionReader {
     totals: Totals,
-    view: Surface<Carried>,
+    view: Surface<CarriedByMessage>,
     /// The file that each running call names, by the call's id.
     running: HashMap<String, Option<String>>,
     /// The same for the calls that were held since our last message.
@@ -66,7 +66,7 @@ struct Reader {
 }
 
 pub fn read(log: &Input, warnings: &mut Vec<Message>) -> Result<Totals> {
-    let mut reader = Reader::default();
+    let mut reader = SessionReader::default();
     log.each_line(warnings, |_, line| {
         serde_json::from_slice(line).and_then(|event| reader.take(&event)).map_err(|error| error.to_string())
     })?;
@@ -76,15 +76,15 @@ pub fn read(log: &Input, warnings: &mut Vec<Message>) -> Result<Totals> {
     Ok(reader.totals)
 }
 
-impl Reader {
-    fn take(&mut self, event: &Event) -> serde_json::Result<()> {
+impl SessionReader {
+    fn take(&mut self, event: &UnparsedEvent) -> serde_json::Result<()> {
         let data = event.data.map_or("{}", RawValue::get);
         let value = || serde_json::from_str::<Value>(data);
-        let mut carried = Carried { since_request: self.totals.requests, ..Carried::default() };
+        let mut carried = CarriedByMessage { since_request: self.totals.requests, ..CarriedByMessage::default() };
         match event.r#type {
             events::ASSISTANT_MESSAGE | events::ASSISTANT_ATTEMPT | events::COMPACTION_SUMMARY => {
                 self.totals.requests += u64::from(event.r#type != events::COMPACTION_SUMMARY);
-                if let Some(usage) = serde_json::from_str::<Answer>(data)?.usage {
+                if let Some(usage) = serde_json::from_str::<LoggedAnswer>(data)?.usage {
                     self.totals.usage.get_or_insert_default().add(usage);
                 }
             }
@@ -126,7 +126,7 @@ impl Reader {
     }
 
     /// `source` is null for the system block.
-    fn deliver(&mut self, text: &str, source: &Value, time: u64, carried: &mut Carried) {
+    fn deliver(&mut self, text: &str, source: &Value, time: u64, carried: &mut CarriedByMessage) {
         let records = Vec::<Delivery>::deserialize(&source["files"]).unwrap_or_default();
         let sent: Vec<&Delivery> = records.iter().filter(|record| record.action == DeliveryAction::Sent).collect();
         carried.framing_tokens = tokens::estimate(text);
@@ -181,7 +181,7 @@ impl Reader {
 
 impl Totals {
     /// Counts a message for every request that has held it. Call it once, when it leaves the view or the log ends.
-    fn settle(&mut self, carried: &Carried) {
+    fn settle(&mut self, carried: &CarriedByMessage) {
         let requests = self.requests.saturating_sub(carried.since_request);
         self.framing_tokens += carried.framing_tokens * requests;
         for (path, tokens) in carried.files.iter().filter(|_| requests > 0) {

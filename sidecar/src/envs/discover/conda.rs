@@ -1,13 +1,13 @@
 //! conda, mamba and micromamba, from the files that `conda env list` itself reads.
 
 use super::{
-    found::{Found, absolute, from_variable},
+    found::{Discovered, absolute, from_variable},
     probe::Prober,
 };
 use crate::{
     envs::{
         config::DEFAULT_CONDA,
-        entry::{Entry, Kind},
+        entry::{Entry, EnvironmentKind},
         layout::{self, SMALL_FILE},
     },
     files::{
@@ -28,8 +28,8 @@ const INSTALLER_FOLDERS: [&str; 8] =
 const SETTINGS_FOLDERS: [&str; 7] =
     ["/etc/conda", "/var/lib/conda", "C:/ProgramData/conda", "~/.config/conda", "~/.conda", "~/.mamba", "~"];
 
-pub fn find(command: &str, prober: &Prober) -> Found {
-    let mut found = Found::default();
+pub fn find(command: &str, prober: &Prober) -> Discovered {
+    let mut found = Discovered::default();
     let command = paths::unquote(command);
     let program = match absolute(command) {
         Some(path) => Some(path).filter(|path| layout::is_program(path)),
@@ -67,7 +67,7 @@ pub fn find(command: &str, prober: &Prober) -> Found {
 }
 
 fn entry(prefix: &Path) -> Entry {
-    Entry::at(Kind::Conda, prefix)
+    Entry::at(EnvironmentKind::Conda, prefix)
 }
 
 /// The installation that a program in its `bin`, `condabin`, `Scripts` or `Library/bin` belongs to.
@@ -156,7 +156,7 @@ fn registered(unread: &mut Vec<Message>) -> Vec<PathBuf> {
     Vec::new()
 }
 
-fn ask(program: &Path, prober: &Prober) -> Result<Found, Message> {
+fn ask(program: &Path, prober: &Prober) -> Result<Discovered, Message> {
     #[derive(Deserialize)]
     struct Answer {
         envs: Vec<PathBuf>,
@@ -170,5 +170,5 @@ fn ask(program: &Path, prober: &Prober) -> Result<Found, Message> {
     if let Some(base) = entries.get_mut(base) {
         base.name = "base".into();
     }
-    Ok(Found { entries, warnings: Vec::new() })
+    Ok(Discovered { entries, warnings: Vec::new() })
 }

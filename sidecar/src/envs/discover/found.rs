@@ -4,12 +4,12 @@ use crate::{envs::entry::Entry, files::paths, message::Message};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, Default)]
-pub struct Found {
+pub struct Discovered {
     pub entries: Vec<Entry>,
     pub warnings: Vec<Message>,
 }
 
-impl Found {
+impl Discovered {
     pub(super) fn warning(message: Message) -> Self {
         Self { entries: Vec::new(), warnings: vec![message] }
     }

@@ -19,7 +19,7 @@ use crate::{
     message::Message,
     process::Cancel,
 };
-use found::Found;
+use found::Discovered;
 use probe::Prober;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -55,7 +55,7 @@ pub fn list(scope: &EnvScope, refresh: bool, cancel: &Cancel) -> EnvListing {
     let mut seen = HashSet::new();
     found.entries.retain(|entry| entry.is_wsl() || seen.insert(layout::real(entry.root())));
 
-    let Found { entries, mut warnings } = found;
+    let Discovered { entries, mut warnings } = found;
     let pinned = pins::read(&mut warnings);
     warnings.extend(config.warnings());
     let pins = pinned.iter().map(|pin| pin.path.clone()).collect();

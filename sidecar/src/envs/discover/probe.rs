@@ -1,6 +1,6 @@
 //! Running the few programs that know more than files do, under one deadline.
 
-use super::found::Found;
+use super::found::Discovered;
 use crate::{
     envs::layout,
     files::{
@@ -18,15 +18,15 @@ use std::{
 };
 
 /// By the program that gave them.
-static ANSWERS: Cache<PathBuf, (), Answer> = Cache::with_mebibytes(16);
+static ANSWERS: Cache<PathBuf, (), ProbeAnswer> = Cache::with_mebibytes(16);
 
 #[derive(Clone)]
-struct Answer {
+struct ProbeAnswer {
     given_at: Instant,
-    found: Found,
+    found: Discovered,
 }
 
-impl Weighed for Answer {
+impl Weighed for ProbeAnswer {
     fn bytes(&self) -> usize {
         const ROUGH_ENTRY_BYTES: usize = 512;
         (1 + self.found.entries.len()) * ROUGH_ENTRY_BYTES
@@ -53,10 +53,10 @@ impl<'a> Prober<'a> {
     }
 
     /// What `ask` learns from `program`, or a recent answer. A failure is kept too, so a hung program is waited for once.
-    pub(super) fn consult(&self, program: &Path, ask: impl FnOnce() -> Result<Found, Message>) -> Found {
+    pub(super) fn consult(&self, program: &Path, ask: impl FnOnce() -> Result<Discovered, Message>) -> Discovered {
         let shown = program.display();
         if self.is_in_project(program) {
-            return Found::warning(message!(
+            return Discovered::warning(message!(
                 "{shown} was not run, because it is inside the workspace.",
                 "{shown} 位于工作区内，因此未运行。"
             ));
@@ -65,13 +65,13 @@ impl<'a> Prober<'a> {
             return answer.found;
         }
         let found = ask().unwrap_or_else(|why| {
-            Found::warning(message!(
+            Discovered::warning(message!(
                 "{shown} {why}. Some environments may not be listed.",
                 "{shown} {why}。部分环境可能未列出。"
             ))
         });
         if !self.cancel.is_cancelled() {
-            ANSWERS.insert(program.to_owned(), (), Answer { given_at: Instant::now(), found: found.clone() });
+            ANSWERS.insert(program.to_owned(), (), ProbeAnswer { given_at: Instant::now(), found: found.clone() });
         }
         found
     }

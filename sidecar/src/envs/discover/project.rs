@@ -1,12 +1,12 @@
 //! A project's own environments: virtual environments in its folders, pixi's, and those that Poetry keeps for it.
 
 use super::{
-    found::{Found, absolute, from_variable},
+    found::{Discovered, absolute, from_variable},
     user,
 };
 use crate::{
     envs::{
-        entry::{Entry, Kind, path_text},
+        entry::{Entry, EnvironmentKind, path_text},
         layout::{self, SMALL_FILE},
     },
     files::text::{self, Fault},
@@ -24,8 +24,8 @@ const PACKAGE_FOLDERS: [&str; 6] = ["packages", "apps", "services", "libs", "pro
 /// Their children are environments.
 const TOOL_FOLDERS: [&str; 2] = [".tox", ".direnv"];
 
-pub fn find(folders: &[PathBuf]) -> Found {
-    let mut found = Found::default();
+pub fn find(folders: &[PathBuf]) -> Discovered {
+    let mut found = Discovered::default();
     let mut prefixes = Vec::new();
     for folder in folders {
         prefixes.extend(virtual_environments(folder));
@@ -35,7 +35,7 @@ pub fn find(folders: &[PathBuf]) -> Found {
         }
     }
     prefixes.extend(from_variable("VIRTUAL_ENV").filter(|prefix| layout::is_venv(prefix)));
-    for entry in prefixes.iter().map(|prefix| Entry::at(Kind::Custom, prefix)) {
+    for entry in prefixes.iter().map(|prefix| Entry::at(EnvironmentKind::Custom, prefix)) {
         if entry.python.is_some() || layout::is_conda(entry.root()) {
             found.entries.push(entry);
             continue;

@@ -1,9 +1,9 @@
 //! R installations outside conda.
 
-use super::found::{Found, absolute};
+use super::found::{Discovered, absolute};
 use crate::{
     envs::{
-        entry::{Entry, Kind},
+        entry::{Entry, EnvironmentKind},
         layout,
     },
     message,
@@ -18,8 +18,8 @@ const ROOTS: &[&str] = if cfg!(windows) {
     &["/opt/R", "/usr/local", "/usr"]
 };
 
-pub fn find(configured: &[String]) -> Found {
-    let mut found = Found::default();
+pub fn find(configured: &[String]) -> Discovered {
+    let mut found = Discovered::default();
     found.entries.extend(ROOTS.iter().flat_map(|root| in_root(Path::new(root))));
     for typed in configured.iter().filter(|typed| !typed.trim().is_empty()) {
         let entries = absolute(typed).map(|root| in_root(&root)).unwrap_or_default();
@@ -38,14 +38,15 @@ pub fn find(configured: &[String]) -> Found {
     };
     if let Some(rscript) = on_path.filter(|rscript| !is_listed(rscript) && !rscript.iter().any(|part| part == "envs")) {
         let prefix = layout::prefix_of(rscript.parent().unwrap_or(&rscript));
-        found.entries.push(Entry::with(Kind::R, prefix, None, Some(rscript.clone())));
+        found.entries.push(Entry::with(EnvironmentKind::R, prefix, None, Some(rscript.clone())));
     }
     found
 }
 
 /// The root itself, or its children named like `R-4.4.1` or `4.4-arm64`.
 fn in_root(root: &Path) -> Vec<Entry> {
-    let installation = |prefix: &Path| Some(Entry::with(Kind::R, prefix, None, Some(layout::rscript(prefix)?)));
+    let installation =
+        |prefix: &Path| Some(Entry::with(EnvironmentKind::R, prefix, None, Some(layout::rscript(prefix)?)));
     if let Some(entry) = installation(root) {
         return vec![entry];
     }

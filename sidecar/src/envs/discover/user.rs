@@ -1,9 +1,9 @@
 //! The Pythons and virtual environments that tools keep in the user's own folders.
 
-use super::found::{Found, absolute, from_variable};
+use super::found::{Discovered, absolute, from_variable};
 use crate::{
     envs::{
-        entry::{Entry, Kind},
+        entry::{Entry, EnvironmentKind},
         layout::{self, SMALL_FILE, below, children},
         manager::Manager,
     },
@@ -12,7 +12,7 @@ use crate::{
 use std::path::{Path, PathBuf};
 
 /// `project_folders` picks this project's environments out of pipenv's.
-pub fn find(project_folders: &[PathBuf]) -> Found {
+pub fn find(project_folders: &[PathBuf]) -> Discovered {
     let mut prefixes = pipenv_and_virtualenvwrapper(project_folders);
     prefixes.extend(hatch());
     for folder in installation_folders() {
@@ -21,7 +21,10 @@ pub fn find(project_folders: &[PathBuf]) -> Found {
     prefixes.retain(|prefix| layout::python(prefix).is_some());
     let pixi_home = from_variable("PIXI_HOME").or_else(|| absolute("~/.pixi"));
     prefixes.extend(pixi_home.iter().flat_map(|home| pixi_environments(home)));
-    Found { entries: prefixes.iter().map(|prefix| Entry::at(Kind::Custom, prefix)).collect(), warnings: Vec::new() }
+    Discovered {
+        entries: prefixes.iter().map(|prefix| Entry::at(EnvironmentKind::Custom, prefix)).collect(),
+        warnings: Vec::new(),
+    }
 }
 
 pub fn pixi_environments(pixi_folder: &Path) -> Vec<PathBuf> {

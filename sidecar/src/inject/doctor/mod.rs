@@ -14,7 +14,7 @@ use std::{fmt, fs, path::Path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Level {
+enum CheckLevel {
     Ok,
     /// Perhaps meant, or not checked.
     Note,
@@ -25,7 +25,7 @@ enum Level {
 struct Check {
     /// Null for what holds in every profile.
     profile: Option<String>,
-    status: Level,
+    status: CheckLevel,
     finding: String,
     remedy: Option<String>,
 }
@@ -75,23 +75,23 @@ impl Diagnosis {
     }
 
     pub fn faults(&self) -> usize {
-        self.checks.iter().filter(|check| check.status == Level::Fault).count()
+        self.checks.iter().filter(|check| check.status == CheckLevel::Fault).count()
     }
 
-    fn add(&mut self, status: Level, finding: String, remedy: Option<String>) {
+    fn add(&mut self, status: CheckLevel, finding: String, remedy: Option<String>) {
         self.checks.push(Check { profile: self.profile.clone(), status, finding, remedy });
     }
 
     fn ok(&mut self, finding: String) {
-        self.add(Level::Ok, finding, None);
+        self.add(CheckLevel::Ok, finding, None);
     }
 
     fn note(&mut self, finding: String) {
-        self.add(Level::Note, finding, None);
+        self.add(CheckLevel::Note, finding, None);
     }
 
     fn fault(&mut self, finding: String, remedy: impl Into<String>) {
-        self.add(Level::Fault, finding, Some(remedy.into()));
+        self.add(CheckLevel::Fault, finding, Some(remedy.into()));
     }
 }
 
@@ -103,9 +103,9 @@ impl fmt::Display for Diagnosis {
             }
             for Check { status, finding, remedy, .. } in checks {
                 let label = match status {
-                    Level::Ok => "ok",
-                    Level::Note => "note",
-                    Level::Fault => "FAULT",
+                    CheckLevel::Ok => "ok",
+                    CheckLevel::Note => "note",
+                    CheckLevel::Fault => "FAULT",
                 };
                 let lines: Vec<_> = finding.lines().map(printable).collect();
                 writeln!(out, "{label:6} {}", lines.join("\n       "))?;

@@ -3,7 +3,7 @@
 use super::{InjectFile, report::RuleReading};
 use crate::{
     files::paths,
-    inject::{Decision, frame, instructions, select::Choice, situation::BlockFile},
+    inject::{Decision, frame, instructions, select::SourceChoice, situation::BlockFile},
     message,
     rules::{
         config::InjectMode,
@@ -18,7 +18,7 @@ impl Decision<'_> {
     /// A row for each file that this decision met. Unlike `explain`, it reads no more of the disk than a step.
     pub fn files(&self) -> Vec<InjectFile> {
         let project = self.inputs.project();
-        let with_switch = |choice: &Choice| {
+        let with_switch = |choice: &SourceChoice| {
             let (source, file) = (choice.source, self.file(choice));
             let has_switch = !source.is_named && project.root().is_some();
             let switch = has_switch.then(|| FileSwitch::of(self.inputs, &project, &source.origin, source.file()));
@@ -34,7 +34,7 @@ impl Decision<'_> {
         self.selection.choices.iter().filter(|choice| choice.due().is_some()).map(|choice| self.file(choice))
     }
 
-    fn file(&self, choice: &Choice) -> InjectFile {
+    fn file(&self, choice: &SourceChoice) -> InjectFile {
         let source = choice.source;
         let mut file = InjectFile::new(&source.path, source.mode, self.selection.reason(self.inputs, choice));
         file.entry = source.origin.entry;

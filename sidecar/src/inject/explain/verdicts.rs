@@ -4,7 +4,7 @@ use super::{columns, headings, printable};
 use crate::{
     inject::{
         Decision,
-        select::Choice,
+        select::SourceChoice,
         touches::Touch,
         triggers::{self, Gate, Triggers},
     },
@@ -114,7 +114,14 @@ impl Decision<'_> {
         self.touches.list.iter().map(verdicts_on).collect()
     }
 
-    fn verdict(&self, triggers: &Triggers, choice: &Choice, gate: &Gate, glob: &Glob, touch: &Touch) -> GlobVerdict {
+    fn verdict(
+        &self,
+        triggers: &Triggers,
+        choice: &SourceChoice,
+        gate: &Gate,
+        glob: &Glob,
+        touch: &Touch,
+    ) -> GlobVerdict {
         let verdict = if !triggers.glob_matches(gate, glob, touch) {
             let name = touch.path.file_name().unwrap_or_default().to_string_lossy();
             let is_below = gate.base.is_some_and(|base| touch.in_project.starts_with(base));

@@ -1,6 +1,6 @@
 //! A project and its git worktrees each have a copy of a rule. Only the copy of the checkout in use is due.
 
-use super::{Choice, Verdict};
+use super::{SourceChoice, Verdict};
 use crate::{
     inject::{delivered::Delivered, inputs::Inputs, touches::Touch},
     rules::{config::InjectMode, reason::Reason, sources::Source},
@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub fn keep_one_checkout(inputs: &Inputs, choices: &mut [Choice], touches: &[Touch], delivered: &Delivered) {
+pub fn keep_one_checkout(inputs: &Inputs, choices: &mut [SourceChoice], touches: &[Touch], delivered: &Delivered) {
     fn worktree(source: &Source) -> Option<&Path> {
         source.scope.as_ref()?.worktree.as_deref()
     }

@@ -1,6 +1,6 @@
 //! One text goes to the model once, however many files hold it.
 
-use super::{Choice, Verdict};
+use super::{SourceChoice, Verdict};
 use crate::{
     inject::{delivered::Delivered, inputs::Inputs, situation::Trigger},
     rules::{config::InjectMode, reason::Reason},
@@ -20,7 +20,7 @@ pub type Originals<'a> = HashMap<&'a str, Original>;
 /// Refuses each due file of `mode` whose text is in `originals`, in an earlier file, or among dsh's own files.
 pub fn refuse<'a: 'o, 'o>(
     inputs: &Inputs,
-    choices: &mut [Choice<'a>],
+    choices: &mut [SourceChoice<'a>],
     mode: InjectMode,
     mut originals: Originals<'o>,
     delivered: &Delivered,
@@ -61,7 +61,7 @@ pub fn refuse<'a: 'o, 'o>(
 }
 
 /// The original is sent instead of its duplicate, so it takes over the duplicate's trigger.
-fn inherit_trigger(choices: &mut [Choice], original: usize, duplicate: usize) {
+fn inherit_trigger(choices: &mut [SourceChoice], original: usize, duplicate: usize) {
     let Ok([original, duplicate]) = choices.get_disjoint_mut([original, duplicate]) else { return };
     original.is_fired_now |= duplicate.is_fired_now;
     original.changed.extend(&duplicate.changed);

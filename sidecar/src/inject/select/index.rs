@@ -1,6 +1,6 @@
 //! The index: one line for each rule that has only a description. The model reads such a rule when it sees fit.
 
-use super::{Choice, Verdict};
+use super::{SourceChoice, Verdict};
 use crate::{
     files::disk::Text,
     inject::{delivered::Delivered, frame, triggers::Triggers},
@@ -17,7 +17,7 @@ pub struct Index {
 }
 
 pub fn make_index(
-    choices: &mut [Choice],
+    choices: &mut [SourceChoice],
     triggers: &Triggers,
     delivered: &Delivered,
     mut left: u64,

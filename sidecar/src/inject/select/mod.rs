@@ -21,7 +21,7 @@ use crate::rules::{
 use duplicates::{Original, Originals};
 use index::Index;
 
-pub struct Choice<'a> {
+pub struct SourceChoice<'a> {
     pub source: &'a Source,
     pub verdict: Verdict,
     /// A path or a command of this step falls under the rule.
@@ -40,7 +40,7 @@ pub enum Verdict {
 
 pub struct Selection<'a> {
     /// One for each source, in their order.
-    pub choices: Vec<Choice<'a>>,
+    pub choices: Vec<SourceChoice<'a>>,
     pub index: Option<Index>,
     /// The keywords and `@names` that a rule waited for and found in this step's prompts.
     pub heard: Vec<String>,
@@ -62,7 +62,7 @@ impl Due<'_> {
     }
 }
 
-impl Choice<'_> {
+impl SourceChoice<'_> {
     pub fn due(&self) -> Option<Due<'_>> {
         let Verdict::Due(trigger) = &self.verdict else { return None };
         let content = self.source.content.as_deref()?;
@@ -72,11 +72,11 @@ impl Choice<'_> {
 
 impl Selection<'_> {
     pub fn due(&self, mode: InjectMode) -> impl Iterator<Item = Due<'_>> {
-        self.choices.iter().filter(move |choice| choice.source.mode == mode).filter_map(Choice::due)
+        self.choices.iter().filter(move |choice| choice.source.mode == mode).filter_map(SourceChoice::due)
     }
 
     /// `None` for a file that is due.
-    pub fn reason(&self, inputs: &Inputs, choice: &Choice) -> Option<Reason> {
+    pub fn reason(&self, inputs: &Inputs, choice: &SourceChoice) -> Option<Reason> {
         match (&choice.verdict, choice.source.importer) {
             (Verdict::Due(_), _) => None,
             (Verdict::Not(reason), _) => Some(reason.clone()),
@@ -94,7 +94,8 @@ impl Selection<'_> {
 
 pub fn select<'a>(inputs: &Inputs, sources: &'a [Source], touches: &Touches, delivered: &Delivered) -> Selection<'a> {
     let triggers = Triggers::new(inputs, sources.iter(), touches);
-    let mut choices: Vec<Choice> = sources.iter().map(|source| judge(inputs, &triggers, delivered, source)).collect();
+    let mut choices: Vec<SourceChoice> =
+        sources.iter().map(|source| judge(inputs, &triggers, delivered, source)).collect();
     checkouts::keep_one_checkout(inputs, &mut choices, &touches.list, delivered);
     follow_importers(&mut choices);
 
@@ -112,14 +113,17 @@ pub fn select<'a>(inputs: &Inputs, sources: &'a [Source], touches: &Touches, del
 }
 
 /// The due files of one mode, each with its index in `choices`.
-fn due_in<'a>(choices: &[Choice<'a>], mode: InjectMode) -> impl Iterator<Item = (usize, &'a Source, &'a Content)> {
-    let is_due = move |choice: &Choice| choice.source.mode == mode && matches!(choice.verdict, Verdict::Due(_));
+fn due_in<'a>(
+    choices: &[SourceChoice<'a>],
+    mode: InjectMode,
+) -> impl Iterator<Item = (usize, &'a Source, &'a Content)> {
+    let is_due = move |choice: &SourceChoice| choice.source.mode == mode && matches!(choice.verdict, Verdict::Due(_));
     let due = choices.iter().enumerate().filter(move |(_, choice)| is_due(choice));
     due.filter_map(|(index, choice)| Some((index, choice.source, choice.source.content.as_deref()?)))
 }
 
 /// The texts that the model gets in every turn or in its system block.
-fn sent_anyway<'a>(inputs: &'a Inputs, choices: &[Choice<'a>]) -> Originals<'a> {
+fn sent_anyway<'a>(inputs: &'a Inputs, choices: &[SourceChoice<'a>]) -> Originals<'a> {
     let digests = |mode| due_in(choices, mode).map(|(index, _, content)| (content.body.digest.as_str(), index));
     let mut originals: Originals =
         digests(InjectMode::EveryRound).map(|(digest, index)| (digest, Original::Choice(index))).collect();
@@ -131,9 +135,9 @@ fn sent_anyway<'a>(inputs: &'a Inputs, choices: &[Choice<'a>]) -> Originals<'a> 
 }
 
 /// The verdict on one file, before it is compared with the others.
-fn judge<'a>(inputs: &Inputs, triggers: &Triggers, delivered: &Delivered, source: &'a Source) -> Choice<'a> {
+fn judge<'a>(inputs: &Inputs, triggers: &Triggers, delivered: &Delivered, source: &'a Source) -> SourceChoice<'a> {
     let situation = inputs.situation;
-    let choice = |verdict| Choice { source, verdict, is_fired_now: false, changed: Vec::new() };
+    let choice = |verdict| SourceChoice { source, verdict, is_fired_now: false, changed: Vec::new() };
     if let Some(reason) = &source.refusal {
         return choice(Verdict::Not(reason.clone()));
     }
@@ -153,16 +157,21 @@ fn judge<'a>(inputs: &Inputs, triggers: &Triggers, delivered: &Delivered, source
     let lasting = earlier.filter(|trigger| trigger.lasts()).cloned().or(fired.by_word);
     let broken = situation.broken_rules.contains(&source.path).then_some(Trigger::Guard);
     let trigger = lasting.or(fired.by_call).or(broken).or_else(|| earlier.cloned());
-    Choice { source, verdict: trigger.map_or(Verdict::Waiting, Verdict::Due), is_fired_now, changed: fired.changed }
+    SourceChoice {
+        source,
+        verdict: trigger.map_or(Verdict::Waiting, Verdict::Due),
+        is_fired_now,
+        changed: fired.changed,
+    }
 }
 
 /// An imported file shares the verdict of the file that imports it, which comes earlier in the list.
-fn follow_importers(choices: &mut [Choice]) {
+fn follow_importers(choices: &mut [SourceChoice]) {
     for index in 0..choices.len() {
         if let (Some(importer), Verdict::Waiting) = (choices[index].source.importer, &choices[index].verdict) {
             let importer = &choices[importer];
             let (verdict, changed) = (importer.verdict.clone(), importer.changed.clone());
-            choices[index] = Choice { source: choices[index].source, verdict, changed, ..*importer };
+            choices[index] = SourceChoice { source: choices[index].source, verdict, changed, ..*importer };
         }
     }
 }

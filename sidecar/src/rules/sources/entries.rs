@@ -6,7 +6,7 @@ use super::{
     load::{Loader, Target},
     project_settings::ProjectSettings,
     rule_file,
-    search::{Found, Query, is_text_name},
+    search::{FoundFile, Query, is_text_name},
     source::Unseen,
 };
 use crate::{
@@ -149,7 +149,7 @@ impl Loader<'_> {
     }
 
     /// Puts the target in place of a link that was checked out as a file. Returns whether to keep `found`.
-    fn follow_link_file(&self, found: &mut Found, root: &Located, is_by_glob: bool) -> bool {
+    fn follow_link_file(&self, found: &mut FoundFile, root: &Located, is_by_glob: bool) -> bool {
         let Ok(file) = &mut found.located else { return true };
         let (locator, is_wanted) = (self.view.locator, is_by_glob || is_text_name(&found.relative));
         // Such a link to a folder is not followed behind another, so that there can be no cycle.
@@ -212,7 +212,7 @@ impl Loader<'_> {
         }
         // Whoever lists `.clinerules/workflows` itself wants those files.
         let wants_other_kinds = RuleFolder::of(&top).is_some_and(|folder| folder.other_folder(&top).is_some());
-        for Found { relative, located } in found {
+        for FoundFile { relative, located } in found {
             let mut path = top.clone();
             path.extend(relative.split_terminator('/'));
             match located {

@@ -36,7 +36,7 @@ pub struct Query<'q> {
     pub is_in_rule_folder: bool,
 }
 
-pub struct Found {
+pub struct FoundFile {
     /// From the root, with `/`.
     pub relative: String,
     pub located: Result<Located, Reason>,
@@ -72,13 +72,13 @@ impl<'a> Searcher<'a> {
     }
 
     /// Sorted by path.
-    pub fn search(&mut self, query: &Query) -> Result<Vec<Found>, Reason> {
+    pub fn search(&mut self, query: &Query) -> Result<Vec<FoundFile>, Reason> {
         let tree = self.tree(query)?;
-        let problem = |(prefix, error): &(String, WalkError)| Found {
+        let problem = |(prefix, error): &(String, WalkError)| FoundFile {
             relative: prefix.clone(),
             located: Err(error.clone().into()),
         };
-        let mut found: Vec<Found> = tree.problems.iter().map(problem).collect();
+        let mut found: Vec<FoundFile> = tree.problems.iter().map(problem).collect();
         for folder in &tree.folders {
             let names = folder.listing.files.iter().chain(&folder.listing.links);
             for name in names.filter(|name| query.wants(folder, name) && !query.is_ignored(folder, name)) {
@@ -87,7 +87,7 @@ impl<'a> Searcher<'a> {
                 }
                 let located = self.view.locator.within(&folder.located, name.as_ref());
                 if !located.as_ref().is_ok_and(Located::is_folder) {
-                    found.push(Found {
+                    found.push(FoundFile {
                         relative: format!("{}{name}", folder.prefix),
                         located: located.map_err(Reason::from),
                     });
@@ -96,7 +96,7 @@ impl<'a> Searcher<'a> {
             let count = folder.listing.non_unicode;
             if count > 0 {
                 let cause = message!("{count} of its names are not Unicode", "其中 {count} 个名称不是 Unicode");
-                found.push(Found { relative: folder.prefix.clone(), located: Err(Reason::Unreadable { cause }) });
+                found.push(FoundFile { relative: folder.prefix.clone(), located: Err(Reason::Unreadable { cause }) });
             }
         }
         found.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
