@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { CommandDraft, CommandOpened, CommandScope } from '../../schemas/protocol'
+import type { CommandDraft, CommandOpened, SetupScope } from '../../schemas/protocol'
 import { CallError, call, useText } from '../core'
 import { Banner, Checkbox, CodeBlock, Field, FormDialog, Segmented, Stack, TextArea, TextField, reveal } from '../ui'
 import { messages } from './messages'
@@ -9,7 +9,7 @@ const BLANK: CommandDraft = { name: '', description: '', argumentHint: '', templ
 interface CommandEditorProps {
   workspaceId: string | undefined
   /** Where it may be saved; the first is chosen. */
-  scopes: CommandScope[]
+  scopes: SetupScope[]
   /** Absent for a new command. */
   opened?: CommandOpened
   onClose(): void
@@ -61,7 +61,7 @@ export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandE
       </Field>
       {scopes.length > 1 && (
         <Field label={t.saveIn}>
-          <Segmented<CommandScope>
+          <Segmented<SetupScope>
             label={t.saveIn}
             value={scope}
             onChange={setScope}

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { CommandEntry, CommandFolder, CommandOpened, CommandScope } from '../../schemas/protocol'
+import type { CommandEntry, CommandFolder, CommandOpened, SetupScope } from '../../schemas/protocol'
 import { addPluginsTab, call, currentText, useAction, useCall, useText, type ClientContext } from '../core'
 import { Banner, Button, Code, DeleteDialog, ErrorBanner, List, ListRow, Note, OriginBadge } from '../ui'
 import { ScopePicker, Section, TabPage, TextField, folderTitle, useScope } from '../ui'
@@ -14,7 +14,7 @@ function CommandsTab() {
   const list = useCall('commands/list', { workspaceId })
   const action = useAction()
   const [filter, setFilter] = useState('')
-  const [editing, setEditing] = useState<{ scopes: CommandScope[]; opened?: CommandOpened }>()
+  const [editing, setEditing] = useState<{ scopes: SetupScope[]; opened?: CommandOpened }>()
   const [deleting, setDeleting] = useState<{ folder: CommandFolder; command: CommandEntry }>()
   const folders = list.data?.folders ?? []
   const matches = ({ name, description }: { name: string; description: string }) =>

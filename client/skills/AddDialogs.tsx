@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { SkillAdded, SkillDestination, SkillFolderPreview, SkillPlace } from '../../schemas/protocol'
+import type { SkillAdded, SkillDestination, SkillFolderPreview, SetupScope } from '../../schemas/protocol'
 import { call, useCall, useText } from '../core'
 import { Banner, CodeBlock, Field, FormDialog, Note, RadioGroup, Stack, TextArea, TextField, formatBytes } from '../ui'
 import { messages } from './messages'
@@ -14,11 +14,11 @@ interface AddProps {
 
 function usePlace(destinations: SkillDestination[]) {
   const t = useText(messages)
-  const [place, setPlace] = useState<SkillPlace>(destinations[0]?.place ?? 'personal')
+  const [place, setPlace] = useState<SetupScope>(destinations[0]?.place ?? 'personal')
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }))
   const picker = (
     <Field label={t.place}>
-      <RadioGroup<SkillPlace> label={t.place} value={place} options={options} onChange={setPlace} />
+      <RadioGroup<SetupScope> label={t.place} value={place} options={options} onChange={setPlace} />
     </Field>
   )
   return { place, picker }

@@ -10,7 +10,7 @@ interface Addressed extends Scoped {
 }
 
 interface Placed extends Scoped {
-  place: Sidecar.SkillPlace
+  place: Sidecar.SetupScope
 }
 
 export interface SkillsPage {

@@ -1,14 +1,14 @@
 //! The command files as the `/` menu, the Commands tab and `/commands` show them.
 
 use super::{
-    CommandPlace, CommandScope,
+    CommandPlace,
     folders::{self, FoundFolder, NameClaim, SlashCommand},
 };
 use crate::{
     failure::Result,
     message,
     message::Message,
-    project::{Kind, Obstacle, Origin},
+    project::{Kind, Obstacle, Origin, Scope},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct CommandCatalog {
 
 #[derive(Debug, Serialize, JsonSchema)]
 struct CommandFolder {
-    scope: CommandScope,
+    scope: Scope,
     path: String,
     origin: Origin,
     /// The tab can create, change and delete its files.
@@ -78,7 +78,7 @@ enum CommandStatus {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct CommandMenuItem {
     name: String,
-    scope: CommandScope,
+    scope: Scope,
     /// Absent for our own two folders, which `scope` names.
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<PathBuf>,

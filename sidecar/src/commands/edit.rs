@@ -1,7 +1,7 @@
 //! Changes to the files in our own two folders. A file is named by its scope and its listed name, never by a path.
 
 use super::{
-    CommandPlace, CommandScope,
+    CommandPlace,
     file::{ARGUMENT_HINT, CLAUDE, CommandFile, DESCRIPTION, DIALECT, ENABLED, MAX_BYTES, malformed},
     folders::{FoundFolder, MAX_FILES, check_name, stem_of, to_dsh_name, too_many},
     template::Dialect,
@@ -15,7 +15,7 @@ use crate::{
     },
     message,
     message::Message,
-    project::{Project, Tool},
+    project::{Project, Scope, Tool},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 pub struct CommandFileParams {
     #[serde(default)]
     place: CommandPlace,
-    scope: CommandScope,
+    scope: Scope,
     file: String,
 }
 
@@ -43,7 +43,7 @@ pub struct CommandSwitchParams {
 pub struct CommandSaveParams {
     #[serde(default)]
     place: CommandPlace,
-    scope: CommandScope,
+    scope: Scope,
     /// Absent for a new command.
     origin: Option<CommandOrigin>,
     draft: CommandDraft,
@@ -174,7 +174,7 @@ fn admit(project: &Project, path: &Path) -> Result<()> {
     project.boundary.admit_path(path).map_err(|breach| breach.at(path))
 }
 
-fn own_folder(folders: &[FoundFolder], scope: CommandScope) -> Result<&FoundFolder> {
+fn own_folder(folders: &[FoundFolder], scope: Scope) -> Result<&FoundFolder> {
     let Some(folder) = folders.iter().find(|folder| folder.is_own && folder.scope() == scope) else {
         let problem = message!("This folder is not in a project.", "此文件夹不在任何项目中。");
         return Err(Failure::new(ErrorCode::NoProject, problem));

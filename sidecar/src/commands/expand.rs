@@ -4,7 +4,7 @@
 //! again with all `outputs` so far. The file and the user's trust in it are thus checked again before every insert.
 
 use super::{
-    CommandPlace, CommandScope,
+    CommandPlace,
     arguments::Arguments,
     file::CommandFile,
     folders::{FoundFolder, NameClaim, SlashCommand},
@@ -34,7 +34,7 @@ pub struct CommandExpandParams {
     #[serde(default)]
     place: CommandPlace,
     /// Where the menu had the command. A file of lower rank is never sent in its place.
-    scope: CommandScope,
+    scope: Scope,
     /// The menu item's, if it has one.
     folder: Option<PathBuf>,
     name: String,

@@ -1,7 +1,6 @@
 //! The command folders with their files, and which file each name stands for.
 
 use super::{
-    CommandScope,
     file::{CommandFile, MAX_BYTES},
     inserts,
     template::Dialect,
@@ -57,12 +56,8 @@ pub enum NameClaim {
 }
 
 impl FoundFolder {
-    pub fn scope(&self) -> CommandScope {
-        match self.origin.scope {
-            Scope::Project => CommandScope::Project,
-            Scope::Personal => CommandScope::Personal,
-            Scope::Plugin => CommandScope::Plugin,
-        }
+    pub fn scope(&self) -> Scope {
+        self.origin.scope
     }
 }
 

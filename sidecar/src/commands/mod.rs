@@ -19,15 +19,7 @@ pub use folders::survey;
 
 use crate::project::{Location, Project};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum CommandScope {
-    Project,
-    Personal,
-    Plugin,
-}
+use serde::Deserialize;
 
 /// Where commands are looked for.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

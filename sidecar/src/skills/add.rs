@@ -1,7 +1,7 @@
 //! New and imported skills. One appears whole or not at all.
 
 use super::{
-    MAIN_FILE, MAX_FILE_BYTES, SkillPlace, SkillRoot,
+    MAIN_FILE, MAX_FILE_BYTES, SkillRoot,
     import::{Contents, ImportSource},
     is_valid_name, resolve,
 };
@@ -10,6 +10,7 @@ use crate::{
     files::{edit, in_use, text},
     message,
     process::Cancel,
+    project::Scope,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ pub struct SkillDraft {
 #[derive(Deserialize, JsonSchema)]
 pub struct SkillAddParams {
     roots: Vec<SkillRoot>,
-    place: SkillPlace,
+    place: Scope,
     /// The name that dsh read in `text`.
     name: String,
     text: String,
@@ -90,7 +91,7 @@ fn yaml_text(text: &str) -> String {
 pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
     let SkillAddParams { roots, place, name, text, from, listing } = params;
     check_name(&name)?;
-    let root = &place.root(&roots)?.path;
+    let root = &super::destination(place, &roots)?.path;
     let path = root.join(&name);
     let contents = match from.as_deref().map(ImportSource::at).transpose()?.and_then(|source| source.folder) {
         Some(folder) => contents_to_copy(&folder, root, listing.as_deref())?,

@@ -1,13 +1,11 @@
 //! Every skill by source: the ones in force, the shadowed ones and the files that dsh refuses.
 
-use super::{
-    MAIN_FILE, SkillAddress, SkillInvocation, SkillPlace, SkillRoot, catalog_tokens, others, refusal::Refusal,
-};
+use super::{MAIN_FILE, SkillAddress, SkillInvocation, SkillRoot, catalog_tokens, others, refusal::Refusal};
 use crate::{
     failure::Result,
     message,
     message::Message,
-    project::{FoundPlace, Kind, Loads, Location, Obstacle, Origin, Project},
+    project::{FoundPlace, Kind, Loads, Location, Obstacle, Origin, Project, Scope},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,7 +57,7 @@ pub struct SkillsList {
 
 #[derive(Serialize, JsonSchema)]
 struct SkillDestination {
-    place: SkillPlace,
+    place: Scope,
     path: PathBuf,
 }
 
@@ -143,12 +141,13 @@ pub fn list(params: SkillsListParams) -> Result<SkillsList> {
     }
     groups.retain(|group| !group.skills.is_empty());
 
-    let destination =
-        |place: SkillPlace| Some(SkillDestination { place, path: place.root(&params.roots).ok()?.path.clone() });
+    let destination = |place: Scope| {
+        Some(SkillDestination { place, path: super::destination(place, &params.roots).ok()?.path.clone() })
+    };
     let offered = lister.winners.values().map(|winners| winners[0]).filter(|skill| skill.invocation.model_invocable);
     Ok(SkillsList {
         groups,
-        destinations: [SkillPlace::Project, SkillPlace::Personal].into_iter().filter_map(destination).collect(),
+        destinations: [Scope::Project, Scope::Personal].into_iter().filter_map(destination).collect(),
         catalog_tokens: offered.map(|skill| catalog_tokens(&skill.name, &skill.description)).sum(),
     })
 }

@@ -11,7 +11,9 @@ pub mod refusal;
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{boundary::Boundary, disk::LiveDisk, locate::Locator, text},
-    message, tokens,
+    message,
+    project::Scope,
+    tokens,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,13 +35,6 @@ struct SkillRoot {
     /// `project-dsh`, `project-agents`, `custom`, `user-dsh`, `user-agents` or `bundled`.
     source: String,
     project_root: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum SkillPlace {
-    Project,
-    Personal,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -136,23 +131,21 @@ fn main_file_in(folder: &Path) -> Option<PathBuf> {
     })
 }
 
-impl SkillPlace {
-    /// The one folder that new skills go into.
-    fn root(self, roots: &[SkillRoot]) -> Result<&SkillRoot> {
-        let (source, kind) = match self {
-            Self::Project => ("project-dsh", message!("project", "项目")),
-            Self::Personal => ("user-dsh", message!("personal", "个人")),
-        };
-        let mut matching = roots.iter().filter(|root| root.source == source);
-        let Some(root) = matching.next() else {
-            let problem = message!("dsh reads no {kind} skills folder here", "dsh 在此不读取{kind}技能目录");
-            return Err(Failure::new(ErrorCode::NoDestination, problem));
-        };
-        if matching.any(|other| other.path != root.path) {
-            let problem =
-                message!("dsh reads more than one {kind} skills folder here", "dsh 在此读取多个{kind}技能目录");
-            return Err(Failure::new(ErrorCode::NoDestination, problem));
-        }
-        root.check_contained().map(|()| root)
+/// The one folder that new skills go into. dsh has none for a plugin.
+fn destination(scope: Scope, roots: &[SkillRoot]) -> Result<&SkillRoot> {
+    let (source, kind) = match scope {
+        Scope::Project => ("project-dsh", message!("project", "项目")),
+        Scope::Personal => ("user-dsh", message!("personal", "个人")),
+        Scope::Plugin => ("plugin", message!("plugin", "插件")),
+    };
+    let mut matching = roots.iter().filter(|root| root.source == source);
+    let Some(root) = matching.next() else {
+        let problem = message!("dsh reads no {kind} skills folder here", "dsh 在此不读取{kind}技能目录");
+        return Err(Failure::new(ErrorCode::NoDestination, problem));
+    };
+    if matching.any(|other| other.path != root.path) {
+        let problem = message!("dsh reads more than one {kind} skills folder here", "dsh 在此读取多个{kind}技能目录");
+        return Err(Failure::new(ErrorCode::NoDestination, problem));
     }
+    root.check_contained().map(|()| root)
 }
