@@ -135,7 +135,7 @@ impl Diff<'_> {
     }
 }
 
-/// Those of `old` that refuse something which no guard of `new` does. A rule may have been renamed.
+/// The guards in `old` that refuse something which no guard in `new` refuses. A rule may have been renamed.
 fn not_kept(mut old: Vec<Guard>, new: &[Guard]) -> Vec<Guard> {
     let by_rule: HashMap<&Path, &Guard> = new.iter().map(|guard| (guard.rule(), guard)).collect();
     old.retain(|old| {

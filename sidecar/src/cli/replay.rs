@@ -19,7 +19,7 @@ pub struct Args {
     /// Show what this configuration would have sent; repeat it to compare
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
-    /// The same for a dsh profile's settings
+    /// Show what this dsh profile's settings would have sent
     #[arg(long, value_name = "NAME")]
     profile: Vec<String>,
     /// The folder that stands in for the one each log was made in

@@ -105,7 +105,7 @@ impl<'a> Boundary<'a> {
             .with_personal_folders([paths::dsh_home(), paths::agents_home()])
     }
 
-    /// Every hidden folder directly in the home folder is personal already. This adds those that were moved elsewhere.
+    /// Every hidden folder directly in the home folder is personal already. This adds tools' folders that were moved.
     pub fn with_personal_folders(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
         self.personal_folders.extend(folders);
         self

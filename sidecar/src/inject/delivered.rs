@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 pub struct Delivered<'a> {
     /// Each file's newest copy or withdrawal.
     newest: BTreeMap<&'a str, &'a Delivery>,
-    /// The same for the index of rules.
+    /// The newest copy or withdrawal of the index of rules.
     newest_index: Option<&'a Delivery>,
     kept: HashMap<&'a str, &'a Trigger>,
     /// Where the model was told that a file applies, if that was after its newest copy.
     rescoped: HashMap<&'a str, &'a Delivery>,
-    /// The near-copies whose other file the model no longer has as it was. They are of no use to it.
+    /// Files that were sent as a difference from a second file, which has since changed or left the history. The
+    /// model cannot rebuild their text.
     orphans: HashSet<&'a str>,
 }
 

@@ -86,7 +86,7 @@ impl Decision<'_> {
         missing
     }
 
-    /// By folder, for the folders that this step's paths lie in. dsh has loaded those of `current` and above.
+    /// By folder, for the folders that this step's paths lie in. dsh has loaded the files of `current` and above.
     fn instruction_files_below(&self, root: &Path, current: &Path) -> BTreeMap<&Path, Vec<PathBuf>> {
         let names = instructions::names(self.inputs, &self.inputs.situation.session);
         let (mut found, mut visited) = (BTreeMap::new(), HashSet::new());

@@ -212,7 +212,7 @@ impl Delivery {
 #[serde(rename_all = "camelCase", default)]
 pub struct ObservedCall {
     pub tool: String,
-    /// As dsh's tool takes them. Those that name no path, script or written text may be left out.
+    /// As dsh's tool takes them. Arguments that name no path, script or written text may be left out.
     pub arguments: Value,
     /// The session's folder at the time of the call.
     pub cwd: Option<PathBuf>,

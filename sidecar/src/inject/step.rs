@@ -34,7 +34,7 @@ const SIZE_WARNING: &str = "warnTokens";
 pub struct InjectStepResult {
     /// To go before the step's own messages, in this order.
     pub messages: Vec<InjectMessage>,
-    /// Nested instruction files, in a message of dsh's own kind, to go before those.
+    /// Nested instruction files, in a message of dsh's own kind, to go before `messages`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instructions: Option<InstructionsMessage>,
     /// To add to `history.heard` from now on.

@@ -16,7 +16,7 @@ use std::{
     sync::Arc,
 };
 
-/// For paths in prompts and commands. Those of file tools, and changed files, always count.
+/// The limit for paths in prompts and commands. A file tool's path and a changed file always count.
 pub const MAX_NAMED_PATHS: usize = 1_000;
 /// No file system takes a longer path.
 const MAX_PATH_BYTES: usize = 4_096;

@@ -26,7 +26,7 @@ const MAX_EDIT_BYTES: u64 = 1 << 20;
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InstructionsList {
-    /// In dsh's order, then those that can be created.
+    /// The files in dsh's order, followed by the files that can be created.
     pub(super) files: Vec<InstructionFile>,
     /// Absent when dsh loads no instruction files in this scope.
     pub(super) limits: Option<InstructionLimits>,

@@ -42,7 +42,7 @@ pub struct Expansion {
     pub unsupported: Option<Message>,
     /// The environment variables that the entry refers to, with their values.
     pub used: Values,
-    /// Those that it refers to and that have no value.
+    /// The variables that the entry refers to and that have no value.
     pub unset: BTreeSet<String>,
     pub env_file: Option<PathBuf>,
     /// The names in that file.

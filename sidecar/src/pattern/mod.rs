@@ -93,7 +93,7 @@ impl Weighed for Result<Regex, BadPattern> {
     }
 }
 
-/// Many patterns that are matched in one pass. Build it from those that `regex` accepted.
+/// Many patterns that are matched in one pass. Build it only from patterns that `regex` accepted.
 pub fn regex_set<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<RegexSet, BadPattern> {
     let patterns: Vec<&str> = patterns.into_iter().collect();
     patterns.iter().try_for_each(|pattern| check_length(pattern))?;

@@ -180,7 +180,7 @@ pub fn spawn_group(command: Command, watch: Option<&mut WatchedTree>) -> io::Res
     Ok(child)
 }
 
-/// The same with a job object. `process_wrap`'s `KillOnDrop` is no substitute for `watch`: it does not reach the job.
+/// On Windows a job object stands for the group. `process_wrap`'s `KillOnDrop` is no substitute for `watch`: it does not reach the job.
 #[cfg(windows)]
 pub fn spawn_group(command: Command, watch: Option<&mut WatchedTree>) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(tokio::process::Command::from(command));

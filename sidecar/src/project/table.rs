@@ -82,7 +82,7 @@ pub enum Shape {
     File,
     /// The files directly in the folder that have one of these endings.
     Folder(&'static [&'static str]),
-    /// The same, in its subfolders too. No endings means every file.
+    /// A folder's files, subfolders included. No endings means every file.
     Tree(&'static [&'static str]),
     /// `NAME/SKILL.md` and `NAME.md`.
     Skills,

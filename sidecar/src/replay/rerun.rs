@@ -16,7 +16,7 @@ use std::{collections::HashMap, fmt, path::PathBuf};
 #[serde(rename_all = "camelCase")]
 pub struct Rerun {
     pub calls: usize,
-    /// Those of other features, which are recorded by name and never run.
+    /// Other features' calls, which are recorded by name and never run.
     pub other_calls: usize,
     /// The calls that this release cannot run again, because their method or its params are gone.
     pub as_recorded: Vec<OutdatedCall>,

@@ -177,7 +177,7 @@ fn recorded_step(method: &str, params: Value) -> serde_json::Result<Option<(Vec<
     }
 }
 
-/// Notes the files that wait or cannot be sent in one folder. Those that no session then sends are reported.
+/// Notes the files that wait or cannot be sent in one folder. A file that no session then sends is reported.
 fn survey(
     configs: &mut [(Arc<InjectConfig>, ConfigOutcome)],
     injector: &Injector,

@@ -34,7 +34,7 @@ pub struct ProjectChooseParams {
 pub enum Choice {
     /// Load what is text, or only restricts.
     Use,
-    /// Also run the project's and the plugins' programs: those with the digests in `seen`, or without it all.
+    /// Also run the project's and the plugins' programs whose digests are in `seen`. Without `seen`, run all.
     Trust {
         seen: Option<Vec<String>>,
     },

@@ -36,7 +36,7 @@ pub struct SkillSwitchParams {
     /// Absent leaves the field alone.
     model_invocable: Option<bool>,
     user_invocable: Option<bool>,
-    /// In place of those two: off for both, or back to what the skill was before it was switched off.
+    /// Replaces both invocation switches: off for both, or back to what the skill was before it was switched off.
     enabled: Option<bool>,
 }
 

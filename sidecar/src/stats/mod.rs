@@ -46,7 +46,7 @@ pub struct StatsReadParams {
 pub struct StatsReadResult {
     pub root: PathBuf,
     pub sessions: u64,
-    /// Model requests, without those for titles and summaries.
+    /// Model requests, apart from the requests for titles and summaries.
     pub requests: u64,
     /// All that the injector added, summed over every request that held it.
     pub carried_tokens: u64,

@@ -38,7 +38,7 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// Without a `profile`, those that have the plugin are checked. Relative paths are tried in `folder`.
+    /// Without a `profile`, every profile with the plugin is checked. Relative paths are tried in `folder`.
     pub fn make(places: UserFolders, profile: Option<&str>, folder: &Path) -> Result<Self> {
         let profiles = crate::dsh::profiles::root(&places.dsh_home);
         let mut names: Vec<String> = match profile {

@@ -30,9 +30,9 @@ pub struct InjectReport {
     pub instruction_files: Vec<DshFile>,
     /// The names that agents mode adds to dsh's list.
     pub candidates: Vec<String>,
-    /// All of them in words, those of single files and unloaded folders too.
+    /// Every warning in words, including the warnings about single files and unloaded folders.
     pub warnings: Vec<Message>,
-    /// Those of `warnings` that no other field stands for.
+    /// The warnings that no other field of the report shows.
     pub other_warnings: Vec<Message>,
     /// Present when `costs` are over `warnTokens`.
     pub size_warning: Option<Message>,

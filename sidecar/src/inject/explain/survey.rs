@@ -20,7 +20,7 @@ pub struct Survey {
     root: PathBuf,
     /// From the root, sorted. `None` when they are not known.
     files: Option<Vec<String>>,
-    /// The same in one text, and where each ends in it, to search them all at once.
+    /// The paths joined into one text, and the offset at which each ends, so that one search covers all.
     joined: (String, Vec<usize>),
     rule_folders: Vec<RuleFolder>,
     pub warning: Option<Message>,
@@ -39,7 +39,7 @@ impl Survey {
         });
         let files: Option<Vec<String>> = walked.ok();
 
-        // Those above the session are asked for by name, since one may be a link.
+        // The folders above the session are asked for by name, since one may be a link.
         let own = inputs.start.iter().flat_map(|start| inputs.chain_to(start));
         let own = own.flat_map(|holder| RuleFolder::places().map(|place| holder.join(place.path)));
         let own = own.filter(|folder| inputs.locator.locate(folder).is_ok());

@@ -26,7 +26,7 @@ pub struct SourceChoice<'a> {
     pub verdict: Verdict,
     /// A path or a command of this step falls under the rule.
     pub is_fired_now: bool,
-    /// Those of this step's touches that fall under the rule and that the agent has changed, by index.
+    /// The indexes of this step's touched files that fall under the rule and that the agent has changed.
     changed: Vec<usize>,
 }
 

@@ -87,7 +87,7 @@ pub struct InjectAdvanceResult {
     /// To go before the step's own messages, in this order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     messages: Vec<InjectMessage>,
-    /// To go before those.
+    /// Nested instruction files, to go before `messages`.
     #[serde(skip_serializing_if = "Option::is_none")]
     instructions: Option<InstructionsMessage>,
     /// To store with one message of the step.

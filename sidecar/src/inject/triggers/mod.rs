@@ -55,7 +55,7 @@ impl<'a> Gate<'a> {
         self.mention.0.is_some()
     }
 
-    /// Those whose effect lasts for the session come first.
+    /// Triggers whose effect lasts for the session come first.
     fn kinds(&self) -> [&dyn TriggerKind; 3] {
         [&self.keywords, &self.mention, &self.commands]
     }

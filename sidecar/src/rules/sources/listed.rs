@@ -25,7 +25,7 @@ impl Listed {
         claims.insert(place, Claim { heading: source.heading().map(str::to_owned), reason });
     }
 
-    /// Adds those of `later` that lie in `folder`.
+    /// Adds the files that `later` lists inside `folder`.
     pub fn add_within(&mut self, later: Self, folder: &Path) {
         for (path, claims) in later.0.into_iter().filter(|(path, _)| path.starts_with(folder)) {
             self.0.entry(path).or_default().extend(claims);
