@@ -227,9 +227,7 @@ impl HookVerdict {
                         "The turn ended after {MAX_CONTINUATIONS} continuations, though a {event} hook says: {reason}",
                         "本轮在继续 {MAX_CONTINUATIONS} 次后结束，但 {event} 钩子仍然表示：{reason}"
                     )),
-                    Some(_) => {
-                        self.context = lines(feedback, context.map(|text| frame("context", event, text.english())))
-                    }
+                    Some(_) => self.context = lines(feedback, replies.context(event)),
                     None => {}
                 }
             }
