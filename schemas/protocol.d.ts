@@ -378,7 +378,6 @@ export type EnvManager =
   'venv' | 'uv' | 'poetry' | 'pipenv' | 'hatch' | 'pixi' | 'conda' | 'pyenv' | 'mise' | 'r' | 'wsl' | 'custom'
 export type EnvSource = 'session' | 'ancestor' | 'workspace' | 'none'
 export type ShellDialect = 'bash' | 'pwsh'
-export type CommandScope = 'project' | 'personal' | 'plugin'
 /**
  * Whose an item is.
  */
@@ -613,7 +612,6 @@ export type McpEnding =
     }
 export type McpState = 'connecting' | 'connected' | 'failed'
 export type SkillKind = 'folder' | 'file' | 'link'
-export type SkillPlace = 'project' | 'personal'
 export type InstructionStatus =
   | ('loaded' | 'truncated' | 'overBudget' | 'tooLarge' | 'notUtf8' | 'unreadable' | 'brokenLink' | 'absent')
   | 'duplicate'
@@ -1635,7 +1633,7 @@ export interface InjectActivity {
 export interface ObservedCall {
   tool?: string
   /**
-   * As dsh's tool takes them. Those that name no path, script or written text may be left out.
+   * As dsh's tool takes them. Arguments that name no path, script or written text may be left out.
    */
   arguments?: {
     [k: string]: unknown
@@ -1746,7 +1744,7 @@ export interface InjectAdvanceResult {
    */
   messages?: InjectMessage[]
   /**
-   * To go before those.
+   * Nested instruction files, to go before `messages`.
    */
   instructions?: InstructionsMessage | null
   notes?: InjectNotes
@@ -1869,7 +1867,7 @@ export interface InjectStepResult {
    */
   messages: InjectMessage[]
   /**
-   * Nested instruction files, in a message of dsh's own kind, to go before those.
+   * Nested instruction files, in a message of dsh's own kind, to go before `messages`.
    */
   instructions?: InstructionsMessage | null
   /**
@@ -1913,11 +1911,11 @@ export interface InjectReport {
    */
   candidates: string[]
   /**
-   * All of them in words, those of single files and unloaded folders too.
+   * Every warning in words, including the warnings about single files and unloaded folders.
    */
   warnings: string[]
   /**
-   * Those of `warnings` that no other field stands for.
+   * The warnings that no other field of the report shows.
    */
   otherWarnings: string[]
   /**
@@ -3193,7 +3191,7 @@ export interface CommandCatalog {
   watch: string[]
 }
 export interface CommandFolder {
-  scope: CommandScope
+  scope: SetupScope
   path: string
   origin: SetupOrigin
   /**
@@ -3240,7 +3238,7 @@ export interface CommandEntry {
 }
 export interface CommandMenuItem {
   name: string
-  scope: CommandScope
+  scope: SetupScope
   /**
    * Absent for our own two folders, which `scope` names.
    */
@@ -3257,7 +3255,7 @@ export interface CommandMatchParams {
 }
 export interface CommandExpandParams {
   place?: CommandPlace
-  scope: CommandScope
+  scope: SetupScope
   /**
    * The menu item's, if it has one.
    */
@@ -3321,7 +3319,7 @@ export interface CommandInsert {
 }
 export interface CommandFileParams {
   place?: CommandPlace
-  scope: CommandScope
+  scope: SetupScope
   file: string
 }
 export interface CommandOpened {
@@ -3355,7 +3353,7 @@ export interface CommandDraft {
 }
 export interface CommandSaveParams {
   place?: CommandPlace
-  scope: CommandScope
+  scope: SetupScope
   /**
    * Absent for a new command.
    */
@@ -3365,7 +3363,7 @@ export interface CommandSaveParams {
 export interface CommandEditResult {}
 export interface CommandSwitchParams {
   place?: CommandPlace
-  scope: CommandScope
+  scope: SetupScope
   file: string
   /**
    * Absent leaves a field alone.
@@ -3539,7 +3537,7 @@ export interface HookSession {
  */
 export interface HookLog {
   sessionId: string
-  cwd: string
+  cwd?: string
   /**
    * Where in the transcript `events` belong; 0 starts it afresh.
    */
@@ -4354,7 +4352,7 @@ export interface SkillAddress {
   entry: string
 }
 export interface SkillDestination {
-  place: SkillPlace
+  place: SetupScope
   path: string
 }
 export interface SkillParams {
@@ -4377,7 +4375,7 @@ export interface SkillSwitchParams {
   modelInvocable?: boolean | null
   userInvocable?: boolean | null
   /**
-   * In place of those two: off for both, or back to what the skill was before it was switched off.
+   * Replaces both invocation switches: off for both, or back to what the skill was before it was switched off.
    */
   enabled?: boolean | null
 }
@@ -4472,7 +4470,7 @@ export interface SkillLoadResult {
 }
 export interface SkillAddParams {
   roots: SkillRoot[]
-  place: SkillPlace
+  place: SetupScope
   /**
    * The name that dsh read in `text`.
    */
@@ -4601,7 +4599,7 @@ export interface InstructionCut {
 }
 export interface InstructionsList {
   /**
-   * In dsh's order, then those that can be created.
+   * The files in dsh's order, followed by the files that can be created.
    */
   files: InstructionFile[]
   /**
@@ -4812,7 +4810,7 @@ export interface StatsReadResult {
   root: string
   sessions: number
   /**
-   * Model requests, without those for titles and summaries.
+   * Model requests, apart from the requests for titles and summaries.
    */
   requests: number
   /**

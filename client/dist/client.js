@@ -487,6 +487,14 @@ var init_slots = __esm({
 // client/core/dock.tsx
 function addToDock(ctx, entry, View) {
   function Docked({ sessionId, session, input, inputActions }) {
+    const held = session.pendingSubmissions.filter((sent) => sent.placement !== "queued" && sent.attachments.length > 0);
+    function attach(files) {
+      const conversation = ctx.get("conversation");
+      const drafts = conversation?.createDrafts(sessionId, files) ?? [];
+      const isAttached = drafts.length === files.length && inputActions.addAttachments(drafts.map(({ id }) => id));
+      if (!isAttached) conversation?.releaseDraftAttachments(drafts);
+      return isAttached;
+    }
     return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "pfi-dock", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
       View,
       {
@@ -494,7 +502,10 @@ function addToDock(ctx, entry, View) {
         isBlank: session.blank && !session.running && !session.promptAttempted,
         isRunning: session.running,
         draft: input.draft,
-        setDraft: inputActions.setDraft
+        setDraft: inputActions.setDraft,
+        hasAttachments: input.attachmentIds.length > 0,
+        attach,
+        heldRequestIds: held.map(({ requestId }) => requestId)
       },
       sessionId
     ) });
@@ -1520,11 +1531,15 @@ var init_messages2 = __esm({
       {
         notSent: "Your message was not sent",
         putBack: "Add it to what I am typing",
+        attached: (names) => `With ${names.join(", ")}`,
+        attachAgain: (names) => `These could not be put back, so attach them again: ${names.join(", ")}`,
         unsentText: "The message that was not sent"
       },
       {
         notSent: "你的消息未发送",
         putBack: "加回正在输入的内容",
+        attached: (names) => `附件：${names.join("、")}`,
+        attachAgain: (names) => `以下附件无法放回，请重新添加：${names.join("、")}`,
         unsentText: "未发送的消息"
       }
     );
@@ -1535,49 +1550,69 @@ var init_messages2 = __esm({
 function replace(prompt, ...replacement) {
   returned.set(returned.getSnapshot().flatMap((other) => other === prompt ? replacement : [other]));
 }
-function ReturnedPrompts({ sessionId, draft, setDraft, offer }) {
+function filesOf({ attachments }) {
+  const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return attachments.flatMap(
+    ({ name, mediaType, base64 }) => base64 === void 0 ? [] : [new File([bytesOf(base64)], name, { type: mediaType })]
+  );
+}
+function ReturnedPrompts({ offer, ...composer }) {
   const t = useText(messages4);
   const common = useText(messages2);
+  const { sessionId, draft, hasAttachments, heldRequestIds } = composer;
   const prompts = useStore(returned).filter((prompt) => prompt.sessionId === sessionId);
-  const latestDraft = (0, import_react13.useRef)(draft);
-  latestDraft.current = draft;
-  useLeaveWarning(prompts.some((prompt) => !prompt.isInComposer));
+  const latest = (0, import_react13.useRef)(composer);
+  latest.current = composer;
+  useLeaveWarning(!prompts.every(isInComposer));
+  (0, import_react13.useEffect)(() => heldRequestIds.forEach((id) => restoredByDsh.add(id)), [heldRequestIds]);
+  const isDshsTurn = heldRequestIds.length > 0;
   (0, import_react13.useEffect)(() => {
-    if (!offer) return;
+    if (!offer || isDshsTurn) return;
     const keep = (taken) => {
-      const isInComposer = taken.length > 0 && !latestDraft.current.trim();
-      if (isInComposer) setDraft(taken.map(({ text }) => text).join("\n\n"));
-      returned.set([...returned.getSnapshot(), ...taken.map((prompt) => ({ ...prompt, sessionId, isInComposer }))]);
+      const now = latest.current;
+      const isEmpty2 = !now.draft.trim();
+      if (isEmpty2 && taken.length > 0) now.setDraft(taken.map(({ text }) => text).join("\n\n"));
+      const kept = taken.map((prompt) => {
+        const isTextInComposer = isEmpty2 || prompt.isRestored && now.draft.includes(prompt.text);
+        const files = filesOf(prompt);
+        return { ...prompt, sessionId, isTextInComposer, files: isEmpty2 && now.attach(files) ? [] : files };
+      });
+      returned.set([...returned.getSnapshot(), ...kept]);
     };
-    call("composer/takeReturned", { sessionId }).then(keep, () => {
+    call("composer/takeReturned", { sessionId, restoredIds: [...restoredByDsh] }).then(keep, () => {
     });
-  }, [offer, sessionId, setDraft]);
+  }, [offer, isDshsTurn, sessionId]);
   (0, import_react13.useEffect)(() => {
-    if (draft.trim()) return;
-    returned.set(returned.getSnapshot().filter((prompt) => prompt.sessionId !== sessionId || !prompt.isInComposer));
-  }, [draft, sessionId]);
+    if (draft.trim() || hasAttachments) return;
+    returned.set(returned.getSnapshot().filter((prompt) => prompt.sessionId !== sessionId || !isInComposer(prompt)));
+  }, [draft, hasAttachments, sessionId]);
   function putBack(prompt) {
-    setDraft([prompt.text, draft].filter(Boolean).join("\n\n"));
-    replace(prompt, { ...prompt, isInComposer: true });
+    if (!prompt.isTextInComposer) composer.setDraft([prompt.text, draft].filter(Boolean).join("\n\n"));
+    replace(prompt, { ...prompt, isTextInComposer: true, files: composer.attach(prompt.files) ? [] : prompt.files });
   }
-  return prompts.map((prompt, index) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
-    Banner,
-    {
-      tone: "warning",
-      title: t.notSent,
-      actions: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(IconButton, { icon: "close", label: common.dismiss, onClick: () => replace(prompt) }),
-      children: [
-        prompt.reason,
-        !prompt.isInComposer && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(CodeBlock, { label: t.unsentText, text: prompt.text, maxHeight: 96 }),
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { size: "sm", onClick: () => putBack(prompt), children: t.putBack })
-        ] })
-      ]
-    },
-    index
-  ));
+  return prompts.map((prompt, index) => {
+    const lost = prompt.attachments.filter(({ base64 }) => base64 === void 0).map(({ name }) => name);
+    return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
+      Banner,
+      {
+        tone: "warning",
+        title: t.notSent,
+        actions: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(IconButton, { icon: "close", label: common.dismiss, onClick: () => replace(prompt) }),
+        children: [
+          prompt.reason,
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Stack, { gap: 4, children: [
+            lost.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { tone: "warning", children: t.attachAgain(lost) }),
+            !prompt.isTextInComposer && prompt.text && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(CodeBlock, { label: t.unsentText, text: prompt.text, maxHeight: 96 }),
+            prompt.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Note, { children: t.attached(prompt.files.map(({ name }) => name)) }),
+            !isInComposer(prompt) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { size: "sm", onClick: () => putBack(prompt), children: t.putBack }) })
+          ] })
+        ]
+      },
+      index
+    );
+  });
 }
-var import_react13, import_jsx_runtime21, returned;
+var import_react13, import_jsx_runtime21, returned, restoredByDsh, isInComposer;
 var init_ReturnedPrompts = __esm({
   "client/dock/ReturnedPrompts.tsx"() {
     "use strict";
@@ -1587,6 +1622,8 @@ var init_ReturnedPrompts = __esm({
     init_messages2();
     import_jsx_runtime21 = require("react/jsx-runtime");
     returned = new Store([]);
+    restoredByDsh = /* @__PURE__ */ new Set();
+    isInComposer = (prompt) => prompt.isTextInComposer && prompt.files.length === 0;
   }
 });
 
@@ -2900,6 +2937,7 @@ var init_messages6 = __esm({
         noRuns: "Nothing has run yet.",
         testMark: "Test",
         output: "Output",
+        wordingOf: (text) => text.en,
         exitCode: (code) => `exit code ${code}`,
         statuses: {
           passed: "Passed",
@@ -2983,6 +3021,7 @@ var init_messages6 = __esm({
         noRuns: "还没有运行记录。",
         testMark: "试运行",
         output: "输出",
+        wordingOf: (text) => text.zh,
         exitCode: (code) => `退出码 ${code}`,
         statuses: {
           passed: "通过",
@@ -3057,8 +3096,9 @@ function Excerpt({ label, text }) {
   return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
 }
 function RunOutput({ run }) {
+  const t = useText(messages8);
   return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "warning", children: run.problems.join("; ") }),
+    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "warning", children: run.problemTexts.map(t.wordingOf).join("; ") }),
     /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
     /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Excerpt, { label: "stderr", text: run.stderr })
   ] });
@@ -3956,7 +3996,7 @@ function useReport(draft, workspaceId) {
     for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
     return found;
   }, [asked, report]);
-  function filesOf({ id, entry }) {
+  function filesOf2({ id, entry }) {
     const found = byRow.get(id);
     return report && found?.path === entry.path ? found?.files : void 0;
   }
@@ -3970,7 +4010,7 @@ function useReport(draft, workspaceId) {
   }
   return {
     report,
-    filesOf,
+    filesOf: filesOf2,
     repeatOf,
     error,
     reload,
@@ -5210,7 +5250,7 @@ function ColumnTitles() {
     /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Help, { topic: title, children: text })
   ] }, title)) });
 }
-function EntryList({ editor, rows, saving, workspaceId, filesOf, repeatOf }) {
+function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repeatOf }) {
   const t = useText(messages11);
   const workspaces2 = useWorkspaces();
   const list = (0, import_react34.useRef)(null);
@@ -5287,7 +5327,7 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf, repeatOf }) {
               isNew: row.id === newId,
               repeats: repeatOf(row),
               workspaceId,
-              files: filesOf(row),
+              files: filesOf2(row),
               onRemove: remove
             },
             row.id
@@ -5582,7 +5622,7 @@ function Form({ editor, state, draft }) {
   const t = useText(messages11);
   const [firstWorkspace] = useWorkspaces();
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
-  const { report, filesOf, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
+  const { report, filesOf: filesOf2, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
   const choosing = useAction();
   const { run } = choosing;
   const choose = (0, import_react36.useCallback)(
@@ -5601,7 +5641,7 @@ function Form({ editor, state, draft }) {
         rows: draft.rows,
         saving: state.saving,
         workspaceId,
-        filesOf,
+        filesOf: filesOf2,
         repeatOf
       }
     ),
@@ -6475,7 +6515,7 @@ var init_messages11 = __esm({
         userHint: "It is in the composer’s / menu.",
         content: "Content",
         place: "Save in",
-        places: { project: "Project", personal: "Personal" },
+        places: { project: "Project", personal: "Personal", plugin: "Plugin" },
         name: "Name",
         nameHint: "Lowercase letters, digits and hyphens.",
         summary: "Description",
@@ -6534,7 +6574,7 @@ var init_messages11 = __esm({
         userHint: "出现在输入框的 / 菜单中。",
         content: "内容",
         place: "保存到",
-        places: { project: "项目", personal: "个人" },
+        places: { project: "项目", personal: "个人", plugin: "插件" },
         name: "名称",
         nameHint: "小写字母、数字和连字符。",
         summary: "描述",
