@@ -124,9 +124,12 @@ test('the arguments, URLs, variables and headers of MCP servers', async (t) => {
       headers: { Authorization: `Bearer ${secret(`${place} header`)}`, 'X-Team': secret(`${place} plain header`) },
     },
   })
-  const write = (mcpServers) => writeHome({ '.dsh/mcp.json': JSON.stringify({ mcpServers }) })
-  t.after(() => write({}))
-  write(servers('own'))
+  const use = (mcpServers) => {
+    writeHome({ '.dsh/mcp.json': JSON.stringify({ mcpServers }) })
+    return host.call('mcp/list')
+  }
+  t.after(() => use({}))
+  await use(servers('own'))
   await waitFor(async () => {
     const { servers: listed } = await host.call('mcp/status')
     const stateOf = (name) => listed.find((server) => server.name === name)?.status?.state
