@@ -114,7 +114,10 @@ test('the arguments, URLs, variables and headers of MCP servers', async (t) => {
       ...STDIO_SERVER,
       args: [
         ...STDIO_SERVER.args,
-        ...['--api-key', secret(`${place} flag`), '--header', `Authorization:Bearer ${secret(`${place} header flag`)}`],
+        '--api-key',
+        secret(`${place} flag`),
+        '--header',
+        `Authorization:Bearer ${secret(`${place} header flag`)}`,
       ],
       env: { UNTELLING: secret(`${place} env with a plain name`) },
     },
