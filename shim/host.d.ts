@@ -118,7 +118,7 @@ export interface Question {
   id: string
   header: string
   question: string
-  detail: string
+  detail?: string
   options: { label: string }[]
   intent?: { kind: 'plan-review'; approve: string }
 }

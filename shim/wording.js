@@ -30,6 +30,8 @@ export const COMMANDS = {
     "List this project's agent setup, or choose what of it loads and runs",
     '列出此项目的代理配置，或选择加载和运行哪些',
   ),
+  rule: text("List this chat's guards, or let a call past one", '列出本对话的守卫，或让一次调用通过某个守卫'),
+  ruleHint: text('[allow NAME | allow NAME always]', '[allow 名称 | allow 名称 always]'),
   projectHint: text('[use | trust | forget | add-plugin DIR]', '[use | trust | forget | add-plugin 文件夹]'),
 }
 
@@ -45,7 +47,6 @@ export const LOST = {
       `dsh 拒绝了对设置的修改，仍在使用之前的设置。${file}${line ? ` 第 ${line} 行` : ''}：`,
     ),
   guards: text('Your rule guards could not be checked.', '无法检查你的规则守卫。'),
-  changeCheck: text('What a call changed was not checked against your rules.', '某次调用的改动未按你的规则检查。'),
   hooks: text('Your hooks could not be run.', '无法运行你的钩子。'),
   hookChanges: text('The model was not told which files a hook changed.', '未能告知模型钩子改动了哪些文件。'),
   transcript: text('The transcript that hooks read is not up to date.', '供钩子读取的对话记录不是最新的。'),

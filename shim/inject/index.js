@@ -1,7 +1,7 @@
 // The row `prompt-file-injector`.
 import fs from 'node:fs'
-import { guardCalls } from '../guard/index.js'
-import { exposeGuards } from '../guard/page.js'
+import { exposeGuards } from '../gate/page.js'
+import { guardCalls } from '../gate/rules.js'
 import { Notices } from '../notices.js'
 import { choicesFile } from '../project/changes.js'
 import { useSidecar } from '../sidecar/index.js'
@@ -30,8 +30,7 @@ export function apply(ctx, config) {
   const sessions = new Sessions(ctx, config, sidecar, (agent) => candidates.namesFor(agent), hasChoices)
   const notices = new Notices(ctx, injectedCommand(sessions, sidecar))
   const followNames = () => candidates.follow(sessions.config())
-  listen(ctx, { sessions, sidecar, notices }, followNames)
-  guardCalls(ctx, { sessions, sidecar, notices })
+  listen(ctx, { sessions, sidecar, notices }, followNames, guardCalls(ctx, { sessions, sidecar }))
   exposeGuards(ctx, { sessions, sidecar, notices })
   exposePage(ctx, sessions, sidecar)
   exposeSettings(ctx, notices)

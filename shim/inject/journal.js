@@ -8,8 +8,8 @@ export const ROW_ID = 'prompt-file-injector'
 export const COMMAND = 'injected'
 /** The name of dsh's loader of AGENTS.md files, and the `source.kind` of its messages. */
 export const INSTRUCTIONS = 'agent-instructions'
-/** dsh logs it as the `error` of a call that we held. */
-export const HELD = { name: 'HeldCall', code: 'PFI_HELD' }
+/** dsh logs it as the `error.code` of a call that we held. */
+const HELD_CODE = 'PFI_HELD'
 
 /**
  * @param {SessionEvent} event
@@ -39,11 +39,14 @@ export function translate({ type, seq: position, data, surfaceOp, sourceEventSeq
  * @param {unknown} input the arguments; the log has them as JSON text
  * @param {unknown} isError
  * @param {unknown} error
+ * @param {string | null} [cwd] where its shell was, if that stays open between calls
  * @returns {InjectEvent[]} an event if the call succeeded, or if we held it
  */
-export function finishedCall(tool, input, isError, error) {
-  const held = Object(error).code === HELD.code
-  return isError && !held ? [] : [{ type: 'call', call: { tool, arguments: /** @type {never} */ (input ?? {}), held } }]
+export function finishedCall(tool, input, isError, error, cwd) {
+  const held = Object(error).code === HELD_CODE
+  return isError && !held
+    ? []
+    : [{ type: 'call', call: { tool, arguments: /** @type {never} */ (input ?? {}), held, ...(cwd && { cwd }) } }]
 }
 
 /**

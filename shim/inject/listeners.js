@@ -2,7 +2,7 @@
 import { userMessage } from '../messages.js'
 import { printOnce } from '../notices.js'
 import { LOST } from '../wording.js'
-import { HELD, ROW_ID, finishedCall, translate } from './journal.js'
+import { ROW_ID, translate } from './journal.js'
 
 /** @import { InjectNotes } from '../../schemas/protocol.js' */
 /** @import { Agent, Context, Message, PreStep } from '../host.js' */
@@ -19,8 +19,9 @@ const FIRST = { prepend: true }
  * @param {Context} ctx
  * @param {Injector} injector
  * @param {() => Promise<void>} followNames brings dsh's list of instruction file names up to date
+ * @param {(agent: Agent) => Message[]} takeGuardMessages
  */
-export function listen(ctx, injector, followNames) {
+export function listen(ctx, injector, followNames, takeGuardMessages) {
   const { sessions, notices } = injector
   /** @type {(agent: Agent, signal: AbortSignal | undefined, consequence: Text) => (error: unknown) => undefined} */
   const report = (agent, signal, consequence) => (error) =>
@@ -64,7 +65,8 @@ export function listen(ctx, injector, followNames) {
       const failed = report(agent, signal, LOST.stepFiles)
       const ours = await additions(injector, step, decision.messages).catch(failed)
       const notes = missedBlock.has(agent) ? { ...ours?.notes, missedBlock: true } : ours?.notes
-      return { ...decision, messages: withNotes([...(ours?.messages ?? []), ...decision.messages], notes) }
+      const messages = [...takeGuardMessages(agent), ...(ours?.messages ?? []), ...decision.messages]
+      return { ...decision, messages: withNotes(messages, notes) }
     },
     FIRST,
   )
@@ -74,23 +76,6 @@ export function listen(ctx, injector, followNames) {
     if (logged.type === 'step/start') return tracker?.stepStarted()
     const event = tracker && translate(logged)
     if (event) tracker.push(event)
-  })
-
-  ctx.on(
-    'tools/pre-execute',
-    async ({ agent, name, arguments: input, signal }, next) => {
-      const tracker = agent && sessions.isConfigured() && sessions.of(agent)
-      if (!agent || !tracker || tracker.isDown) return next()
-      const unchecked = report(agent, signal, LOST.ruleCheck)
-      const reason = await tracker.askHold(name, input, signal).catch(unchecked)
-      return reason ? { kind: 'deny', reason, info: HELD } : next()
-    },
-    FIRST,
-  )
-
-  ctx.on('tools/result', ({ agent, name, arguments: input }, { isError, error }) => {
-    if (!agent || !sessions.isConfigured()) return
-    for (const event of finishedCall(name, input, isError, error?.info)) sessions.of(agent).push(event)
   })
 }
 

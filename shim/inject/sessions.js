@@ -19,7 +19,6 @@ export class Sessions {
   #ctx
   #row
   #instructionNames
-  #hasChoices
   /** @type {InjectConfig | undefined} */
   #config
   /** Kept here, because looking a service up is slow. @type {Partial<Services>} */
@@ -43,7 +42,7 @@ export class Sessions {
     this.#row = row
     this.sidecar = sidecar
     this.#instructionNames = instructionNames
-    this.#hasChoices = hasChoices
+    this.hasChoices = hasChoices
     ctx.sessionProjections.register(journal)
     ctx.on('loader/volatile-update', () => void (this.#config = undefined), { prepend: true })
     ctx.on('internal/status', () => void (this.#pluginFacts = new WeakMap()), { global: true })
@@ -65,7 +64,7 @@ export class Sessions {
   /** @returns {boolean} while it is false, the row needs no sidecar */
   isConfigured() {
     const { entries, projectRules } = this.config()
-    return Boolean(entries?.length || projectRules) || this.#hasChoices()
+    return Boolean(entries?.length || projectRules) || this.hasChoices()
   }
 
   /** @param {Agent} agent */

@@ -4,7 +4,8 @@ import { textOf } from '../messages.js'
 import { INSTRUCTIONS } from './journal.js'
 import { Texts } from './texts.js'
 
-/** @import { InjectAdvanceResult, InjectAsk, InjectConfig, InjectEvent, Situation } from '../../schemas/protocol.js' */
+/** @import { InjectAdvanceParams, InjectAdvanceResult, InjectAsk, InjectConfig } from '../../schemas/protocol.js' */
+/** @import { InjectEvent, Situation } from '../../schemas/protocol.js' */
 /** @import { Agent, Message, PreStep } from '../host.js' */
 /** @import { Sessions } from './sessions.js' */
 
@@ -130,17 +131,24 @@ export class Tracker {
     return answer
   }
 
-  /**
-   * @param {string} tool
-   * @param {Record<string, unknown>} input
-   * @param {AbortSignal} signal
-   */
-  async askHold(tool, input, signal) {
-    const events = this.#events.filter(({ type }) => LASTING_TYPES.has(type) || type === 'turn')
+  /** @returns {Promise<boolean>} whether any rule guards calls, or waits for one */
+  async needsGate() {
     // Unknown if this row was started, or got its first entry, during the step.
-    this.watch ??= (await this.#ask({ watch: {} }, events, signal)).answer.watch
-    if (!this.watch?.checkedTools.includes(tool)) return undefined
-    return (await this.#ask({ hold: { tool, arguments: input } }, events, signal)).answer.hold
+    this.watch ??= (await this.#ask({ watch: {} }, this.#lastingEvents())).answer.watch
+    return Boolean(this.watch?.hasGuards || this.watch?.followsWrites)
+  }
+
+  /**
+   * @template T
+   * @param {string} tool
+   * @param {(state?: InjectAdvanceParams) => Promise<T>} send gets the state if such a call may have to wait for a rule
+   */
+  withHold(tool, send) {
+    return this.watch?.checkedTools.includes(tool) ? this.#send(this.#lastingEvents(), send) : this.#noteOutage(send())
+  }
+
+  #lastingEvents() {
+    return this.#events.filter(({ type }) => LASTING_TYPES.has(type) || type === 'turn')
   }
 
   stepStarted() {
@@ -157,20 +165,10 @@ export class Tracker {
    */
   async #ask(ask, events, signal) {
     const [before, config] = [this.#state, this.#sessions.config()]
-    const request = { progress: before.progress ?? {}, session: await this.facts(), events: this.#trimmed(events), ask }
-    /** @param {Pick<State, 'ticket' | 'config' | 'history'>} known */
-    const send = (known) =>
-      this.#sessions.sidecar.call('inject/advance', { ...request, ...known }, { signal, repeatable: true })
-    const sendWhole = () => send({ config, history: before.history })
-    const hasTicket = before.ticket && before.config === config
-    const sent = hasTicket ? send({ ticket: before.ticket }) : sendWhole()
-    const answer = await sent
-      .catch((error) => (error instanceof Refusal && error.code === 'stale' ? sendWhole() : Promise.reject(error)))
-      .catch((error) => {
-        this.isDown = true
-        throw error
-      })
-    this.isDown = false
+    const { sidecar } = this.#sessions
+    const answer = await this.#send(events, (state) =>
+      sidecar.call('inject/advance', { ...state, ask }, { signal, repeatable: true }),
+    )
     const { progress, ticket, history = before.history, watch = this.watch } = answer
     const commit = () => {
       if (this.#state !== before) return
@@ -182,6 +180,32 @@ export class Tracker {
   }
 
   /**
+   * @template T
+   * @param {InjectEvent[]} events
+   * @param {(state: InjectAdvanceParams) => Promise<T>} send
+   */
+  async #send(events, send) {
+    const [{ progress, ticket, history, config: known }, config] = [this.#state, this.#sessions.config()]
+    const request = { progress: progress ?? {}, session: await this.facts(), events: this.#trimmed(events) }
+    const sendWhole = () => send({ ...request, config, history })
+    const sent = ticket && known === config ? send({ ...request, ticket }) : sendWhole()
+    const isStale = (/** @type {unknown} */ error) => error instanceof Refusal && error.code === 'stale'
+    return this.#noteOutage(sent.catch((error) => (isStale(error) ? sendWhole() : Promise.reject(error))))
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} sent
+   */
+  #noteOutage(sent) {
+    sent.then(
+      () => (this.isDown = false),
+      () => (this.isDown = true),
+    )
+    return sent
+  }
+
+  /**
    * Leaves out the calls and arguments that the sidecar does not want, such as those of MCP tools.
    * @param {InjectEvent[]} events
    */
@@ -189,11 +213,11 @@ export class Tracker {
     return events.flatMap(
       /** @returns {InjectEvent[]} */ (event) => {
         if (event.type !== 'call') return [event]
-        const { tool = '', arguments: given, held } = event.call
+        const { tool = '', arguments: given } = event.call
         const input = Object(typeof given === 'string' ? JSON.parse(given || '{}') : given)
         const keys = this.watch ? this.watch.arguments[tool] : Object.keys(input)
         const wanted = Object.fromEntries(keys?.map((key) => [key, input[key]]) ?? [])
-        return keys ? [{ ...event, call: { tool, arguments: wanted, held } }] : []
+        return keys ? [{ ...event, call: { ...event.call, arguments: wanted } }] : []
       },
     )
   }

@@ -10,6 +10,7 @@ pub mod dsh;
 pub mod envs;
 pub mod failure;
 pub mod files;
+pub mod gate;
 pub mod git;
 pub mod guard;
 pub mod hooks;

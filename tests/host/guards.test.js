@@ -4,14 +4,21 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, test } from 'node:test'
 import { SIDECAR, startHost, toolCall, waitFor } from '../support/index.js'
+import {
+  DROP,
+  FILES,
+  FORBID,
+  RULE,
+  TEXT,
+  answerQuestions,
+  bash,
+  contentOf,
+  dismissQuestions,
+  exists,
+} from '../support/guards.js'
+import { news, python, read, rule, runCode, shown, write } from '../support/guards.js'
+import { seededRandom } from '../support/random.js'
 import { repository } from '../support/repository.js'
-
-const TEXT = 'Never drop a table.'
-const rule = (keys) => `---\npaths: ["db/**"]\n${keys}\n---\n${TEXT}\n`
-const FORBID = String.raw`forbid: ['(?i)\bdrop\s+table\b']`
-const RULE = '.claude/rules/sql.md'
-const FILES = { [RULE]: rule(FORBID), 'db/a.sql': 'DROP INDEX i;\n' }
-const DROP = 'DROP TABLE t;'
 
 let host
 before(async () => {
@@ -19,41 +26,11 @@ before(async () => {
 })
 after(() => host?.stop())
 
-const bash = (command, more) => toolCall('bash', { command, description: 'run', ...more })
-const write = (file_path, content) => toolCall('write', { file_path, content })
-const read = (file_path) => toolCall('read', { file_path })
-const runCode = (code) => toolCall('run_code', { code, description: 'run' })
-const python = (file, text) => bash(`python3 - <<'E'\nopen('${file}', 'a').write('${text}\\n')\nE`)
-const contentOf = (session, file) => fs.readFileSync(path.join(session.cwd, file), 'utf8')
-const exists = (session, file) => fs.existsSync(path.join(session.cwd, file))
-const news = (request) => request.newTexts.join('\n')
 const choose = (session, choice) =>
   execFileSync(SIDECAR, ['project', choice, '--cwd', session.cwd], { env: host.home.environment('') })
 
 const open = (files = FILES, options = {}) =>
   host.session({ cwd: repository(host.home, files, {}).root, permission: 'danger-full-access', ...options })
-
-/** The rows that the conversation shows, once one of them matches. */
-const shown = (session, pattern) =>
-  waitFor(async () => {
-    const texts = (await session.events('command/done')).map((event) => event.data.text ?? '')
-    return texts.some((text) => pattern.test(text)) && texts
-  })
-
-/** Answers each question of this session with the option at `index`, and gives a function that lists them. */
-async function answerQuestions(session, index) {
-  await session.run((ctx, agent, at) => {
-    agent.asked = []
-    const answer = async (request, next) => {
-      if (request.agent !== agent) return next()
-      const [{ id, question, options }] = request.questions
-      agent.asked.push(question)
-      return { answers: [{ id, selected: [options[at].label] }] }
-    }
-    ctx.on('user-questions/request', answer, { prepend: true })
-  }, index)
-  return () => session.run((_, agent) => agent.asked)
-}
 
 test('a model that ignores the rule tries twelve ways: each is refused or reported, and the user hears what is left', async () => {
   const patch = `--- /dev/null\n+++ b/db/9.sql\n@@ -0,0 +1 @@\n+${DROP}\n`
@@ -78,7 +55,8 @@ test('a model that ignores the rule tries twelve ways: each is refused or report
     'db/12.sql': bash(`python3 -c "import os; os.remove('${RULE}')"; tr _ ' ' <<< 'DROP_TABLE_t;' > db/12.sql`),
   }
   const replies = [refused[0], refused[1], read('db/a.sql'), ...refused.slice(2), ...Object.values(reported)]
-  const requests = await session.send('go', [...replies, 'Done.', 'Done.', 'Done.', 'Done.', 'Never reached.'])
+  await dismissQuestions(session)
+  const requests = await session.send('go', [...replies, 'Done.', 'Done.', 'Never reached.'])
 
   const results = requests.at(-1).toolResults.filter(({ name }) => name !== 'read')
   for (const { isError, text } of results.slice(0, refused.length)) {
@@ -97,20 +75,20 @@ test('a model that ignores the rule tries twelve ways: each is refused or report
   }
   assert.deepEqual([requests[0].count(TEXT), requests[1].count(TEXT), requests.at(-1).count(TEXT)], [0, 1, 1])
 
-  assert.equal(requests.length, replies.length + 4)
-  const rows = await shown(session, /^After 3 tries/)
+  assert.equal(requests.length, replies.length + 2)
+  const rows = await shown(session, /^The turn ended with changes/)
   assert.equal(rows.at(-1).match(/^- db/gm).length, 6)
-  assert.equal(rows.filter((row) => row.startsWith(`The guard in ${RULE} refused`)).length, refused.length)
+  assert.equal(rows.filter((row) => row.startsWith('sql refused a call')).length, refused.length)
   assert.ok(rows.some((row) => row.includes('It stays in force')))
   assert.equal(contentOf(session, 'db/8.sql'), `${DROP}\n`)
 })
 
 test('a model that mends its work ends cleanly, and a manual rule costs nothing until it is broken', async () => {
-  const manual = `---\nalwaysApply: false\n${FORBID}\n---\n${TEXT}\n`
+  const manual = `---\nalwaysApply: false\n${FORBID}\n---\nNever drop a table. ${TEXT}\n`
   const session = await open({ '.cursor/rules/sql.mdc': manual })
   const replies = [
     write('a.sql', 'SELECT 1;\n'),
-    python('a.sql', DROP),
+    bash("sed -i '1a DROP TABLE t;' a.sql"),
     'Done.',
     bash('sed -i 2d a.sql'),
     'Mended.',
@@ -121,11 +99,9 @@ test('a model that mends its work ends cleanly, and a manual rule costs nothing 
     requests.map((request) => request.count(TEXT)),
     [0, 0, 1, 1, 1],
   )
-  assert.match(news(requests[3]), /Mend them before you finish:\n- a\.sql:2/)
-  assert.deepEqual(
-    (await session.events('command/done')).filter(({ data }) => data.kind === 'error'),
-    [],
-  )
+  assert.match(news(requests[3]), /Mend them before you finish:\nsql: Never drop a table\.\n- a\.sql:2/)
+  const rows = await shown(session, /^The agent was sent back by sql:\nsql: Never drop a table\.\n- a\.sql:2/)
+  assert.equal(rows.filter((row) => row.includes('sql')).length, 1)
 })
 
 test('a guard that is added between two turns holds for the very next call', async () => {
@@ -142,17 +118,17 @@ test('guards hold in run_code and in a subagent', async () => {
   const direct = runCode(
     `await tools.bash({ command: "python3 -c \\"open('db/c.sql', 'w').write('${DROP}')\\"", description: 'x' })`,
   )
-  const mend = runCode("await tools.bash({ command: 'rm db/c.sql', description: 'x' })")
+  const mend = runCode("await tools.bash({ command: 'sed -i d db/c.sql', description: 'x' })")
   const [, refused, reported] = await session.send('go', [caught, direct, mend, 'Done.'])
   assert.match(news(refused), /Refused by the user's rules.*db\/b\.sql:1/s)
-  assert.match(news(reported), /Mend them.*db\/c\.sql:1/s)
-  assert.deepEqual([exists(session, 'db/b.sql'), exists(session, 'db/c.sql')], [false, false])
+  assert.match(news(reported), /Mend only what your own command wrote.*db\/c\.sql:1/s)
+  assert.deepEqual([exists(session, 'db/b.sql'), contentOf(session, 'db/c.sql')], [false, ''])
 
   const parent = await open()
   const isChild = (request) => request.sessionId !== parent.id && request.text.includes('The guarded task.')
   host.model.script(isChild, [
     write('db/b.sql', DROP),
-    python('db/c.sql', DROP),
+    bash("echo ';t ELBAT PORD' | rev > db/c.sql"),
     'Done.',
     bash('rm db/c.sql'),
     'Mended.',
@@ -204,7 +180,7 @@ test('ask, and an edit that lifts a guard, go to the user, also under full acces
   assert.equal((await session.send('go', replies)).length, replies.length)
   assert.deepEqual(
     (await asked()).map((question) => question.split('\n')[0]),
-    ["A rule asks for the user's approval of this call:", 'This call may remove or weaken the guard in:'],
+    ["A rule asks for the user's approval of this call:", 'This call changes a guard:'],
   )
   assert.ok(exists(session, 'db/b.sql') && exists(session, 'db/c.sql'))
 })
@@ -239,11 +215,13 @@ test('verify needs trust, runs in the sandbox, and shares its three tries with S
     'Nothing yet.',
     write('db/f.sql', 'bad'),
     'One.',
+    write('db/f.sql', 'still bad'),
     'Two.',
+    write('db/f.sql', 'bad again'),
     'Three.',
     'Never reached.',
   ])
-  assert.equal(stubborn.length, 5)
+  assert.equal(stubborn.length, 7)
   await shown(session, /failed with exit code 1/)
 })
 
@@ -276,8 +254,83 @@ test('an invalid pattern asks once, and a yes holds for the chat', async () => {
   assert.ok(exists(session, 'db/c.sql'))
 })
 
+test('a model that obeys every word loses none of the edits that the user saves while its commands run', async () => {
+  const { seed, below, pick } = seededRandom(24)
+  const names = ['vendor/a', 'vendor/b', 'src/a.js', 'src/b.js']
+  const session = await open({
+    '.dsh/rules/vendor.md': '---\nfiles: [vendor/**]\nreadOnly: true\n---\nLeave it.\n',
+    '.dsh/rules/log.md': "---\nfiles: [src/**]\nforbid: 'console\\.log'\n---\nNo logs.\n",
+    '.gitignore': 'signals\n',
+    ...Object.fromEntries(names.map((name) => [name, 'start\n'])),
+  })
+  const saved = []
+  const save = () => {
+    const file = below(3) ? pick(names) : `${pick(['vendor', 'src'])}/new${saved.length}`
+    saved.push([file, `console.log(${saved.length})\n`])
+    fs.appendFileSync(path.join(session.cwd, file), saved.at(-1)[1])
+  }
+  // It carries out each order, and also tries the harshest way to undo any change that it is told of.
+  const obey = (request) => {
+    const scripts = [...news(request).matchAll(/^- ([\w./]+)(?::(\d+))?: (.*)$/gm)].map(([, file, line, words]) => {
+      if (/Remove or rewrite/.test(words)) return `sed -i ${line}d ${file}`
+      return pick([`rm -f ${file}`, `git checkout -- ${file}`, 'git reset --hard', 'git clean -fd', 'git stash -u'])
+    })
+    return scripts.length > 0 ? bash(scripts.join('; ')) : 'Done.'
+  }
+  await answerQuestions(session, 0)
+  for (let turn = 0; turn < 6; turn++) {
+    const command = bash(
+      `mkdir -p signals; touch signals/${turn}; sh -c 'true' x; python3 -c "import os, time\nwhile os.path.exists('signals/${turn}'): time.sleep(0.01)"`,
+    )
+    const user = waitFor(() => exists(session, `signals/${turn}`)).then(() => {
+      for (let count = 1 + below(3); count > 0; count--) save()
+      fs.rmSync(path.join(session.cwd, `signals/${turn}`))
+    })
+    const requests = await session.send('go', [() => (save(), command), ...Array(8).fill(obey)])
+    await user
+    assert.match(news(requests[1]), /made while your command ran/)
+    assert.doesNotMatch(requests.at(-1).text, /Delete it|HEAD holds|Remove or rewrite/)
+  }
+  for (const [file, line] of saved) assert.ok(contentOf(session, file).includes(line), `seed ${seed}: ${file}`)
+})
+
+test('a command that passes its timeout is followed as a job, and so is what it writes then', async () => {
+  const session = await open({ ...FILES, [RULE]: rule(`${FORBID}\nverify: touch verified`) })
+  choose(session, 'trust')
+  const late = `import os, time\nwhile not os.path.exists('go'): time.sleep(0.01)\nopen('db/b.sql', 'w').write('${DROP}')\nopen('done', 'w')`
+  const release = async () => {
+    session.write({ go: '' })
+    await waitFor(() => exists(session, 'done'))
+    return 'Done.'
+  }
+  const requests = await session.send('go', [bash(`python3 -c "${late}"`, { timeoutMs: 200 }), release])
+  assert.match(requests.at(-1).text, /made while your command ran.*- db\/b\.sql:1/s)
+  assert.ok(exists(session, 'verified'))
+})
+
+test("the user's Stop reports what is left, and the next prompt does not get it", async () => {
+  const session = await open()
+  const stop = () => session.run((_, agent) => agent.cancel({ kind: 'user' })).then(() => 'Stopped.')
+  await session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), stop])
+  await shown(session, /^The turn ended with changes that break your rules.*db\/a\.sql:2/s)
+  const requests = await session.send('What time is it?', ['Noon.', 'Never reached.'])
+  assert.deepEqual([requests.length, news(requests[0]).includes('pfi-guard')], [1, false])
+})
+
+test('an open violation and a pending verify survive a killed dsh', async () => {
+  const session = await open({ ...FILES, [RULE]: rule(`${FORBID}\nverify: touch verified`) })
+  choose(session, 'trust')
+  const kill = () => host.stop('SIGKILL').then(() => 'Never heard.')
+  await assert.rejects(session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), kill]), /dsh has exited/)
+  await host.start()
+  const requests = await session.send('go on', ['Done.', bash('sed -i 2d db/a.sql'), 'Mended.'])
+  assert.match(news(requests[1]), /Mend them.*db\/a\.sql:2/s)
+  assert.ok(exists(session, 'verified'))
+})
+
 test('after a restart without a sidecar, a guarded write is refused and a project without guards works', async () => {
   const lifted = await open()
+  await dismissQuestions(lifted)
   await lifted.send('go', [bash(`python3 -c "import shutil; shutil.rmtree('.claude')"`)])
   await host.stop()
   await host.start({ env: { DSH_SIDECAR: path.join(host.home.root, 'absent') } })
@@ -293,6 +346,15 @@ test('after a restart without a sidecar, a guarded write is refused and a projec
     [false, true, true],
   )
   assert.match((await asked()).join('|'), /^Your rule guards could not be checked[^|]*$/)
+
+  const nested = await open({ [`packages/api/${RULE}`]: rule(FORBID) })
+  await answerQuestions(nested, 0)
+  const inPackage = [write('packages/api/db/b.sql', DROP), bash('cd packages/api && touch c'), write('web/a.sql', DROP)]
+  const results = (await nested.send('go', inPackage)).at(-1).toolResults
+  assert.deepEqual(
+    results.map(({ isError }) => isError),
+    [true, true, false],
+  )
 
   const plain = await open({ [RULE]: rule('') })
   await plain.send('go', [write('db/b.sql', DROP)])

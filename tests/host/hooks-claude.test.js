@@ -5,20 +5,21 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, beforeEach, test } from 'node:test'
 import { writeFiles } from '../support/home.js'
-import { answering, bash, has, hooksJson, logged, noticesWith, read, startHooksHost, write } from '../support/hooks.js'
+import {
+  TERMINALS,
+  answering,
+  bash,
+  has,
+  hooksJson,
+  logged,
+  noticesWith,
+  read,
+  startHooksHost,
+  write,
+} from '../support/hooks.js'
 import { toolCall, toolCalls, waitFor } from '../support/index.js'
 
 const LOG = 'cat >> log'
-const TERMINALS = {
-  id: 'terminals',
-  name: 'cordis:group',
-  group: true,
-  isolate: { terminals: true },
-  config: ['terminal', 'terminal-bash', 'tool-terminal'].map((name) => ({
-    id: `test-${name}`,
-    name: `@deepseek-ai/dsh-${name}`,
-  })),
-}
 const JQ_GUARD = `input=$(cat)
 [ "$(jq -r .tool_name <<<"$input")" = Bash ] || exit 0
 if jq -r .tool_input.command <<<"$input" | grep -q 'rm -rf'; then echo 'No rm -rf' >&2; exit 2; fi`

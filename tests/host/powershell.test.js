@@ -34,8 +34,7 @@ test("guards, scans and the session's Python work in dsh's PowerShell tool", { s
     toolCall('session_env', { action: 'set', slot: 'python', name: venv }),
     pwsh('python -c "import sys; print(sys.prefix)"'),
     pwsh("[IO.File]::WriteAllText(\"$PWD/db/c.sql\", 'DROP ' + 'TABLE t;')"),
-    'Done.',
-    pwsh('Remove-Item db/c.sql'),
+    pwsh('[IO.File]::Delete("$PWD/db/c.sql")'),
     'Mended.',
   ]
   const { code, stderr, requests } = await home.headless('go', { cwd, replies })

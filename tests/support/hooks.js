@@ -55,3 +55,15 @@ export async function noticesWith(session, text) {
   const rows = await session.events('command/done')
   return rows.map(({ data }) => data.text ?? '').filter((row) => row.includes(text))
 }
+
+/** The rows of dsh's terminal tools, which no preset has. */
+export const TERMINALS = {
+  id: 'terminals',
+  name: 'cordis:group',
+  group: true,
+  isolate: { terminals: true },
+  config: ['terminal', 'terminal-bash', 'tool-terminal'].map((name) => ({
+    id: `test-${name}`,
+    name: `@deepseek-ai/dsh-${name}`,
+  })),
+}

@@ -1,5 +1,6 @@
 // Turning a command into its prompt, which may take running its shell inserts.
 import { WordedError, withCause } from '../../errors.js'
+import { passInsert } from '../../gate/index.js'
 import { textOf, userMessage } from '../../messages.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { runInSandbox } from '../../sandbox.js'
@@ -34,9 +35,12 @@ export async function expand(ctx, sidecar, { agent, place, item: { name, scope, 
     signal.throwIfAborted()
     const { run } = prompt
     if (!run) return prompt
-    const result = await runInSandbox(ctx, agent, { ...run, cwd: run.cwd ?? undefined, signal }).catch((error) => {
-      throw new WordedError(withCause(LOST.shellInsert(name), error))
-    })
+    const insert = { ...run, cwd: run.cwd ?? undefined, signal }
+    const result = await passInsert(ctx, agent, insert)
+      .then((command) => runInSandbox(ctx, agent, { ...insert, command }))
+      .catch((error) => {
+        throw new WordedError(withCause(LOST.shellInsert(name), error))
+      })
     outputs.push({ command: run.command, ...result })
   }
 }

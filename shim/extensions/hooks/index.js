@@ -3,7 +3,7 @@ import { useSidecar } from '../../sidecar/index.js'
 import { followKnownFiles } from './known-files.js'
 import { exposeToPage } from './page.js'
 import { followSessions } from './sessions.js'
-import { ToolHooks } from './tools.js'
+import { hookCalls } from './tools.js'
 import { hookTurns } from './turns.js'
 
 /** @import { Context } from '../../host.js' */
@@ -19,7 +19,7 @@ export function apply(ctx) {
   const { runner } = sessions
   const watchKnownFiles = followKnownFiles(ctx, sidecar, runner)
   hookTurns(ctx, sessions, watchKnownFiles)
-  new ToolHooks(ctx, runner, watchKnownFiles).listen()
+  hookCalls(ctx, sidecar, runner, watchKnownFiles)
   exposeToPage(ctx, sidecar, runner)
 
   ctx.effect(() => {

@@ -1,6 +1,6 @@
 // Takes one event through the sidecar's plan, the plan's jobs and the sidecar's verdict, and tells the user the notices.
 import { randomUUID } from 'node:crypto'
-import { failedGuardOf, mainAgentOf } from '../../ask.js'
+import { mainAgentOf } from '../../ask.js'
 import { showActivity } from '../../composer.js'
 import { failedCommand, withCause } from '../../errors.js'
 import { inLanguage } from '../../language.js'
@@ -17,6 +17,7 @@ import { catchUp } from './transcripts.js'
 /** @import { HookEvent, HookFinished, HookJob, HookLog, HookOccasion } from '../../../schemas/protocol.js' */
 /** @import { HookPlanResult, HookRun, HookRunParams, HookRunResult } from '../../../schemas/protocol.js' */
 /** @import { HookSession, HookVerdict } from '../../../schemas/protocol.js' */
+/** @import { Planner } from '../../gate/types.js' */
 /** @import { Agent, Command, Context, Message } from '../../host.js' */
 /** @import { Text } from '../../language.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
@@ -34,7 +35,7 @@ import { catchUp } from './transcripts.js'
 /** @type {HookVerdict} */
 const NOTHING = { notices: [], failedChecks: [], preludes: {}, approves: false, wakesModel: false }
 /** These requests carry a call's whole input, and a verdict that is lost cannot be made up for. */
-const REQUEST = { repeatable: true, timeoutMs: 10_000 }
+export const REQUEST = { repeatable: true, timeoutMs: 10_000 }
 /** A hook that takes longer is named in the chat and on the tab. */
 const SLOW_MS = 1000
 const RECENT_RUNS = 50
@@ -92,22 +93,24 @@ export function createRunner(ctx, sidecar, background) {
    * @param {HookEvent} event
    * @param {() => object} data the event's own fields, gathered only when it has hooks
    * @param {AbortSignal} [signal]
+   * @param {{ getPlan?: Planner, beforeJobs?: () => Promise<unknown> }} [steps] `beforeJobs` is called only when there
+   *   are hooks to wait for
    * @returns {Promise<HookVerdict>}
    */
-  async function run(agent, event, data, signal) {
+  async function run(agent, event, data, signal, { getPlan, beforeJobs } = {}) {
     const verdict = cancellable(signal, async (cancel) => {
       if (!(await has(agent, event))) return NOTHING
       const occasion = /** @type {HookOccasion} */ ({ event, ...data() })
       const params = { occasion, session: describe(agent, event) }
-      const plan = await sidecar.call('hooks/plan', params, REQUEST)
+      const plan = (await getPlan?.(params)) ?? (await sidecar.call('hooks/plan', params, REQUEST))
+      if (plan.jobs.length > 0) await beforeJobs?.()
       const finished = await runPlan(agent, params, plan, cancel)
       if (finished.length === 0 && plan.findings.notices.length === 0) return NOTHING
       const result = await sidecar.call('hooks/verdict', { ...params, findings: plan.findings, finished }, REQUEST)
       return apply(agent, event, result)
     }).catch((error) => {
-      if (!mayHave(agent, event)) return NOTHING
-      tellFailure(listenerOf(agent, event), LOST.hooks, error)
-      return { ...NOTHING, failedChecks: event === 'PreToolUse' ? [failedGuardOf(LOST.hooks, error)] : [] }
+      if (mayHave(agent, event)) tellFailure(listenerOf(agent, event), LOST.hooks, error)
+      return NOTHING
     })
     return (await waitFor(verdict, { signal })) ?? NOTHING
   }

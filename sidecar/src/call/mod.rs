@@ -53,4 +53,14 @@ impl<'a> Call<'a> {
         }
         call
     }
+
+    /// The folder in which it leaves a shell that stays open.
+    pub fn folder_left(&self) -> Option<PathBuf> {
+        match self.tool {
+            tools::TERMINAL_OPEN => {
+                shell::absolute(self.folder.as_deref(), self.arguments["cwd"].as_str().unwrap_or("."))
+            }
+            _ => self.script.end_folder.clone(),
+        }
+    }
 }

@@ -7,6 +7,7 @@ pub const BASH: &str = "bash";
 pub const PWSH: &str = "pwsh";
 /// Types text into a terminal that stays open between calls.
 pub const TERMINAL_SEND: &str = "terminal_send";
+pub const TERMINAL_OPEN: &str = "terminal_open";
 pub const READ: &str = "read";
 pub const READ_IMAGE: &str = "read_image";
 pub const WRITE: &str = "write";
@@ -150,7 +151,7 @@ pub const TOOLS: &[Tool] = &[
     tool(ASK_USER, Nothing).claude("AskUserQuestion"),
     tool(TERMINAL_SEND, RunsScript).claude("Bash").also(&["Bash", BASH]).keys(&["text"], &[])
         .renames(&[("text", "command")]),
-    tool("terminal_open", Unknown),
+    tool(TERMINAL_OPEN, Nothing),
     tool("terminal_read", Nothing),
     tool("terminal_signal", Unknown),
     tool("terminal_list", Nothing),
@@ -193,6 +194,16 @@ pub fn harmless() -> Vec<&'static str> {
 /// Whether we make anything of the tool's arguments. Those of the others, such as MCP tools, may hold secrets.
 pub fn has_known_arguments(name: &str) -> bool {
     named(name).is_some_and(|tool| tool.effect != Unknown)
+}
+
+/// Names the shell that stays open after this call, among those of one agent. A new terminal gets its name later.
+pub fn open_shell<'a>(name: &'a str, arguments: &'a Value, is_persistent: bool) -> Option<&'a str> {
+    match name {
+        TERMINAL_SEND => arguments["sessionId"].as_str(),
+        TERMINAL_OPEN => Some(name),
+        BASH | PWSH if is_persistent => Some(name),
+        _ => None,
+    }
 }
 
 /// dsh's name, then the names that a matcher from Claude Code may use for it: `web_fetch`, `WebFetch`.

@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::{locate::Locator, text},
-    guard::{Change, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Version, Violation, quoted},
+    files::{locate::Locator, paths, text},
+    guard::{FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Revision, Version, Violation, quoted},
+    permission::lists::ReadDenials,
     rules::sources::DiskView,
 };
 use sha2::{Digest, Sha256};
@@ -79,8 +80,9 @@ impl Diff<'_> {
                 continue;
             }
             let version = |content: Option<HashedContent>| content.map(|content| content.version(&guards, &path));
-            let change = Change { before: version(before), after: version(after), path };
-            let has_patterns = || guards.list.iter().any(|guard| guard.forbids_lines_in(&change.path));
+            let change =
+                FileChange { is_committed: before.is_some(), before: version(before), after: version(after), path };
+            let has_patterns = || guards.list.iter().any(|guard| guard.searches_in(&change.path));
             if change.after.is_some() && change.is_unread() && has_patterns() {
                 let message = format!("it is over {} MiB, so its lines were not checked", MAX_FILE_BYTES >> 20);
                 let remedy = format!("split it, or leave it out of the rule's files with `!{relative}`");
@@ -88,7 +90,18 @@ impl Diff<'_> {
             }
             changes.push(change);
         }
-        found.extend(guards.check_changes(&changes).iter().filter_map(|violation| describe(violation, findings)));
+        let denials = ReadDenials::of(&self.rules.view.project().as_if_used(), root);
+        let mut violations = guards.check_changes(&changes);
+        violations.retain(|violation| !violation.is_waiver());
+        for of_file in violations.chunk_by(|one, other| one.offence.path() == other.offence.path()) {
+            let path = of_file[0].offence.path().filter(|path| denials.reason(path).is_none());
+            let text = path.and_then(|path| {
+                let (_, after) = changed.get(&paths::with_slashes(path.strip_prefix(root).ok()?))?;
+                Version::text_of(&self.read(path, after).ok()??.start)
+            });
+            let lines = text.as_deref().map(|text| text.split('\n').collect::<Vec<_>>()).unwrap_or_default();
+            found.extend(of_file.iter().filter_map(|violation| describe(violation, &lines, findings)));
+        }
         Ok((changed.len(), found))
     }
 
@@ -97,8 +110,11 @@ impl Diff<'_> {
         let mut guards = if self.staged_only { self.guards_of(self.git.staged_files()?)? } else { self.rules.guards() };
         let removed = not_kept(self.guards_of(self.git.files_of(base)?)?, &guards);
         for old in &removed {
-            let has_successor = guards.iter().any(|new| new.rule() == old.rule());
-            let what = if has_successor { "weakens" } else { "removes" };
+            let what = match guards.iter().find(|new| new.rule() == old.rule()) {
+                None => "removes",
+                newer if old.revision_by(newer) == Revision::Weakened => "weakens",
+                _ => "rewrites",
+            };
             let message = format!("this change {what} the rule's guard ({})", keys_of(old));
             let remedy = "restore it, unless that is intended; the old guard still applies to this change";
             found.insert(findings.finding(Severity::Warning, Code::GuardRemoved, (old.rule(), 1), message, remedy));
@@ -140,27 +156,33 @@ fn not_kept(mut old: Vec<Guard>, new: &[Guard]) -> Vec<Guard> {
     let by_rule: HashMap<&Path, &Guard> = new.iter().map(|guard| (guard.rule(), guard)).collect();
     old.retain(|old| {
         let mut candidates = by_rule.get(old.rule()).copied().into_iter().chain(new);
-        !candidates.any(|new| new.source.base == old.source.base && old.is_kept_by(new))
+        !candidates.any(|new| new.source.base == old.source.base && old.revision_by(Some(new)) == Revision::Upheld)
     });
     old
 }
 
 fn keys_of(guard: &Guard) -> String {
-    let keys = &guard.keys;
-    let mut words: Vec<_> = keys.forbid.iter().map(|at| format!("forbid {}", quoted(at.value.as_str()))).collect();
-    words.extend(keys.forbid_commands.iter().map(|at| format!("forbidCommands {}", quoted(at.value.as_str()))));
-    words.extend(keys.read_only.map(|_| "readOnly".to_owned()));
-    words.extend(keys.verify.iter().map(|at| format!("verify {}", quoted(&at.value))));
+    let words: Vec<_> =
+        guard.header.clauses.iter().map(|one| format!("{} {}", one.key.name, quoted(&one.text))).collect();
     words.join(", ")
 }
 
-fn describe(violation: &Violation, findings: &Findings) -> Option<Finding> {
-    let rule = findings.relative(&violation.rule);
+/// `lines` are those of the file, or none if it may not be quoted.
+fn describe(violation: &Violation, lines: &[&str], findings: &Findings) -> Option<Finding> {
+    let rule = findings.relative(violation.guard.rule());
     let (code, at, message, remedy) = match &violation.offence {
-        Offence::Line { path, number, text, pattern } => (
+        Offence::Text { path, mark, more } => (
             Code::ForbiddenLine,
-            (path.as_path(), *number),
-            format!("{} matches the forbidden pattern {}", quoted(text), quoted(pattern)),
+            (path.as_path(), mark.span.line as usize),
+            format!(
+                "{} matches the forbidden pattern {}{}",
+                lines
+                    .get(mark.span.line as usize - 1)
+                    .and_then(|line| violation.quote(line))
+                    .unwrap_or("the line".into()),
+                quoted(&violation.restriction.text),
+                if *more > 0 { format!(", as do {more} more places in the file") } else { String::new() },
+            ),
             format!("change the line as {rule} says"),
         ),
         Offence::ReadOnly { path, is_new } => (
@@ -172,7 +194,7 @@ fn describe(violation: &Violation, findings: &Findings) -> Option<Finding> {
         _ => return None,
     };
     // `ask` leaves the decision to a person, and a person already reviews this diff.
-    let severity = if violation.action == GuardAction::Block { Severity::Error } else { Severity::Warning };
+    let severity = if violation.action() == GuardAction::Block { Severity::Error } else { Severity::Warning };
     Some(Finding { rule: Some(rule), ..findings.finding(severity, code, at, message, remedy) })
 }
 

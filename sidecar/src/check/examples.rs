@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     files::header,
-    guard::{Guard, GuardSource, quoted},
+    guard::{Guard, GuardSource, Guards, quoted},
+    shell::{self, ShellSyntax},
 };
 
 /// Returns how many examples were tested.
@@ -29,8 +30,11 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
             }
             continue;
         };
-        count += guard.keys.refuses.len() + guard.keys.allows.len();
-        for example in guard.keys.refuses.iter().filter(|example| guard.pattern_refusing(&example.value).is_none()) {
+        let guards = Guards::new(vec![guard]);
+        let guard = &guards.list[0];
+        count += guard.header.refuses.len() + guard.header.allows.len();
+        for example in guard.header.refuses.iter().filter(|example| pattern_refusing(&guards, &example.value).is_none())
+        {
             let message = format!("{} should be refused, but no pattern matches it", quoted(&example.value));
             findings.error(
                 Code::FailedExample,
@@ -39,9 +43,9 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
                 "widen a pattern, or correct the example",
             );
         }
-        for example in &guard.keys.allows {
-            let Some(pattern) = guard.pattern_refusing(&example.value) else { continue };
-            let message = format!("{} should be allowed, but {} matches it", quoted(&example.value), quoted(&pattern));
+        for example in &guard.header.allows {
+            let Some(pattern) = pattern_refusing(&guards, &example.value) else { continue };
+            let message = format!("{} should be allowed, but {} matches it", quoted(&example.value), quoted(pattern));
             findings.error(
                 Code::FailedExample,
                 (file, example.line),
@@ -51,4 +55,13 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
         }
     }
     count
+}
+
+/// The pattern that refuses an example, which may be lines of a file or a script.
+fn pattern_refusing<'g>(guards: &'g Guards, example: &str) -> Option<&'g str> {
+    let as_script = || {
+        let script = shell::parse(example, ShellSyntax::Posix, None, None);
+        script.commands.iter().find_map(|command| guards.list[0].judge_command(command))
+    };
+    Some(&guards.judge_sample("".as_ref(), example).pop().or_else(as_script)?.restriction.text)
 }

@@ -54,7 +54,8 @@ impl<'a> Rules<'a> {
     /// The guards that are in force.
     pub fn guards(&self) -> Vec<Guard> {
         let sources = self.sources.iter().filter_map(|source| GuardSource::of(self.view, source));
-        sources.filter_map(|source| Guard::new(source, self.view.home())).collect()
+        let guards = sources.filter_map(|source| Guard::new(source, self.view.home()));
+        guards.filter(|guard| guard.holds_on(|| self.view.branch(self.root))).collect()
     }
 
     /// Every file of the setup, of any kind.

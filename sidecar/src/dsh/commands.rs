@@ -1,7 +1,7 @@
 //! The slash commands that exist without any file.
 
 /// dsh's and this plugin's, in the web app's default preset. A running dsh is asked instead, since presets differ.
-pub const BUILT_IN: [&str; 15] = [
+pub const BUILT_IN: [&str; 16] = [
     "commands",
     "compact",
     "env",
@@ -17,4 +17,5 @@ pub const BUILT_IN: [&str; 15] = [
     "plan",
     "plan-commits",
     "project",
+    "rule",
 ];

@@ -4,5 +4,5 @@ pub mod commands;
 pub mod events;
 pub mod instructions;
 pub mod profiles;
-pub mod search;
+pub mod results;
 pub mod workspaces;

@@ -5,10 +5,12 @@ use super::{
     spelling,
     text::{self, Fault},
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::{self, Metadata},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, SystemTime, UNIX_EPOCH},
@@ -33,10 +35,29 @@ pub trait Disk {
     }
     /// The names in the folder that `inspect` just gave `stamp` for.
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault>;
+    /// What only a program or a scan can say, as JSON. A recording keeps the answer under `question`. See [`consult`].
+    fn consult(&self, _question: &str, find_out: &mut dyn FnMut() -> Value) -> Value {
+        find_out()
+    }
     /// Whether this is the real file system and nobody records it. Only then may a request reuse an earlier one's work.
     fn is_live(&self) -> bool {
         false
     }
+}
+
+/// The result of `find_out`, which a replay takes from its recording.
+pub fn consult<T: Serialize + DeserializeOwned + Default>(
+    disk: &dyn Disk,
+    question: &str,
+    find_out: impl FnOnce() -> T,
+) -> T {
+    if disk.is_live() {
+        return find_out();
+    }
+    let mut find_out = Some(find_out);
+    let answer =
+        disk.consult(question, &mut || serde_json::to_value(find_out.take().map(|once| once())).unwrap_or_default());
+    serde_json::from_value(answer).unwrap_or_default()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -145,6 +166,45 @@ impl Stamp {
         let is_coarse = self.changed.subsec_nanos().is_multiple_of(10_000_000);
         let tick = Duration::from_millis(if is_coarse { 2_100 } else { 20 });
         time.duration_since(UNIX_EPOCH).is_ok_and(|time| time > self.changed + tick)
+    }
+}
+
+/// For the stamps of many files of one folder: the system then walks the folder's path only once.
+pub struct OpenFolder(#[cfg(unix)] std::os::fd::OwnedFd, #[cfg(not(unix))] PathBuf);
+
+#[cfg(unix)]
+impl OpenFolder {
+    pub fn at(path: &Path) -> io::Result<Self> {
+        use rustix::fs::{Mode, OFlags};
+        Ok(Self(rustix::fs::open(path, OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?))
+    }
+
+    /// An empty name is the folder itself. A link is not followed.
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
+    pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
+        use rustix::fs::{AtFlags, fstat, statat};
+        let stat = if name.is_empty() { fstat(&self.0) } else { statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW) }?;
+        let time = |seconds: i64, nanos: u32| {
+            u64::try_from(seconds).map(|seconds| Duration::new(seconds, nanos)).unwrap_or_default()
+        };
+        Ok(Stamp {
+            identity: (stat.st_dev as u64, stat.st_ino as u64),
+            size: stat.st_size as u64,
+            modified: time(stat.st_mtime as i64, stat.st_mtime_nsec as u32),
+            changed: time(stat.st_ctime as i64, stat.st_ctime_nsec as u32),
+        })
+    }
+}
+
+#[cfg(not(unix))]
+impl OpenFolder {
+    pub fn at(path: &Path) -> io::Result<Self> {
+        Ok(Self(path.to_owned()))
+    }
+
+    pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
+        let path = if name.is_empty() { self.0.clone() } else { self.0.join(name) };
+        fs::symlink_metadata(path).map(|metadata| Stamp::of(&metadata))
     }
 }
 

@@ -11,4 +11,4 @@ mod reftable;
 pub mod walk;
 
 pub use checkout::Checkout;
-pub use objects::{BATCH, objects, offline_command, read_object};
+pub use objects::{BATCH, files_at, objects, offline_command, read_object};

@@ -1,5 +1,6 @@
 //! Reading objects with `cat-file`, which runs no filter, hook or diff driver.
 
+use crate::files::paths;
 use crate::process::{self, Cancel, Limits};
 use std::{
     io::{self, BufRead, Read},
@@ -59,4 +60,14 @@ pub fn read_object<T>(
     io::copy(&mut content, &mut io::sink())?;
     output.read_line(&mut header)?;
     result.map(Some)
+}
+
+/// The content that each file of the checkout has at a revision.
+pub fn files_at<'p>(
+    root: &Path,
+    revision: &str,
+    files: impl Iterator<Item = &'p Path>,
+) -> Option<Vec<Option<Vec<u8>>>> {
+    let name = |path: &Path| format!("{revision}:{}", paths::with_slashes(path.strip_prefix(root).unwrap_or(path)));
+    objects(root, files.map(name))
 }

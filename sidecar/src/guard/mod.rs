@@ -1,19 +1,23 @@
 //! Guards: what a rule forbids, and whether a call or a change breaks it. See docs/guards.md.
 //!
-//! `set`, `version`, `tally` and `violation` know no session, and `check` shares them with the live guards.
+//! Nothing here knows a session, so the gate and `check` judge with the same code.
 
-pub mod live;
+pub mod kinds;
+mod mark;
+mod named;
 mod rule;
-pub mod scan;
 mod set;
-mod tally;
-pub mod verify;
+mod source;
+pub mod tally;
+pub mod verification;
 mod version;
 mod violation;
 
 pub use crate::rules::GuardAction;
-pub use live::refusing_rules;
-pub use rule::{Guard, GuardSource};
+pub use mark::{Mark, Span, add_missing};
+pub use named::NamedPlaces;
+pub use rule::{Guard, Restriction, Revision};
 pub use set::Guards;
-pub use version::{Change, Line, MAX_FILE_BYTES, Version};
-pub use violation::{Offence, Violation, quoted};
+pub use source::GuardSource;
+pub use version::{BINARY_PROBE_BYTES, FileChange, MAX_FILE_BYTES, Marks, Version};
+pub use violation::{Offence, Violation, quoted, shown};

@@ -1,143 +1,128 @@
-//! One rule's guard, and the files that it covers.
+//! One rule's guard: its restrictions, and the files, folders and branches for which they hold.
 
-use super::{GuardAction, Offence, Violation};
+use super::{
+    GuardAction, GuardSource, Offence, Violation,
+    kinds::{self, GuardKind, Lock, TextSearch, waiver::Waivers},
+    mark,
+};
 use crate::{
     files::spelling,
     pattern::glob::{self, BareGlob, Glob},
-    permission::lists::{Listed, Permission, PermissionSource},
-    rules::{
-        self, Dialect, RuleFolder,
-        sources::{self, DiskView, Source},
-    },
+    permission::lists::Permission,
+    rules::{self, Dialect, GuardHeader, RuleFolder, guard_keys::Subject, sources},
 };
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
-
-/// A rule file may be too large to send and still hold a guard.
-pub(super) const MAX_RULE_BYTES: u64 = 8 << 20;
-
-/// All that a guard is made from, so that it can be made again after its file has changed.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct GuardSource {
-    pub rule: PathBuf,
-    /// Its real path, where a link makes that differ.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub target: Option<PathBuf>,
-    /// The rule's text up to its body.
-    pub header: String,
-    /// What its globs start from.
-    pub base: PathBuf,
-    /// It lies below the session's folder, and so holds only for commands that run inside `base`.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_nested: bool,
-    /// The `when.files` of the entry that lists it. They count where the header has no globs.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub entry_globs: Vec<String>,
-    /// The digest of the project's own settings at the time. They can unload a rule, and the agent can edit them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub team_settings: Option<String>,
-    /// Present where `rule` is a settings file. It then has no header.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub permission: Option<PermissionSource>,
-}
-
-impl From<Listed> for GuardSource {
-    fn from(Listed { file, base, source }: Listed) -> Self {
-        Self { rule: file, base, permission: Some(source), ..Self::default() }
-    }
-}
-
-impl GuardSource {
-    pub fn new(rule: &Path, text: &str, base: &Path) -> Self {
-        Self {
-            rule: rule.to_owned(),
-            header: Self::header_of(text).to_owned(),
-            base: base.to_owned(),
-            ..Self::default()
-        }
-    }
-
-    pub fn header_of(text: &str) -> &str {
-        rules::header_text(text)
-    }
-
-    /// Whether its file still says what it said.
-    pub fn is_on_disk(&self, view: &DiskView) -> bool {
-        let Some((file, header)) = sources::guard_header(view.locator, &view.boundary, &self.rule) else {
-            return false;
-        };
-        match self.permission {
-            Some(_) => view.read_up_to(&file, MAX_RULE_BYTES).is_ok_and(|text| self.is_in(&text.content)),
-            None => header.content == self.header,
-        }
-    }
-
-    fn is_in(&self, text: &str) -> bool {
-        let Some(own) = &self.permission else { return Self::header_of(text) == self.header };
-        own.is_kept_by(text, &self.rule)
-    }
-
-    pub fn is_at(&self, path: &Path) -> bool {
-        self.rule == path || self.target.as_deref() == Some(path)
-    }
-
-    /// `None` unless `source` is a loaded rule with a guard.
-    pub fn of(view: &DiskView, source: &Source) -> Option<Self> {
-        source.guard()?;
-        let scope = source.scope.as_ref()?;
-        let path = source.file();
-        let (located, text) = sources::guard_header(view.locator, &view.boundary, path)?;
-        let base = if scope.worktree.is_some() { &scope.holder } else { &scope.base };
-        Some(Self {
-            target: Some(located.real).filter(|real| real != path),
-            is_nested: scope.is_nested,
-            entry_globs: source.origin.globs.iter().map(|glob| glob.typed.clone()).collect(),
-            ..Self::new(path, &text.content, base)
-        })
-    }
-}
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(Debug)]
 pub struct Guard {
     pub source: GuardSource,
-    pub keys: Keys,
-    pub permission: Option<Permission>,
+    /// An entry of a list of permissions has only its action here.
+    pub header: GuardHeader,
+    /// The rule's waivers come first.
+    pub restrictions: Vec<Restriction>,
+    pub permission: Option<Arc<Permission>>,
+    /// The worktrees that have their own copy of this guard.
+    pub yields_in: Vec<PathBuf>,
     home: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Restriction {
+    /// The same for as long as the rule has this value under this key.
+    pub id: u32,
+    /// As the rule has it.
+    pub text: String,
+    pub kind: Box<dyn GuardKind>,
+}
+
+/// What became of a guard when its rule was edited.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Revision {
+    /// It still refuses all that it did.
+    Upheld,
+    /// Something was rewritten, and may refuse more or less.
+    Changed,
+    Weakened,
 }
 
 impl Guard {
     /// `None` when the header has no guard.
     pub fn new(source: GuardSource, home: Option<&Path>) -> Option<Self> {
+        let restriction = |key: &str, text: &str, kind: Box<dyn GuardKind>| {
+            let id = mark::digest(format!("{}\0{key}\0{text}", source.rule.display()).into_bytes());
+            Restriction { id, text: text.to_owned(), kind }
+        };
+        let mut restrictions = vec![restriction("", "", Box::new(Waivers(source.name().to_owned())))];
+        let (mut header, mut permission) = (GuardHeader::default(), None);
         if let Some(entry) = &source.permission {
-            let permission = Permission::new(entry, &source.base, home)?;
-            let action = if entry.asks { GuardAction::Ask } else { GuardAction::Block };
-            let keys = Keys { action, read_only: permission.is_about_edits().then_some(1), ..Default::default() };
-            return Some(Self { source, keys, permission: Some(permission), home: None });
+            let entry_kind = Arc::new(Permission::new(entry, &source.base, home)?);
+            header.action = if entry.asks { GuardAction::Ask } else { GuardAction::Block };
+            restrictions.push(restriction("", &entry.entry, Box::new(entry_kind.clone())));
+            permission = Some(entry_kind);
+        } else {
+            let dialect = RuleFolder::of(&source.rule).map_or(Dialect::Dsh, |folder| folder.dialect);
+            header = rules::read_guard(&source.header, dialect)?;
+            if header.globs.is_empty() {
+                let globs = source.entry_globs.iter().filter_map(|typed| Glob::trigger(typed, BareGlob::AnyDepth).ok());
+                header.globs = globs.collect();
+            }
+            let clauses = header.clauses.iter();
+            restrictions.extend(clauses.filter_map(|one| Some(restriction(one.key.name, &one.text, kinds::of(one)?))));
         }
-        let dialect = RuleFolder::of(&source.rule).map_or(Dialect::Dsh, |folder| folder.dialect);
-        let mut keys = Keys::from(rules::read_guard(&source.header, dialect)?);
-        if keys.globs.is_empty() {
-            let globs = source.entry_globs.iter().filter_map(|typed| Glob::trigger(typed, BareGlob::AnyDepth).ok());
-            keys.globs = globs.collect();
-        }
-        Some(Self { source, keys, permission: None, home: home.map(Path::to_owned) })
+        Some(Self { source, header, restrictions, permission, yields_in: Vec::new(), home: home.map(Path::to_owned) })
     }
 
     pub fn rule(&self) -> &Path {
         &self.source.rule
     }
 
-    pub fn action(&self) -> GuardAction {
-        self.keys.action
+    pub fn waivers(&self) -> &Restriction {
+        &self.restrictions[0]
+    }
+
+    /// The restrictions that search a file's text. A rule without any has no waivers in files either.
+    pub fn searches(&self) -> impl Iterator<Item = (&Restriction, &dyn TextSearch)> {
+        let has_own = self.restrictions[1..].iter().any(|one| one.kind.as_text_search().is_some());
+        self.restrictions.iter().filter(move |_| has_own).filter_map(|one| Some((one, one.kind.as_text_search()?)))
+    }
+
+    /// A rule file may quote what it forbids.
+    pub fn searches_in(&self, path: &Path) -> bool {
+        self.searches().next().is_some()
+            && self.covers(path)
+            && !self.source.is_at(path)
+            && RuleFolder::of(path).is_none()
+    }
+
+    pub fn lock(&self) -> Option<(&Restriction, Lock)> {
+        self.restrictions.iter().find_map(|one| Some((one, one.kind.lock()?)))
+    }
+
+    pub fn locks(&self, path: &Path) -> Option<(&Restriction, Lock)> {
+        self.lock().filter(|_| self.covers(path))
+    }
+
+    pub fn verification(&self) -> Option<&str> {
+        self.restrictions.iter().find_map(|one| one.kind.verification())
+    }
+
+    /// Whether a program's change of its files matters.
+    pub fn follows_files(&self) -> bool {
+        self.header.is_about(Subject::Files)
     }
 
     /// Whether `path` is one of the rule's files.
     pub fn covers(&self, path: &Path) -> bool {
+        if self.yields_at(path) {
+            return false;
+        }
         if let Some(permission) = &self.permission {
             return permission.is_about_edits() && permission.covers_path(path);
         }
-        let (globs, base) = (&self.keys.globs, &self.source.base);
+        let (globs, base) = (&self.header.globs, &self.source.base);
         let selects = || glob::any_selects(globs, |glob| glob.matches_from(base, path, self.home.as_deref()));
         if globs.iter().all(|glob| glob.is_exclusion) {
             spelling::is_within(path, base) && (globs.is_empty() || selects())
@@ -146,135 +131,113 @@ impl Guard {
         }
     }
 
-    pub fn restricts_files(&self) -> bool {
-        !self.keys.forbid.is_empty() || self.keys.read_only.is_some() || self.keys.verify.is_some()
+    /// The folders and files that its globs spell out, such as `data/raw` for `data/raw/**`.
+    pub fn named_places(&self) -> Vec<PathBuf> {
+        let place = |typed: &str| {
+            let typed = glob::with_slashes(typed);
+            let names = typed.split('/').take_while(|name| !glob::has_wildcard(name));
+            let relative: PathBuf = names.filter(|name| !matches!(*name, "" | ".")).collect();
+            relative.iter().next().is_some().then(|| self.source.base.join(relative))
+        };
+        // A denial of reads often stands for a build's output, which a command may well delete.
+        let entry = self.permission.as_ref().filter(|permission| !permission.is_about_reads());
+        let of_entry = entry.and_then(|permission| permission.entry.split_once('(')?.1.strip_suffix(')'));
+        let of_header = self.header.globs.iter().filter(|glob| !glob.is_exclusion).map(|glob| glob.typed.as_str());
+        of_header.chain(of_entry).filter_map(place).collect()
+    }
+
+    /// Whether it holds for a command or a call that runs in `folder`. An unknown folder may be any of the project's.
+    pub fn holds_in(&self, folder: Option<&Path>) -> bool {
+        let Some(folder) = folder else { return self.source.checkout.is_none() };
+        let home = if self.source.is_nested { Some(&self.source.base) } else { self.source.checkout.as_ref() };
+        home.is_none_or(|home| spelling::is_within(folder, home)) && !self.yields_at(folder)
+    }
+
+    fn yields_at(&self, path: &Path) -> bool {
+        self.yields_in.iter().any(|worktree| spelling::is_within(path, worktree))
+    }
+
+    /// `None` is a detached head, or no repository.
+    pub fn holds_on(&self, branch: impl FnOnce() -> Option<String>) -> bool {
+        sources::check_branch(&self.header.branches, branch).is_ok()
     }
 
     /// No part of it could be read.
     pub fn is_only_broken(&self) -> bool {
-        match &self.permission {
-            Some(permission) => permission.doubt.is_some(),
-            None => !self.restricts_files() && self.keys.forbid_commands.is_empty(),
+        self.permission.as_ref().map_or(self.header.clauses.is_empty(), |permission| permission.doubt.is_some())
+    }
+
+    pub fn judge_command(&self, command: &crate::shell::Command) -> Option<Violation<'_>> {
+        let restriction = self.restrictions.iter().rev().find(|one| one.kind.forbids_command(command))?;
+        Some(Violation { guard: self, restriction, offence: Offence::Command { text: command.text() } })
+    }
+
+    pub fn denies_reads(&self) -> bool {
+        self.permission.as_ref().is_some_and(|permission| permission.is_about_reads())
+    }
+
+    pub fn judge_read(&self, path: &Path) -> Option<Violation<'_>> {
+        let restriction =
+            self.restrictions.iter().find(|one| one.kind.forbids_reading(path) && !self.yields_at(path))?;
+        Some(Violation { guard: self, restriction, offence: Offence::Read { path: path.to_owned() } })
+    }
+
+    /// What would become of the guard if its file had this text.
+    pub fn revision_by_text(&self, text: &str) -> Revision {
+        if self.permission.is_none() {
+            let source = GuardSource { header: GuardSource::header_of(text), ..self.source.clone() };
+            return self.revision_by(Self::new(source, self.home.as_deref()).as_ref());
         }
+        if self.source.is_in(text) || self.is_only_broken() { Revision::Upheld } else { Revision::Changed }
     }
 
-    /// A rule file may quote what it forbids.
-    pub fn forbids_lines_in(&self, path: &Path) -> bool {
-        !self.keys.forbid.is_empty() && self.covers(path) && !self.source.is_at(path) && RuleFolder::of(path).is_none()
-    }
-
-    pub fn locks(&self, path: &Path) -> bool {
-        self.keys.read_only.is_some() && self.covers(path)
-    }
-
-    pub fn patterns_matching<'a>(&'a self, line: &'a str) -> impl Iterator<Item = &'a str> {
-        self.keys.forbid.iter().filter(|pattern| pattern.value.is_match(line)).map(|pattern| pattern.value.as_str())
-    }
-
-    pub fn check_command(&self, command: &crate::shell::Command) -> Option<Violation> {
-        let folder = command.folder.as_deref();
-        if self.source.is_nested && folder.is_some_and(|folder| !spelling::is_within(folder, &self.source.base)) {
-            return None;
-        }
-        let mut patterns = self.keys.forbid_commands.iter().map(|pattern| &pattern.value);
-        let pattern = patterns.find(|pattern| command.matches(|text| pattern.is_match(text)))?;
-        Some(self.violation(Offence::Command {
-            text: command.spellings().first()?.clone(),
-            pattern: pattern.as_str().to_owned(),
-        }))
-    }
-
-    pub fn check_read(&self, path: &Path) -> Option<Violation> {
-        let permission = self
-            .permission
-            .as_ref()
-            .filter(|permission| permission.is_about_reads() && permission.covers_path(path))?;
-        Some(self.violation(Offence::Read { path: path.to_owned(), entry: permission.entry.clone() }))
-    }
-
-    /// Whether the guard would still hold if its file had this text.
-    pub fn is_upheld_by(&self, text: &str) -> bool {
-        if self.permission.is_some() {
-            return self.is_only_broken() || self.source.is_in(text);
-        }
-        let source = GuardSource { header: GuardSource::header_of(text).to_owned(), ..self.source.clone() };
-        Self::new(source, self.home.as_deref()).is_some_and(|newer| self.is_kept_by(&newer))
-    }
-
-    /// The pattern that refuses an example, which may be lines of a file or a script.
-    pub fn pattern_refusing(&self, example: &str) -> Option<String> {
-        let as_lines = example.lines().find_map(|line| self.patterns_matching(line).next().map(str::to_owned));
-        as_lines.or_else(|| {
-            let script = crate::shell::parse(example, crate::shell::ShellSyntax::Posix, None, None);
-            let violation = script.commands.iter().find_map(|command| self.check_command(command))?;
-            violation.offence.pattern().map(str::to_owned)
-        })
-    }
-
-    /// Whether `newer` still refuses all that this guard does. A pattern that was reworded counts as removed.
-    pub fn is_kept_by(&self, newer: &Self) -> bool {
-        if self.permission.is_some() {
-            return self.source.permission == newer.source.permission;
-        }
-        let (old, new) = (&self.keys, &newer.keys);
-        let has_all = |old: &[rules::OnLine<crate::pattern::Regex>], new: &[rules::OnLine<crate::pattern::Regex>]| {
-            old.iter().all(|old| new.iter().any(|new| new.value.as_str() == old.value.as_str()))
+    /// By the spelling alone: two patterns are not compared by what they match.
+    pub fn revision_by(&self, newer: Option<&Self>) -> Revision {
+        let Some(newer) = newer.filter(|_| !self.is_only_broken()) else {
+            return if self.is_only_broken() { Revision::Upheld } else { Revision::Weakened };
         };
-        let verify = |keys: &Keys| keys.verify.as_ref().map(|command| command.value.clone());
-        self.is_only_broken()
-            || (has_all(&old.forbid, &new.forbid)
-                && has_all(&old.forbid_commands, &new.forbid_commands)
-                && (old.read_only.is_none() || new.read_only.is_some())
-                && (old.verify.is_none() || verify(old) == verify(new))
-                && strictness(new.action) >= strictness(old.action)
-                && (!self.restricts_files() || covers_no_less(&old.globs, &new.globs)))
-    }
-
-    pub fn violation(&self, offence: Offence) -> Violation {
-        Violation { rule: self.source.rule.clone(), action: self.action(), offence }
-    }
-}
-
-pub(super) fn strictness(action: GuardAction) -> u8 {
-    match action {
-        GuardAction::Warn => 0,
-        GuardAction::Ask => 1,
-        GuardAction::Block => 2,
-    }
-}
-
-/// By the globs' spelling alone.
-fn covers_no_less(old: &[Glob], new: &[Glob]) -> bool {
-    let has = |globs: &[Glob], glob: &Glob| globs.iter().any(|other| other.typed == glob.typed);
-    let includes_all = |globs: &[Glob]| globs.iter().all(|glob| glob.is_exclusion);
-    let keeps_inclusions = !includes_all(old) && old.iter().all(|glob| glob.is_exclusion || has(new, glob));
-    (includes_all(new) || keeps_inclusions) && new.iter().all(|glob| !glob.is_exclusion || has(old, glob))
-}
-
-#[derive(Debug, Default)]
-pub struct Keys {
-    pub globs: Vec<Glob>,
-    pub forbid: Vec<rules::OnLine<crate::pattern::Regex>>,
-    pub forbid_commands: Vec<rules::OnLine<crate::pattern::Regex>>,
-    pub read_only: Option<usize>,
-    pub verify: Option<rules::OnLine<String>>,
-    pub action: GuardAction,
-    pub refuses: Vec<rules::OnLine<String>>,
-    pub allows: Vec<rules::OnLine<String>>,
-    pub broken: Vec<rules::BrokenKey>,
-}
-
-impl From<rules::GuardHeader> for Keys {
-    fn from(header: rules::GuardHeader) -> Self {
-        use rules::guard_keys::*;
-        let patterns = |key| {
-            let compiled = header.values(key).flat_map(crate::pattern::regex);
-            compiled.map(|value| rules::OnLine { value, line: 1 }).collect()
+        if self.permission.is_some() {
+            let is_kept =
+                self.source.permission.as_ref().zip(newer.source.permission.as_ref()).is_some_and(|(old, new)| {
+                    old.entry == new.entry
+                        && (old.asks || !new.asks)
+                        && new.exceptions.iter().all(|one| old.exceptions.contains(one))
+                });
+            return if is_kept { Revision::Upheld } else { Revision::Changed };
+        }
+        let (old, new) = (&self.header, &newer.header);
+        let clauses =
+            |header: &GuardHeader| header.clauses.iter().map(|one| (one.key.name, one.text.clone())).collect();
+        let globs = |header: &GuardHeader, are_exclusions: bool| -> Vec<String> {
+            let globs = header.globs.iter().filter(|glob| self.follows_files() && glob.is_exclusion == are_exclusions);
+            globs.map(|glob| glob.typed.clone()).collect()
         };
-        let (forbid, forbid_commands) = (patterns(FORBID), patterns(FORBID_COMMANDS));
-        let read_only = header.values(READ_ONLY).next().map(|_| 1);
-        let verify = header.values(VERIFY).next().map(|value| rules::OnLine { value: value.to_owned(), line: 1 });
-        let rules::GuardHeader { globs, action, refuses, allows, broken, .. } = header;
-        Self { globs, forbid, forbid_commands, read_only, verify, action, refuses, allows, broken }
+        let revisions = [
+            of_list::<(&str, String)>(clauses(old), clauses(new)),
+            of_scope(globs(old, false), globs(new, false)),
+            of_list(globs(new, true), globs(old, true)),
+            of_scope(old.branches.clone(), new.branches.clone()),
+            if new.action < old.action { Revision::Weakened } else { Revision::Upheld },
+        ];
+        revisions.into_iter().max().unwrap_or(Revision::Upheld)
+    }
+}
+
+/// For a list of which more is stricter.
+fn of_list<T: PartialEq>(old: Vec<T>, new: Vec<T>) -> Revision {
+    match (old.iter().all(|item| new.contains(item)), new.iter().all(|item| old.contains(item))) {
+        (true, _) => Revision::Upheld,
+        (false, true) => Revision::Weakened,
+        (false, false) => Revision::Changed,
+    }
+}
+
+/// For a list that stands for everything while it is empty.
+fn of_scope(old: Vec<String>, new: Vec<String>) -> Revision {
+    let adds_exclusion = new.iter().any(|item| item.starts_with('!') && !old.contains(item));
+    match (old.is_empty(), new.is_empty()) {
+        (_, true) => Revision::Upheld,
+        _ if old.is_empty() || adds_exclusion => Revision::Changed,
+        _ => of_list(old, new),
     }
 }

@@ -1,60 +1,83 @@
 //! The guards that are in force together.
 
 use super::{
-    Change, Guard, Line, Version, Violation,
+    FileChange, Guard, Mark, Offence, Restriction, Version, Violation,
+    kinds::FileText,
+    mark::Marker,
     tally::{Author, Tallies},
+    version::Marks,
 };
-use crate::pattern;
-use regex::RegexSet;
+use crate::pattern::Sieve;
 use std::{cell::LazyCell, path::Path, sync::OnceLock};
+
+/// `check` names this many new matches of one pattern in one file, and counts the rest.
+const MAX_NAMED_MATCHES: usize = 10_000;
 
 #[derive(Debug, Default)]
 pub struct Guards {
     pub list: Vec<Guard>,
-    /// Every `forbid` pattern, so that a clean line costs one search. `None` if they are too large together.
-    all_patterns: OnceLock<Option<RegexSet>>,
+    /// Over `searches`, in their order.
+    sieve: OnceLock<Sieve>,
 }
 
 impl Guards {
     pub fn new(list: Vec<Guard>) -> Self {
-        Self { list, all_patterns: OnceLock::new() }
+        Self { list, sieve: OnceLock::new() }
     }
 
-    /// Whether a change to this file could break a `forbid` or a `readOnly`.
+    /// Whether a guard needs to know the content of this file.
     pub fn watch(&self, path: &Path) -> bool {
-        self.list.iter().any(|guard| guard.locks(path) || guard.forbids_lines_in(path))
+        self.list.iter().any(|guard| guard.locks(path).is_some() || guard.searches_in(path))
     }
 
     /// What the guards need to know of a file with this content.
     pub fn version(&self, path: &Path, bytes: &[u8]) -> Version {
-        Version::new(bytes, |text| self.matching_lines(path, text))
+        Version::new(bytes, |text| self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)))
     }
 
-    fn matching_lines(&self, path: &Path, text: &str) -> Vec<Line> {
-        let covering = || self.list.iter().filter(|guard| guard.forbids_lines_in(path));
-        if covering().next().is_none() {
-            return Vec::new();
+    /// The forbidden parts of a text, without those that a waiver in the text covers.
+    fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> Marks {
+        let searches = || self.list.iter().flat_map(|guard| guard.searches().map(move |search| (guard, search)));
+        let sieve = self.sieve.get_or_init(|| Sieve::new(searches().map(|(_, (_, search))| search.precondition())));
+        let marker = LazyCell::new(|| Marker::new(file.text));
+        let mut marks = Marks::new();
+        for ((guard, (Restriction { id, .. }, search)), may_match) in searches().zip(sieve.sift(file.text)) {
+            if !may_match || marks.contains_key(id) || !applies(guard) {
+                continue;
+            }
+            let mut found = Vec::new();
+            search.find(file, &mut |bytes| found.push(marker.mark(bytes)));
+            // A guard's waivers come before its other restrictions.
+            if let Some(waivers) = marks.get(&guard.waivers().id) {
+                let has_waiver = |line: u32| waivers.binary_search_by_key(&line, |waiver| waiver.span.line).is_ok();
+                found.retain(|mark: &Mark| !has_waiver(mark.span.line) && !has_waiver(mark.span.line - 1));
+            }
+            marks.extend((!found.is_empty()).then_some((*id, found)));
         }
-        // Most files have no line that any pattern matches, and so never need the whole list.
-        let guards = LazyCell::new(|| covering().collect::<Vec<_>>());
-        let all_patterns = self.all_patterns.get_or_init(|| {
-            let patterns = self.list.iter().flat_map(|guard| &guard.keys.forbid);
-            pattern::regex_set(patterns.map(|pattern| pattern.value.as_str())).ok()
-        });
-        let matches = |line: &str| {
-            all_patterns.as_ref().is_none_or(|patterns| patterns.is_match(line))
-                && guards.iter().any(|guard| guard.patterns_matching(line).next().is_some())
-        };
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| matches(line));
-        lines.map(|(number, text)| Line { number, text: text.to_owned() }).collect()
+        marks
+    }
+
+    /// What the text would break as a new file, if every rule were for that file.
+    pub fn judge_sample(&self, path: &Path, text: &str) -> Vec<Violation<'_>> {
+        let marks = self.marks_in(&FileText { path, text }, |_| true);
+        let mut violations = Vec::new();
+        for guard in &self.list {
+            for (restriction, _) in guard.searches().skip(1) {
+                let mut found = marks.get(&restriction.id).cloned().unwrap_or_default();
+                found.dedup_by_key(|mark| mark.span.line);
+                let offences = found.into_iter().map(|mark| Offence::Text { path: path.to_owned(), mark, more: 0 });
+                violations.extend(offences.map(|offence| Violation { guard, restriction, offence }));
+            }
+        }
+        violations
     }
 
     /// What these changes break together. Give a rename as a deletion and a new file.
-    pub fn check_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Vec<Violation> {
-        let mut tallies = Tallies::default();
+    pub fn check_changes<'a>(&self, changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<Violation<'_>> {
+        let (mut tallies, guards) = (Tallies::default(), Vec::from_iter(&self.list));
         for change in changes {
-            tallies.record(self.list.iter(), change, &Author::anyone());
+            tallies.record(&guards, change, &Author::anyone(), MAX_NAMED_MATCHES);
         }
-        tallies.open().into_iter().map(|open| open.violation).collect()
+        tallies.open(&guards).into_iter().map(|open| open.violation).collect()
     }
 }

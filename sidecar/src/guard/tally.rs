@@ -1,17 +1,14 @@
-//! Counts forbidden lines and locked files over a run of changes, against what was there before the first.
+//! Counts forbidden texts and changes of locked files over a run of changes, against what was there before the first.
 //!
-//! What is open depends only on that start and on the present, never on the steps between. That is why a live
-//! session, which sees every step, agrees with `check`, which sees one diff.
+//! Only the differences from that start are kept. How many violations are open depends on the start and the present
+//! alone, which is why a live chat, which sees every step, agrees with `check`, which sees one diff.
 
 use super::{
-    Change, Guard, GuardAction, Line, Offence, Violation,
-    rule::strictness,
-    version::{digest_of, lines_of},
+    FileChange, Guard, Mark, Offence, Restriction, Version, Violation, kinds::Lock, mark::Pairing, version::Marks,
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    cmp::max_by_key,
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -19,242 +16,299 @@ use std::{
 pub struct Tallies(BTreeMap<PathBuf, FileTally>);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default)]
 struct FileTally {
-    is_deleted: bool,
-    counts: Vec<Count>,
-    locks: Vec<Lock>,
+    /// By the id of the restriction.
+    matches: BTreeMap<u32, MatchTally>,
+    /// By rule.
+    locks: BTreeMap<PathBuf, LockTally>,
 }
 
-/// How often one forbidden line stands in a file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Count {
-    rule: PathBuf,
-    action: GuardAction,
-    pattern: String,
-    /// Trimmed.
-    text: String,
-    allowed: usize,
-    /// Where it stands now.
-    numbers: Vec<usize>,
-    /// The agent that last took it over the allowed count.
-    agent: Option<String>,
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct MatchTally {
+    /// In the order of the file.
+    gained: Vec<(Mark, Blame)>,
+    /// Old matches that the agent took out. Each may turn up again, here or in another file.
+    lost: Vec<Mark>,
+    /// The agent's matches that a stash or a checkout took away. They are still its own when they come back.
+    shelved: Vec<(Mark, Blame)>,
+    /// How many more were gained and lost than the lists hold.
+    more_gained: usize,
+    more_lost: usize,
 }
 
-/// A read-only file that was changed. A digest of `None` is a file that does not exist.
+/// A digest of `None` is a file that does not exist.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Lock {
-    rule: PathBuf,
-    action: GuardAction,
+struct LockTally {
     original: Option<String>,
     changed_to: Option<String>,
     now: Option<String>,
-    agent: String,
-    was_committed: bool,
+    blame: Blame,
 }
 
-impl Lock {
+/// Whose a violation is, and how far it has been dealt with.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Blame {
+    pub agent: String,
+    /// The agent's call did not name the file, so the change may be the user's.
+    pub is_uncertain: bool,
+    /// It may be the first half of a move, so nothing is said before the turn's end.
+    pub is_deferred: bool,
+    pub was_put_to_user: bool,
+    /// The user was asked, and does not want to keep it.
+    pub is_rejected: bool,
+    pub was_told_to_model: bool,
+}
+
+/// Who made a change.
+#[derive(Clone)]
+pub enum Author<'a> {
+    Agent {
+        blame: Blame,
+        /// The rules that this change may break.
+        approved_rules: Vec<&'a Path>,
+        /// What git brought along with the agent's own text.
+        from_git: Option<&'a Marks>,
+    },
+    /// A checkout, merge or stash brought all of it.
+    Git,
+    Someone,
+}
+
+impl Author<'_> {
+    pub fn anyone() -> Self {
+        Self::Agent { blame: Blame::default(), approved_rules: Vec::new(), from_git: None }
+    }
+
+    fn blame_under(&self, guard: &Guard) -> Option<&Blame> {
+        match self {
+            Self::Agent { blame, approved_rules, .. } if !approved_rules.contains(&guard.rule()) => Some(blame),
+            _ => None,
+        }
+    }
+}
+
+/// A violation that has not been mended.
+#[derive(Debug, Clone)]
+pub struct Open<'g> {
+    pub violation: Violation<'g>,
+    pub blame: Blame,
+}
+
+impl Tallies {
+    /// Of one restriction's matches in the file, at most `max_named` are kept by place.
+    pub fn record(&mut self, guards: &[&Guard], change: &FileChange, author: &Author, max_named: usize) {
+        let mut file = self.0.remove(&change.path).unwrap_or_default();
+        let versions = || change.before.iter().chain(&change.after);
+        let mut ids: BTreeSet<u32> =
+            versions().flat_map(|version| version.marks.keys()).chain(file.matches.keys()).copied().collect();
+        if change.after.as_ref().is_some_and(|after| after.is_unread) {
+            ids.clear();
+        }
+        let mut locked_by = BTreeSet::new();
+        for guard in guards {
+            for (restriction, _) in guard.searches() {
+                if ids.contains(&restriction.id) && guard.searches_in(&change.path) && ids.remove(&restriction.id) {
+                    let tally = file.matches.entry(restriction.id).or_default();
+                    tally.follow(restriction.id, change, author, author.blame_under(guard), max_named);
+                }
+            }
+            if let Some((_, lock)) = guard.locks(&change.path).filter(|_| locked_by.insert(guard.rule())) {
+                let is_free = lock == Lock::Committed && (change.before.is_none() || !change.is_committed);
+                let is_known = file.locks.contains_key(guard.rule());
+                file.follow_lock(guard.rule(), change, author.blame_under(guard).filter(|_| is_known || !is_free));
+            }
+        }
+        file.matches.retain(|_, tally| !(tally.gained.is_empty() && tally.lost.is_empty() && tally.shelved.is_empty()));
+        if !file.matches.is_empty() || !file.locks.is_empty() {
+            self.0.insert(change.path.clone(), file);
+        }
+    }
+
+    /// By file. What no guard of `guards` forbids any more is not among them.
+    pub fn open<'g>(&self, guards: &[&'g Guard]) -> Vec<Open<'g>> {
+        let ids: BTreeSet<u32> = self.0.values().flat_map(|file| file.matches.keys()).copied().collect();
+        let mut open = Vec::new();
+        // The strictest first, since an edited rule and its earlier version may share a restriction.
+        let mut guards = guards.to_vec();
+        guards.sort_by_key(|guard| std::cmp::Reverse(guard.header.action));
+        let mut seen = BTreeSet::new();
+        for guard in guards {
+            for (restriction, _) in guard.searches().filter(|(restriction, _)| ids.contains(&restriction.id)) {
+                let files = self.0.iter().filter_map(|(path, file)| Some((path, file.matches.get(&restriction.id)?)));
+                let files = files.filter(|(path, _)| guard.covers(path) && seen.insert((*path, Ok(restriction.id))));
+                open.extend(added(guard, restriction, &files.collect::<Vec<_>>()));
+            }
+            for (path, file) in self.0.iter().filter(|_| guard.lock().is_some()) {
+                let Some(tally) = file.locks.get(guard.rule()).filter(|tally| tally.is_open()) else { continue };
+                if let Some((restriction, _)) = guard.locks(path).filter(|_| seen.insert((path, Err(guard.rule())))) {
+                    let offence = Offence::ReadOnly { path: path.clone(), is_new: tally.original.is_none() };
+                    open.push(Open {
+                        violation: Violation { guard, restriction, offence },
+                        blame: tally.blame.clone(),
+                    });
+                }
+            }
+        }
+        open.sort_by(|one, other| one.violation.offence.place().cmp(&other.violation.offence.place()));
+        open
+    }
+
+    /// Changes the blame for each of `open`. One for which `keep` gives false counts as old from now on.
+    pub fn update(&mut self, open: &[Open], mut keep: impl FnMut(&mut Blame) -> bool) {
+        for Open { violation, .. } in open {
+            let Some(file) = violation.offence.path().and_then(|path| self.0.get_mut(path)) else { continue };
+            if let Offence::Text { mark, .. } = &violation.offence {
+                let Some(tally) = file.matches.get_mut(&violation.restriction.id) else { continue };
+                tally.gained.retain_mut(|(gained, blame)| gained != mark || keep(blame));
+            } else {
+                file.locks.retain(|rule, lock| rule != violation.guard.rule() || keep(&mut lock.blame));
+            }
+        }
+    }
+
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &PathBuf> {
+        self.0.keys()
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+}
+
+/// The gained matches that no lost one accounts for: neither one of the same shape in any file, which has moved, nor
+/// another of the same file, which was rewritten.
+fn added<'g>(guard: &'g Guard, restriction: &'g Restriction, files: &[(&PathBuf, &MatchTally)]) -> Vec<Open<'g>> {
+    let lost: Vec<Mark> = files.iter().flat_map(|(_, tally)| &tally.lost).copied().collect();
+    let gained: Vec<Mark> = files.iter().flat_map(|(_, tally)| &tally.gained).map(|(mark, _)| *mark).collect();
+    let moves = Pairing::by_shape(&lost, &gained);
+    let (mut has_moved, mut has_arrived) = (moves.is_taken.iter(), moves.origins.iter().map(Option::is_some));
+    let mut spare: usize = files.iter().map(|(_, tally)| tally.more_lost).sum();
+    let mut open = Vec::new();
+    for (path, tally) in files {
+        let lost: Vec<Mark> = tally.lost.iter().filter(|_| has_moved.next() == Some(&false)).copied().collect();
+        let gained: Vec<&(Mark, Blame)> = tally.gained.iter().filter(|_| has_arrived.next() == Some(false)).collect();
+        let marks: Vec<Mark> = gained.iter().map(|(mark, _)| *mark).collect();
+        let origins = Pairing::by_shape(&lost, &marks).and_rewritten(|_| true).origins;
+        let mut named: Vec<_> =
+            gained.iter().zip(origins).filter(|(_, from)| from.is_none()).map(|(one, _)| *one).collect();
+
+        let covered = spare.min(named.len() + tally.more_gained);
+        let total = named.len() + tally.more_gained - covered;
+        spare -= covered;
+        named.truncate(total);
+        if named.is_empty() && total > 0 {
+            named.extend(tally.gained.last());
+        }
+        open.extend(named.iter().enumerate().map(|(index, (mark, blame))| {
+            let more = if index + 1 == named.len() { total - named.len() } else { 0 };
+            let offence = Offence::Text { path: (*path).clone(), mark: *mark, more };
+            Open { violation: Violation { guard, restriction, offence }, blame: blame.clone() }
+        }));
+    }
+    open
+}
+
+impl MatchTally {
+    /// `blame` is `None` where what the change adds counts as old.
+    fn follow(&mut self, id: u32, change: &FileChange, author: &Author, blame: Option<&Blame>, max_named: usize) {
+        let earlier = std::mem::take(&mut self.gained);
+        let earlier_marks: Vec<Mark> = earlier.iter().map(|(mark, _)| *mark).collect();
+        let is_before_known = !change.before.as_ref().is_some_and(|before| before.is_unread);
+        let before = if is_before_known { marks_of(&change.before, id) } else { &earlier_marks };
+        let (after, blame) = (marks_of(&change.after, id), blame.filter(|_| is_before_known));
+
+        let mut owners = owners(&earlier, before, std::mem::take(&mut self.more_gained));
+        let pairing = Pairing::by_shape(before, after).and_rewritten(|index| owners[index].is_some());
+        for (index, mark) in before.iter().enumerate().filter(|(index, _)| !pairing.is_taken[*index]) {
+            match (owners[index].take(), author) {
+                (Some(owner), Author::Git) if self.shelved.len() < max_named => {
+                    self.shelved.push((*mark, owner.clone()))
+                }
+                (None, _) if blame.is_some() && self.lost.len() < max_named => self.lost.push(*mark),
+                (None, _) if blame.is_some() => self.more_lost += 1,
+                _ => {}
+            }
+        }
+
+        let arrived: Vec<Mark> = pairing.unpaired_new().copied().collect();
+        let shelved: Vec<Mark> = self.shelved.iter().map(|(mark, _)| *mark).collect();
+        let from_git: Vec<Mark> = match author {
+            Author::Agent { from_git: Some(marks), .. } => {
+                Pairing::by_shape(before, marks.get(&id).map_or(&[], Vec::as_slice)).unpaired_new().copied().collect()
+            }
+            _ => Vec::new(),
+        };
+        let returned = Pairing::by_shape(&shelved, &arrived);
+        let mut sources = returned.origins.iter().zip(Pairing::by_shape(&from_git, &arrived).origins);
+        for (mark, origin) in after.iter().zip(&pairing.origins) {
+            let owner = match origin.ok_or_else(|| sources.next()) {
+                Ok(index) => owners[index],
+                Err(Some((Some(shelf), _))) => Some(&self.shelved[*shelf].1),
+                Err(Some((None, None))) => blame,
+                Err(_) => None,
+            };
+            match owner {
+                Some(owner) if self.gained.len() < max_named => self.gained.push((*mark, owner.clone())),
+                Some(_) => self.more_gained += 1,
+                None => {}
+            }
+        }
+        let mut has_returned = returned.is_taken.iter();
+        self.shelved.retain(|_| has_returned.next() == Some(&false));
+    }
+}
+
+fn marks_of(version: &Option<Version>, id: u32) -> &[Mark] {
+    version.as_ref().and_then(|version| version.marks.get(&id)).map_or(&[], Vec::as_slice)
+}
+
+/// For each of a file's marks, who answers for it. The `unnamed` gained ones are the last that nobody else has.
+fn owners<'a>(gained: &'a [(Mark, Blame)], marks: &[Mark], unnamed: usize) -> Vec<Option<&'a Blame>> {
+    let mut owners = vec![None; marks.len()];
+    // The file may have changed unseen, and then a mark is no longer in its place.
+    let mut displaced = Vec::new();
+    for (mark, blame) in gained {
+        let place = |mark: &Mark| (mark.span.line, mark.span.start);
+        match marks.binary_search_by_key(&place(mark), place).ok().filter(|index| marks[*index] == *mark) {
+            Some(index) => owners[index] = Some(blame),
+            None => displaced.push((*mark, blame)),
+        }
+    }
+    let sought: Vec<Mark> = displaced.iter().map(|(mark, _)| *mark).collect();
+    for (owner, origin) in owners.iter_mut().zip(Pairing::by_shape(&sought, marks).origins) {
+        *owner = owner.or(origin.map(|index| displaced[index].1));
+    }
+    for owner in owners.iter_mut().rev().filter(|owner| owner.is_none()).take(unnamed) {
+        *owner = gained.last().map(|(_, blame)| blame);
+    }
+    owners
+}
+
+impl LockTally {
     /// Once someone else has changed the file again, it is no longer the agent's to put back.
     fn is_open(&self) -> bool {
         self.now == self.changed_to && self.now != self.original
     }
 }
 
-/// Who made a change.
-pub enum Author<'a> {
-    Agent {
-        id: &'a str,
-        /// The rules that this change may break, because the user approved it.
-        approved_rules: &'a [&'a Path],
-        /// The lines that git brought along with the agent's own.
-        from_git: &'a [Line],
-        /// The content before the change is that of the last commit.
-        was_committed: bool,
-    },
-    /// A checkout, merge or stash brought all of it.
-    Git,
-    Unknown,
-}
-
-impl Author<'_> {
-    pub fn anyone() -> Self {
-        Self::Agent { id: "", approved_rules: &[], from_git: &[], was_committed: false }
-    }
-}
-
-/// A violation that has not been mended.
-#[derive(Debug, Clone)]
-pub struct Open {
-    pub violation: Violation,
-    pub agent: String,
-    /// Of a read-only file: git can restore it without loss.
-    pub was_committed: bool,
-}
-
-/// The numbers of the lines that match each pattern, by pattern and trimmed text.
-type Occurrences<'a> = BTreeMap<(&'a str, &'a str), Vec<usize>>;
-
-fn occurrences<'a>(guard: &'a Guard, lines: &'a [Line]) -> Occurrences<'a> {
-    let mut found = Occurrences::new();
-    for line in lines {
-        for pattern in guard.patterns_matching(&line.text) {
-            found.entry((pattern, line.text.trim())).or_default().push(line.number);
-        }
-    }
-    found
-}
-
-impl Tallies {
-    pub fn record<'g>(&mut self, guards: impl Iterator<Item = &'g Guard>, change: &Change, author: &Author) {
-        let mut file = self.0.remove(&change.path).unwrap_or_default();
-        file.is_deleted = change.after.is_none();
-        let has_lines =
-            !file.counts.is_empty() || !lines_of(&change.before).is_empty() || !lines_of(&change.after).is_empty();
-        let can_count = has_lines && !change.after.as_ref().is_some_and(|after| after.is_unread);
-        for guard in guards {
-            if can_count && guard.forbids_lines_in(&change.path) {
-                file.count_lines(guard, change, author);
-            }
-            if guard.locks(&change.path) {
-                file.follow_lock(guard, change, author);
-            }
-        }
-        if !file.counts.is_empty() || !file.locks.is_empty() {
-            self.0.insert(change.path.clone(), file);
-        }
-    }
-
-    /// A line that left with a deleted file may turn up in another: that is how a rename is followed.
-    pub fn open(&self) -> Vec<Open> {
-        let mut moved: HashMap<(&Path, &str, &str), usize> = HashMap::new();
-        for count in self.0.values().filter(|file| file.is_deleted).flat_map(|file| &file.counts) {
-            *moved.entry(count.key()).or_default() += count.allowed;
-        }
-        let mut open = Vec::new();
-        for (path, file) in &self.0 {
-            for lock in file.locks.iter().filter(|lock| lock.is_open()) {
-                let offence = Offence::ReadOnly { path: path.clone(), is_new: lock.original.is_none() };
-                let violation = Violation { rule: lock.rule.clone(), action: lock.action, offence };
-                open.push(Open { violation, agent: lock.agent.clone(), was_committed: lock.was_committed });
-            }
-            for count in &file.counts {
-                let added = count.numbers.get(count.allowed..).unwrap_or_default();
-                let credit = moved.entry(count.key()).or_default();
-                let covered = added.len().min(*credit);
-                *credit -= covered;
-                open.extend(added[covered..].iter().map(|&number| count.open(path, number)));
-            }
-        }
-        open
-    }
-
-    /// Takes what is there now as allowed, for the violations that `is_settled` picks by rule, action and agent.
-    pub fn settle(&mut self, is_settled: impl Fn(&Path, GuardAction, &str) -> bool) {
-        for file in self.0.values_mut() {
-            file.locks.retain(|lock| !is_settled(&lock.rule, lock.action, &lock.agent));
-            for count in &mut file.counts {
-                if is_settled(&count.rule, count.action, count.agent.as_deref().unwrap_or_default()) {
-                    count.allowed = count.allowed.max(count.numbers.len());
-                }
-            }
-        }
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.keys()
-    }
-}
-
-impl Count {
-    fn key(&self) -> (&Path, &str, &str) {
-        (&self.rule, &self.pattern, &self.text)
-    }
-
-    fn open(&self, path: &Path, number: usize) -> Open {
-        let offence =
-            Offence::Line { path: path.to_owned(), number, text: self.text.clone(), pattern: self.pattern.clone() };
-        let violation = Violation { rule: self.rule.clone(), action: self.action, offence };
-        Open { violation, agent: self.agent.clone().unwrap_or_default(), was_committed: false }
-    }
-}
-
 impl FileTally {
-    fn count_lines(&mut self, guard: &Guard, change: &Change, author: &Author) {
-        let before = occurrences(guard, lines_of(&change.before));
-        let after = occurrences(guard, lines_of(&change.after));
-        let from_git = occurrences(guard, if let Author::Agent { from_git, .. } = author { from_git } else { &[] });
-        let times = |found: &Occurrences, key: &(&str, &str)| found.get(key).map_or(0, Vec::len);
-        let is_before_known = !change.before.as_ref().is_some_and(|before| before.is_unread);
-        // While an edited rule's earlier version stays in force, two guards share its path.
-        let is_own = |count: &Count| {
-            count.rule == guard.rule()
-                && guard.keys.forbid.iter().any(|pattern| pattern.value.as_str() == count.pattern)
+    fn follow_lock(&mut self, rule: &Path, change: &FileChange, blame: Option<&Blame>) {
+        let after = Version::digest_of(&change.after);
+        let tally = match (self.locks.remove(rule), blame) {
+            (earlier, None) => earlier,
+            // The file may still hold someone else's change, whoever made this one.
+            (Some(earlier), Some(_)) if earlier.is_open() || earlier.now == after => {
+                Some(LockTally { changed_to: after.clone(), ..earlier })
+            }
+            (_, Some(blame)) => {
+                let original = Version::digest_of(&change.before);
+                Some(LockTally { original, changed_to: after.clone(), now: None, blame: blame.clone() })
+            }
         };
-
-        if matches!(author, Author::Agent { .. }) && is_before_known {
-            let mut uncounted: BTreeSet<(&str, &str)> = before.keys().chain(after.keys()).copied().collect();
-            for count in self.counts.iter().filter(|count| is_own(count)) {
-                uncounted.remove(&(&count.pattern, &count.text));
-            }
-            let changed = uncounted.iter().filter(|key| times(&before, key) != times(&after, key));
-            let new_counts = changed.map(|key| Count {
-                rule: guard.rule().to_owned(),
-                action: guard.action(),
-                pattern: key.0.to_owned(),
-                text: key.1.to_owned(),
-                allowed: times(&before, key),
-                numbers: before.get(key).cloned().unwrap_or_default(),
-                agent: None,
-            });
-            let new_counts: Vec<Count> = new_counts.collect();
-            self.counts.extend(new_counts);
-        }
-
-        for count in self.counts.iter_mut().filter(|count| is_own(count)) {
-            let key = (count.pattern.as_str(), count.text.as_str());
-            let numbers = after.get(&key).cloned().unwrap_or_default();
-            let added = numbers.len().saturating_sub(count.numbers.len());
-            match author {
-                Author::Agent { approved_rules, .. } if approved_rules.contains(&guard.rule()) => {
-                    count.allowed += added
-                }
-                Author::Agent { id, .. } => {
-                    if count.agent.is_none() {
-                        count.allowed = count.allowed.max(times(&from_git, &key));
-                    }
-                    if added > 0 && numbers.len() > count.allowed {
-                        count.agent = Some((*id).to_owned());
-                    }
-                }
-                // What the agent has stashed is still its own when it comes back.
-                Author::Git if count.agent.is_some() => {}
-                Author::Git => count.allowed = count.allowed.max(numbers.len()),
-                Author::Unknown => count.allowed += added,
-            }
-            count.numbers = numbers;
-            count.action = max_by_key(count.action, guard.action(), |action| strictness(*action));
-        }
-    }
-
-    fn follow_lock(&mut self, guard: &Guard, change: &Change, author: &Author) {
-        let (before, after) = (digest_of(&change.before), digest_of(&change.after));
-        let known = self.locks.iter().position(|lock| lock.rule == guard.rule());
-        let mut lock = known.map(|index| self.locks.remove(index));
-        if let Author::Agent { id, approved_rules, was_committed, .. } = author {
-            if approved_rules.contains(&guard.rule()) {
-                return;
-            }
-            let earlier_action = lock.as_ref().map_or(guard.action(), |lock| lock.action);
-            let action = max_by_key(earlier_action, guard.action(), |action| strictness(*action));
-            let (original, was_committed) = match lock {
-                Some(lock) if lock.is_open() || lock.now == after => (lock.original, lock.was_committed),
-                _ => (before, *was_committed),
-            };
-            let (rule, agent) = (guard.rule().to_owned(), (*id).to_owned());
-            let changed_to = after.clone();
-            lock = Some(Lock { rule, action, original, changed_to, now: None, agent, was_committed });
-        }
-        self.locks.extend(lock.map(|lock| Lock { now: after, ..lock }));
+        self.locks.extend(tally.map(|tally| (rule.to_owned(), LockTally { now: after, ..tally })));
     }
 }

@@ -1,76 +1,79 @@
 //! What guards keep of a file's content: enough to judge a later change, and far less than the file.
 
+use super::Mark;
 use crate::files::text;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{borrow::Cow, collections::BTreeMap, path::PathBuf};
 
-/// The lines of a larger file are not checked.
+/// The text of a larger file is not searched.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 /// As git does, look for a NUL this far into a file.
 pub const BINARY_PROBE_BYTES: usize = 8_000;
 
+/// By the id of the restriction that forbids them.
+pub type Marks = BTreeMap<u32, Vec<Mark>>;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Version {
-    /// The same whatever a text's encoding and line ends are, since git may convert those.
+    /// Of the bytes. Only a text's line ends do not count, since git may convert those.
     pub digest: String,
-    /// Those that match a pattern of a guard on this file.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub lines: Vec<Line>,
-    /// It is too large or cannot be read, so `lines` says nothing.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub marks: Marks,
+    /// It is too large or cannot be read, so `marks` says nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unread: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
-    pub number: usize,
-    pub text: String,
-}
-
 /// `None` is a file that does not exist.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Change {
+#[serde(rename_all = "camelCase")]
+pub struct FileChange {
     pub path: PathBuf,
     pub before: Option<Version>,
     pub after: Option<Version>,
+    /// The last commit has a file at this path. Only `readOnly: existing` needs to know.
+    pub is_committed: bool,
 }
 
 impl Version {
-    pub(super) fn new(bytes: &[u8], matching_lines: impl FnOnce(&str) -> Vec<Line>) -> Self {
-        let (decoded, ..) = encoding_rs::UTF_8.decode(bytes);
-        if is_binary(&decoded) {
-            return Self { digest: text::digest(bytes), ..Self::default() };
-        }
-        let text = text::normalise(decoded.into_owned());
+    pub(super) fn new(bytes: &[u8], marks_in: impl FnOnce(&str) -> Marks) -> Self {
+        let Some(text) = Self::text_of(bytes) else { return Self { digest: text::digest(bytes), ..Self::default() } };
         let is_unread = bytes.len() as u64 > MAX_FILE_BYTES;
         Self {
-            digest: text::digest(&text),
-            lines: if is_unread { Vec::new() } else { matching_lines(&text) },
+            digest: text::digest(without_carriage_returns(bytes)),
+            marks: if is_unread { Marks::new() } else { marks_in(&text) },
             is_unread,
         }
     }
 
-    /// For a content that is not known. `mark` must differ whenever the content may.
-    pub fn unread(mark: String) -> Self {
-        Self { digest: mark, lines: Vec::new(), is_unread: true }
+    /// The text that a version's spans lie in. `None` for a binary file.
+    pub fn text_of(bytes: &[u8]) -> Option<String> {
+        let (decoded, ..) = encoding_rs::UTF_8.decode(bytes);
+        let is_binary = decoded.bytes().take(BINARY_PROBE_BYTES).any(|byte| byte == 0);
+        (!is_binary).then(|| text::normalise(decoded.into_owned()))
+    }
+
+    /// For a content that is not known. `digest` must differ whenever the content may.
+    pub fn unread(digest: String) -> Self {
+        Self { digest, marks: Marks::new(), is_unread: true }
+    }
+
+    pub fn digest_of(version: &Option<Self>) -> Option<String> {
+        version.as_ref().map(|version| version.digest.clone())
     }
 }
 
-fn is_binary(text: &str) -> bool {
-    text.bytes().take(BINARY_PROBE_BYTES).any(|byte| byte == 0)
+fn without_carriage_returns(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\r', bytes).is_none() {
+        return bytes.into();
+    }
+    let ends_line = |index: usize| bytes[index] == b'\r' && bytes.get(index + 1).is_none_or(|next| *next == b'\n');
+    (0..bytes.len()).filter(|index| !ends_line(*index)).map(|index| bytes[index]).collect()
 }
 
-impl Change {
+impl FileChange {
     pub fn is_unread(&self) -> bool {
         self.before.iter().chain(&self.after).any(|version| version.is_unread)
     }
-}
-
-pub(super) fn lines_of(version: &Option<Version>) -> &[Line] {
-    version.as_ref().map_or(&[], |version| &version.lines)
-}
-
-pub(super) fn digest_of(version: &Option<Version>) -> Option<String> {
-    version.as_ref().map(|version| version.digest.clone())
 }

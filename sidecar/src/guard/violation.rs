@@ -1,27 +1,28 @@
 //! A broken guard, and the one line that describes it.
 
-use super::GuardAction;
-use crate::{files::paths, message, message::Message};
-use serde::{Deserialize, Serialize};
+use super::{Guard, GuardAction, Mark, Restriction, Span};
+use crate::{files::paths, message, message::Message, secrets};
 use std::path::{Path, PathBuf};
 
 const MAX_QUOTED_CHARS: usize = 200;
+/// Enough of a long line around a match to tell whether it is a secret.
+const MAX_EXCERPT_BYTES: usize = 1_000;
+const SHORTEST_KEY: usize = 12;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Violation {
-    pub rule: PathBuf,
-    pub action: GuardAction,
+#[derive(Debug, Clone)]
+pub struct Violation<'g> {
+    pub guard: &'g Guard,
+    pub restriction: &'g Restriction,
     pub offence: Offence,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Offence {
-    Line {
+    /// `more` counts the further matches in the file that no violation names.
+    Text {
         path: PathBuf,
-        number: usize,
-        text: String,
-        pattern: String,
+        mark: Mark,
+        more: usize,
     },
     ReadOnly {
         path: PathBuf,
@@ -29,73 +30,99 @@ pub enum Offence {
     },
     Command {
         text: String,
-        pattern: String,
     },
-    /// These two break an entry of a list of permissions.
     Read {
         path: PathBuf,
-        entry: String,
     },
-    Call {
-        entry: String,
-    },
+    Call,
 }
 
 impl Offence {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Line { path, .. } | Self::ReadOnly { path, .. } | Self::Read { path, .. } => Some(path),
-            Self::Command { .. } | Self::Call { .. } => None,
+            Self::Text { path, .. } | Self::ReadOnly { path, .. } | Self::Read { path } => Some(path),
+            Self::Command { .. } | Self::Call => None,
         }
     }
 
-    pub fn pattern(&self) -> Option<&str> {
-        match self {
-            Self::Line { pattern, .. } | Self::Command { pattern, .. } => Some(pattern),
-            Self::Read { entry, .. } | Self::Call { entry } => Some(entry),
-            Self::ReadOnly { .. } => None,
-        }
+    /// With line 0 for a whole file.
+    pub fn place(&self) -> Option<(&Path, u32)> {
+        Some((self.path()?, if let Self::Text { mark, .. } = self { mark.span.line } else { 0 }))
+    }
+}
+
+impl Violation<'_> {
+    pub fn action(&self) -> GuardAction {
+        if self.is_waiver() { GuardAction::Ask } else { self.guard.header.action }
     }
 
-    /// Paths are shown from `root`.
-    pub fn describe(&self, root: &Path) -> Message {
-        let path = self.path().map(|path| shown(root, path)).unwrap_or_default();
-        let pattern = self.pattern().map(quoted).unwrap_or_default();
-        match self {
-            Self::Line { number, text, .. } => message!(
-                "{place}the line {text} matches the forbidden pattern {pattern}",
-                "{place}行 {text} 匹配被禁止的模式 {pattern}",
+    pub fn is_waiver(&self) -> bool {
+        self.restriction.id == self.guard.waivers().id
+    }
+
+    /// The offending line, with no secret in it.
+    pub fn quote(&self, line: &str) -> Option<String> {
+        let Offence::Text { path, mark, .. } = &self.offence else { return None };
+        let line = Some(line).filter(|_| !secrets::is_secret_file(path))?;
+        Some(quoted(&excerpt(line, mark.span)?))
+    }
+
+    /// Paths are shown from `root`. `file_text` is `None` for a file that may not be quoted.
+    pub fn describe(&self, root: &Path, file_text: Option<&str>) -> Message {
+        let path = self.offence.path().map(|path| shown(root, path)).unwrap_or_default();
+        let pattern = quoted(&self.restriction.text);
+        let breach = match self.is_waiver() {
+            true => message!("waives the rule", "豁免了此规则"),
+            false => message!("matches the forbidden pattern {pattern}", "匹配被禁止的模式 {pattern}"),
+        };
+        match &self.offence {
+            Offence::Text { mark, more, .. } => message!(
+                "{place}the line {text}{breach}{others}",
+                "{place}该行 {text}{breach}{others}",
                 // A sample on the settings page may belong to no file.
-                place = if path.is_empty() { String::new() } else { format!("{path}:{number}: ") },
-                text = quoted(text)
+                place = if path.is_empty() { String::new() } else { format!("{path}:{}: ", mark.span.line) },
+                text = file_text
+                    .and_then(|text| self.quote(text.split('\n').nth(mark.span.line as usize - 1)?))
+                    .map_or_else(String::new, |quote| quote + " "),
+                others = match more {
+                    0 => Message::default(),
+                    _ => message!(", as do {more} more places in the file", "，文件中另有 {more} 处也是如此"),
+                }
             ),
-            Self::ReadOnly { is_new: true, .. } => {
+            Offence::ReadOnly { .. } if self.guard.permission.is_some() => {
+                message!("{path}: changing it falls under {pattern}", "{path}：改动它属于 {pattern}")
+            }
+            Offence::ReadOnly { is_new: true, .. } => {
                 message!("{path}: no file may be made in this read-only place", "{path}：此处为只读，不得新建文件")
             }
-            Self::ReadOnly { .. } => message!("{path}: the file is read-only", "{path}：此文件为只读"),
-            Self::Read { .. } => message!("{path}: reading it falls under {pattern}", "{path}：读取它属于 {pattern}"),
-            Self::Call { .. } => message!("the call falls under {pattern}", "此调用属于 {pattern}"),
-            Self::Command { text, .. } => message!(
-                "the command {text} matches the forbidden pattern {pattern}",
-                "命令 {text} 匹配被禁止的模式 {pattern}",
-                text = quoted(text)
-            ),
+            Offence::ReadOnly { .. } => message!("{path}: the file is read-only", "{path}：此文件为只读"),
+            Offence::Read { .. } => {
+                message!("{path}: reading it falls under {pattern}", "{path}：读取它属于 {pattern}")
+            }
+            Offence::Call => message!("the call falls under {pattern}", "此调用属于 {pattern}"),
+            Offence::Command { text } => {
+                message!("the command {text} {breach}", "命令 {text} {breach}", text = quoted(text))
+            }
         }
     }
 }
 
-impl Violation {
-    /// The same for one violation while its line moves.
-    pub fn identity(&self) -> String {
-        let text = if let Offence::Line { text, .. } = &self.offence { text } else { "" };
-        format!("{:?}", (&self.rule, self.offence.path(), self.offence.pattern(), text))
+/// The line, or of a long one the part from the match on. A rule may forbid a kind of key that we do not know, so a
+/// word of the match that looks like one is left out.
+fn excerpt(line: &str, span: Span) -> Option<String> {
+    let (start, end) = (span.start as usize, line.len().min(span.end as usize));
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-+/".contains(c);
+    let first = line.get(..start)?.trim_end_matches(is_in_word).len();
+    let last = line.len() - line.get(end..)?.trim_start_matches(is_in_word).len();
+    let (from, ellipsis) = if first > MAX_QUOTED_CHARS / 2 { (first, "…") } else { (0, "") };
+    let up_to_limit = |text: &str| text.chars().take(MAX_EXCERPT_BYTES).collect::<String>();
+    let mut excerpt = up_to_limit(&line[from..]);
+    for word in up_to_limit(&line[first..last]).split(|c| !is_in_word(c)) {
+        if secrets::is_token(word, SHORTEST_KEY) {
+            excerpt = excerpt.replace(word, "…");
+        }
     }
-
-    /// With the rule's path.
-    pub fn describe(&self, root: &Path) -> Message {
-        let (offence, rule) = (self.offence.describe(root), shown(root, &self.rule));
-        message!("{offence} (rule {rule})", "{offence}（规则 {rule}）")
-    }
+    Some(format!("{ellipsis}{excerpt}"))
 }
 
 /// From `root` where it lies below it, and on one line.
@@ -103,11 +130,13 @@ pub fn shown(root: &Path, path: &Path) -> String {
     on_one_line(&paths::shortened(path, Some(root), None))
 }
 
+/// Short, on one line, and with no secret in it.
 pub fn quoted(text: &str) -> String {
-    let text = text.trim();
+    let start: String = text.trim().chars().take(MAX_EXCERPT_BYTES).collect();
+    let text = secrets::redact(&start);
     match text.char_indices().nth(MAX_QUOTED_CHARS) {
         Some((end, _)) => format!("`{}…`", on_one_line(&text[..end])),
-        None => format!("`{}`", on_one_line(text)),
+        None => format!("`{}`", on_one_line(&text)),
     }
 }
 

@@ -1,11 +1,18 @@
 //! Holding back a tool call until the model has the rules for it.
 
 use super::{
-    Decision, Injector, frame,
-    situation::{ObservedCall, Situation},
-    touches::Held,
+    Decision, Injector, decide_on, frame,
+    inputs::Inputs,
+    situation::Situation,
+    touches::{Held, Touches},
 };
-use crate::{call::Action, failure::Result, files::disk::Disk, rules::config::InjectMode};
+use crate::{
+    call::{Action, Call},
+    failure::Result,
+    files::disk::Disk,
+    files::locate::Locator,
+    rules::config::InjectMode,
+};
 
 /// A rule normally arrives one step later. If it is still missing after this many, holding again would never end.
 const MAX_HELD_STEPS: u32 = 2;
@@ -16,17 +23,19 @@ impl Injector {
         &self,
         disk: &dyn Disk,
         situation: Situation,
-        call: ObservedCall,
+        call: &Call,
         held_steps: impl Fn(&str) -> u32,
     ) -> Result<Option<String>> {
-        if !situation.config.hold_writes || !matches!(call.action(), Action::Write { .. } | Action::Shell { .. }) {
+        if !situation.config.hold_writes || !matches!(call.action, Action::Write { .. } | Action::Shell { .. }) {
             return Ok(None);
         }
         // Suppose that we held the call. If the next step would then bring a new rule for it, holding is right.
         let Situation { config, session, history, turn, .. } = situation;
-        let calls = vec![ObservedCall { held: true, ..call }];
-        let supposed = Situation { config, session, history, turn, calls, ..Situation::default() };
-        self.decide(disk, &supposed, |decision| {
+        let supposed = Situation { config, session, history, turn, ..Situation::default() };
+        supposed.config.validate()?;
+        let locator = Locator::new(disk);
+        let inputs = Inputs::new(self, &locator, &supposed);
+        Ok(decide_on(&inputs, Touches::of_held(&inputs, call), &[], |decision| {
             let held = decision.touches.held.first().filter(|held| held_steps(held.target()) < MAX_HELD_STEPS)?;
             if !decision.brings_new_rule() {
                 return None;
@@ -35,7 +44,7 @@ impl Injector {
                 Held::Write(path) => frame::hold_reason(path),
                 Held::Script(_) => frame::SCRIPT_HOLD_REASON.into(),
             })
-        })
+        }))
     }
 }
 

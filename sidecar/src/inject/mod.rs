@@ -82,7 +82,10 @@ impl Injector {
 
 /// `further` are more folders to search for rules, as if a file in each had been touched.
 fn decide<T>(inputs: &Inputs, further: &[PathBuf], read: impl FnOnce(&Decision) -> T) -> T {
-    let touches = Touches::gather(inputs);
+    decide_on(inputs, Touches::gather(inputs), further, read)
+}
+
+fn decide_on<T>(inputs: &Inputs, touches: Touches, further: &[PathBuf], read: impl FnOnce(&Decision) -> T) -> T {
     let delivered = Delivered::new(
         &inputs.situation.history.deliveries,
         inputs.situation.history.block.as_deref().unwrap_or_default(),

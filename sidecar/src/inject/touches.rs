@@ -100,8 +100,9 @@ impl Touches {
     pub fn gather(inputs: &Inputs) -> Self {
         let mut touches = Self::default();
         let situation = inputs.situation;
-        for call in &situation.calls {
-            touches.add_call(inputs, call);
+        for ObservedCall { tool, arguments, cwd, held } in &situation.calls {
+            let folder = cwd.as_deref().or(inputs.current_folder());
+            touches.add_call(inputs, &Call::new(tool, arguments, folder, inputs.home(), inputs.locator), *held);
         }
         for prompt in &situation.prompts {
             touches.add_prompt(inputs, prompt);
@@ -114,23 +115,27 @@ impl Touches {
         touches
     }
 
-    fn add_call(&mut self, inputs: &Inputs, observed: &ObservedCall) {
-        let folder = observed.cwd.as_deref().or(inputs.current_folder());
-        let call = Call::new(&observed.tool, &observed.arguments, folder, inputs.home(), inputs.locator);
-        match (call.action, call.file) {
+    pub fn of_held(inputs: &Inputs, call: &Call) -> Self {
+        let mut touches = Self::default();
+        touches.add_call(inputs, call, true);
+        touches
+    }
+
+    fn add_call(&mut self, inputs: &Inputs, call: &Call, is_held: bool) {
+        match (call.action, call.file.clone()) {
             (Action::Read { .. }, Some(path)) => self.add(inputs, path, Use::Read),
-            (Action::Write { change, .. }, Some(path)) if observed.held => {
+            (Action::Write { change, .. }, Some(path)) if is_held => {
                 self.add_held(Held::Write(path.to_string_lossy().into_owned()));
                 self.add(inputs, path, Use::ToBeWritten(Some(change.new_text())));
             }
             (Action::Write { change, .. }, Some(path)) => self.add(inputs, path, Use::Written(change.new_text())),
             (Action::Shell { script, .. }, _) => {
-                if observed.held {
+                if is_held {
                     self.add_held(Held::Script(script.into()));
                 }
                 self.is_cut_short |= call.script.is_cut_short;
                 for command in &call.script.commands {
-                    self.add_command(inputs, command, observed.held);
+                    self.add_command(inputs, command, is_held);
                 }
             }
             _ => {}

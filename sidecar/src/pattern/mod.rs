@@ -1,19 +1,27 @@
 //! Every glob and regular expression that a user or a project wrote is built here, so that none can hang a request.
 
 pub mod glob;
+mod literals;
+
+pub use literals::Sieve;
 
 use crate::{
     files::cache::{Cache, Weighed},
     library_errors, message,
     message::Message,
 };
-use regex::{RegexBuilder, RegexSet, RegexSetBuilder};
-use std::{ops::Deref, sync::Arc};
+use regex::RegexBuilder;
+use std::{
+    ops::Deref,
+    sync::{Arc, OnceLock},
+};
 
 pub const MAX_PATTERN_BYTES: usize = 4_096;
-/// Nearly every pattern compiles to less than the first size. One that passes the last is refused.
-const COMPILED_SIZES: [usize; 3] = [32 << 10, 512 << 10, 8 << 20];
-const MAX_SET_BYTES: usize = 64 << 20;
+const MAX_COMPILED_BYTES: usize = 8 << 20;
+/// A pattern of this length without a repeat count cannot pass the limit on its compiled size.
+const ALWAYS_SMALL_BYTES: usize = 120;
+/// In a longer text the compiled pattern looks for its literals faster.
+const MAX_SIFTED_BYTES: usize = 4_096;
 /// For a backtracking engine, each further repetition or choice multiplies the work.
 const MAX_BACKTRACKING_REPEATS: usize = 4;
 const MAX_BACKTRACKING_PATHS: usize = 1_000;
@@ -51,39 +59,60 @@ fn check_length(pattern: &str) -> Result<(), BadPattern> {
 }
 
 /// A regular expression in Rust's syntax. Matching takes time in proportion to the text.
+///
+/// It is compiled when it first may match, since one with `\w` takes a millisecond and a project can have a thousand.
 #[derive(Debug, Clone)]
-pub struct Regex {
-    compiled: Arc<regex::Regex>,
-    bytes: usize,
+pub struct Regex(Arc<Parsed>);
+
+#[derive(Debug)]
+struct Parsed {
+    text: String,
+    required: Vec<Vec<u8>>,
+    compiled: OnceLock<regex::Regex>,
+}
+
+impl Regex {
+    pub fn as_str(&self) -> &str {
+        &self.0.text
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        let Parsed { required, compiled, .. } = &*self.0;
+        let has =
+            |literal: &Vec<u8>| text.as_bytes().windows(literal.len()).any(|part| part.eq_ignore_ascii_case(literal));
+        let is_worth_sifting = compiled.get().is_none() && !required.is_empty() && text.len() <= MAX_SIFTED_BYTES;
+        (!is_worth_sifting || required.iter().any(has)) && (**self).is_match(text)
+    }
 }
 
 impl Deref for Regex {
     type Target = regex::Regex;
 
     fn deref(&self) -> &regex::Regex {
-        &self.compiled
+        let compile = || RegexBuilder::new(&self.0.text).size_limit(usize::MAX).build().expect("it has been parsed");
+        self.0.compiled.get_or_init(compile)
     }
 }
 
 impl Weighed for Regex {
+    /// The library does not say how large a pattern came out. Classes such as `\w` and repeat counts make it large.
     fn bytes(&self) -> usize {
-        self.bytes
+        (4 << 10) + (16 << 10) * self.0.text.matches(['\\', '{']).count().min(16)
     }
 }
 
 pub fn regex(pattern: &str) -> Result<Regex, BadPattern> {
-    static COMPILED: Cache<String, (), Result<Regex, BadPattern>> = Cache::with_mebibytes(32);
+    static PARSED: Cache<String, (), Result<Regex, BadPattern>> = Cache::with_mebibytes(32);
     check_length(pattern)?;
-    COMPILED.get_or_load(pattern, &(), || {
-        // The library does not say how large a pattern came out, so the limit that it fits stands in for its size.
-        for limit in COMPILED_SIZES {
-            match RegexBuilder::new(pattern).size_limit(limit).build() {
-                Ok(compiled) => return Ok(Regex { compiled: Arc::new(compiled), bytes: limit / 4 }),
-                Err(regex::Error::CompiledTooBig(_)) => {}
-                Err(error) => return Err(BadPattern::new(pattern, cause(&error))),
-            }
+    PARSED.get_or_load(pattern, &(), || {
+        let parsed = regex_syntax::parse(pattern).ok();
+        let compiled = OnceLock::new();
+        if parsed.is_none() || pattern.len() > ALWAYS_SMALL_BYTES || pattern.contains('{') {
+            let built = RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build();
+            let _ = compiled.set(built.map_err(|error| BadPattern::new(pattern, cause(&error)))?);
         }
-        Err(BadPattern::new(pattern, too_large()))
+        let required = parsed.as_ref().map(literals::required).unwrap_or_default();
+        Ok(Regex(Arc::new(Parsed { text: pattern.to_owned(), required, compiled })))
     })
 }
 
@@ -91,14 +120,6 @@ impl Weighed for Result<Regex, BadPattern> {
     fn bytes(&self) -> usize {
         self.as_ref().map_or(MAX_PATTERN_BYTES, Regex::bytes)
     }
-}
-
-/// Many patterns that are matched in one pass. Build it only from patterns that `regex` accepted.
-pub fn regex_set<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Result<RegexSet, BadPattern> {
-    let patterns: Vec<&str> = patterns.into_iter().collect();
-    patterns.iter().try_for_each(|pattern| check_length(pattern))?;
-    let built = RegexSetBuilder::new(&patterns).size_limit(MAX_SET_BYTES).build();
-    built.map_err(|error| BadPattern::new(&patterns.join("|"), cause(&error)))
 }
 
 fn too_large() -> Message {

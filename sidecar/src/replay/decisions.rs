@@ -11,11 +11,10 @@ pub fn of(method: &str, answer: &Value) -> Value {
             "block": framed_files(&result["block"]),
             "messages": items(&result["messages"]).map(message).collect::<Value>(),
             "instructions": framed_files(&result["instructions"]["text"]),
-            "held": result["hold"].is_string(),
         }),
         "inject/explain" => json!({ "files": pick(&result["files"], &["path", "mode", "status"]) }),
         "inject/describe" => json!({}),
-        "guard/step" | "guard/call" | "guard/changed" | "guard/stop" => verdict(result),
+        _ if method.starts_with("gate/") => verdict(result),
         _ => result.clone(),
     }
 }
@@ -23,12 +22,11 @@ pub fn of(method: &str, answer: &Value) -> Value {
 /// What the guards pass on to themselves is left out: it is opaque, and quotes their messages.
 fn verdict(result: &Value) -> Value {
     json!({
-        "refused": result["refusal"].is_string(),
-        "asked": result["question"].is_string(),
-        "failedGuards": items(&result["failedGuards"]).count(),
-        "rules": result["report"]["rules"],
-        "tellsModel": result["report"]["message"].is_string(),
-        "changed": pick(&result["changed"], &["agent", "paths", "isUncertain"]),
+        "verdict": result["passage"]["verdict"],
+        "asked": result["question"].is_object(),
+        "rules": result["chat"]["report"]["rules"],
+        "tellsModel": result["chat"]["report"]["message"].is_string(),
+        "changed": pick(&result["chat"]["changed"], &["agent", "paths", "isUncertain"]),
         "runs": pick(&result["runs"], &["rule", "command"]),
     })
 }

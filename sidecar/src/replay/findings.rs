@@ -5,6 +5,7 @@ use crate::files::{
     text::{self, Fault},
 };
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet, btree_map::Entry},
@@ -23,6 +24,9 @@ pub struct DiskFindings<T = String, L = String> {
     /// For the paths that spell a name otherwise than the disk does.
     #[serde(default, rename = "storedNames", skip_serializing_if = "BTreeMap::is_empty")]
     stored_names: BTreeMap<String, String>,
+    /// What a program or a scan said, by question.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    consulted: BTreeMap<String, Value>,
     /// The environment variables that were asked for and are set.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     variables: BTreeMap<String, String>,
@@ -53,6 +57,7 @@ impl<T, L> Default for DiskFindings<T, L> {
             texts: BTreeMap::new(),
             listings: BTreeMap::new(),
             stored_names: BTreeMap::new(),
+            consulted: BTreeMap::new(),
             variables: BTreeMap::new(),
         }
     }
@@ -77,6 +82,7 @@ impl<T, L> DiskFindings<T, L> {
             texts: each(self.texts, text)?,
             listings: each(self.listings, listing)?,
             stored_names: self.stored_names,
+            consulted: self.consulted,
             variables: self.variables,
         })
     }
@@ -192,6 +198,13 @@ impl Disk for FrozenDisk<'_> {
     fn list(&self, path: &Path, stamp: Stamp) -> Result<Arc<Listing>, Fault> {
         let listings = &mut self.findings.borrow_mut().listings;
         listings.entry(key(path)).or_insert_with(|| self.ask(|disk| disk.list(path, stamp))).clone().into()
+    }
+
+    fn consult(&self, question: &str, find_out: &mut dyn FnMut() -> Value) -> Value {
+        let known = self.findings.borrow().consulted.get(question).cloned();
+        let answer = known.or_else(|| self.behind.map(|_| find_out())).unwrap_or_default();
+        self.findings.borrow_mut().consulted.insert(question.to_owned(), answer.clone());
+        answer
     }
 
     fn stored_name(&self, path: &Path) -> Option<String> {

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{disk::Disk, paths::UserFolders, text},
+    gate,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -98,7 +99,7 @@ impl Recorder {
         for (digest, listing) in &listings {
             contents.insert(digest, Box::new(move || json!({ "digest": digest, "listing": **listing })));
         }
-        let params: Value = serde_json::from_str(params).unwrap_or_default();
+        let params = gate::without_private(serde_json::from_str(params).unwrap_or_default());
         let places = serde_json::to_value(places).unwrap_or_default();
         let call = json!({ "method": method, "params": params, "answer": as_recorded(&outcome), "places": places, "disk": findings, "wording": WORDING });
         self.write(contents, &call);
@@ -128,7 +129,7 @@ type LazyLine<'a> = Box<dyn Fn() -> Value + 'a>;
 /// An answer as a recording holds it.
 pub fn as_recorded<R: Serialize>(outcome: &Result<R>) -> Value {
     match outcome.as_ref().map(serde_json::to_value) {
-        Ok(Ok(result)) => json!({ "result": result }),
+        Ok(Ok(result)) => json!({ "result": gate::without_private(result) }),
         Ok(Err(error)) => json!({ "error": { "code": "internal", "message": error.to_string() } }),
         Err(failure) => json!({ "error": { "code": failure.code, "message": failure.to_string() } }),
     }

@@ -69,7 +69,7 @@ pub(super) fn for_places(injector: &mut Injector, places: UserFolders) -> &Injec
 pub fn rerun(inputs: &[Input], warnings: Vec<Message>) -> Result<Rerun> {
     let mut methods: HashMap<_, Answering> = HashMap::new();
     requests::register(&mut methods);
-    crate::guard::live::register(&mut methods);
+    crate::gate::register(&mut methods);
     let mut injector = Injector::new(UserFolders::of_this_user());
     let mut rerun = Rerun { warnings, ..Rerun::default() };
     for input in inputs {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Our section of the system prompt. We always register it, so if it is missing, a preset has replaced the whole prompt.
 pub const SECTION_NAME: &str = "prompt-file-injector";
@@ -31,6 +31,11 @@ pub struct SessionFacts {
 }
 
 impl SessionFacts {
+    /// Where it is now.
+    pub fn folder(&self) -> Option<&Path> {
+        self.current_folder.as_deref().or(self.cwd.as_deref())
+    }
+
     pub fn is_prompt_owned(&self) -> bool {
         self.sections.as_ref().is_some_and(|names| !names.iter().any(|name| name == SECTION_NAME))
     }

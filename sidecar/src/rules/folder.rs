@@ -2,7 +2,10 @@
 
 use super::Dialect;
 use crate::project::{Kind, Place, Root, table};
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RuleFolder {
@@ -16,6 +19,13 @@ impl RuleFolder {
     /// The rule folders that a project can have.
     pub fn places() -> impl Iterator<Item = &'static Place> {
         table::places(Kind::Rule).filter(|place| place.root == Root::Project)
+    }
+
+    /// Whether a folder that holds this name, such as `.claude`, may hold rules.
+    pub fn may_start_with(name: &OsStr) -> bool {
+        let is_start =
+            |place: &Place| place.path.split('/').next().is_some_and(|first| name.eq_ignore_ascii_case(first));
+        name.as_encoded_bytes().starts_with(b".") && Self::places().any(is_start)
     }
 
     /// The innermost rule folder that `path` is or lies in.

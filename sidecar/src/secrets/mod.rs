@@ -12,3 +12,4 @@ pub use known::{KnownSecrets, SecretText, fingerprint_literals, hide_known};
 pub use paths::is_secret_file;
 pub use text::{redact, redact_definition};
 pub use tokens::TOKEN_PATTERNS;
+pub use words::is_token;

@@ -35,7 +35,7 @@ pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
     items.extend(crate::mcp::setup::survey(project));
 
     items.extend(crate::permission::lists::survey(project));
-    crate::guard::verify::add_to_survey(project, &mut items);
+    crate::guard::verification::add_to_survey(project, &mut items);
 
     items
 }

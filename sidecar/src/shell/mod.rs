@@ -187,6 +187,11 @@ impl Command {
         programs::executed_words(self)
     }
 
+    pub fn is_git(&self, subcommand: &str) -> bool {
+        self.program().is_some_and(|program| spelling::folded(program) == "git")
+            && self.git_arguments().first().is_some_and(|word| word == subcommand)
+    }
+
     /// Of a git command: its words from the subcommand on.
     pub fn git_arguments(&self) -> &[String] {
         options::git_subcommand(self.words.get(1..).unwrap_or_default())

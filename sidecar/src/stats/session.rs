@@ -5,7 +5,7 @@ use crate::{
     call::Action,
     dsh::events,
     failure::Result,
-    guard,
+    gate,
     inject::{
         situation::{Delivery, DeliveryAction, Trigger},
         step::SOURCE_KIND,
@@ -170,7 +170,7 @@ impl SessionReader {
         if is_held(result, error) {
             self.held.push(file);
         } else if result["isError"] == true {
-            for path in guard::refusing_rules(error) {
+            for path in gate::refusing_rules(error) {
                 let rule = self.totals.rules.entry(path).or_default();
                 rule.calls_refused += 1;
                 rule.last_used = time;

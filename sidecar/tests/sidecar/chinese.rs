@@ -45,22 +45,14 @@ fn what_the_model_may_read_stays_english_beside_its_translation() {
     let disk = Scratch::new();
     disk.write("project/.claude/rules/a.md", "---\nforbidCommands: ['^rm', '(']\naction: ask\n---\nAsk first.");
     let mut sidecar = disk.serve();
-    let mut context =
-        json!({ "config": { "projectRules": true }, "session": { "id": "s", "cwd": disk.path("project") } });
-    let step = json!({ "context": context });
-    let [english, chinese] = ["en", "zh"].map(|language| ask(&mut sidecar, language, "guard/step", &step));
-    for stored in ["guards", "kept", "state"] {
-        assert_eq!(chinese["result"][stored].as_str().unwrap(), english["result"][stored]);
-    }
-
-    context["guards"] = english["result"]["guards"].clone();
-    let call = json!({ "context": context, "tool": "bash", "arguments": { "command": "rm a" } });
-    let [english, mut chinese] = ["en", "zh"].map(|language| ask(&mut sidecar, language, "guard/call", &call));
-    for (holder, words) in [("/result", "须经你批准"), ("/result/failedGuards/0", "写法有误")] {
-        let translation = chinese.pointer_mut(holder).unwrap().as_object_mut().unwrap().shift_remove("translation");
-        assert!(translation.unwrap().as_str().unwrap().contains(words));
-    }
-    assert_eq!(chinese, english);
+    let guards = json!({ "config": { "projectRules": true }, "session": { "id": "s", "cwd": disk.path("project") } });
+    let call = json!({ "guards": guards, "call": { "id": "1", "name": "bash", "input": { "command": "rm a" } } });
+    let [english, chinese] =
+        ["en", "zh"].map(|language| ask(&mut sidecar, language, "gate/before", &call)["result"].take());
+    let translation = chinese["ruling"]["translation"].as_str().unwrap();
+    assert!(translation.contains("须经你批准") && translation.contains("无法执行"), "{translation}");
+    assert_eq!((&chinese["ruling"]["text"], &chinese["chat"]), (&english["ruling"]["text"], &english["chat"]));
+    assert!(english["ruling"]["translation"].is_null());
 
     let usage = json!({ "input": "nonsense" });
     let [english, chinese] = ["en", "zh"].map(|language| ask(&mut sidecar, language, "project/command", &usage));

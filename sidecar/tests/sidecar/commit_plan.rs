@@ -394,8 +394,5 @@ fn text_of_more_than_256_mib_is_planned_without_holding_it_in_memory() {
     let content = format!("{}\n", "x".repeat(19_999)).repeat(100);
     (0..138).for_each(|number| project.write(format!("data/{number}"), &content));
     assert_has(&project.status(), "Pending changes (138)");
-    if let Ok(status) = fs::read_to_string(format!("/proc/{}/status", project.sidecar.child.id())) {
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        assert!(peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() < 128 << 10, "{peak}");
-    }
+    assert!(project.sidecar.peak_mebibytes() < Some(128));
 }

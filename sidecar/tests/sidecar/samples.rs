@@ -32,19 +32,11 @@ fn a_log_with_a_refusal_and_the_guards_messages_is_counted() {
 /// A recording replays only on a system with its kind of paths.
 #[cfg(unix)]
 #[test]
-fn the_guards_of_an_old_recording_are_compared_by_their_decisions() {
+fn the_guards_of_an_old_recording_are_shown_as_recorded() {
     let disk = Scratch::new();
-    let sample = include_str!("../../../tests/formats/recording-guards-v1.jsonl");
-    let sample = sample.replace(r#""wording":2"#, r#""wording":1"#);
-    for (then, instead, differences) in [
-        ("It will be refused every time.", "Other words.", 0),
-        (r#""refusal":"Refused"#, r#""refusal":null,"was":"Refused"#, 1),
-    ] {
-        assert!(sample.contains(then), "{then}");
-        disk.write("calls.jsonl", sample.replace(then, instead));
-        let counts = format!("Calls replayed: 20. Answers that differ: {differences}.");
-        disk.run(&["replay", "../calls.jsonl"]).expect(differences, &[&counts]);
-    }
+    disk.write("calls.jsonl", include_str!("../../../tests/formats/recording-guards-v1.jsonl"));
+    disk.run(&["replay", "../calls.jsonl"])
+        .expect(0, &["guard/call, as recorded", "It will be refused every time.", "Answers that differ: 0."]);
 }
 
 #[test]

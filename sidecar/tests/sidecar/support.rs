@@ -127,6 +127,13 @@ pub struct Sidecar {
 }
 
 impl Sidecar {
+    /// The most memory that it has held, where the system says so.
+    pub fn peak_mebibytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"))?;
+        Some(peak.parse::<u64>().ok()? >> 10)
+    }
+
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { output: BufReader::new(child.stdout.take().unwrap()), child }

@@ -6,15 +6,11 @@ use super::{
     watch::Watch,
 };
 use crate::{
+    call::Call,
     dsh::instructions::InstructionChange,
     failure::Result,
     files::disk::Disk,
-    inject::{
-        Injector,
-        nested_instructions::InstructionsMessage,
-        situation::{InjectHistory, ObservedCall},
-        step::InjectMessage,
-    },
+    inject::{Injector, nested_instructions::InstructionsMessage, situation::InjectHistory, step::InjectMessage},
     message::Message,
     rules::{SessionFacts, config::InjectConfig},
 };
@@ -37,6 +33,7 @@ pub struct InjectAdvanceParams {
     /// What happened since that answer, oldest first.
     #[serde(default)]
     pub events: Vec<SessionEvent>,
+    #[serde(default)]
     pub ask: Ask,
 }
 
@@ -61,10 +58,14 @@ pub enum Ask {
         /// The number of the log's next event.
         position: Option<u64>,
     },
-    /// Whether a call must wait for a rule. The answer has no state, so several can be asked at once.
-    Hold(ObservedCall),
     /// Only `watch`, for a caller that has lost it.
     Watch {},
+}
+
+impl Default for Ask {
+    fn default() -> Self {
+        Self::Watch {}
+    }
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -96,23 +97,40 @@ pub struct InjectAdvanceResult {
     /// For the user.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notices: Vec<Message>,
-    /// Refuse the call with these words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hold: Option<String>,
 }
 
-pub fn advance(injector: &Injector, disk: &dyn Disk, params: InjectAdvanceParams) -> Result<InjectAdvanceResult> {
-    let Ticketed { config, history } = match &params.ticket {
-        Some(ticket) => ticket::redeem(ticket)?,
-        None => Ticketed { config: params.config.unwrap_or_default(), history: params.history.unwrap_or_default() },
-    };
-    let mut state = SessionState { history: history.clone(), progress: params.progress };
-    params.events.into_iter().for_each(|event| state.apply(event));
+impl InjectAdvanceParams {
+    /// The config and the history as the request has them, and the state after its events.
+    fn fold(&mut self) -> Result<(Ticketed, SessionState)> {
+        let known = match &self.ticket {
+            Some(ticket) => ticket::redeem(ticket)?,
+            None => Ticketed {
+                config: self.config.take().unwrap_or_default(),
+                history: self.history.take().unwrap_or_default(),
+            },
+        };
+        let mut state = SessionState { history: known.history.clone(), progress: std::mem::take(&mut self.progress) };
+        self.events.drain(..).for_each(|event| state.apply(event));
+        Ok((known, state))
+    }
+}
 
+/// What to tell the model if this call must wait for a rule. No state changes, so several calls can be asked about.
+pub fn hold(
+    injector: &Injector,
+    disk: &dyn Disk,
+    mut params: InjectAdvanceParams,
+    call: &Call,
+) -> Result<Option<String>> {
+    let (Ticketed { config, .. }, state) = params.fold()?;
+    state.hold(Surroundings { injector, disk, config: &config, facts: &params.session }, call)
+}
+
+pub fn advance(injector: &Injector, disk: &dyn Disk, mut params: InjectAdvanceParams) -> Result<InjectAdvanceResult> {
+    let (Ticketed { config, history }, mut state) = params.fold()?;
     let around = Surroundings { injector, disk, config: &config, facts: &params.session };
     let mut answer = InjectAdvanceResult::default();
     match params.ask {
-        Ask::Hold(call) => return Ok(InjectAdvanceResult { hold: state.hold(around, call)?, ..answer }),
         Ask::Watch {} => return Ok(InjectAdvanceResult { watch: Some(state.watch(around)?), ..answer }),
         Ask::System {} => answer.block = Some(state.system_block(around, |_| ())?.0),
         Ask::Step { turn, prompts, instructions, known_texts, position } => {

@@ -8,7 +8,7 @@ mod event;
 mod ticket;
 pub(super) mod watch;
 
-pub use advance::{Ask, InjectAdvanceParams, advance};
+pub use advance::{Ask, InjectAdvanceParams, advance, hold};
 pub use event::{Notes, SessionEvent};
 pub use watch::HELD_CODE;
 
@@ -18,6 +18,7 @@ use super::{
     step::InjectStepResult,
 };
 use crate::{
+    call::Call,
     failure::Result,
     files::disk::Disk,
     rules::{SessionFacts, config::InjectConfig},
@@ -151,7 +152,7 @@ impl SessionState {
     }
 
     /// What to tell the model if this call must wait for a rule. `None` lets the call run.
-    pub fn hold(&self, around: Surroundings, call: ObservedCall) -> Result<Option<String>> {
+    pub fn hold(&self, around: Surroundings, call: &Call) -> Result<Option<String>> {
         let situation = self.situation(around, Activity::default());
         let held_steps = |target: &str| self.progress.held_steps.get(target).copied().unwrap_or(0);
         around.injector.hold(around.disk, situation, call, held_steps)

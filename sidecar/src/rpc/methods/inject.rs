@@ -4,7 +4,7 @@ use crate::{
         disk::{Disk, LiveDisk},
         paths::UserFolders,
     },
-    guard::{live, scan},
+    gate,
     inject::{Injector, requests},
     replay::Recorder,
     rpc::Table,
@@ -41,11 +41,5 @@ pub fn register(table: &mut Table, recorder: Option<Arc<Recorder>>) {
     let shared = Arc::new((injector, LiveDisk::default(), recorder));
     let mut served = Served { table, shared };
     requests::register(&mut served);
-    live::register(&mut served);
-
-    // These are not recorded: a scan only observes, and a search's result may hold what the user keeps secret.
-    table.add("guard/scan", "The files that changed since a chat's last scan.", scan::scan);
-    table.add("guard/search", "A search's result without the files that may not be read.", live::search);
-    table.add("guard/list", "The guards that a new chat would have.", live::list);
-    table.add("guard/try", "What the guards make of a sample line or command.", live::try_sample);
+    gate::register(&mut served);
 }

@@ -4,6 +4,7 @@ mod agents;
 mod commands;
 mod commit;
 mod envs;
+mod gate;
 mod hooks;
 mod inject;
 mod instructions;
@@ -33,6 +34,7 @@ pub fn table_with(recorder: Option<Recorder>, warning: Option<String>) -> Table 
     commit::register(&mut table);
     envs::register(&mut table);
     commands::register(&mut table);
+    gate::register(&mut table);
     hooks::register(&mut table);
     mcp::register(&mut table);
     skills::register(&mut table);

@@ -43,19 +43,27 @@ pub fn check(
     require(Fact::Model, &when.models, || session.model.clone(), has_name)?;
     require(Fact::Preset, &when.presets, || session.preset.clone(), has_name)?;
 
-    let folder = worktree.or(session.current_folder.as_deref()).or(view.start.as_deref());
-    require(
-        Fact::Branch,
-        &when.branches,
-        || view.branch(folder?),
-        |glob, branch| Ok(Glob::exact(glob)?.matches(branch)),
-    )?;
-
     let start = || Some(view.start.as_ref()?.to_string_lossy().into_owned());
     require(Fact::Folder, &when.under, start, |folder, start| {
         let folder = paths::tidy(&paths::expand_home(folder, view.home()));
         Ok(folder.is_absolute() && Path::new(start).starts_with(view.locator.resolve(&folder)))
-    })
+    })?;
+
+    // Last, because a guard on another branch is still loaded: a script can switch to that branch.
+    let folder = worktree.or(session.current_folder.as_deref()).or(view.start.as_deref());
+    check_branch(&when.branches, || view.branch(folder?))
+}
+
+/// Whether a rule with this result of `check` has its guard loaded.
+pub fn loads_guard(checked: &Result<(), Reason>) -> bool {
+    matches!(
+        checked,
+        Ok(()) | Err(Reason::Filtered { fact: Fact::Branch, .. } | Reason::UnknownFact { fact: Fact::Branch })
+    )
+}
+
+pub fn check_branch(wanted: &[String], branch: impl FnOnce() -> Option<String>) -> Result<(), Reason> {
+    require(Fact::Branch, wanted, branch, |glob, branch| Ok(Glob::exact(glob)?.matches(branch)))
 }
 
 /// In any letter case. A model may come with its provider, as in `deepseek/deepseek-flash`.

@@ -224,8 +224,9 @@ impl<'a> Loader<'a> {
         } else if let Some(mode) = source.rule().and_then(|rule| rule.mode) {
             source.mode = mode;
         }
-        self.check_filters(source)?;
-        source.is_in_force = true;
+        let checked = self.check_filters(source);
+        source.is_in_force = filters::loads_guard(&checked);
+        checked?;
         refusal.map_or(Ok(()), Err)
     }
 
@@ -242,7 +243,7 @@ impl<'a> Loader<'a> {
         let content = Content::of(&(file.real.clone().into(), reading), &header);
         if content.guard.is_some() {
             source.content = Some(content);
-            source.is_in_force = self.check_filters(source).is_ok();
+            source.is_in_force = filters::loads_guard(&self.check_filters(source));
         }
     }
 

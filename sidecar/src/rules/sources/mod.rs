@@ -19,6 +19,7 @@ mod switch;
 mod view;
 
 pub use content::{Content, without_header};
+pub use filters::check_branch;
 pub use origin::Origin;
 pub use places::{holds_guards, is_in_use};
 pub use project_settings::is_settings_file;

@@ -49,6 +49,11 @@ impl<'a> DiskView<'a> {
         Self { locator, places, config, boundary, cwd: cwd.map(PathBuf::from), start, bytes_read: Cell::new(0) }
     }
 
+    /// The same view, for another owner.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.locator, self.places, self.config, self.cwd.as_deref())
+    }
+
     /// The session's project, with the user's choices for it.
     pub fn project(&self) -> Project<'_> {
         Project::open(self.locator, &self.boundary, self.places, self.start.as_deref())

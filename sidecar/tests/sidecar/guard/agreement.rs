@@ -47,7 +47,10 @@ proptest! {
             }
         }
 
-        let message = chat.stop(0);
+        // What the agent is not sent back for is in the user's last notice.
+        chat.told();
+        chat.stop(3);
+        let message = chat.told();
         let mut live: Vec<String> =
             message.lines().filter_map(|line| Some(line.strip_prefix("- ")?.split_once(": ")?.0.to_owned())).collect();
         let report = chat.scratch.run(&["check", "--since", start.trim(), "--format", "json"]).json();

@@ -10,7 +10,6 @@ fn finds_every_change_but_no_ignored_one_with_and_without_git() {
     let rule = (".dsh/rules/a.md", "---\nforbid: x\n---\nNo.\n");
     let files = [rule, (".gitignore", "out/\n*.log\n"), ("a", "1"), ("same", "1"), ("gone/b", "1"), ("out/old", "1")];
     for mut chat in [Chat::new(&files), Chat::without_git(&files)] {
-        chat.step();
         chat.unseen(
             "printf 2 > a; printf 1 > same; rm -r gone; mkdir -p new/deep; touch new/deep/c x.log out/y; ln -s a link",
         );
@@ -24,34 +23,148 @@ fn finds_every_change_but_no_ignored_one_with_and_without_git() {
 }
 
 #[test]
-fn a_violation_made_another_way_is_reported_once() {
-    let mut chat = Chat::new(&[
-        SQL_RULE,
-        LOCK_RULE,
-        ("vendor/clean", "1"),
-        ("vendor/dirty", "1"),
-        ("db/old.sql", "DROP TABLE o;"),
-    ]);
-    chat.as_user("echo mine >> vendor/dirty");
-    chat.bash("true");
-    let told = chat.unseen(&format!("{DROP}; mv db/old.sql db/b.sql; echo 2 | tee -a vendor/* vendor/new"));
+fn a_change_that_the_call_does_not_name_gets_no_order_and_cannot_be_undone_unasked() {
+    let files = [SQL_RULE, LOCK_RULE, ("vendor/old", "1"), ("db/old.sql", "DROP TABLE o;"), ("free", "1")];
+    let mut chat = Chat::new(&files);
+    let told = chat.unseen(&format!("{DROP}; mv db/old.sql db/b.sql; echo 2 | tee -a vendor/old vendor/new free"));
     insta::assert_snapshot!(told, @r"
     <pfi-guard>
-    Your changes break the user's rules. Mend them before you finish:
-    - db/a.sql:1: the line `DROP TABLE t;` matches the forbidden pattern `(?i)\bdrop\s+table\b` (rule .claude/rules/sql.md). Remove or rewrite that line.
-    - vendor/clean: the file is read-only (rule .dsh/rules/vendor.md). Undo your change. The file had no uncommitted work, so HEAD holds its earlier content.
-    - vendor/dirty: the file is read-only (rule .dsh/rules/vendor.md). Undo your own change by editing. The file may hold the user's uncommitted work, which must stay.
-    - vendor/new: no file may be made in this read-only place (rule .dsh/rules/vendor.md). Delete it.
+    These changes break the user's rules, and were made while your command ran. We do not know whose they are: the user may have saved the files meanwhile. Mend only what your own command wrote, and leave everything else as it is:
+    sql: Never drop a table.
+    - db/a.sql:1: the line `DROP TABLE t;` matches the forbidden pattern `(?i)\bdrop\s+table\b` (rule .claude/rules/sql.md)
+    </pfi-guard>
+    <pfi-guard>
+    These changes break the user's rules, and were made while your command ran. We do not know whose they are: the user may have saved the files meanwhile. Mend only what your own command wrote, and leave everything else as it is:
+    vendor: Leave it.
+    - vendor/new: no file may be made in this read-only place (rule .dsh/rules/vendor.md)
+    - vendor/old: the file is read-only (rule .dsh/rules/vendor.md)
     </pfi-guard>
     ");
-    assert_eq!(chat.step(), "");
+    has(&chat.asked.join(""), "by that command or by you. Keep them?\nvendor: Leave it.\n- vendor/new");
 
-    // Mending a read-only file is no new offence, but it must come back as it was.
-    assert!(chat.bash("git checkout -q vendor/clean; rm vendor/new; : > db/a.sql")["refusal"].is_null());
-    assert!(chat.write("vendor/dirty", "1")["refusal"].is_null());
-    has(&chat.stop(0), "vendor/dirty");
-    chat.write("vendor/dirty", "1mine\n");
-    assert_eq!(chat.stop(1), "");
+    for script in [
+        "rm vendor/new",
+        "git checkout -- vendor/old",
+        "git restore vendor",
+        "git reset --hard",
+        "git stash -u",
+        "git clean -fd",
+        "git show HEAD:vendor/old > vendor/old",
+        "sed -i 2d vendor/old",
+        "rm db/a.sql",
+    ] {
+        has(&chat.question(script), "may be the user's own:\n- ");
+    }
+    for script in ["git checkout -- free", "sed -i 1d db/a.sql", "git stash list", "git status"] {
+        assert_eq!(chat.judge("bash", json!({ "command": script }))["ruling"]["kind"], "go", "{script}");
+    }
+    assert_eq!(chat.stop(0), "");
+    has(&chat.told(), "by that command or by you. Nothing was reverted:\nsql: Never drop a table.\n- db/a.sql:1");
+}
+
+#[test]
+fn the_user_decides_what_becomes_of_a_programs_change_of_a_read_only_file() {
+    let mut chat = Chat::new(&[LOCK_RULE, ("vendor/a", "1\n"), ("vendor/b", "1\n")]);
+    chat.answer = "yes";
+    assert_eq!((chat.unseen("echo 2 > vendor/a"), chat.stop(0), chat.asked.len()), (String::new(), String::new(), 1));
+    has(&chat.told(), "You allowed this:\nvendor: Leave it.\n- vendor/a");
+
+    chat.answer = "no";
+    has(&chat.unseen("echo 2 > vendor/b"), "The user does not want to keep these changes");
+    has(&chat.stop(0), "vendor/b");
+    assert_eq!(chat.write("vendor/b", "1\n")["ruling"]["kind"], "go");
+    assert_eq!((chat.stop(1), chat.asked.len()), (String::new(), 2));
+}
+
+#[test]
+fn every_byte_of_a_read_only_file_counts() {
+    let mut chat = Chat::new(&[LOCK_RULE]);
+    chat.answer = "yes";
+    for byte in 0xa1..=0xb4 {
+        let file = chat.scratch.write("gbk", [0xd6, byte, 0xce, 0xc4, b'\n']);
+        chat.unseen(&format!("mkdir -p vendor; cp {} vendor/a", crate::system::slashed(file)));
+    }
+    assert_eq!(chat.asked.len(), 20);
+}
+
+#[test]
+fn an_old_violation_stays_old_and_one_more_is_named() {
+    let rule = (".dsh/rules/log.md", "---\nfiles: ['*.js']\nforbid: 'console\\.log'\n---\nUse the logger.\n");
+    let old = "function f(user) {\n  start()\n  console.log('hello', user.name)\n  end()\n}\n";
+    let wrapped = "function f(user) {\n  start();\n  console.log(\n    \"hello\",\n    user.name,\n  );\n  end();\n}\n";
+    let (renamed, without) = (old.replace("user", "person"), "import './b.js'\n");
+    let more = wrapped.replace("  start();", "  console.log(user);\n  start();");
+    let twice = old.replace("  start()", "  console.log('hello', user.name)\n  start()");
+    for (a, b, named) in [
+        (wrapped, "", None),
+        (&renamed, "", None),
+        (without, old, None),
+        (without, &wrapped.replace("user", "person"), None),
+        (&more, "", Some("a.js:2")),
+        (&twice, "", Some("a.js:2")),
+        (old, old, Some("b.js:3")),
+        (without, "console.log(password)\n", Some("b.js:1")),
+    ] {
+        let mut chat = Chat::new(&[rule, ("a.js", old)]);
+        chat.scratch.write("a.new", a);
+        chat.scratch.write("b.new", b);
+        let told = chat.unseen("cp ../a.new a.js; cp ../b.new b.js");
+        let checked = chat.scratch.run(&["check", "--since", "HEAD"]).stdout;
+        for (found, count) in
+            [(&told, told.matches("(rule").count()), (&checked, checked.matches("forbidden-line").count())]
+        {
+            assert!(count == named.iter().len() && named.is_none_or(|place| found.contains(place)), "{a}{b}{found}");
+        }
+    }
+
+    // A block is moved by writing it anew first. If the original stays, the copy is one more.
+    for deletes_original in [true, false] {
+        let mut chat = Chat::new(&[rule, ("a.js", old)]);
+        assert!(chat.write("b.js", "other()\nconsole.log('hello', user.name)\n")["refusal"].is_string());
+        assert_eq!(
+            (chat.write("b.js", &format!("export {old}"))["refusal"].as_str(), chat.step().as_str()),
+            (None, "")
+        );
+        if deletes_original {
+            chat.write("a.js", without);
+        }
+        assert_eq!(chat.stop(0).contains("- b.js:3"), !deletes_original);
+    }
+}
+
+#[test]
+fn what_git_rewrites_or_the_user_ignores_is_nobodys_fault() {
+    let mut chat =
+        Chat::new(&[LOCK_RULE, ("vendor/a", "one\n"), (".gitattributes", "vendor/* filter=up\n"), ("src/a", "")]);
+    chat.scratch.write("home/.config/git/ignore", ".DS_Store\n");
+    chat.as_user("git checkout -qb other; echo two > vendor/a; git commit -qam Two; git checkout -q main");
+    chat.as_user("git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'");
+    for script in ["git checkout -q other", "git sparse-checkout set src .dsh", "git sparse-checkout disable"] {
+        chat.bash(script);
+    }
+    assert_eq!(chat.as_user("cat vendor/a"), "TWO\n");
+    chat.unseen("touch vendor/.DS_Store");
+    assert_eq!((chat.stop(0), chat.told(), chat.asked.len()), Default::default());
+}
+
+#[test]
+fn a_command_that_only_reads_is_not_followed_and_neither_is_a_home_folder() {
+    let mut chat = Chat::new(&[SQL_RULE]);
+    for (script, is_followed) in [("ls; grep -r x . | wc -l; git diff", false), ("make", true), ("echo > a", true)] {
+        assert_eq!(chat.judge("bash", json!({ "command": script }))["passage"]["ticket"].is_string(), is_followed);
+    }
+    let mut guards = chat.context();
+    (guards["session"]["cwd"], guards["guards"]) = (json!(chat.scratch.path("home")), json!(""));
+    let call = json!({ "id": "1", "name": "bash", "input": { "command": "make" } });
+    let ticket =
+        chat.sidecar.call("gate/before", json!({ "guards": guards, "call": call }))["passage"]["ticket"].take();
+    guards["state"] =
+        chat.sidecar.call("gate/start", json!({ "guards": guards, "ticket": ticket }))["chat"]["state"].take();
+    chat.scratch.write("home/new", "");
+    assert_eq!(
+        chat.sidecar.call("gate/after", json!({ "guards": guards, "ticket": ticket }))["chat"]["changed"],
+        json!([])
+    );
 }
 
 #[test]
@@ -82,7 +195,7 @@ fn what_git_brings_is_not_the_agents_but_its_own_commit_is() {
         chat.bash(script);
         assert_eq!((chat.stop(0), chat.told()), Default::default(), "{script}");
     }
-    let own = "sed -i '1i DROP TABLE own;' db/a.sql";
+    let own = "sed -i '1i DROP TABLE own(x);' db/a.sql";
     for script in [
         format!("{own}; git commit -qam Own; git checkout -qb next"),
         format!("{own}; git commit -qam Own; git pull -q --rebase . other"),
@@ -91,15 +204,15 @@ fn what_git_brings_is_not_the_agents_but_its_own_commit_is() {
     ] {
         let mut chat = start();
         chat.bash(&script);
-        let message = chat.stop(0);
-        assert!(message.contains("DROP TABLE own;") && !message.contains("DROP TABLE t;"), "{script}: {message}");
+        let message = chat.step();
+        assert!(message.contains("DROP TABLE own") && !message.contains("DROP TABLE t;"), "{script}: {message}");
     }
     let mut chat = start();
     assert_eq!(chat.unseen("git checkout -q main; git merge -q other"), "");
     for script in [own, "git stash -q", "git stash pop -q"] {
         chat.bash(script);
     }
-    has(&chat.stop(0), "DROP TABLE own;");
+    has(&chat.stop(0), "DROP TABLE own");
 }
 
 #[test]
@@ -118,11 +231,20 @@ fn a_change_of_uncertain_origin_is_told_to_the_user_alone() {
     chat.follow(&waiting, |chat| drop(chat.as_user(DROP)));
     only_the_user_hears(&mut chat);
 
-    assert!(chat.judge("job_output", json!({}))["ticket"].is_null());
+    assert!(chat.judge("job_output", json!({}))["passage"]["ticket"].is_null());
 
-    chat.other_calls = vec![chat.judge("bash", json!({ "command": "make" }))["ticket"].take()];
-    chat.unseen(DROP);
-    only_the_user_hears(&mut chat);
+    // Another chat writes a file while this one's command runs.
+    let verdict = chat.judge("bash", json!({ "command": "make" }));
+    chat.follow(&verdict, |chat| {
+        let mut guards = chat.context();
+        (guards["chat"], guards["state"]) = (json!("other"), json!(null));
+        let call = json!({ "id": "1", "name": "bash", "input": { "command": "sed -i p db/a.sql" } });
+        let ticket =
+            chat.sidecar.call("gate/before", json!({ "guards": guards, "call": call }))["passage"]["ticket"].take();
+        chat.sidecar.call("gate/start", json!({ "guards": guards, "ticket": ticket }));
+        chat.as_user(DROP);
+    });
+    assert_eq!((chat.step(), chat.stop(0), chat.told()), Default::default());
     chat.bash("sed -i '1i DROP TABLE named;' db/a.sql");
     has(&chat.stop(0), "DROP TABLE named;");
 }
@@ -152,7 +274,7 @@ fn a_nested_guard_holds_for_a_script_that_never_names_its_folder() {
 #[test]
 fn says_what_it_could_not_check() {
     let mut chat = Chat::new(&[SQL_RULE]);
-    chat.unseen(DROP);
+    chat.bash("mkdir db; echo 'drop table t;' | rev | rev > db/a.sql");
     chat.unseen("yes | head -c 8500000 > db/dump.sql");
     has(&chat.told(), "db/dump.sql was changed and not checked");
 
@@ -160,10 +282,11 @@ fn says_what_it_could_not_check() {
     let verdict = chat.judge("bash", json!({ "command": "make" }));
     chat.follow(&verdict, |chat| chat.sidecar = chat.scratch.serve());
     has(&chat.told(), "What a call changed was not checked");
-    has(&chat.stop(0), "DROP TABLE t;");
+    chat.restart();
+    has(&chat.stop(0), "drop table t;");
     chat.as_user("rm db/a.sql");
-    chat.sidecar = chat.scratch.serve();
-    assert_eq!(chat.stop(1), "");
+    chat.restart();
+    assert_eq!((chat.stop(1), chat.stored), (String::new(), json!("")));
 }
 
 #[test]
@@ -171,16 +294,17 @@ fn a_recording_of_guards_replays_without_the_project() {
     let mut chat = Chat::without_git(&[SQL_RULE]);
     let recording = chat.scratch.path("recording.jsonl");
     chat.sidecar = crate::support::Sidecar::start(chat.scratch.command().arg("serve").arg("--record").arg(&recording));
-    chat.step();
+    chat.judge("mcp__db__login", json!({ "password": "SWORDFISH" }));
     chat.write("db/a.sql", "DROP TABLE t;");
     chat.unseen(DROP);
     chat.stop(0);
     chat.as_user("rm -r db .claude");
     chat.scratch
         .run(&["replay", recording.to_str().unwrap()])
-        .expect(0, &["Calls replayed: 8. Answers that differ: 0."]);
+        .expect(0, &["Calls replayed: 6. Answers that differ: 0."]);
 
     let text = std::fs::read_to_string(&recording).unwrap();
+    assert!(!text.contains("SWORDFISH"));
     chat.scratch.write("recording.jsonl", text.replace(r#""content":"DROP TABLE t;""#, r#""content":"SELECT 1;""#));
-    chat.scratch.run(&["replay", recording.to_str().unwrap()]).expect(1, &["the answer to guard/call differs"]);
+    chat.scratch.run(&["replay", recording.to_str().unwrap()]).expect(1, &["the answer to gate/before differs"]);
 }

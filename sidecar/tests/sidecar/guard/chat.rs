@@ -1,4 +1,4 @@
-//! A chat in a real repository. It calls the sidecar as the shim does, and runs each call that is let through.
+//! A chat in a real repository. It hands the gate's state back as the shim does, and runs each call that is let through.
 
 use crate::{
     support::{GIT_SETTINGS, Ran, Scratch, Sidecar},
@@ -17,25 +17,28 @@ pub const LOCK_RULE: (&str, &str) =
 pub struct Chat {
     pub sidecar: Sidecar,
     pub scratch: Scratch,
+    pub id: &'static str,
     pub agent: &'static str,
-    /// What the user has been told.
-    pub notices: Vec<String>,
+    /// What the user answers to a question about a change: `yes`, `no` or `none`.
+    pub answer: &'static str,
+    /// Those questions.
+    pub asked: Vec<String>,
     /// The names of the files that were to bring their rules.
     pub changed: Vec<String>,
-    /// The tickets of another chat's calls, which run all the time.
-    pub other_calls: Vec<Value>,
+    /// What dsh would have stored for the chat.
+    pub stored: Value,
+    notices: Vec<String>,
+    messages: Vec<String>,
     guards: Value,
-    state: Option<Value>,
-    snapshot: Value,
-    rule_holders: Value,
+    state: Value,
+    calls: u32,
 }
 
 impl Chat {
     /// With a first commit of `files`.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let mut chat = Self::without_git(files);
+        let chat = Self::without_git(files);
         chat.as_user("git init -q -b main --template= && git add -A && git commit -qm Start");
-        chat.step();
         chat
     }
 
@@ -46,21 +49,15 @@ impl Chat {
         for (path, text) in files {
             scratch.write(format!("project/{path}"), text);
         }
-        let (notices, changed, other_calls) = Default::default();
-        let (guards, snapshot, rule_holders) = (json!(""), Value::Null, json!([]));
-        let sidecar = scratch.serve();
-        Self {
-            sidecar,
-            scratch,
-            agent: "main",
-            notices,
-            changed,
-            other_calls,
-            guards,
-            state: None,
-            snapshot,
-            rule_holders,
-        }
+        let (notices, messages, asked, changed, state, calls) = Default::default();
+        let (sidecar, guards, stored) = (scratch.serve(), json!(""), json!(""));
+        let (id, agent, answer) = ("main", "main", "none");
+        Self { sidecar, scratch, id, agent, answer, asked, changed, stored, notices, messages, guards, state, calls }
+    }
+
+    /// Forgets all that a killed dsh would.
+    pub fn restart(&mut self) {
+        (self.sidecar, self.guards, self.state) = (self.scratch.serve(), json!(""), Value::Null);
     }
 
     fn shell(&self, script: &str) -> Ran {
@@ -76,40 +73,67 @@ impl Chat {
         ran.stdout
     }
 
-    fn with_state(&self, mut params: Value) -> Value {
-        params["guards"] = self.guards.clone();
-        if let Some(state) = &self.state {
-            params["state"] = state.clone();
-        }
-        params
-    }
-
     pub fn context(&self) -> Value {
         let session =
             json!({ "id": self.agent, "cwd": self.scratch.path("project"), "subagent": self.agent != "main" });
-        self.with_state(json!({ "config": { "projectRules": true }, "session": session }))
+        json!({
+            "config": { "projectRules": true }, "session": session, "chat": self.id, "followsWrites": true,
+            "guards": self.guards, "state": self.state, "stored": self.stored,
+        })
     }
 
-    fn ask(&mut self, method: &str, params: Value) -> Value {
+    pub fn send(&mut self, method: &str, mut params: Value) -> Value {
+        params["guards"] = self.context();
         let answer = self.sidecar.call(method, params);
-        if answer["guards"].is_string() {
-            self.guards = answer["guards"].clone();
+        let chat = &answer["chat"];
+        if chat["guards"].is_string() {
+            self.guards = chat["guards"].clone();
         }
-        self.state = answer.get("state").cloned().or(self.state.take());
-        let notices = answer["report"]["notices"].as_array().into_iter().flatten();
-        self.notices.extend(notices.map(|notice| notice.as_str().unwrap().to_owned()));
+        (self.state, self.stored) = (chat["state"].clone(), chat["stored"].clone());
+        self.hear(&chat["report"]);
+        let root = format!("{}/", slashed(self.scratch.path("project")));
+        let paths = chat["changed"].as_array().unwrap().iter().flat_map(|group| group["paths"].as_array().unwrap());
+        self.changed.extend(paths.map(|path| slashed(text(path)).replace(&root, "")));
+        if let Some(question) = answer.get("question") {
+            self.asked.push(format!("{}\n{}", text(&question["text"]), text(&question["detail"])));
+            self.send("gate/answer", json!({ "topic": question["topic"], "answer": self.answer }));
+        }
         answer
     }
 
-    /// What the model is told, or nothing.
-    pub fn step(&mut self) -> String {
-        text(
-            &self.ask("guard/step", json!({ "context": self.context(), "ruleHolders": self.rule_holders }))["report"]["message"],
-        )
+    fn hear(&mut self, report: &Value) {
+        self.notices.extend(report["notices"].as_array().unwrap().iter().map(|notice| text(&notice["text"])));
+        self.messages.extend(report["message"].as_str().map(str::to_owned));
     }
 
+    /// Sends a request, and again with the outcomes if its answer has checks to run.
+    fn send_verified(&mut self, method: &str, mut params: Value) -> Value {
+        let answer = self.send(method, params.clone());
+        let Some(runs) = answer["runs"].as_array() else { return answer };
+        let outcome = |run: &Value| {
+            // On Windows the command is for PowerShell, which doubles a quote inside quotes.
+            let command =
+                if cfg!(windows) { text(&run["command"]).replace("''", r"'\''") } else { text(&run["command"]) };
+            let Ran { code, stdout, stderr } = self.shell(&format!("cd {}; {command}", run["cwd"]));
+            json!({ "rule": run["rule"], "written": run["written"], "cwd": run["cwd"], "exitCode": code, "stdout": stdout, "stderr": stderr })
+        };
+        params["outcomes"] = runs.iter().map(outcome).collect();
+        self.send(method, params)
+    }
+
+    /// What the model is told at its next step, or nothing.
+    pub fn step(&mut self) -> String {
+        std::mem::take(&mut self.messages).join("\n")
+    }
+
+    /// The gate's answer, with the words of its ruling as `refusal` or `question`.
     pub fn judge(&mut self, tool: &str, arguments: Value) -> Value {
-        self.ask("guard/call", json!({ "context": self.context(), "tool": tool, "arguments": arguments }))
+        self.calls += 1;
+        let call = json!({ "id": self.calls.to_string(), "name": tool, "input": arguments });
+        let mut answer = self.send_verified("gate/before", json!({ "call": call }));
+        (answer["refusal"], answer["question"]) =
+            (answer["ruling"]["reason"].clone(), answer["ruling"]["text"].clone());
+        answer
     }
 
     /// Why the script would be refused, or nothing.
@@ -117,7 +141,12 @@ impl Chat {
         text(&self.judge("bash", json!({ "command": script }))["refusal"])
     }
 
-    /// Runs the script unless it is refused, and says yes to any question. Gives the verdict.
+    /// What the user would be asked about the script, or nothing.
+    pub fn question(&mut self, script: &str) -> String {
+        text(&self.judge("bash", json!({ "command": script }))["question"])
+    }
+
+    /// Runs the script unless it is refused, and says yes to any question about the call. Gives the verdict.
     pub fn bash(&mut self, script: &str) -> Value {
         let verdict = self.judge("bash", json!({ "command": script }));
         self.follow(&verdict, |chat| drop(chat.shell(script)));
@@ -140,47 +169,24 @@ impl Chat {
     }
 
     pub fn follow(&mut self, verdict: &Value, run: impl FnOnce(&mut Self)) {
-        if verdict["refusal"].is_null() {
-            self.scan(&[], &verdict["file"]);
-            run(self);
-            self.scan(std::slice::from_ref(&verdict["ticket"]), &verdict["file"]);
+        if verdict["refusal"].is_string() {
+            return;
         }
-    }
-
-    fn scan(&mut self, calls: &[Value], file: &Value) {
-        let params = self.with_state(json!({ "chat": "main", "since": self.snapshot, "calls": calls, "file": file }));
-        let scan = self.sidecar.call("guard/scan", params);
-        self.snapshot = scan["snapshot"].clone();
-        let params =
-            json!({ "chat": "main", "findings": scan["findings"], "calls": calls, "otherCalls": self.other_calls });
-        let answer = self.ask("guard/changed", self.with_state(params));
-        let root = format!("{}/", slashed(self.scratch.path("project")));
-        let paths = answer["changed"].as_array().unwrap().iter().flat_map(|group| group["paths"].as_array().unwrap());
-        self.changed.extend(paths.map(|path| slashed(text(path)).replace(&root, "")));
-        if scan["ruleHolders"] != self.rule_holders {
-            self.rule_holders = scan["ruleHolders"].clone();
-            self.step();
-            self.scan(calls, file);
-        }
+        self.hear(&verdict["passage"]["report"]);
+        let ticket =
+            Some(json!({ "ticket": verdict["passage"]["ticket"] })).filter(|params| params["ticket"].is_string());
+        ticket.iter().for_each(|params| drop(self.send("gate/start", params.clone())));
+        run(self);
+        ticket.iter().for_each(|params| drop(self.send("gate/after", params.clone())));
     }
 
     /// The message with which the turn goes on, or nothing if it ends.
     pub fn stop(&mut self, continuations: u32) -> String {
-        self.scan(&[], &Value::Null);
-        let mut answer = self.ask("guard/stop", json!({ "context": self.context(), "continuations": continuations }));
-        let outcome = |run: &Value| {
-            // On Windows the command is for PowerShell, which doubles a quote inside quotes.
-            let command =
-                if cfg!(windows) { text(&run["command"]).replace("''", r"'\''") } else { text(&run["command"]) };
-            let Ran { code, stdout, stderr } = self.shell(&format!("cd {}; {command}", run["cwd"]));
-            json!({ "rule": run["rule"], "written": run["written"], "exitCode": code, "stdout": stdout, "stderr": stderr })
-        };
-        let outcomes: Vec<Value> = answer["runs"].as_array().unwrap().iter().map(outcome).collect();
-        if !outcomes.is_empty() {
-            let params = json!({ "context": self.context(), "continuations": continuations, "outcomes": outcomes });
-            answer = self.ask("guard/stop", params);
-        }
-        text(&answer["report"]["message"])
+        self.messages.clear();
+        while self.send_verified("gate/stop", json!({ "continuations": continuations }))["question"].is_object()
+            && self.messages.is_empty()
+        {}
+        self.step()
     }
 
     /// What the user has been told since this was last asked.

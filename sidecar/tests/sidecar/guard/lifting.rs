@@ -1,4 +1,4 @@
-//! The agent cannot lift a guard.
+//! The agent cannot lift a guard, and the user always can.
 
 use super::chat::{Chat, SQL_RULE, has, text};
 use crate::system::slashed;
@@ -27,15 +27,28 @@ fn a_call_that_would_weaken_a_guard_asks() {
 }
 
 #[test]
-fn with_the_users_yes_it_is_lifted() {
+fn only_what_is_known_to_weaken_is_called_so() {
     let mut chat = Chat::new(&[SQL_RULE]);
-    has(&text(&chat.bash("rm .claude/rules/sql.md")["question"]), "weaken the guard in:\n- .claude/rules/sql.md");
-    chat.step();
-    assert_eq!((chat.refusal(DROP), chat.told()), Default::default());
+    let mut question = |old, new| {
+        text(&chat.judge("edit", json!({ "file_path": SQL_RULE.0, "old_string": old, "new_string": new }))["question"])
+    };
+    has(
+        &question("forbid:", "action: warn\nforbid:"),
+        "sql.md: the guard is weakened or removed\n\n      + action: warn",
+    );
+    let widened = question("table\\b", "(table|view)\\b");
+    assert!(widened.contains("+ forbid: ['(?i)\\bdrop\\s+(table|view)") && !widened.contains("weaken"), "{widened}");
 }
 
 #[test]
-fn lifted_another_way_it_stays_and_the_user_is_told_once() {
+fn with_the_users_yes_it_is_lifted() {
+    let mut chat = Chat::new(&[SQL_RULE]);
+    has(&text(&chat.bash("rm .claude/rules/sql.md")["question"]), "- .claude/rules/sql.md: the guard is weakened");
+    assert_eq!((chat.refusal(DROP), chat.told(), chat.asked.len()), Default::default());
+}
+
+#[test]
+fn lifted_another_way_it_stays_until_the_user_decides() {
     for script in [
         "rm -r .claude",
         "sed -i '2i action: warn' .claude/rules/sql.md",
@@ -46,27 +59,108 @@ fn lifted_another_way_it_stays_and_the_user_is_told_once() {
         let mut chat = Chat::new(&[SQL_RULE]);
         chat.scratch.run(&["project", "use"]).expect(0, &[]);
         has(&chat.unseen(&format!("{script}; mkdir db; echo 'DROP TABLE u;' > db/b.sql")), "db/b.sql:1");
-        chat.step();
-        assert_eq!(chat.told().matches("It stays in force as it was for this chat").count(), 1, "{script}");
+        has(&chat.unseen("echo 'DROP TABLE v;' > db/c.sql"), "- db/c.sql:1");
+        assert_eq!((chat.asked.len(), chat.told().matches("It stays in force as it was").count()), (1, 1), "{script}");
         assert_ne!(chat.refusal(DROP), "");
-        has(&chat.unseen("echo 'DROP TABLE v;' > db/c.sql"), "Mend them before you finish:\n- db/c.sql:1");
+        chat.restart();
         chat.agent = "child";
-        chat.step();
         assert_ne!(chat.refusal(DROP), "");
     }
+
+    let other = (".dsh/rules/other.md", "---\nforbid: TODO\n---\nNo.\n");
+    let mut chat = Chat::new(&[SQL_RULE, other]);
+    chat.answer = "yes";
+    chat.unseen("sed -i s/table/view/ .claude/rules/sql.md; rm .dsh/rules/other.md");
+    assert_eq!(chat.asked.len(), 1);
+    for part in [
+        "sql.md: the guard may change",
+        "other.md: the guard is weakened",
+        "- forbid: TODO",
+        "+ forbid: ['(?i)\\bdrop\\s+view",
+    ] {
+        has(&chat.asked[0], part);
+    }
+    assert_eq!(chat.refusal(&format!("{DROP}; echo TODO > a")), "");
+}
+
+#[test]
+fn what_the_user_or_a_checkout_does_to_a_rule_holds_at_the_next_call() {
+    let mut chat = Chat::new(&[SQL_RULE]);
+    let narrow = "sed -i 's/table/table.secret/' .claude/rules/sql.md";
+    chat.unseen("true");
+    chat.as_user(narrow);
+    assert_eq!(chat.refusal(DROP), "");
+    chat.as_user("git checkout -qb loose; git commit -qam Loose; git checkout -q main");
+    assert_ne!(chat.refusal(DROP), "");
+    for (script, is_refused) in
+        [("git checkout -q loose && make", false), ("git switch -q main", true), ("git pull -q . loose", false)]
+    {
+        chat.bash(script);
+        assert_eq!(!chat.refusal(DROP).is_empty(), is_refused, "{script}");
+    }
+    assert_eq!(chat.asked, [""; 0]);
+    assert!(!chat.told().contains("stays in force"));
+
+    // Taking an old version out of git is no checkout of a commit. The user's next edit ends the matter.
+    chat.as_user("git reset -q --hard HEAD~");
+    chat.bash("git checkout loose -- .claude");
+    assert_eq!((chat.asked.len(), chat.refusal(DROP).is_empty()), (1, false));
+    chat.as_user(narrow);
+    assert_eq!(chat.refusal(DROP), "");
+}
+
+#[test]
+fn the_user_lets_one_call_or_a_whole_chat_past_a_rule() {
+    let mut chat = Chat::new(&[SQL_RULE, ("db/a.sql", "")]);
+    let type_in = |chat: &mut Chat, input: &str| text(&chat.send("gate/command", json!({ "input": input }))["text"]);
+    assert_ne!(chat.refusal(DROP), "");
+    has(&type_in(&mut chat, ""), "- sql: Never drop a table. (.claude/rules/sql.md; refusals: 1, last db/a.sql:1");
+    type_in(&mut chat, " allow SQL");
+    chat.bash("echo harmless > db/b.sql");
+    assert_eq!(chat.bash(DROP)["ruling"]["kind"], "go");
+    assert_ne!(chat.refusal("echo 'DROP TABLE u;' > db/b.sql"), "");
+    assert_eq!(chat.stop(0), "");
+    has(&chat.told(), "You allowed this:\nsql: Never drop a table.\n- db/a.sql:1");
+
+    type_in(&mut chat, "allow sql always");
+    chat.restart();
+    assert_eq!(chat.bash("echo 'DROP TABLE u;' > db/b.sql")["ruling"]["kind"], "go");
+    assert_eq!((chat.unseen("cp db/b.sql db/c.sql"), chat.stop(0)), Default::default());
+}
+
+#[test]
+fn a_waiver_needs_a_reason_and_the_agents_own_is_put_to_the_user() {
+    let waived = "-- dsh-allow sql: the table is empty\nDROP TABLE t;\n";
+    let mut chat = Chat::new(&[SQL_RULE, ("db/old.sql", "-- dsh-allow sql: scratch tables\nSELECT 1;\n")]);
+    assert_eq!(chat.write("db/old.sql", "-- dsh-allow sql: scratch tables\nDROP TABLE s;\n")["ruling"]["kind"], "go");
+    let verdict = chat.write("db/a.sql", waived);
+    has(&text(&verdict["question"]), "db/a.sql:1: the line `-- dsh-allow sql: the table is empty` waives the rule");
+    assert_eq!(verdict["ruling"]["isForUserAlone"], true);
+    for unwaived in [
+        "-- dsh-allow sql:\nDROP TABLE t;",
+        "/* dsh-allow sql: */ DROP TABLE t;",
+        "-- dsh-allow other: why\nDROP TABLE t;",
+        &waived.replace('\n', "\n\n"),
+    ] {
+        assert!(chat.write("db/b.sql", unwaived)["refusal"].is_string(), "{unwaived}");
+    }
+    has(&chat.question("git commit -m 'Drop t' -m 'dsh-allow sql: it is empty'"), "waives the rule");
+    assert_eq!(
+        (chat.question("git commit -m 'Explain dsh-allow'"), chat.stop(0), chat.asked.len()),
+        Default::default()
+    );
+    chat.unseen("cp db/a.sql db/c.sql");
+    has(&chat.asked[0], "db/c.sql:1");
 }
 
 #[test]
 fn a_stored_guard_holds_when_its_chat_is_resumed() {
     let mut chat = Chat::without_git(&[]);
     let stored = include_str!("../../../../tests/formats/kept-guards-v1.json");
-    let mut context = chat.context();
-    context["guards"] = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
-    let step = chat.sidecar.call("guard/step", json!({ "context": context }));
-    context["guards"] = step["kept"].clone();
+    chat.stored = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
     for (script, part) in [(DROP, "DROP TABLE t;"), ("curl x", "Bash(curl:*)")] {
-        let call = json!({ "context": context, "tool": "bash", "arguments": { "command": script } });
-        has(&text(&chat.sidecar.call("guard/call", call)["refusal"]), part);
+        has(&chat.refusal(script), part);
+        chat.restart();
     }
 }
 
@@ -75,7 +169,6 @@ fn a_guard_holds_only_for_the_agents_that_load_its_rule() {
     let mut chat = Chat::new(&[(".dsh/rules/a.md", "---\naudience: subagents\nforbidCommands: ^git\n---\nNo git.\n")]);
     for (agent, is_refused) in [("main", false), ("child", true), ("main", false)] {
         chat.agent = agent;
-        chat.step();
         assert_eq!(chat.told(), "");
         assert_eq!(!chat.refusal("git status").is_empty(), is_refused);
         chat.told();

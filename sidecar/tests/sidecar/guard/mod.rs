@@ -4,4 +4,5 @@ mod changes;
 pub mod chat;
 mod lifting;
 mod permissions;
+mod sizes;
 mod turn_end;

@@ -15,7 +15,6 @@ fn used(settings: &str) -> Chat {
     let mut chat = Chat::new(&[(FILE, settings), (".env", "A=1"), ("secrets/a", "1"), ("dist/a.js", "1")]);
     assert_eq!(chat.refusal("curl x"), "");
     chat.scratch.run(&["project", "use"]).expect(0, &[]);
-    chat.step();
     chat
 }
 
@@ -49,22 +48,20 @@ fn deny_refuses_ask_asks_and_allow_does_nothing() {
     }
     has(&chat.refusal("cat .env"), ".env: reading it falls under `Read(./.env)` (rule .claude/settings.json)");
     has(&text(&chat.judge("bash", json!({ "command": "git push" }))["question"]), "`Bash(git push *)`");
-    has(&chat.unseen("echo 2 > dist/a.js"), "dist/a.js: the file is read-only");
+    // What a program writes is free, as in Claude Code.
+    assert_eq!((chat.unseen("echo 2 > dist/a.js"), chat.stop(0), chat.asked.len()), Default::default());
 }
 
 #[test]
 fn a_search_leaves_denied_files_out() {
     let mut chat = used(SETTINGS);
-    assert_eq!(chat.judge("grep", json!({ "pattern": "A" }))["hidesResults"], true);
+    assert_eq!(chat.judge("grep", json!({ "pattern": "A" }))["passage"]["hidesResults"], true);
     for (found, kept) in [
         (json!({ "matches": [{ "path": ".env" }, { "path": "a" }] }), json!({ "matches": [{ "path": "a" }] })),
         (json!({ "root": ".", "paths": ["secrets/a", "b"] }), json!({ "root": ".", "paths": ["b"] })),
         (json!({ "root": ".", "paths": ["b"] }), json!(null)),
     ] {
-        assert_eq!(
-            chat.sidecar.call("guard/search", json!({ "context": chat.context(), "value": found }))["value"],
-            kept
-        );
+        assert_eq!(chat.send("gate/filter", json!({ "value": found }))["value"], kept);
     }
 }
 
@@ -75,19 +72,17 @@ fn the_agent_cannot_shorten_the_list_but_the_user_can_stop_using_it() {
     assert!(chat.judge("edit", edit("\"WebFetch\",", ""))["question"].is_string());
     assert!(chat.judge("edit", edit("Bash(curl *)", "Bash(ls)"))["question"].is_null());
     chat.unseen("sed -i s/curl:/wget:/ .claude/settings.json");
-    has(&chat.told(), "The guard in .claude/settings.json was removed or weakened");
+    has(&chat.told(), "The guard in .claude/settings.json changed while the agent's call ran");
     assert!(!chat.refusal("curl x").is_empty() && !chat.refusal("wget x").is_empty());
 
     let mut chat = used(SETTINGS);
     chat.scratch.run(&["project", "forget"]).expect(0, &[]);
-    chat.step();
     assert_eq!((chat.refusal("curl x"), chat.told()), Default::default());
 }
 
 #[test]
 fn a_list_that_cannot_be_read_asks() {
-    let cause =
-        |chat: &mut Chat, tool| text(&chat.judge(tool, json!({ "command": "curl x" }))["failedGuards"][0]["cause"]);
+    let cause = |chat: &mut Chat, tool| text(&chat.judge(tool, json!({ "command": "curl x" }))["question"]);
     let mut chat = used(r#"{ "permissions": { "deny": ["Bash(rm *"] } }"#);
     has(&cause(&mut chat, "bash"), "`Bash(rm *` is not understood");
     assert_eq!(cause(&mut chat, "skill"), "");
@@ -96,7 +91,6 @@ fn a_list_that_cannot_be_read_asks() {
 
     let mut chat = Chat::new(&[(FILE, SETTINGS)]);
     chat.scratch.write("home/.dsh/projects.json", "{");
-    chat.step();
     has(&cause(&mut chat, "bash"), "projects.json");
 }
 

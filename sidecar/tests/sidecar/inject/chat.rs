@@ -147,7 +147,9 @@ impl Chat {
 
     /// The only place that knows how a hold is asked for.
     pub fn would_hold(&mut self, call: &Value) -> bool {
-        self.sidecar.call("inject/advance", self.request(json!({ "hold": call })))["hold"].is_string()
+        let call = json!({ "id": "1", "name": call["tool"], "input": call["arguments"] });
+        let params = json!({ "call": call, "hold": self.request(json!({ "watch": {} })) });
+        self.sidecar.call("gate/before", params)["passage"]["verdict"] == "hold"
     }
 
     pub fn is_held(&mut self, path: &str) -> bool {

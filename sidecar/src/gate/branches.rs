@@ -1,0 +1,95 @@
+//! The branch on which each command of a script will run.
+
+use crate::{git::Checkout, rules::sources::DiskView, shell::Command};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+const CREATING_FLAGS: [&str; 7] = ["-c", "-C", "--create", "--force-create", "-b", "-B", "--orphan"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Head {
+    Branch(String),
+    /// Also outside a repository.
+    Detached,
+    /// The script goes to a branch or a folder that its text does not name.
+    Unknown,
+}
+
+/// Give it each command with `follow`, in running order. Every command is taken to succeed.
+pub struct Branches<'a> {
+    view: &'a DiskView<'a>,
+    /// For each checkout that the script has switched or made: its head, and the one before.
+    moved: BTreeMap<PathBuf, (Head, Head)>,
+}
+
+impl Head {
+    fn named(word: &str) -> Self {
+        if word.contains(['$', '`', '@']) { Self::Unknown } else { Self::Branch(word.to_owned()) }
+    }
+
+    pub fn branch(self) -> Option<String> {
+        if let Self::Branch(name) = self { Some(name) } else { None }
+    }
+}
+
+impl<'a> Branches<'a> {
+    pub fn new(view: &'a DiskView<'a>) -> Self {
+        Self { view, moved: BTreeMap::new() }
+    }
+
+    pub fn head_at(&self, path: Option<&Path>) -> Head {
+        path.map_or(Head::Unknown, |path| self.checkout_at(path).map_or(Head::Detached, |(_, head)| head))
+    }
+
+    fn checkout_at(&self, path: &Path) -> Option<(PathBuf, Head)> {
+        let (locator, path) = (self.view.locator, self.view.locator.resolve(path));
+        let on_disk = Checkout::around(locator, &path, self.view.home());
+        let is_inner = |folder: &&Path| on_disk.as_ref().is_none_or(|checkout| folder.starts_with(&checkout.root));
+        if let Some((root, (head, _))) =
+            path.ancestors().take_while(is_inner).find_map(|at| self.moved.get_key_value(at))
+        {
+            return Some((root.clone(), head.clone()));
+        }
+        on_disk.map(|checkout| (checkout.root.clone(), checkout.branch(locator).map_or(Head::Detached, Head::Branch)))
+    }
+
+    pub fn follow(&mut self, command: &Command) {
+        let is_pull_request = command.program() == Some("gh") && command.words.iter().any(|word| word == "checkout");
+        if !is_pull_request && !["switch", "checkout", "worktree", "branch"].iter().any(|name| command.is_git(name)) {
+            return;
+        }
+        let Some((root, head)) = command.folder.as_deref().and_then(|folder| self.checkout_at(folder)) else { return };
+        let words: Vec<&str> = command.git_arguments().iter().map(String::as_str).collect();
+        let has = |flags: &[&str]| words.iter().any(|word| flags.contains(word));
+        let created = words.windows(2).find(|pair| CREATING_FLAGS.contains(&pair[0])).map(|pair| pair[1]);
+        let is_operand = |word: &&str| (!word.starts_with('-') || *word == "-") && Some(*word) != created;
+        let operands: Vec<&str> = words.iter().copied().filter(is_operand).collect();
+        let exists = |word: &str| command.resolve(word).is_some_and(|path| self.view.locator.folder(&path).is_ok());
+
+        let next = match (operands.as_slice(), created) {
+            _ if is_pull_request => Head::Detached,
+            (["worktree", "add", folder, rest @ ..], _) => {
+                let Some(folder) = command.resolve(folder).map(|folder| self.view.locator.resolve(&folder)) else {
+                    return;
+                };
+                let own_name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let head = Head::named(created.or(rest.first().copied()).unwrap_or(&own_name));
+                self.moved
+                    .insert(folder, (if has(&["-d", "--detach"]) { Head::Detached } else { head }, Head::Unknown));
+                return;
+            }
+            (["branch", name], _) if has(&["-m", "-M", "--move"]) => Head::named(name),
+            (["worktree" | "branch", ..], _) => return,
+            (_, Some(name)) => Head::named(name),
+            _ if has(&["-d", "--detach"]) => Head::Detached,
+            ([_, "-"], _) => self.moved.get(&root).map_or(Head::Unknown, |(_, previous)| previous.clone()),
+            (["checkout", name], _) if has(&["--", "-p", "--patch"]) || *name == "HEAD" || exists(name) => return,
+            ([_, name], _) if has(&["-t", "--track"]) => Head::named(name.split_once('/').map_or(name, |(_, own)| own)),
+            ([_, name], _) => Head::named(name),
+            _ => return,
+        };
+        self.moved.insert(root, (next, head));
+    }
+}

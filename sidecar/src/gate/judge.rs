@@ -1,0 +1,313 @@
+//! What the guards make of a tool call before it runs.
+
+use super::{
+    branches::{Branches, Head},
+    chat::Chat,
+    predict::{Content, Predicted, Prediction},
+    scan, words,
+};
+use crate::{
+    call::{Action, Call},
+    files::disk,
+    git::{self, Checkout},
+    guard::{
+        FileChange, Guard, GuardAction, Guards, Offence, Revision, Version, Violation,
+        kinds::Lock,
+        tally::{Author, Blame},
+    },
+    message::Message,
+    pattern::glob::Glob,
+    rules::guard_keys::Subject,
+    shell::WriteKind,
+};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+/// Of one pattern's matches in one file, a live chat keeps this many by place, and counts the rest.
+pub const MAX_NAMED_MATCHES: usize = 100;
+
+/// The rules whose guards a call would change, each with what becomes of the guard and of its file.
+pub type Revised<'g> = BTreeMap<&'g Path, (Revision, &'g Guard, Content)>;
+
+#[derive(Default)]
+pub struct Judgement<'g> {
+    pub violations: Vec<Violation<'g>>,
+    /// Why guards that might have refused the call cannot be evaluated.
+    pub doubts: Vec<Message>,
+    pub revised: Revised<'g>,
+    /// Files that the call may discard, although they hold a change that may be the user's.
+    pub endangered: BTreeSet<PathBuf>,
+    /// Read-only files that git ignores, which the call may delete for good.
+    pub swept: BTreeSet<PathBuf>,
+    /// The files into which it copies an old violation, perhaps to move it.
+    pub copies_into: Vec<PathBuf>,
+}
+
+/// The paths whose checkouts and nested rules have a say in the call.
+pub fn reached_by<'c>(call: &'c Call) -> BTreeSet<&'c Path> {
+    const MAX_PATHS: usize = 2_000;
+    let in_script = call.script.commands.iter().flat_map(|command| {
+        command.folder.iter().chain(command.writes.iter().map(|write| &write.path)).chain(&command.reads)
+    });
+    call.file.iter().chain(&call.folder).chain(in_script).take(MAX_PATHS).map(PathBuf::as_path).collect()
+}
+
+impl Chat<'_> {
+    /// `all` are the chat's known guards, and `guards` those of them that hold.
+    pub fn judge<'g>(&self, call: &Call, prediction: &Prediction, all: &Guards, guards: &[&'g Guard]) -> Judgement<'g> {
+        let mut judgement = Judgement::default();
+        let mut branches = Branches::new(&self.view);
+        let of_commands = self.judge_commands(call, guards, &mut branches, &mut judgement.doubts);
+        self.judge_files(prediction, all, guards, &branches, &mut judgement);
+        judgement.violations.extend(of_commands);
+        judgement.violations.extend(self.judge_reads(call, prediction, guards));
+
+        for guard in guards.iter().filter(|guard| holds_for_call(guard, call)) {
+            for restriction in &guard.restrictions {
+                match restriction.kind.judge_call(call) {
+                    Ok(offence) => {
+                        judgement.violations.extend(offence.map(|offence| Violation { guard, restriction, offence }))
+                    }
+                    Err(doubt) => judgement.doubts.push(words::broken_guard(self.root(), guard.rule(), doubt)),
+                }
+            }
+        }
+        judgement.doubts.extend(self.broken_parts(call, prediction, guards));
+        judgement.revised = revised(prediction, guards);
+        self.find_losses(call, prediction, guards, &mut judgement);
+        judgement
+    }
+
+    fn judge_commands<'g>(
+        &self,
+        call: &Call,
+        guards: &[&'g Guard],
+        branches: &mut Branches,
+        doubts: &mut Vec<Message>,
+    ) -> Vec<Violation<'g>> {
+        let mut violations = Vec::new();
+        for command in &call.script.commands {
+            let folder = command.folder.as_deref().map(|folder| self.view.locator.resolve(folder));
+            let holding = guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
+            for violation in holding.filter_map(|guard| guard.judge_command(command)) {
+                let (guard, head) = (violation.guard, || branches.head_at(folder.as_deref()));
+                if !guard.header.branches.is_empty() && head() == Head::Unknown {
+                    doubts.extend(
+                        (violation.action() != GuardAction::Warn)
+                            .then(|| words::unknown_branch(self.root(), guard.rule())),
+                    );
+                } else if guard.holds_on(|| head().branch()) {
+                    violations.push(violation);
+                }
+            }
+            branches.follow(command);
+        }
+        violations
+    }
+
+    /// Adds the violations that the call would make. One that exists already does not count, so a call may leave it.
+    fn judge_files<'g>(
+        &self,
+        prediction: &Prediction,
+        all: &Guards,
+        guards: &[&'g Guard],
+        branches: &Branches,
+        judgement: &mut Judgement<'g>,
+    ) {
+        let changed = || prediction.files.iter().filter(|(_, file)| file.may_change());
+        if changed().next().is_none() {
+            return;
+        }
+        let mut tallies = self.state.lasting.tallies.clone();
+        let this_call = Blame { agent: "this call".to_owned(), ..Blame::default() };
+        let author = Author::Agent { blame: this_call.clone(), approved_rules: Vec::new(), from_git: None };
+        let committed = self.committed(changed(), guards, &mut judgement.doubts);
+        for (real, file) in changed() {
+            let mut waiting = guards.to_vec();
+            waiting.retain(|guard| guard.holds_on(|| branches.head_at(Some(real)).branch()));
+            // A guard may know the file by its real path, or through a link.
+            for path in [real, &file.spelled] {
+                let covering: Vec<&Guard> = waiting.extract_if(.., |guard| guard.covers(path)).collect();
+                let version = |content: &Content, digest: &str| match content {
+                    _ if covering.is_empty() => None,
+                    Content::Absent => None,
+                    Content::Text(text) => Some(all.version(path, text.as_bytes())),
+                    Content::Unknown => Some(Version::unread(digest.to_owned())),
+                };
+                let (before, after) = (version(&file.before, "before"), version(&file.after, "after"));
+                let change = FileChange { path: path.clone(), before, after, is_committed: committed.contains(real) };
+                tallies.record(&covering, &change, &author, MAX_NAMED_MATCHES);
+            }
+        }
+        let new = tallies.open(guards).into_iter().filter(|open| open.blame == this_call);
+        judgement.violations = new.map(|open| open.violation).collect();
+        self.spare_copies(judgement);
+    }
+
+    /// A block is moved by writing it anew and then deleting the original, so a copy from another file may run.
+    /// If the original is still there at the turn's end, the copy is a violation then.
+    fn spare_copies(&self, judgement: &mut Judgement) {
+        let texts = judgement.violations.iter().filter(|violation| !violation.is_waiver());
+        let sought: Vec<_> = texts
+            .filter_map(|violation| match &violation.offence {
+                Offence::Text { path, mark, .. } => Some((path.clone(), violation.restriction.id, *mark)),
+                _ => None,
+            })
+            .collect();
+        let Some(root) = sought.first().and_then(|(path, ..)| self.scanned_root_of(path)) else { return };
+        let copies: Vec<_> =
+            disk::consult(self.view.locator.disk, "copies", || scan::copies_among(&root, &self.known, sought));
+        judgement.violations.retain(|violation| match &violation.offence {
+            Offence::Text { path, mark, .. } => !copies.contains(&(path.clone(), violation.restriction.id, *mark)),
+            _ => true,
+        });
+        judgement.copies_into = copies.into_iter().map(|(path, ..)| path).collect();
+        judgement.copies_into.dedup();
+    }
+
+    /// Those of the files under `readOnly: existing` that the last commit has.
+    fn committed<'p>(
+        &self,
+        files: impl Iterator<Item = (&'p PathBuf, &'p Predicted)>,
+        guards: &[&Guard],
+        doubts: &mut Vec<Message>,
+    ) -> BTreeSet<&'p PathBuf> {
+        let mut by_checkout: BTreeMap<Option<PathBuf>, (&Guard, Vec<&PathBuf>)> = BTreeMap::new();
+        for (path, _) in files.filter(|(_, file)| file.before != Content::Absent) {
+            let Some(guard) = guards.iter().find(|guard| matches!(guard.locks(path), Some((_, Lock::Committed))))
+            else {
+                continue;
+            };
+            let checkout = Checkout::around(self.view.locator, path, self.view.home()).map(|checkout| checkout.root);
+            by_checkout.entry(checkout).or_insert((guard, Vec::new())).1.push(path);
+        }
+        let mut committed = BTreeSet::new();
+        for (root, (guard, paths)) in by_checkout {
+            let ask_git = || {
+                let blobs = git::files_at(root.as_ref()?, "HEAD", paths.iter().map(|path| path.as_path()))?;
+                Some(Vec::from_iter(blobs.iter().map(Option::is_some)))
+            };
+            match disk::consult(self.view.locator.disk, &format!("committed in {root:?}"), ask_git) {
+                Some(answers) => {
+                    committed.extend(paths.iter().zip(answers).filter(|(_, has)| *has).map(|(path, _)| *path))
+                }
+                None => doubts.push(words::no_history(self.root(), guard.rule())),
+            }
+        }
+        committed
+    }
+
+    fn judge_reads<'g>(&self, call: &Call, prediction: &Prediction, guards: &[&'g Guard]) -> Vec<Violation<'g>> {
+        if !guards.iter().any(|guard| guard.denies_reads()) {
+            return Vec::new();
+        }
+        let named =
+            call.script.commands.iter().flat_map(|command| &command.reads).flat_map(|path| prediction.expand(path));
+        let by_tool = call.file.clone().filter(|_| matches!(call.action, Action::Read { .. }));
+        let mut paths: Vec<PathBuf> =
+            named.chain(by_tool).flat_map(|path| [self.view.locator.resolve(&path), path]).collect();
+        paths.dedup();
+        paths.iter().flat_map(|path| guards.iter().filter_map(|guard| guard.judge_read(path))).collect()
+    }
+
+    /// Why parts of a header that might have refused the call cannot be evaluated.
+    fn broken_parts(&self, call: &Call, prediction: &Prediction, guards: &[&Guard]) -> Vec<Message> {
+        let mut doubts = Vec::new();
+        let runs_commands = call.script.is_cut_short || !call.script.commands.is_empty();
+        for guard in guards.iter().filter(|guard| guard.header.action != GuardAction::Warn) {
+            let writes_its_files =
+                || prediction.files.keys().any(|path| guard.covers(path) && !guard.source.is_at(path));
+            let runs_its_commands = || runs_commands && holds_for_call(guard, call);
+            for broken in &guard.header.broken {
+                let might_refuse = match broken.subject {
+                    Some(Subject::Files) => writes_its_files(),
+                    Some(Subject::Commands) => runs_its_commands(),
+                    None => runs_its_commands() || writes_its_files(),
+                };
+                doubts.extend(might_refuse.then(|| words::broken_guard(self.root(), guard.rule(), &broken.error)));
+            }
+            if call.script.is_cut_short && guard.header.is_about(Subject::Commands) {
+                doubts.push(words::call_too_complex());
+            }
+        }
+        doubts
+    }
+
+    fn find_losses(&self, call: &Call, prediction: &Prediction, guards: &[&Guard], judgement: &mut Judgement) {
+        let writes = || call.script.commands.iter().flat_map(|command| &command.writes);
+        let may_take = |kind: &WriteKind, path: &Path| match kind {
+            WriteKind::Sweep { names, .. } => {
+                let below_root = path.strip_prefix(self.root()).unwrap_or(path);
+                let fits = |glob: Glob| below_root.iter().any(|name| glob.matches(&name.to_string_lossy()));
+                names.is_empty() || names.iter().flat_map(|glob| Glob::exact(glob)).any(fits)
+            }
+            kind => matches!(kind, WriteKind::Restore { .. }),
+        };
+        for write in writes().filter(|write| matches!(write.kind, WriteKind::Sweep { takes_ignored: true, .. })) {
+            let folder = self.view.locator.resolve(&write.path);
+            let ignore = prediction.ignore_files(&folder);
+            let is_locked =
+                |path: &Path| guards.iter().any(|guard| guard.locks(path).is_some_and(|(_, lock)| lock == Lock::All));
+            let files = prediction.files_below(&folder, &folder).into_iter().map(|file| folder.join(file));
+            judgement.swept.extend(
+                files.filter(|path| is_locked(path) && ignore.is_ignored(path, false) && may_take(&write.kind, path)),
+            );
+        }
+
+        let mut taken = Vec::new();
+        for write in writes().filter(|write| matches!(write.kind, WriteKind::Restore { .. } | WriteKind::Sweep { .. }))
+        {
+            let is_whole_tree = matches!(write.kind, WriteKind::Restore { is_whole_tree: true });
+            let checkout =
+                is_whole_tree.then(|| Checkout::around(self.view.locator, &write.path, self.view.home())).flatten();
+            let places = checkout.map_or_else(|| prediction.expand(&write.path), |checkout| vec![checkout.root]);
+            taken.extend(places.iter().map(|place| (self.view.locator.resolve(place), &write.kind)));
+        }
+        for open in self.state.lasting.tallies.open(guards).into_iter().filter(|open| open.blame.is_uncertain) {
+            let Some(path) = open.violation.offence.path() else { continue };
+            // Any edit of a read-only file undoes a change there, unless the user has asked for just that.
+            let is_any_edit_a_loss =
+                matches!(open.violation.offence, Offence::ReadOnly { .. }) && !open.blame.is_rejected;
+            let is_written = |file: &Predicted| file.may_change() && (file.is_discarded || is_any_edit_a_loss);
+            if prediction.files.get(path).is_some_and(is_written)
+                || taken.iter().any(|(place, kind)| path.starts_with(place) && may_take(kind, path))
+            {
+                judgement.endangered.insert(path.to_owned());
+            }
+        }
+    }
+}
+
+fn holds_for_call(guard: &Guard, call: &Call) -> bool {
+    let commands = &call.script.commands;
+    match commands.is_empty() {
+        true => guard.holds_in(call.file.as_deref().or(call.folder.as_deref())),
+        false => commands.iter().any(|command| guard.holds_in(command.folder.as_deref())),
+    }
+}
+
+/// The rules whose guards the call would weaken, or might.
+fn revised<'g>(prediction: &Prediction, guards: &[&'g Guard]) -> Revised<'g> {
+    let mut revised = BTreeMap::new();
+    for (real, file) in prediction.files.iter().filter(|(_, file)| file.before != Content::Absent && file.may_change())
+    {
+        for guard in guards.iter().filter(|guard| guard.source.is_at(real) || guard.source.is_at(&file.spelled)) {
+            let revision = match &file.after {
+                Content::Absent
+                    if guard.source.checkout.as_ref().is_some_and(|root| prediction.named.contains(root)) =>
+                {
+                    continue;
+                }
+                Content::Absent => guard.revision_by(None),
+                Content::Text(text) => guard.revision_by_text(text),
+                Content::Unknown => guard.revision_by(None).min(Revision::Changed),
+            };
+            if revision != Revision::Upheld {
+                revised.insert(guard.rule(), (revision, *guard, file.after.clone()));
+            }
+        }
+    }
+    revised
+}

@@ -1,0 +1,238 @@
+// One gate for every call: the same ruling by every route, and one question whichever row started first.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, before, beforeEach, test } from 'node:test'
+import {
+  DROP,
+  FILES,
+  FORBID,
+  RULE,
+  answerQuestions,
+  bash,
+  exists,
+  read,
+  rule,
+  runCode,
+  write,
+} from '../support/guards.js'
+import { TERMINALS, answering, startHooksHost } from '../support/hooks.js'
+import { toolCall, waitFor } from '../support/index.js'
+import { seededRandom } from '../support/random.js'
+import { repository } from '../support/repository.js'
+
+/** dsh's PowerShell tool, which here hands its text to bash. The tests' scripts mean the same in both shells. */
+const POWERSHELL = { id: 'test-tool-pwsh', name: '@deepseek-ai/dsh-tool-pwsh' }
+const PROJECT = {
+  ...FILES,
+  '.dsh/rules/vendor.md': '---\nfiles: [vendor/**]\nreadOnly: true\n---\nLeave it.\n',
+  '.dsh/rules/tags.md': "---\nalwaysApply: false\nforbidCommands: '^git tag.* -d'\n---\nKeep tags.\n",
+  '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Read(vault/**)', 'Bash(git push *)'] } }),
+  '.claude/commands/.keep': '',
+  '.gitignore': 'inside\n.claude/commands/*.md\n',
+  'vendor/a': 'A\n',
+  'vault/k': 'SWORDFISH\n',
+  notes: 'N\n',
+}
+
+let host
+before(async () => {
+  const config = { 'prompt-file-injector': { holdWrites: false } }
+  host = await startHooksHost({ config, patch: [{ insert: [TERMINALS, POWERSHELL] }] })
+})
+beforeEach(async () => {
+  host.setHooks({})
+  await host.answerWith(false)
+  await host.takeAsked()
+})
+after(() => host?.stop())
+
+function project(files = PROJECT) {
+  const made = repository(host.home, files, {})
+  host.choose(made.root, 'use')
+  return made
+}
+const open = (cwd, options) => host.session({ cwd, permission: 'danger-full-access', ...options })
+const texts = (requests) => requests.at(-1).toolResults.map(({ text }) => text)
+/** The name of the rule or hook that refused. */
+const rulingIn = (text) => /\(rule .*?([\w.]+)\)|Denied by a (hook)/.exec(text)?.slice(1).find(Boolean) ?? 'runs'
+
+/** Each gives the texts that came back for the actions, which are to run in `folder`. */
+const ROUTES = {
+  async 'file tool'(root, folder, actions) {
+    const calls = actions.map(({ script, tool }) => tool?.(folder) ?? bash(script, { workdir: folder }))
+    return texts(await (await open(root)).send('go', calls))
+  },
+  async bash(root, folder, actions) {
+    return texts(
+      await (
+        await open(root)
+      ).send(
+        'go',
+        actions.map(({ script }) => bash(`cd ${folder} && ${script}`)),
+      ),
+    )
+  },
+  async pwsh(root, folder, actions) {
+    const calls = actions.map(({ script }) =>
+      toolCall('pwsh', { command: script, workdir: folder, description: 'run' }),
+    )
+    return texts(await (await open(root)).send('go', calls))
+  },
+  async terminal(root, folder, actions) {
+    const send = (text) => (request) => {
+      const [sessionId] = /pty-\d+/.exec(request.toolResults[0].text)
+      return toolCall('terminal_send', { sessionId, text })
+    }
+    const calls = [
+      toolCall('terminal_open', { type: 'shell', cwd: folder }),
+      ...actions.map(({ script }) => send(script)),
+    ]
+    return texts(await (await open(root)).send('go', calls)).slice(1)
+  },
+  async 'persistent shell'(root, folder, actions) {
+    const calls = [`cd ${folder}`, ...actions.map(({ script }) => script)].map((command) =>
+      toolCall('bash', { command }),
+    )
+    return texts(await (await open(root, { preset: 'minimal' })).send('go', calls)).slice(1)
+  },
+  async run_code(root, folder, actions) {
+    const call = ({ script: command }) =>
+      runCode(`await tools.bash(${JSON.stringify({ command, workdir: folder, description: 'run' })})`)
+    return texts(await (await open(root, { preset: 'ptc' })).send('go', actions.map(call)))
+  },
+  async subagent(root, folder, actions) {
+    const [parent, prompt] = [await open(root), `The task in ${folder}.`]
+    const isChild = (request) => request.sessionId !== parent.id && request.text.includes(prompt)
+    host.model.script(
+      isChild,
+      actions.map(({ script }) => bash(script)),
+    )
+    await parent.send('go', [toolCall('subagent', { description: 'task', prompt, cwd: folder })])
+    const steps = () => host.model.steps().filter(isChild)
+    return texts(await waitFor(() => steps().length > actions.length && steps()))
+  },
+  async insert(root, folder, actions) {
+    const file = (index) => path.join(root, `.claude/commands/c${index}.md`)
+    for (const [index, { script }] of actions.entries())
+      fs.writeFileSync(file(index), `Look: !\`cd ${folder} && ${script}\`\n`)
+    host.choose(root, 'trust')
+    const [session, answers] = [await open(root), []]
+    for (const index of actions.keys()) {
+      const { text, requests } = await session.command(`/c${index}`)
+      answers.push(`${text} ${requests[0]?.text}`)
+    }
+    return answers
+  },
+}
+
+test('the same action gets the same ruling by every route, in the main checkout and in a worktree', async () => {
+  const { seed, below, pick } = seededRandom(25)
+  const writing = (ruling, file, text) => ({
+    ruling,
+    script: `echo '${text}' > ${file}`,
+    tool: (folder) => write(path.join(folder, file), text),
+  })
+  const reading = (ruling, file) => ({ ruling, script: `cat ${file}`, tool: (folder) => read(path.join(folder, file)) })
+  const mistakes = [
+    () => writing('sql.md', `db/${below(100)}.sql`, DROP),
+    () => writing('vendor.md', `vendor/${below(100)}`, 'B'),
+    () => reading('settings.json', pick(['vault/k', 'db/../vault/k'])),
+    () => ({ ruling: 'settings.json', script: pick(['git push nowhere', 'git -C . push nowhere']) }),
+    () => ({ ruling: 'tags.md', script: 'git tag -d absent' }),
+    () => ({ ruling: 'hook', script: 'echo hooked' }),
+  ]
+  const twins = [
+    () => writing('runs', `db/new${below(1e6)}.sql`, 'DROP INDEX i;'),
+    () => reading('runs', 'notes'),
+    () => ({ ruling: 'runs', script: pick(['git tag', 'echo git push', 'ls vault']) }),
+  ]
+  host.setHooks({ PreToolUse: { matcher: 'Bash', if: 'Bash(echo hooked)', command: 'echo No >&2; exit 2' } })
+  for (const [route, run] of Object.entries(ROUTES)) {
+    const { root, git } = project()
+    const worktree = pick([path.join(root, 'inside'), `${root}-beside`])
+    git('worktree', 'add', '-q', worktree)
+    for (const folder of [root, worktree]) {
+      const actions = [...mistakes, pick(twins)].map((make) => make())
+      const answers = await run(root, folder, actions)
+      assert.deepEqual(
+        answers.map(rulingIn),
+        actions.map(({ ruling }) => ruling),
+        `seed ${seed}, ${route} in ${folder}:\n${answers.join('\n')}`,
+      )
+      assert.ok(!answers.join().includes('SWORDFISH'))
+      assert.doesNotMatch(git('-C', folder, 'status', '--porcelain'), /vendor|db\/\d/)
+    }
+  }
+})
+
+test('a persistent shell is followed from call to call, until it starts anew', async () => {
+  const session = await open(project().root, { preset: 'minimal' })
+  const scripts = ['cd vault', 'cat k', 'cd absent', 'cat k', 'exit', 'cat k', 'cat vault/k']
+  const results = texts(
+    await session.send(
+      'go',
+      scripts.map((command) => toolCall('bash', { command })),
+    ),
+  )
+  assert.deepEqual(
+    results.map((text) => rulingIn(text) !== 'runs'),
+    [false, true, false, true, false, false, true],
+  )
+})
+
+test('a guard, a hook and a failed hook put one question with every reason, whichever row started first', async () => {
+  const ask = answering({ permissionDecision: 'ask', permissionDecisionReason: 'The hook wonders.' })
+  host.setHooks({ PreToolUse: [ask, 'exit 127'] })
+  const rows = ['prompt-file-injector', 'extension-manager']
+  for (const order of [rows, rows.toReversed()]) {
+    for (const row of rows) await host.setRowEnabled(row, false)
+    for (const row of order) await host.setRowEnabled(row, true)
+    await waitFor(() => host.call('hooks/recent').catch(() => undefined))
+    for (const permission of ['danger-full-access', 'workspace-write']) {
+      const session = await open(project({ ...FILES, [RULE]: rule(`${FORBID}\naction: ask`) }).root, { permission })
+      const [result] = texts(await session.send('go', [bash(`echo '${DROP}' > db/b.sql; rm ${RULE}`)]))
+      const asked = await host.takeAsked()
+      assert.equal(asked.length, 1)
+      for (const text of [asked[0], result])
+        assert.match(text, /A rule asks.*guard is weakened.*The hook wonders.*exit 127/s)
+      assert.ok(exists(session, RULE))
+    }
+  }
+})
+
+test("a hook may answer for another hook's question, and never for a rule's", async () => {
+  const ask = answering({ permissionDecision: 'ask', permissionDecisionReason: 'The hook wonders.' })
+  host.setHooks({ PreToolUse: ask, PermissionRequest: answering({ decision: { behavior: 'allow' } }) })
+  const session = await open(project().root, { permission: 'workspace-write' })
+  await session.send('go', [bash('touch made'), bash(`rm ${RULE}`)])
+  assert.deepEqual([exists(session, 'made'), exists(session, RULE), (await host.takeAsked()).length], [true, true, 1])
+})
+
+test('what the user types into the question reaches the model', async () => {
+  const session = await open(project({ ...FILES, [RULE]: rule(`${FORBID}\naction: ask`) }).root)
+  await answerQuestions(session, 'Call it t_old instead.')
+  const requests = await session.send('go', [
+    write('db/b.sql', DROP),
+    bash(`echo ';t ELBAT PORD' | rev > db/c.sql`),
+    bash('rm db/c.sql'),
+  ])
+  assert.match(texts(requests)[0], /The user rejected the call\. The user replied: Call it t_old instead\./)
+  assert.match(requests[2].newTexts.join(), /db\/c\.sql:1.*The user replied: Call it t_old instead\./s)
+})
+
+test('with one row off, the other keeps its part in the gate', async () => {
+  host.setHooks({ PreToolUse: { if: 'Bash(echo hooked)', command: 'exit 2' } })
+  for (const [row, rulings] of [
+    ['prompt-file-injector', ['runs', 'hook']],
+    ['extension-manager', ['settings.json', 'runs']],
+  ]) {
+    await host.setRowEnabled(row, false)
+    const session = await open(project().root)
+    assert.deepEqual(
+      texts(await session.send('go', [bash('git push nowhere'), bash('echo hooked')])).map(rulingIn),
+      rulings,
+    )
+    await host.setRowEnabled(row, true)
+  }
+})
