@@ -116,9 +116,6 @@ export type InjectAsk =
       }
     }
   | {
-      hold: ObservedCall
-    }
-  | {
       watch: {}
     }
 export type InjectFrame = 'everyRound' | 'whenNeeded' | 'reminder'
@@ -328,79 +325,9 @@ export type SetupTool =
     )
   | 'agents'
 export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described'
-/**
- * From the mildest to the strictest.
- */
-export type GuardAction = 'warn' | 'ask' | 'block'
-export type CommitLanguageSetting = 'en' | 'zh' | 'follow-ui'
-export type CommitAnswer =
-  | {
-      kind: 'answered'
-      selected: string[]
-      custom?: string | null
-    }
-  | {
-      kind: 'dismissed'
-    }
-  | {
-      kind: 'withdrawn'
-    }
-  | {
-      kind: 'unavailable'
-      cause?: string | null
-    }
-export type CommitFileKind = 'added' | 'deleted' | 'modified' | 'renamed'
-export type CommitState =
-  | 'proposed'
-  | 'approved'
-  | 'declined'
-  | 'rejected'
-  | 'superseded'
-  | 'stale'
-  | 'running'
-  | 'completed'
-  | 'failed'
-  | 'cancelled'
-  | 'interrupted'
-export type CommitNextStep = 'review' | 'continue'
-export type CommitResumeResult =
-  | {
-      review: CommitReview
-    }
-  | {
-      prompt: string
-    }
-/**
- * The only kinds that dsh-envsel can read back.
- */
-export type EnvKind = 'conda' | 'r' | 'wsl' | 'custom'
-export type EnvManager =
-  'venv' | 'uv' | 'poetry' | 'pipenv' | 'hatch' | 'pixi' | 'conda' | 'pyenv' | 'mise' | 'r' | 'wsl' | 'custom'
-export type EnvSource = 'session' | 'ancestor' | 'workspace' | 'none'
-export type ShellDialect = 'bash' | 'pwsh'
-/**
- * Whose an item is.
- */
-export type SetupScope = 'project' | 'personal' | 'plugin'
-export type CommandStatus = 'active' | 'off' | 'overridden' | 'conflict' | 'invalid' | 'unused' | 'untrusted'
-export type CommandMatchResult =
-  | {
-      kind: 'file'
-      item: CommandMenuItem
-      input: string
-    }
-  | {
-      kind: 'report'
-      line: string
-    }
-  | {
-      kind: 'refused'
-      reason: string
-    }
-  | {
-      kind: 'text'
-      note?: string | null
-    }
+export type GuardNoticeKind =
+  ('refused' | 'verified' | 'warned') | 'continued' | 'allowed' | 'rejected' | 'left' | 'problem'
+export type GuardVerdict = 'go' | 'ask' | 'hold' | 'refuse'
 export type HookEvent =
   | 'SessionStart'
   | 'UserPromptSubmit'
@@ -415,11 +342,42 @@ export type HookEvent =
   | 'PreCompact'
   | 'PostCompact'
   | 'SessionEnd'
-/**
- * What becomes of a call when a PreToolUse hook cannot check it.
- */
-export type HookOnFailure = 'ask' | 'allow'
-export type SetupStatus = 'active' | 'unused' | 'untrusted' | 'excluded' | 'unsupported' | 'broken'
+export type HookNoticeKind = ('message' | 'refusal') | 'problem'
+export type Ruling =
+  | {
+      kind: 'go'
+    }
+  | {
+      kind: 'refuse'
+      reason: string
+      /**
+       * dsh logs it as the call's `error`. A stored format.
+       */
+      info?: LoggedError | null
+    }
+  | {
+      kind: 'rewrite'
+      arguments: unknown
+      hookId: string
+      reasons: CallReasons
+    }
+  | {
+      kind: 'ask'
+      /**
+       * For the model too, if the user says no.
+       */
+      text: string
+      /**
+       * Of `text`, for the user.
+       */
+      translation?: string
+      /**
+       * A yes also agrees to do without these checks, for as long as they fail in this way.
+       */
+      failedChecks: string[]
+      isForUserAlone: boolean
+      ifRejected: GuardNotice[]
+    }
 /**
  * An event with its data.
  */
@@ -512,7 +470,76 @@ export type HookWait =
   | {
       kind: 'prompt'
     }
-export type HookNoticeKind = ('message' | 'refusal') | 'problem'
+export type UserAnswer = ('yes' | 'no') | 'none'
+export type CommitLanguageSetting = 'en' | 'zh' | 'follow-ui'
+export type CommitAnswer =
+  | {
+      kind: 'answered'
+      selected: string[]
+      custom?: string | null
+    }
+  | {
+      kind: 'dismissed'
+    }
+  | {
+      kind: 'withdrawn'
+    }
+  | {
+      kind: 'unavailable'
+      cause?: string | null
+    }
+export type CommitFileKind = 'added' | 'deleted' | 'modified' | 'renamed'
+export type CommitState =
+  | 'proposed'
+  | 'approved'
+  | 'declined'
+  | 'rejected'
+  | 'superseded'
+  | 'stale'
+  | 'running'
+  | 'completed'
+  | 'failed'
+  | 'cancelled'
+  | 'interrupted'
+export type CommitNextStep = 'review' | 'continue'
+export type CommitResumeResult =
+  | {
+      review: CommitReview
+    }
+  | {
+      prompt: string
+    }
+/**
+ * The only kinds that dsh-envsel can read back.
+ */
+export type EnvKind = 'conda' | 'r' | 'wsl' | 'custom'
+export type EnvManager =
+  'venv' | 'uv' | 'poetry' | 'pipenv' | 'hatch' | 'pixi' | 'conda' | 'pyenv' | 'mise' | 'r' | 'wsl' | 'custom'
+export type EnvSource = 'session' | 'ancestor' | 'workspace' | 'none'
+export type ShellDialect = 'bash' | 'pwsh'
+/**
+ * Whose an item is.
+ */
+export type SetupScope = 'project' | 'personal' | 'plugin'
+export type CommandStatus = 'active' | 'off' | 'overridden' | 'conflict' | 'invalid' | 'unused' | 'untrusted'
+export type CommandMatchResult =
+  | {
+      kind: 'file'
+      item: CommandMenuItem
+      input: string
+    }
+  | {
+      kind: 'report'
+      line: string
+    }
+  | {
+      kind: 'refused'
+      reason: string
+    }
+  | {
+      kind: 'text'
+      note?: string | null
+    }
 export type HookEnding =
   | {
       kind: 'exited'
@@ -557,6 +584,15 @@ export type HookObjection =
     }
 export type HookRunStatus =
   ('passed' | 'blocked' | 'asked' | 'stopped' | 'failed' | 'timedOut' | 'cancelled') | 'notMatched'
+/**
+ * From the mildest to the strictest.
+ */
+export type GuardAction = 'warn' | 'ask' | 'block'
+/**
+ * What becomes of a call when a PreToolUse hook cannot check it.
+ */
+export type HookOnFailure = 'ask' | 'allow'
+export type SetupStatus = 'active' | 'unused' | 'untrusted' | 'excluded' | 'unsupported' | 'broken'
 /**
  * What an event's matcher is compared with.
  */
@@ -798,60 +834,39 @@ export interface Methods {
     result: InjectCandidatesResult
   }
   /**
-   * Loads a chat's guards, and says what an agent has broken.
+   * Whether a tool call may run, or what must run first.
    */
-  'guard/step': {
-    params: GuardStepParams
-    result: GuardStepResult
+  'gate/before': {
+    params: GateBeforeParams
+    result: GateBeforeResult
   }
   /**
-   * Whether a tool call may run.
+   * Notes how the files are before a call changes them.
    */
-  'guard/call': {
-    params: GuardCallParams
-    result: GuardCallResult
+  'gate/start': {
+    params: GateStartParams
+    result: GateAfterResult
   }
   /**
-   * Counts a scan's findings against the guards.
+   * What a call changed, and the hooks to run after it.
    */
-  'guard/changed': {
-    params: GuardChangedParams
-    result: GuardChangedResult
+  'gate/after': {
+    params: GateAfterParams
+    result: GateAfterResult
+  }
+  /**
+   * Applies the user's answer to a question about a change.
+   */
+  'gate/answer': {
+    params: GateAnswerParams
+    result: GateAfterResult
   }
   /**
    * Whether a turn may end, and what to verify first.
    */
-  'guard/stop': {
-    params: GuardStopParams
-    result: GuardStopResult
-  }
-  /**
-   * The files that changed since a chat's last scan.
-   */
-  'guard/scan': {
-    params: GuardScanParams
-    result: GuardScanResult
-  }
-  /**
-   * A search's result without the files that may not be read.
-   */
-  'guard/search': {
-    params: GuardSearchParams
-    result: GuardSearchResult
-  }
-  /**
-   * The guards that a new chat would have.
-   */
-  'guard/list': {
-    params: GuardListParams
-    result: GuardListResult
-  }
-  /**
-   * What the guards make of a sample line or command.
-   */
-  'guard/try': {
-    params: GuardTryParams
-    result: GuardTryResult
+  'gate/stop': {
+    params: GateStopParams
+    result: GateStopResult
   }
   /**
    * The sidecar's version. The shim calls it first.
@@ -1090,6 +1105,41 @@ export interface Methods {
   'commands/switch': {
     params: CommandSwitchParams
     result: CommandEditResult
+  }
+  /**
+   * The ruling on a call whose hooks have run.
+   */
+  'gate/decide': {
+    params: GateDecideParams
+    result: GateDecideResult
+  }
+  /**
+   * A search's result without the files that may not be read.
+   */
+  'gate/filter': {
+    params: GateFilterParams
+    result: GateFilterResult
+  }
+  /**
+   * Carries out /rule, and gives its text.
+   */
+  'gate/command': {
+    params: GateCommandParams
+    result: GateCommandResult
+  }
+  /**
+   * The guards that a new chat would have.
+   */
+  'guard/list': {
+    params: GuardContext
+    result: GuardListResult
+  }
+  /**
+   * What the guards make of a sample line or command.
+   */
+  'guard/try': {
+    params: GuardTryParams
+    result: GuardTryResult
   }
   /**
    * Every hook, with its origin and its problems.
@@ -1423,7 +1473,7 @@ export interface InjectAdvanceParams {
    * What happened since that answer, oldest first.
    */
   events?: InjectEvent[]
-  ask: InjectAsk
+  ask?: InjectAsk
 }
 export interface InjectConfig {
   /**
@@ -1752,10 +1802,6 @@ export interface InjectAdvanceResult {
    * For the user.
    */
   notices?: string[]
-  /**
-   * Refuse the call with these words.
-   */
-  hold?: string | null
 }
 export interface InjectWatch {
   /**
@@ -2184,132 +2230,250 @@ export interface InjectCandidatesParams {
 export interface InjectCandidatesResult {
   names: string[]
 }
-export interface GuardStepParams {
-  context: GuardContext
+/**
+ * Each row that is on, and has something to say about such a call, adds its part.
+ */
+export interface GateBeforeParams {
+  call: HookToolCall
   /**
-   * From the last scan.
+   * The tool is a shell that stays open between calls.
    */
-  ruleHolders?: string[]
+  isPersistent?: boolean
+  /**
+   * The program of a `run_code` call makes it, and may catch a refusal.
+   */
+  isNested?: boolean
+  guards?: GuardContext | null
+  /**
+   * Missing in the first request. In the second, what came of the first answer's `runs`.
+   */
+  outcomes?: VerifyOutcome[] | null
+  /**
+   * The injector's state of the session.
+   */
+  hold?: InjectAdvanceParams | null
+  hooks?: GateHooks | null
+  reasons?: CallReasons
+}
+export interface HookToolCall {
+  id: string
+  name: string
+  input: unknown
 }
 /**
- * The agent that a request is about. `guards` and `state` are missing until an answer has given them.
+ * The agent that a request is about, and what the last answer gave.
  */
 export interface GuardContext {
   config?: InjectConfig
   session?: SessionFacts
+  /**
+   * The id of the session that the user sees.
+   */
+  chat?: string
   guards?: string
-  state?: string
+  state?: string | null
+  /**
+   * What was stored for the chat. It is read only while there is no state.
+   */
+  stored?: string
+  /**
+   * Whether a rule waits for a file to change.
+   */
+  followsWrites?: boolean
+  /**
+   * Whether any of dsh's jobs is running for the chat.
+   */
+  hasJobs?: boolean
+  /**
+   * The chat's other agents that are still at work.
+   */
+  workingAgents?: string[]
 }
-export interface GuardStepResult {
+export interface VerifyOutcome {
+  rule?: string
+  written?: string
+  cwd?: string
+  exitCode?: number | null
+  timedOut?: boolean
+  stdout?: string
+  stderr?: string
   /**
-   * Null when they are those of the request.
+   * Why it could not be started.
    */
-  guards?: string | null
+  error?: string | null
   /**
-   * Those that their files no longer uphold, or empty. Store them, and send them as `guards` when the chat resumes.
-   */
-  kept: string
-  state: string
-  /**
-   * Whether any guard holds for this agent.
-   */
-  isGuarded: boolean
-  /**
-   * The tools whose calls need neither a check nor a scan.
-   */
-  skippedTools: string[]
-  /**
-   * The tools whose arguments matter. Those of the others, such as MCP tools, may hold secrets and are left out.
-   */
-  toolsWithArguments: string[]
-  report: GuardReport
-}
-/**
- * What there is to tell.
- */
-export interface GuardReport {
-  /**
-   * For the model.
-   */
-  message?: string | null
-  /**
-   * The rules whose text the model is to have.
-   */
-  rules: string[]
-  /**
-   * For the user.
-   */
-  notices: string[]
-}
-export interface GuardCallParams {
-  context: GuardContext
-  tool: string
-  arguments?: {
-    [k: string]: unknown
-  }
-}
-export interface GuardCallResult {
-  /**
-   * Present when the call reaches a folder with guards of its own.
-   */
-  guards?: string | null
-  /**
-   * Why the call may not run. The report goes with it.
-   */
-  refusal?: string | null
-  /**
-   * Guards that might have refused it, and could not be evaluated. The user is asked about each.
-   */
-  failedGuards: FailedGuard[]
-  /**
-   * What to ask the user before it runs.
-   */
-  question?: string | null
-  /**
-   * Of `question`, for the user.
+   * Of `error`, for the user.
    */
   translation?: string
-  report: GuardReport
-  /**
-   * For `guard/scan` and `guard/changed`. Null when the call can change no file.
-   */
-  ticket?: string | null
-  /**
-   * The one file that it can change.
-   */
-  file?: string | null
-  /**
-   * It is a search, whose result must go through `guard/search`.
-   */
-  hidesResults: boolean
 }
-export interface FailedGuard {
+export interface GateHooks {
+  session: HookSession
+  /**
+   * The id of the hook that has changed the call's arguments.
+   */
+  rewrittenBy?: string | null
+}
+export interface HookSession {
+  id: string
+  /**
+   * Where the session is now.
+   */
+  cwd: string
+  /**
+   * Where it started.
+   */
+  projectDir: string
+  /**
+   * What the transcripts of this session and its conversation lack. Only the plan reads them.
+   */
+  logs?: HookLog[]
+  isSubagent?: boolean
+  isFork?: boolean
+  hasFullAccess?: boolean
+  /**
+   * Of a subagent: the conversation that started it.
+   */
+  mainId?: string | null
+  /**
+   * The project whose hooks count, by default that of `projectDir`. A subagent has its conversation's.
+   */
+  location?: SetupLocation | null
+  /**
+   * Of a subagent that was started from an agent file: that agent's name.
+   */
+  agentType?: string | null
+}
+/**
+ * The next part of a session's log.
+ */
+export interface HookLog {
+  sessionId: string
+  cwd?: string
+  /**
+   * Where in the transcript `events` belong; 0 starts it afresh.
+   */
+  bytes: number
+  events: HookLogEvent[]
+  /**
+   * The number of the log's first event after `events`.
+   */
+  nextSeq: number
+  /**
+   * More events wait than one request may carry.
+   */
+  hasMore: boolean
+}
+export interface HookLogEvent {
+  type: string
+  /**
+   * In ISO 8601.
+   */
+  timestamp: string
+  data: unknown
+}
+export interface SetupLocation {
+  /**
+   * The folder that the session started in. Without it there is only personal setup.
+   */
+  cwd?: string | null
+  /**
+   * The injector's setting of that name.
+   */
+  allowedRoots?: string[]
+}
+/**
+ * Why the user is to be asked about a call. They add up as the call passes each policy.
+ */
+export interface CallReasons {
+  asks?: CallReason[]
+  failedChecks?: FailedCheck[]
+  /**
+   * The keys of the failed checks that the user has agreed to do without.
+   */
+  skippedChecks?: string[]
+  /**
+   * No hook may answer for the user.
+   */
+  isForUserAlone?: boolean
+  /**
+   * Added to any question, because dsh shows the user only the arguments that the model wrote.
+   */
+  rewriteNotice?: CallReason | null
+  /**
+   * To tell if the user says no.
+   */
+  ifRejected?: GuardNotice[]
+}
+export interface CallReason {
+  /**
+   * For the model too, if the user says no.
+   */
+  text: string
+  /**
+   * Of `text`, for the user.
+   */
+  translation?: string
+}
+/**
+ * A hook or a guard that could have refused a call, and gave no answer. The user is asked whether to do without it.
+ */
+export interface FailedCheck {
+  /**
+   * Equal for failures with the same cause.
+   */
   key: string
+  /**
+   * Whole sentences in English, which the model reads if the call is refused.
+   */
   cause: string
   /**
    * Of `cause`, for the user.
    */
   translation?: string
 }
-export interface GuardChangedParams {
-  /**
-   * The id of the session that the user sees.
-   */
-  chat: string
-  guards: string
-  state?: string
-  findings?: string | null
-  /**
-   * The chat's calls that ran between the two scans, oldest first.
-   */
-  calls?: string[]
-  /**
-   * The calls of other chats that ran then.
-   */
-  otherCalls?: string[]
+/**
+ * One row of the conversation.
+ */
+export interface GuardNotice {
+  kind: GuardNoticeKind
+  rules: string[]
+  text: string
 }
-export interface GuardChangedResult {
+/**
+ * Without a ruling, it has `runs` or `hooks`.
+ */
+export interface GateBeforeResult {
+  chat?: ChatUpdate | null
+  passage: Passage
+  /**
+   * Run these in dsh's sandbox, and ask again.
+   */
+  runs?: VerifyRun[] | null
+  /**
+   * Run these, and ask `gate/decide` with `reasons`.
+   */
+  hooks?: HookPlanResult | null
+  reasons: CallReasons
+  ruling?: Ruling | null
+}
+/**
+ * What a request changed in the chat.
+ */
+export interface ChatUpdate {
+  /**
+   * Null when they are those of the request.
+   */
+  guards?: string | null
   state: string
+  /**
+   * To store, and to send as `stored` when the chat resumes. Empty for nothing.
+   */
+  stored: string
+  isGuarded: boolean
+  /**
+   * The end of the turn needs no `gate/stop`.
+   */
+  isSettled: boolean
   /**
    * The paths that are to bring their rules.
    */
@@ -2324,43 +2488,38 @@ export interface ChangedFiles {
    */
   isUncertain: boolean
 }
-export interface GuardStopParams {
-  context: GuardContext
+export interface GuardReport {
   /**
-   * How often guards and Stop hooks have continued this turn.
+   * For the model.
    */
-  continuations?: number
+  message?: string | null
   /**
-   * The chat's other agents that are still at work. The main agent answers for the rest.
+   * The rules whose text the model is to have.
    */
-  workingAgents?: string[]
-  /**
-   * Missing in the first request of a stop. In the second, what came of the first answer's `runs`.
-   */
-  outcomes?: VerifyOutcome[] | null
+  rules: string[]
+  notices: GuardNotice[]
 }
-export interface VerifyOutcome {
-  rule?: string
-  written?: string
-  exitCode?: number | null
-  timedOut?: boolean
-  stdout?: string
-  stderr?: string
+/**
+ * What the guards made of a call, and what they need if it runs.
+ */
+export interface Passage {
+  verdict: GuardVerdict
   /**
-   * Why it could not be started.
+   * For `gate/start` and `gate/after`. Null when the call needs neither.
    */
-  error?: string | null
+  ticket?: string | null
   /**
-   * Of `error`, for the user.
+   * `gate/after` needs the call's result.
    */
-  translation?: string
-}
-export interface GuardStopResult {
-  state: string
+  wantsResult: boolean
   /**
-   * If there are any, run them in dsh's sandbox and ask again.
+   * It is a search, whose result must go through `gate/filter`.
    */
-  runs: VerifyRun[]
+  hidesResults: boolean
+  /**
+   * Where its shell is, if that stays open between calls.
+   */
+  folder?: string | null
   report: GuardReport
 }
 export interface VerifyRun {
@@ -2373,107 +2532,199 @@ export interface VerifyRun {
   cwd: string
   timeoutMs: number
 }
-export interface GuardScanParams {
+export interface HookPlanResult {
   /**
-   * The id of the session that the user sees. Its subagents share its snapshot.
+   * These run side by side.
    */
-  chat: string
-  guards: string
-  state?: string
+  jobs: HookJob[]
   /**
-   * The `snapshot` of the last answer.
+   * Nothing waits for these. Each gets a verdict of its own.
    */
-  since?: number | null
+  background: HookJob[]
   /**
-   * The chat's calls that ran since then.
+   * By session: how far its transcript is written. While one is behind, `hooks/transcript` must go before the jobs.
    */
-  calls?: string[]
-  /**
-   * Look only at this file's folder.
-   */
-  file?: string | null
-}
-export interface GuardScanResult {
-  snapshot?: number | null
-  /**
-   * For `guard/changed`. Null when there is nothing to tell.
-   */
-  findings?: string | null
-  /**
-   * The folders below the root that may have rules of their own. For `guard/step`.
-   */
-  ruleHolders: string[]
-}
-export interface GuardSearchParams {
-  context: GuardContext
-  /**
-   * What the search tool returned.
-   */
-  value: {
-    [k: string]: unknown
+  transcripts: {
+    [k: string]: HookLogMark
   }
+  findings: HookFindings
 }
-export interface GuardSearchResult {
+export interface HookJob {
+  hook: HookSummary
+  process: HookProcess
   /**
-   * Null when nothing had to go.
+   * Set when it must run in dsh's sandbox, as this shell command, and not through `hooks/execute`.
    */
+  sandboxCommand?: string | null
+  activity: HookText
+}
+/**
+ * What is needed to make sense of a hook's output, even if its file has changed since it started.
+ */
+export interface HookSummary {
+  id: string
+  event: HookEvent
+  command: string
+  /**
+   * The start of the command.
+   */
+  label: string
+  seconds: number
+  /**
+   * If it fails, the call asks the user.
+   */
+  isGuard: boolean
+  /**
+   * It may answer a permission request with a yes.
+   */
+  mayApprove: boolean
+  wakesModel: boolean
+}
+export interface HookProcess {
+  /**
+   * The program, then its arguments.
+   */
+  words: string[]
+  cwd: string
+  /**
+   * Added to the inherited variables.
+   */
+  env: {
+    [k: string]: string
+  }
+  /**
+   * No variable is inherited.
+   */
+  clearsEnv?: boolean
+  stdin: string
+  timeoutMs: number
+  /**
+   * For each of stdout and stderr.
+   */
+  maxOutputBytes: number
+}
+/**
+ * A message that the shim keeps, and shows later on a page in either language.
+ */
+export interface HookText {
+  en: string
+  zh: string
+}
+/**
+ * How far a transcript is written, which is where the next `HookLog` starts.
+ */
+export interface HookLogMark {
+  seq: number
+  bytes: number
+  isBehind: boolean
+}
+/**
+ * What went wrong, and what else the user is to be told.
+ */
+export interface HookFindings {
+  notices: HookNotice[]
+  /**
+   * The call may go on only if the user agrees to do without each of these.
+   */
+  failedChecks: FailedCheck[]
+}
+/**
+ * For the user, never for the model.
+ */
+export interface HookNotice {
+  kind: HookNoticeKind
+  text: string
+}
+export interface LoggedError {
+  name: string
+  code: string
+  reason?: string | null
+}
+export interface GateStartParams {
+  guards: GuardContext
+  ticket: string
+}
+export interface GateAfterResult {
+  chat?: ChatUpdate | null
+  /**
+   * Put it to the user, and send the answer to `gate/answer`.
+   */
+  question?: ChangeQuestion | null
+  hooks?: HookPlanResult | null
+}
+/**
+ * A yes accepts things as they are.
+ */
+export interface ChangeQuestion {
+  topic: string
+  header: string
+  text: string
+  /**
+   * To show as code.
+   */
+  detail: string
+  no: string
+  yes: string
+}
+export interface GateAfterParams {
+  guards?: GuardContext | null
+  ticket?: string | null
+  result?: CallResult
+  hooks?: HookRunParams | null
+}
+/**
+ * What a tool gave back.
+ */
+export interface CallResult {
   value?: {
     [k: string]: unknown
   }
-  report: GuardReport
+  /**
+   * What the model reads.
+   */
+  text?: string
 }
-export interface GuardListParams {
-  config: InjectConfig
-  session: SessionFacts
+export interface HookRunParams {
+  occasion: HookOccasion
+  session: HookSession
 }
-export interface GuardListResult {
-  rules: ListedGuard[]
+export interface GateAnswerParams {
+  guards: GuardContext
+  topic: string
+  answer: UserAnswer
+  /**
+   * What the user typed in place of a choice.
+   */
+  reply?: string | null
+}
+export interface GateStopParams {
+  guards: GuardContext
+  /**
+   * How often guards and Stop hooks have continued this turn.
+   */
+  continuations?: number
+  /**
+   * The user has stopped the turn, so it cannot go on.
+   */
+  isStopped?: boolean
+  /**
+   * Missing in the first request of a stop. In the second, what came of the first answer's `runs`.
+   */
+  outcomes?: VerifyOutcome[] | null
 }
 /**
- * One rule's guard, or one list of a settings file.
+ * A message in the chat's report makes the turn go on.
  */
-export interface ListedGuard {
+export interface GateStopResult {
+  chat?: ChatUpdate | null
   /**
-   * From the project's root.
+   * Run these in dsh's sandbox, and ask again.
    */
-  rule: string
-  action: GuardAction
+  runs?: VerifyRun[] | null
   /**
-   * Empty for all files.
+   * Send the user's answer to `gate/answer`. Unless that gives a message, ask again.
    */
-  globs: string[]
-  forbid: string[]
-  forbidCommands: string[]
-  readOnly: boolean
-  verify?: string | null
-  /**
-   * `verify` is not run until the user trusts it.
-   */
-  needsTrust: boolean
-  permissions: string[]
-  /**
-   * What cannot be evaluated.
-   */
-  problems: string[]
-}
-export interface GuardTryParams {
-  config: InjectConfig
-  session: SessionFacts
-  /**
-   * Tried as new lines of a file, and as a shell command.
-   */
-  text: string
-  /**
-   * The file. Without one, every rule's patterns are tried.
-   */
-  path?: string
-}
-export interface GuardTryResult {
-  matches: GuardMatch[]
-}
-export interface GuardMatch {
-  action: GuardAction
-  text: string
+  question?: ChangeQuestion | null
 }
 /**
  * No params, or no result.
@@ -3371,18 +3622,235 @@ export interface CommandSwitchParams {
   enabled?: boolean | null
   claudeSyntax?: boolean | null
 }
+export interface GateDecideParams {
+  hooks: HookVerdictParams
+  reasons: CallReasons
+}
+export interface HookVerdictParams {
+  occasion: HookOccasion
+  session: HookSession
+  findings?: HookFindings
+  finished: HookFinished[]
+  /**
+   * Set for hooks that ran in the background: how often such hooks have woken the model since the last prompt.
+   */
+  earlierWakes?: number | null
+}
+export interface HookFinished {
+  hook: HookSummary
+  outcome: HookOutcome
+  /**
+   * Milliseconds since 1970.
+   */
+  startedAt: number
+  durationMs: number
+}
+/**
+ * How a hook's process ended, here or in the sandbox.
+ */
+export interface HookOutcome {
+  ending: HookEnding
+  stdout: string
+  stderr: string
+  /**
+   * stdout was over the limit.
+   */
+  truncated: boolean
+}
+export interface GateDecideResult {
+  hooks: HookRunResult
+  ruling: Ruling
+}
+export interface HookRunResult {
+  verdict: HookVerdict
+  runs: HookRun[]
+}
+/**
+ * What went wrong, and what else the user is to be told.
+ */
+export interface HookVerdict {
+  /**
+   * For a tool call or a prompt; null lets it go on to dsh's own checks.
+   */
+  objection?: HookObjection | null
+  /**
+   * A message for the model. After Stop and SubagentStop, it makes the turn go on.
+   */
+  context?: string | null
+  /**
+   * The turn is to end now, for this reason.
+   */
+  halt?: string | null
+  /**
+   * A permission request is granted without asking the user.
+   */
+  approves: boolean
+  /**
+   * `context` starts a turn if none is running.
+   */
+  wakesModel: boolean
+  rewrite?: HookRewrite | null
+  /**
+   * What the model reads in place of the call's result.
+   */
+  updatedOutput?: string | null
+  /**
+   * By hook id: bash code to run before each of the agent's shell commands.
+   */
+  preludes: {
+    [k: string]: string
+  }
+  notices: HookNotice[]
+  /**
+   * The call may go on only if the user agrees to do without each of these.
+   */
+  failedChecks: FailedCheck[]
+}
+/**
+ * New arguments for the call, which every guard must check again.
+ */
+export interface HookRewrite {
+  hookId: string
+  arguments: unknown
+  /**
+   * To add to any question about the call, because dsh shows the user only the arguments that the model wrote.
+   */
+  notice: string
+  /**
+   * Of `notice`, for the user.
+   */
+  translation?: string
+}
+/**
+ * One run, as the tab lists it.
+ */
+export interface HookRun {
+  event: HookEvent
+  /**
+   * What the matcher was compared with, such as the tool; may be empty.
+   */
+  subject: string
+  command: string
+  /**
+   * Milliseconds since 1970.
+   */
+  startedAt: number
+  durationMs: number
+  status: HookRunStatus
+  exitCode?: number | null
+  stdout: string
+  stderr: string
+  problems: string[]
+  /**
+   * `problems` in both languages.
+   */
+  problemTexts: HookText[]
+}
+export interface GateFilterParams {
+  guards: GuardContext
+  /**
+   * What the search tool returned.
+   */
+  value: {
+    [k: string]: unknown
+  }
+}
+export interface GateFilterResult {
+  /**
+   * Null when nothing had to go.
+   */
+  value?: {
+    [k: string]: unknown
+  }
+  chat: ChatUpdate
+}
+export interface GateCommandParams {
+  guards: GuardContext
+  /**
+   * What the user typed after `/rule`.
+   */
+  input: string
+}
+export interface GateCommandResult {
+  text: string
+  chat: ChatUpdate
+}
+export interface GuardListResult {
+  rules: ListedGuard[]
+}
+/**
+ * One rule's guard, or one list of a settings file.
+ */
+export interface ListedGuard {
+  /**
+   * From the project's root.
+   */
+  rule: string
+  action: GuardAction
+  /**
+   * Empty for all files.
+   */
+  globs: string[]
+  forbid: string[]
+  forbidCommands: string[]
+  readOnly: boolean
+  verify?: string | null
+  /**
+   * `verify` is not run until the user trusts it.
+   */
+  needsTrust: boolean
+  permissions: string[]
+  /**
+   * What cannot be evaluated.
+   */
+  problems: string[]
+}
+/**
+ * The agent that a request is about, and what the last answer gave.
+ */
+export interface GuardTryParams {
+  config?: InjectConfig
+  session?: SessionFacts
+  /**
+   * The id of the session that the user sees.
+   */
+  chat?: string
+  guards?: string
+  state?: string | null
+  /**
+   * What was stored for the chat. It is read only while there is no state.
+   */
+  stored?: string
+  /**
+   * Whether a rule waits for a file to change.
+   */
+  followsWrites?: boolean
+  /**
+   * Whether any of dsh's jobs is running for the chat.
+   */
+  hasJobs?: boolean
+  /**
+   * The chat's other agents that are still at work.
+   */
+  workingAgents?: string[]
+  /**
+   * Tried as new lines of a file, and as a shell command.
+   */
+  text: string
+  /**
+   * The file. Without one, every rule's patterns are tried.
+   */
+  path?: string
+}
+export interface GuardTryResult {
+  matches: GuardMatch[]
+}
+export interface GuardMatch {
+  action: GuardAction
+  text: string
+}
 export interface HookListParams {
   location?: SetupLocation
-}
-export interface SetupLocation {
-  /**
-   * The folder that the session started in. Without it there is only personal setup.
-   */
-  cwd?: string | null
-  /**
-   * The injector's setting of that name.
-   */
-  allowedRoots?: string[]
 }
 export interface HookListResult {
   path: string
@@ -3493,315 +3961,12 @@ export interface HookEventsResult {
    */
   files: string[]
 }
-export interface HookRunParams {
-  occasion: HookOccasion
-  session: HookSession
-}
-export interface HookToolCall {
-  id: string
-  name: string
-  input: unknown
-}
-export interface HookSession {
-  id: string
-  /**
-   * Where the session is now.
-   */
-  cwd: string
-  /**
-   * Where it started.
-   */
-  projectDir: string
-  /**
-   * What the transcripts of this session and its conversation lack. Only the plan reads them.
-   */
-  logs?: HookLog[]
-  isSubagent?: boolean
-  isFork?: boolean
-  hasFullAccess?: boolean
-  /**
-   * Of a subagent: the conversation that started it.
-   */
-  mainId?: string | null
-  /**
-   * The project whose hooks count, by default that of `projectDir`. A subagent has its conversation's.
-   */
-  location?: SetupLocation | null
-  /**
-   * Of a subagent that was started from an agent file: that agent's name.
-   */
-  agentType?: string | null
-}
-/**
- * The next part of a session's log.
- */
-export interface HookLog {
-  sessionId: string
-  cwd?: string
-  /**
-   * Where in the transcript `events` belong; 0 starts it afresh.
-   */
-  bytes: number
-  events: HookLogEvent[]
-  /**
-   * The number of the log's first event after `events`.
-   */
-  nextSeq: number
-  /**
-   * More events wait than one request may carry.
-   */
-  hasMore: boolean
-}
-export interface HookLogEvent {
-  type: string
-  /**
-   * In ISO 8601.
-   */
-  timestamp: string
-  data: unknown
-}
-export interface HookPlanResult {
-  /**
-   * These run side by side.
-   */
-  jobs: HookJob[]
-  /**
-   * Nothing waits for these. Each gets a verdict of its own.
-   */
-  background: HookJob[]
-  /**
-   * By session: how far its transcript is written. While one is behind, `hooks/transcript` must go before the jobs.
-   */
-  transcripts: {
-    [k: string]: HookLogMark
-  }
-  findings: HookFindings
-}
-export interface HookJob {
-  hook: HookSummary
-  process: HookProcess
-  /**
-   * Set when it must run in dsh's sandbox, as this shell command, and not through `hooks/execute`.
-   */
-  sandboxCommand?: string | null
-  activity: HookText
-}
-/**
- * What is needed to make sense of a hook's output, even if its file has changed since it started.
- */
-export interface HookSummary {
-  id: string
-  event: HookEvent
-  command: string
-  /**
-   * The start of the command.
-   */
-  label: string
-  seconds: number
-  /**
-   * If it fails, the call asks the user.
-   */
-  isGuard: boolean
-  /**
-   * It may answer a permission request with a yes.
-   */
-  mayApprove: boolean
-  wakesModel: boolean
-}
-export interface HookProcess {
-  /**
-   * The program, then its arguments.
-   */
-  words: string[]
-  cwd: string
-  /**
-   * Added to the inherited variables.
-   */
-  env: {
-    [k: string]: string
-  }
-  /**
-   * No variable is inherited.
-   */
-  clearsEnv?: boolean
-  stdin: string
-  timeoutMs: number
-  /**
-   * For each of stdout and stderr.
-   */
-  maxOutputBytes: number
-}
-/**
- * A message that the shim keeps, and shows later on a page in either language.
- */
-export interface HookText {
-  en: string
-  zh: string
-}
-/**
- * How far a transcript is written, which is where the next `HookLog` starts.
- */
-export interface HookLogMark {
-  seq: number
-  bytes: number
-  isBehind: boolean
-}
-/**
- * What went wrong, and what else the user is to be told.
- */
-export interface HookFindings {
-  notices: HookNotice[]
-  /**
-   * The call may go on only if the user agrees to do without each of these.
-   */
-  failedChecks: FailedCheck[]
-}
-/**
- * For the user, never for the model.
- */
-export interface HookNotice {
-  kind: HookNoticeKind
-  text: string
-}
-/**
- * A hook or a guard that could have refused a call, and gave no answer. The user is asked whether to do without it.
- */
-export interface FailedCheck {
-  /**
-   * Equal for failures with the same cause.
-   */
-  key: string
-  /**
-   * Whole sentences in English, which the model reads if the call is refused.
-   */
-  cause: string
-  /**
-   * Of `cause`, for the user.
-   */
-  translation?: string
-}
 export interface HookExecuteParams {
   process: HookProcess
   /**
    * The session's, whose `DSH_ENV_*` variables the hook gets.
    */
   environment?: EnvShellParams | null
-}
-/**
- * How a hook's process ended, here or in the sandbox.
- */
-export interface HookOutcome {
-  ending: HookEnding
-  stdout: string
-  stderr: string
-  /**
-   * stdout was over the limit.
-   */
-  truncated: boolean
-}
-export interface HookVerdictParams {
-  occasion: HookOccasion
-  session: HookSession
-  findings?: HookFindings
-  finished: HookFinished[]
-  /**
-   * Set for hooks that ran in the background: how often such hooks have woken the model since the last prompt.
-   */
-  earlierWakes?: number | null
-}
-export interface HookFinished {
-  hook: HookSummary
-  outcome: HookOutcome
-  /**
-   * Milliseconds since 1970.
-   */
-  startedAt: number
-  durationMs: number
-}
-export interface HookRunResult {
-  verdict: HookVerdict
-  runs: HookRun[]
-}
-/**
- * What went wrong, and what else the user is to be told.
- */
-export interface HookVerdict {
-  /**
-   * For a tool call or a prompt; null lets it go on to dsh's own checks.
-   */
-  objection?: HookObjection | null
-  /**
-   * A message for the model. After Stop and SubagentStop, it makes the turn go on.
-   */
-  context?: string | null
-  /**
-   * The turn is to end now, for this reason.
-   */
-  halt?: string | null
-  /**
-   * A permission request is granted without asking the user.
-   */
-  approves: boolean
-  /**
-   * `context` starts a turn if none is running.
-   */
-  wakesModel: boolean
-  rewrite?: HookRewrite | null
-  /**
-   * What the model reads in place of the call's result.
-   */
-  updatedOutput?: string | null
-  /**
-   * By hook id: bash code to run before each of the agent's shell commands.
-   */
-  preludes: {
-    [k: string]: string
-  }
-  notices: HookNotice[]
-  /**
-   * The call may go on only if the user agrees to do without each of these.
-   */
-  failedChecks: FailedCheck[]
-}
-/**
- * New arguments for the call, which every guard must check again.
- */
-export interface HookRewrite {
-  hookId: string
-  arguments: unknown
-  /**
-   * To add to any question about the call, because dsh shows the user only the arguments that the model wrote.
-   */
-  notice: string
-  /**
-   * Of `notice`, for the user.
-   */
-  translation?: string
-}
-/**
- * One run, as the tab lists it.
- */
-export interface HookRun {
-  event: HookEvent
-  /**
-   * What the matcher was compared with, such as the tool; may be empty.
-   */
-  subject: string
-  command: string
-  /**
-   * Milliseconds since 1970.
-   */
-  startedAt: number
-  durationMs: number
-  status: HookRunStatus
-  exitCode?: number | null
-  stdout: string
-  stderr: string
-  problems: string[]
-  /**
-   * `problems` in both languages.
-   */
-  problemTexts: HookText[]
 }
 export interface HookChangesParams {
   event: HookEvent
