@@ -673,6 +673,10 @@ export type SetupChoice =
   | {
       action: 'trust'
       seen?: string[] | null
+      /**
+       * In place of `seen`: the items to trust, as the user typed them.
+       */
+      only?: string[]
     }
   | {
       action: 'forget'
@@ -4926,6 +4930,21 @@ export interface ReviewedProgram {
    * A unified diff from the version that was trusted.
    */
   difference?: string | null
+  /**
+   * Each of `scripts` with its text.
+   */
+  scriptTexts?: SetupScript[]
+  /**
+   * The project has gained it since the user last chose.
+   */
+  isNew?: boolean
+}
+export interface SetupScript {
+  /**
+   * Below the project's or the plugin's folder.
+   */
+  name: string
+  content: string
 }
 export interface ProjectOfferResult {
   line?: string | null

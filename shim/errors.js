@@ -1,5 +1,6 @@
 // An error's `message` is always English, because dsh hands a tool's error to the model. The user gets its `text`.
 import { bilingual, inLanguage, joinTexts } from './language.js'
+import { LOST } from './wording.js'
 
 /** @import { Bilingual, Text } from './language.js' */
 
@@ -29,6 +30,8 @@ export class Refusal extends WordedError {
 /** The sidecar gave no answer. */
 export class Outage extends WordedError {
   code = 'sidecar-unavailable'
+  /** No process could be started, so every row goes without it until the user mends that. */
+  isAtStart = false
 
   /**
    * @param {Text} text the cause, and the remedy where there is one
@@ -58,6 +61,19 @@ export const wordingOf = (error) => (error instanceof WordedError ? error.text :
  * @returns {Bilingual}
  */
 export const withCause = (consequence, error) => joinTexts([consequence, wordingOf(error)], BETWEEN_SENTENCES)
+
+/**
+ * An outage is told once, by whichever row meets it first, so that row also names the largest loss.
+ * @param {Text} consequence
+ * @param {unknown} error
+ * @returns {Bilingual}
+ */
+export function failureNotice(consequence, error) {
+  const text = withCause(consequence, error)
+  const namesFiles = consequence === LOST.systemFiles || consequence === LOST.stepFiles
+  if (!(error instanceof Outage && error.isAtStart)) return text
+  return namesFiles ? withCause(LOST.allFiles, error) : joinTexts([LOST.allFiles, text], BETWEEN_SENTENCES)
+}
 
 /**
  * @param {unknown} error

@@ -2,7 +2,7 @@
 // No channel of dsh reaches both a terminal and the web chat, so a notice goes to stderr and into a command's row.
 import { stripVTControlCharacters } from 'node:util'
 import { showInBlankChat } from './composer.js'
-import { Outage, messageOf, withCause } from './errors.js'
+import { Outage, failureNotice, messageOf } from './errors.js'
 import { frontEndOf, tellEditor } from './front-ends.js'
 import { inLanguage } from './language.js'
 import { registerCommand } from './slash-command.js'
@@ -72,7 +72,7 @@ export class Notices {
    * @param {unknown} error
    */
   fail(agent, consequence, error) {
-    const text = inLanguage(withCause(consequence, error)).trim()
+    const text = inLanguage(failureNotice(consequence, error)).trim()
     const key = error instanceof Outage ? error.episode : messageOf(error)
     printOnce(text, key)
     const seen = shown.get(agent) ?? new Set()

@@ -32,11 +32,18 @@ export const COMMANDS = {
   ),
   rule: text("List this chat's guards, or let a call past one", '列出本对话的守卫，或让一次调用通过某个守卫'),
   ruleHint: text('[allow NAME | allow NAME always]', '[allow 名称 | allow 名称 always]'),
-  projectHint: text('[use | trust | forget | add-plugin DIR]', '[use | trust | forget | add-plugin 文件夹]'),
+  projectHint: text(
+    '[use | trust [--only ITEM] | forget | add-plugin DIR | --verbose]',
+    '[use | trust [--only 条目] | forget | add-plugin 文件夹 | --verbose]',
+  ),
 }
 
 /** What the user goes without after a failure. The cause follows it. */
 export const LOST = {
+  allFiles: text(
+    'Your files and rules are left out until the sidecar starts.',
+    '在 sidecar 启动之前，你的文件和规则都不会发送。',
+  ),
   systemFiles: text('Your system prompt files are not in this session yet.', '你的系统提示词文件尚未进入此会话。'),
   agentsNames: text('Your AGENTS names are not in use yet.', '你的 AGENTS 文件名尚未生效。'),
   stepFiles: text('Your files were left out of a step.', '有一步未带上你的文件。'),
@@ -159,10 +166,12 @@ export const OUTAGE = {
 export const REMEDY = {
   build: (/** @type {string} */ folder) =>
     text(`Run \`cargo build --release\` in ${folder}`, `请在 ${folder} 中运行 \`cargo build --release\``),
-  install: text(
-    "Run `cargo install --force --git URL` with the plugin's git URL",
-    '请用插件的 git 地址运行 `cargo install --force --git URL`',
-  ),
+  install: (/** @type {string} */ system) =>
+    text(
+      `Run \`dsh plugin remove\`, then add the tarball for ${system} (after an install from git: run \`cargo install --force --git URL\`)`,
+      `请先执行 \`dsh plugin remove\`，再添加适用于 ${system} 的压缩包（若是从 git 安装的，请运行 \`cargo install --force --git URL\`）`,
+    ),
+  fixVariable: text('Correct or unset DSH_SIDECAR.', '请更正或取消 DSH_SIDECAR。'),
   thenFixVariable: text(', then correct or unset DSH_SIDECAR.', '，然后更正或取消 DSH_SIDECAR。'),
   fullStop: text('.', '。'),
   reinstall: text(

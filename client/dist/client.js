@@ -1782,6 +1782,8 @@ var init_messages3 = __esm({
         review: "Review…",
         waiting: (count2) => `${programs(count2)} will not run without your trust.`,
         changed: (count2) => `${programs(count2)} that you trusted changed, and will not run until you review the change.`,
+        added: (count2) => `This project has gained ${programs(count2)}, which will not run without your trust.`,
+        trustThis: "Trust this one",
         trustTitle: "Trust this project’s programs?",
         trustIntro: "These will run on your computer. If one of them changes, it stops and you are asked again.",
         indirect: "Trust covers the commands and scripts above. It does not cover files that they reach indirectly, as npm test does.",
@@ -1790,7 +1792,8 @@ var init_messages3 = __esm({
         changedMeanwhile: "These changed while you were reading, and are not trusted yet.",
         definitionOf: (id) => `Definition of ${id}`,
         differenceOf: (id) => `What changed in ${id}`,
-        executes: (scripts) => `Executes ${scripts.join(", ")}`,
+        executes: (script) => `Executes ${script}`,
+        scriptOf: (script, id) => `Text of ${script} in ${id}`,
         secrets: (names) => `Is given your ${names.join(", ")}`,
         outsideSandbox: "Runs outside dsh’s sandbox, with all your rights.",
         insideSandbox: "Runs inside dsh’s sandbox, with the session’s permissions."
@@ -1839,6 +1842,8 @@ var init_messages3 = __esm({
         review: "查看…",
         waiting: (count2) => `${count2} 个程序在获得你的信任之前不会运行。`,
         changed: (count2) => `你信任过的 ${count2} 个程序有改动，查看改动之前不会运行。`,
+        added: (count2) => `此项目新增了 ${count2} 个程序，在获得你的信任之前不会运行。`,
+        trustThis: "信任此项",
         trustTitle: "信任此项目的程序？",
         trustIntro: "以下程序将在你的电脑上运行。其中任何一个发生改动后都会停止，并再次询问你。",
         indirect: "信任只涵盖上面的命令和脚本，不涵盖它们间接用到的文件（例如通过 npm test）。",
@@ -1847,7 +1852,8 @@ var init_messages3 = __esm({
         changedMeanwhile: "以下内容在你阅读期间发生了改动，尚未受信任。",
         definitionOf: (id) => `${id} 的定义`,
         differenceOf: (id) => `${id} 的改动`,
-        executes: (scripts) => `会执行 ${scripts.join("、")}`,
+        executes: (script) => `会执行 ${script}`,
+        scriptOf: (script, id) => `${id} 中 ${script} 的内容`,
         secrets: (names) => `会获得你的 ${names.join("、")}`,
         outsideSandbox: "在 dsh 沙箱之外运行，拥有你的全部权限。",
         insideSandbox: "在 dsh 沙箱之内运行，使用会话的权限。"
@@ -1874,27 +1880,39 @@ function TrustDialog({ place: place2, programs: programs2, onChosen, onClose }) 
   const action = useAction();
   const [shown, setShown] = (0, import_react16.useState)(programs2);
   const [changedMeanwhile, setChangedMeanwhile] = (0, import_react16.useState)(false);
+  const [leftOut, setLeftOut] = (0, import_react16.useState)([]);
+  const isChosen = ({ program }) => !leftOut.includes(program.digest);
+  const choose = ({ program: { digest } }, on) => setLeftOut(on ? leftOut.filter((other) => other !== digest) : [...leftOut, digest]);
   async function trust() {
-    const seen = shown.map(({ program }) => program.digest);
+    const seen = shown.filter(isChosen).map(({ program }) => program.digest);
     const left = waitingPrograms(await call("project/choose", { ...place2, choice: { action: "trust", seen } }));
     onChosen();
-    if (left.length === 0) return onClose();
-    setShown(left);
+    const refusedIds = shown.filter((waiting) => !isChosen(waiting)).map(({ program }) => program.id);
+    const unread = left.filter(({ program }) => !refusedIds.includes(program.id));
+    if (unread.length === 0) return onClose();
+    setShown(unread);
     setChangedMeanwhile(true);
   }
   const footer = /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { onClick: onClose, children: common.cancel }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => action.run(trust), children: t.trust })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy || !shown.some(isChosen), onClick: () => action.run(trust), children: t.trust })
   ] });
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(Dialog, { title: t.trustTitle, width: 680, footer, onClose, children: [
     changedMeanwhile && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Banner, { tone: "warning", scrollTo: true, children: t.changedMeanwhile }),
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.trustIntro }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(List, { children: shown.map((waiting) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ProgramRow, { ...waiting }, waiting.program.id)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(List, { children: shown.map((waiting) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+      ProgramRow,
+      {
+        ...waiting,
+        choice: shown.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checkbox, { checked: isChosen(waiting), onChange: (on) => choose(waiting, on), children: t.trustThis })
+      },
+      waiting.program.id
+    )) }),
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.indirect }),
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ErrorBanner, { error: action.error })
   ] });
 }
-function ProgramRow({ item, program }) {
+function ProgramRow({ item, program, choice }) {
   const t = useText(messages5);
   const title = item.name ?? item.shortPath;
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
@@ -1902,16 +1920,20 @@ function ProgramRow({ item, program }) {
     {
       title,
       description: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Code, { children: item.shortPath }),
+      actions: choice,
       badges: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(OriginBadge, { origin: item.origin }),
         program.trust.state === "lost" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "warning", children: t.changedMark })
       ] }),
       children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(Stack, { gap: 6, children: [
         /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.definitionOf(program.id), text: program.definition }),
-        program.scripts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.executes(program.scripts) }),
         program.secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.secrets(program.secrets) }),
         program.outsideSandbox ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.outsideSandbox }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.insideSandbox }),
-        program.difference && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.differenceOf(program.id), text: program.difference })
+        program.difference && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.differenceOf(program.id), text: program.difference }),
+        program.scriptTexts?.map(({ name, content }) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_react16.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.executes(name) }),
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.scriptOf(name, program.id), text: content, maxHeight: 200 })
+        ] }, name))
       ] })
     }
   );
@@ -1930,29 +1952,44 @@ var init_TrustDialog = __esm({
   }
 });
 
+// client/project/useProjectList.ts
+function useProjectList(place2) {
+  const list = useCall("project/list", place2);
+  const { reload } = list;
+  (0, import_react17.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  (0, import_react17.useEffect)(() => {
+    window.addEventListener("focus", reload);
+    return () => window.removeEventListener("focus", reload);
+  }, [reload]);
+  return list;
+}
+var import_react17;
+var init_useProjectList = __esm({
+  "client/project/useProjectList.ts"() {
+    "use strict";
+    import_react17 = require("react");
+    init_core();
+    init_changes();
+  }
+});
+
 // client/project/Offer.tsx
 function Offer({ sessionId, isRunning }) {
   const t = useText(messages5);
-  const list = useCall("project/list", { sessionId });
+  const list = useProjectList({ sessionId });
   const action = useAction();
-  const [isReviewing, setReviewing] = (0, import_react17.useState)(false);
-  const [postponed, setPostponed] = (0, import_react17.useState)();
+  const [isReviewing, setReviewing] = (0, import_react18.useState)(false);
+  const [postponed, setPostponed] = (0, import_react18.useState)();
   const { data, reload } = list;
   const waiting = waitingPrograms(data);
   const changed = waiting.filter(({ program }) => program.trust.state === "lost");
-  const changedDigests = changed.map(({ program }) => program.digest).join();
-  (0, import_react17.useEffect)(() => choicesMade.subscribe(reload), [reload]);
-  const canChange = Boolean(data?.offer) || Boolean(data?.items.some((item) => item.programs.length > 0));
-  const wasRunning = (0, import_react17.useRef)(isRunning);
-  (0, import_react17.useEffect)(() => {
-    if (wasRunning.current && !isRunning && canChange && data?.used) reload();
+  const added = waiting.filter(({ program }) => program.isNew);
+  const unreviewed = [...changed, ...added].map(({ program }) => program.digest).join();
+  const wasRunning = (0, import_react18.useRef)(isRunning);
+  (0, import_react18.useEffect)(() => {
+    if (wasRunning.current && !isRunning && data?.used) reload();
     wasRunning.current = isRunning;
-  }, [isRunning, canChange, data?.used, reload]);
-  (0, import_react17.useEffect)(() => {
-    if (!canChange) return;
-    window.addEventListener("focus", reload);
-    return () => window.removeEventListener("focus", reload);
-  }, [canChange, reload]);
+  }, [isRunning, data?.used, reload]);
   const choose = (choice) => action.run(() => call("project/choose", { sessionId, choice }).finally(reload));
   const button = (label, onClick, isPrimary = false) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { size: "sm", variant: isPrimary ? "primary" : void 0, disabled: action.busy, onClick, children: label });
   const review = () => setReviewing(true);
@@ -1972,32 +2009,36 @@ function Offer({ sessionId, isRunning }) {
         ]
       }
     ),
-    changed.length > 0 && postponed !== changedDigests && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    unreviewed && postponed !== unreviewed && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
       Banner,
       {
         tone: "warning",
         actions: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-          button(t.later, () => setPostponed(changedDigests)),
+          changed.length === 0 && button(t.decline, () => choose({ action: "use" })),
+          button(t.later, () => setPostponed(unreviewed)),
           button(t.review, review, true)
         ] }),
-        children: t.changed(changed.length)
+        children: [
+          changed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t.changed(changed.length) }),
+          added.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t.added(added.length) })
+        ]
       }
     ),
     /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ErrorBanner, { error: action.error }),
     isReviewing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TrustDialog, { place: { sessionId }, programs: waiting, onClose: () => setReviewing(false), onChosen: reload })
   ] });
 }
-var import_react17, import_jsx_runtime24;
+var import_react18, import_jsx_runtime24;
 var init_Offer = __esm({
   "client/project/Offer.tsx"() {
     "use strict";
-    import_react17 = require("react");
+    import_react18 = require("react");
     init_core();
     init_ui();
     init_api();
-    init_changes();
     init_messages3();
     init_TrustDialog();
+    init_useProjectList();
     import_jsx_runtime24 = require("react/jsx-runtime");
   }
 });
@@ -2012,16 +2053,22 @@ var init_project = __esm({
 function ProjectTab() {
   const t = useText(messages5);
   const workspaceId = useScope()?.workspaceId;
-  const list = useCall("project/list", { workspaceId });
+  const list = useProjectList({ workspaceId });
   const action = useAction();
-  const [isReviewing, setReviewing] = (0, import_react18.useState)(false);
+  const [isReviewing, setReviewing] = (0, import_react19.useState)(false);
   const choose = (choice) => void action.run(() => call("project/choose", { workspaceId, choice }).finally(list.reload));
-  const { data } = list;
+  const { data, loading, reload } = list;
+  const choices = (0, import_react19.useRef)(null);
+  (0, import_react19.useEffect)(() => {
+    if (loading) return;
+    const timer = setInterval(() => !document.hidden && choices.current?.offsetParent && reload(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [loading, reload]);
   const kinds = [...new Set(data?.items.map((item) => item.kind))];
   return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(TabPage, { source: list, description: t.description, toolbar: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ScopePicker, {}), children: [
     /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ErrorBanner, { error: action.error }),
     data?.problem && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Banner, { tone: "danger", children: data.problem }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Choices, { list: data, choose, onReview: () => setReviewing(true) }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { ref: choices, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Stack, { gap: 20, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Choices, { list: data, choose, onReview: () => setReviewing(true) }) }) }),
     data?.items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(EmptyState, { title: t.empty }),
     kinds.map((kind) => {
       const items = data?.items.filter((item) => item.kind === kind) ?? [];
@@ -2113,17 +2160,18 @@ function ItemRow({ item, choose }) {
     }
   );
 }
-var import_react18, import_jsx_runtime25, TONES;
+var import_react19, import_jsx_runtime25, TONES, REFRESH_MS;
 var init_ProjectTab = __esm({
   "client/project/ProjectTab.tsx"() {
     "use strict";
-    import_react18 = require("react");
+    import_react19 = require("react");
     init_core();
     init_ui();
     init_ui();
     init_api();
     init_messages3();
     init_TrustDialog();
+    init_useProjectList();
     init_project();
     import_jsx_runtime25 = require("react/jsx-runtime");
     TONES = {
@@ -2134,6 +2182,7 @@ var init_ProjectTab = __esm({
       unsupported: "neutral",
       broken: "danger"
     };
+    REFRESH_MS = 3e3;
   }
 });
 
@@ -2302,7 +2351,7 @@ function Panel({ sessionId, status }) {
   const common = useText(messages2);
   const listing = useCall("envs/list", { sessionId });
   const action = useAction();
-  const [path, setPath] = (0, import_react19.useState)("");
+  const [path, setPath] = (0, import_react20.useState)("");
   async function change(work) {
     const succeeded = await action.run(work);
     status.reload();
@@ -2368,7 +2417,7 @@ function Panel({ sessionId, status }) {
 }
 function Defaults({ sessionId, status, change }) {
   const t = useText(messages6);
-  const [keptChats, setKeptChats] = (0, import_react19.useState)(0);
+  const [keptChats, setKeptChats] = (0, import_react20.useState)(0);
   const { isDefault, source, defaultFolder } = status;
   const setDefault = async (save2) => setKeptChats((await call("envs/default", { sessionId, save: save2 })).keptSessions);
   const names = [...new Set(Object.values(status.workspaceDefault))].join(", ");
@@ -2387,11 +2436,11 @@ function Defaults({ sessionId, status, change }) {
     ] })
   ] });
 }
-var import_react19, import_jsx_runtime27;
+var import_react20, import_jsx_runtime27;
 var init_Panel = __esm({
   "client/envs/Panel.tsx"() {
     "use strict";
-    import_react19 = require("react");
+    import_react20 = require("react");
     init_core();
     init_ui();
     init_api2();
@@ -2413,7 +2462,7 @@ function Picker({ sessionId, useSession }) {
   const { reload } = status;
   const isRunning = useSession((session) => session.running);
   const commandCount = useStore(commandsRun);
-  (0, import_react20.useEffect)(reload, [reload, isRunning, commandCount]);
+  (0, import_react21.useEffect)(reload, [reload, isRunning, commandCount]);
   const isOff = status.error instanceof CallError && status.error.code === "unknown-method";
   if (isOff || !(status.data || status.error)) return null;
   const chosen = Object.values(status.data?.selection ?? {});
@@ -2452,11 +2501,11 @@ function apply7(ctx) {
     ctx.effect(() => ctx.configForms.whileServed(["session-env"], show));
   }
 }
-var import_react20, import_jsx_runtime28, commandsRun, inject7;
+var import_react21, import_jsx_runtime28, commandsRun, inject7;
 var init_envs2 = __esm({
   "client/envs/index.tsx"() {
     "use strict";
-    import_react20 = require("react");
+    import_react21 = require("react");
     init_core();
     init_ui();
     init_envs();
@@ -2576,9 +2625,9 @@ var init_messages5 = __esm({
 function CommandEditor({ workspaceId, scopes, opened, onClose }) {
   const t = useText(messages7);
   const initial = opened?.draft ?? BLANK;
-  const [draft, setDraft] = (0, import_react21.useState)(initial);
-  const [scope, setScope] = (0, import_react21.useState)(scopes[0]);
-  const [found, setFound] = (0, import_react21.useState)();
+  const [draft, setDraft] = (0, import_react22.useState)(initial);
+  const [scope, setScope] = (0, import_react22.useState)(scopes[0]);
+  const [found, setFound] = (0, import_react22.useState)();
   const origin = found ? found.file?.origin : opened?.origin;
   const bind = (key) => ({
     value: draft[key],
@@ -2651,11 +2700,11 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
     }
   );
 }
-var import_react21, import_jsx_runtime29, BLANK, hasCode;
+var import_react22, import_jsx_runtime29, BLANK, hasCode;
 var init_CommandEditor = __esm({
   "client/commands/CommandEditor.tsx"() {
     "use strict";
-    import_react21 = require("react");
+    import_react22 = require("react");
     init_core();
     init_ui();
     init_messages5();
@@ -2742,9 +2791,9 @@ function CommandsTab() {
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("commands/list", { workspaceId });
   const action = useAction();
-  const [filter, setFilter] = (0, import_react22.useState)("");
-  const [editing, setEditing] = (0, import_react22.useState)();
-  const [deleting, setDeleting] = (0, import_react22.useState)();
+  const [filter, setFilter] = (0, import_react23.useState)("");
+  const [editing, setEditing] = (0, import_react23.useState)();
+  const [deleting, setDeleting] = (0, import_react23.useState)();
   const folders = list.data?.folders ?? [];
   const matches = ({ name, description }) => `/${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase());
   const others = list.data?.others.filter(matches) ?? [];
@@ -2843,11 +2892,11 @@ function CommandsTab() {
 function apply8(ctx) {
   addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages7).title }, CommandsTab);
 }
-var import_react22, import_jsx_runtime31, inject8;
+var import_react23, import_jsx_runtime31, inject8;
 var init_commands = __esm({
   "client/commands/index.tsx"() {
     "use strict";
-    import_react22 = require("react");
+    import_react23 = require("react");
     init_core();
     init_ui();
     init_ui();
@@ -3106,9 +3155,9 @@ function RunOutput({ run }) {
 function RecentRuns() {
   const t = useText(messages8);
   const { data, loading, reload } = useCall("hooks/recent", {});
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     if (loading) return;
-    const timer = setTimeout(reload, REFRESH_MS);
+    const timer = setTimeout(reload, REFRESH_MS2);
     return () => clearTimeout(timer);
   }, [loading, reload]);
   if (!data) return null;
@@ -3147,17 +3196,17 @@ function RecentRuns() {
     }
   );
 }
-var import_react23, import_jsx_runtime33, REFRESH_MS, TONES3;
+var import_react24, import_jsx_runtime33, REFRESH_MS2, TONES3;
 var init_Runs = __esm({
   "client/hooks/Runs.tsx"() {
     "use strict";
-    import_react23 = require("react");
+    import_react24 = require("react");
     init_core();
     init_ui();
     init_HookRow();
     init_messages6();
     import_jsx_runtime33 = require("react/jsx-runtime");
-    REFRESH_MS = 1e3;
+    REFRESH_MS2 = 1e3;
     TONES3 = {
       passed: "success",
       blocked: "warning",
@@ -3174,11 +3223,11 @@ var init_Runs = __esm({
 // client/hooks/TestRun.tsx
 function TestRun({ request, canRun, sample, onWorkspaceChange }) {
   const t = useText(messages8);
-  const [input, setInput] = (0, import_react24.useState)();
-  const [running, setRunning] = (0, import_react24.useState)();
-  const [outcome, setOutcome] = (0, import_react24.useState)();
+  const [input, setInput] = (0, import_react25.useState)();
+  const [running, setRunning] = (0, import_react25.useState)();
+  const [outcome, setOutcome] = (0, import_react25.useState)();
   const folders = [{ value: "", label: t.emptyFolder }, ...workspaceOptions(useWorkspaces())];
-  (0, import_react24.useEffect)(() => () => running?.abort(), [running]);
+  (0, import_react25.useEffect)(() => () => running?.abort(), [running]);
   async function start() {
     const abort = new AbortController();
     setRunning(abort);
@@ -3228,11 +3277,11 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
     ] })
   ] });
 }
-var import_react24, import_jsx_runtime34;
+var import_react25, import_jsx_runtime34;
 var init_TestRun = __esm({
   "client/hooks/TestRun.tsx"() {
     "use strict";
-    import_react24 = require("react");
+    import_react25 = require("react");
     init_core();
     init_ui();
     init_messages6();
@@ -3252,9 +3301,9 @@ function HookEditor({ hook, shell, onClose }) {
     timeout: String(hook?.timeout ?? ""),
     onFailure: hook?.onFailure ?? "ask"
   };
-  const [form, setForm] = (0, import_react25.useState)(initial);
-  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react25.useState)("");
-  const [isOutdated, setOutdated] = (0, import_react25.useState)(false);
+  const [form, setForm] = (0, import_react26.useState)(initial);
+  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react26.useState)("");
+  const [isOutdated, setOutdated] = (0, import_react26.useState)(false);
   const bind = (key) => ({
     value: form[key],
     onChange: (value) => setForm({ ...form, [key]: value })
@@ -3343,11 +3392,11 @@ function HookEditor({ hook, shell, onClose }) {
     }
   );
 }
-var import_react25, import_jsx_runtime35, PREVIEW_DELAY_MS;
+var import_react26, import_jsx_runtime35, PREVIEW_DELAY_MS;
 var init_HookEditor = __esm({
   "client/hooks/HookEditor.tsx"() {
     "use strict";
-    import_react25 = require("react");
+    import_react26 = require("react");
     init_core();
     init_ui();
     init_messages6();
@@ -3411,8 +3460,8 @@ function HooksTab() {
   const t = useText(messages8);
   const list = useCall("hooks/list", { workspaceId: useScope()?.workspaceId });
   const action = useAction();
-  const [editing, setEditing] = (0, import_react26.useState)();
-  const [deleting, setDeleting] = (0, import_react26.useState)();
+  const [editing, setEditing] = (0, import_react27.useState)();
+  const [deleting, setDeleting] = (0, import_react27.useState)();
   const file = list.data;
   const hooks = file?.hooks ?? [];
   const keyOf = (hook) => hook.event ?? hook.eventKey;
@@ -3511,11 +3560,11 @@ function HooksTab() {
     }
   );
 }
-var import_react26, import_jsx_runtime37;
+var import_react27, import_jsx_runtime37;
 var init_HooksTab = __esm({
   "client/hooks/HooksTab.tsx"() {
     "use strict";
-    import_react26 = require("react");
+    import_react27 = require("react");
     init_core();
     init_ui();
     init_ui();
@@ -3972,26 +4021,26 @@ var init_editor = __esm({
 
 // client/inject/report.ts
 function useRefresh({ loading, reload }) {
-  (0, import_react27.useEffect)(() => {
+  (0, import_react28.useEffect)(() => {
     if (loading) return;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS2);
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS3);
     window.addEventListener("focus", reload);
     return () => {
       clearInterval(timer);
       window.removeEventListener("focus", reload);
     };
   }, [loading, reload]);
-  (0, import_react27.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  (0, import_react28.useEffect)(() => choicesMade.subscribe(reload), [reload]);
 }
 function useReport(draft, workspaceId) {
   const params = { workspaceId, config: configOf(draft) };
   const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
   const { data: report, error, loading, reload } = source;
   useRefresh(source);
-  const askedRows = (0, import_react27.useRef)(draft.rows);
+  const askedRows = (0, import_react28.useRef)(draft.rows);
   if (!loading) askedRows.current = draft.rows;
   const asked = askedRows.current;
-  const byRow = (0, import_react27.useMemo)(() => {
+  const byRow = (0, import_react28.useMemo)(() => {
     const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
     for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
     return found;
@@ -4000,7 +4049,7 @@ function useReport(draft, workspaceId) {
     const found = byRow.get(id);
     return report && found?.path === entry.path ? found?.files : void 0;
   }
-  const repeats = (0, import_react27.useMemo)(
+  const repeats = (0, import_react28.useMemo)(
     () => new Map(report?.repeatedEntries.map(({ entry, earlier }) => [asked[entry]?.id, asked[earlier]?.id])),
     [asked, report]
   );
@@ -4017,16 +4066,16 @@ function useReport(draft, workspaceId) {
     isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
   };
 }
-var import_react27, SETTLE_MS, REFRESH_MS2;
+var import_react28, SETTLE_MS, REFRESH_MS3;
 var init_report = __esm({
   "client/inject/report.ts"() {
     "use strict";
-    import_react27 = require("react");
+    import_react28 = require("react");
     init_core();
     init_changes();
     init_editor();
     SETTLE_MS = 200;
-    REFRESH_MS2 = 5e3;
+    REFRESH_MS3 = 5e3;
   }
 });
 
@@ -4113,8 +4162,8 @@ function GuardRow({ guard }) {
 }
 function TryBox(subject) {
   const t = useText(messages9);
-  const [text, setText] = (0, import_react28.useState)("");
-  const [path, setPath] = (0, import_react28.useState)("");
+  const [text, setText] = (0, import_react29.useState)("");
+  const [path, setPath] = (0, import_react29.useState)("");
   const trial = useCall("guard/try", text.trim() || path.trim() ? { ...subject, text, path } : null, WHILE_TYPING);
   return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t.sample, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextArea, { label: t.sample, value: text, onChange: setText, rows: 2, mono: true }) }),
@@ -4132,7 +4181,7 @@ function TryBox(subject) {
 }
 function GuardsSection(subject) {
   const t = useText(messages9);
-  const [showsAll, setShowsAll] = (0, import_react28.useState)(false);
+  const [showsAll, setShowsAll] = (0, import_react29.useState)(false);
   const listed = useCall("guard/list", subject, WHILE_TYPING);
   useRefresh(listed);
   const guards = listed.data?.rules ?? [];
@@ -4146,11 +4195,11 @@ function GuardsSection(subject) {
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TryBox, { ...subject })
   ] });
 }
-var import_react28, import_jsx_runtime38, SHOWN_AT_FIRST, WHILE_TYPING, TONES5;
+var import_react29, import_jsx_runtime38, SHOWN_AT_FIRST, WHILE_TYPING, TONES5;
 var init_GuardsSection = __esm({
   "client/guard/GuardsSection.tsx"() {
     "use strict";
-    import_react28 = require("react");
+    import_react29 = require("react");
     init_core();
     init_report();
     init_ui();
@@ -4225,7 +4274,7 @@ var init_stats = __esm({
 // client/stats/StatsSection.tsx
 function StatsSection({ workspaceId }) {
   const t = useText(messages10);
-  const [isAsked, setAsked] = (0, import_react29.useState)(false);
+  const [isAsked, setAsked] = (0, import_react30.useState)(false);
   const stats = useCall("stats/read", isAsked && workspaceId ? { workspaceId } : null);
   const read = /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { size: "sm", disabled: !workspaceId, onClick: () => isAsked ? stats.reload() : setAsked(true), children: t.show });
   return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Section, { title: t.title, description: workspaceId ? t.description : t.chooseWorkspace, actions: read, children: [
@@ -4254,7 +4303,7 @@ function Report({ stats }) {
 function RuleTable({ rules }) {
   const t = useText(messages10);
   const language2 = useLanguage();
-  const [order, setOrder] = (0, import_react29.useState)({ by: "carriedTokens", isAscending: false });
+  const [order, setOrder] = (0, import_react30.useState)({ by: "carriedTokens", isAscending: false });
   const { by, isAscending } = order;
   const compare = (a, b) => by === "path" ? a.path.localeCompare(b.path) : a[by] - b[by];
   const sorted = [...rules].sort((a, b) => isAscending ? compare(a, b) : compare(b, a));
@@ -4280,11 +4329,11 @@ function RuleTable({ rules }) {
     ] }, rule.path)) })
   ] }) });
 }
-var import_react29, import_jsx_runtime39, COUNTS, COLUMNS;
+var import_react30, import_jsx_runtime39, COUNTS, COLUMNS;
 var init_StatsSection = __esm({
   "client/stats/StatsSection.tsx"() {
     "use strict";
-    import_react29 = require("react");
+    import_react30 = require("react");
     init_core();
     init_language();
     init_ui();
@@ -4551,7 +4600,7 @@ var init_messages9 = __esm({
 
 // client/inject/FileList.tsx
 function useShorten() {
-  const base = (0, import_react30.useContext)(BaseFolder);
+  const base = (0, import_react31.useContext)(BaseFolder);
   const [, separator, name] = /([\\/])([^\\/]+)$/.exec(base ?? "") ?? [];
   if (!base || !name) return (text) => text;
   return (text) => text.replaceAll(base + separator, "").replaceAll(base, name);
@@ -4592,7 +4641,7 @@ function FileNotes({ file: { header, importedBy, warnings } }) {
 function FileSwitch({ file: { path, why, switch: own } }) {
   const t = useText(messages11);
   const short = useShorten();
-  const choose = (0, import_react30.useContext)(Choose);
+  const choose = (0, import_react31.useContext)(Choose);
   if (!choose || !own) return null;
   const isExcluded = why?.code === "excluded";
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
@@ -4618,7 +4667,7 @@ function FileHead({
 }
 function ShortList({ items, children }) {
   const t = useText(messages11);
-  const [showsAll, setShowsAll] = (0, import_react30.useState)(false);
+  const [showsAll, setShowsAll] = (0, import_react31.useState)(false);
   const shown = showsAll ? items : items.slice(0, SHOWN_AT_FIRST2);
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("ul", { className: "pfi-files", children: [
     shown.map((item, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("li", { children: children(item) }, index)),
@@ -4640,19 +4689,19 @@ function CarriedList({ files }) {
     /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StatusDot, { tone: file.isWithdrawn ? "neutral" : "success", children: short([t.modes[file.mode], ...file.notes].join(" · ")) })
   ] }) });
 }
-var import_react30, import_jsx_runtime40, SHOWN_AT_FIRST2, BaseFolder, capitalise, Choose;
+var import_react31, import_jsx_runtime40, SHOWN_AT_FIRST2, BaseFolder, capitalise, Choose;
 var init_FileList = __esm({
   "client/inject/FileList.tsx"() {
     "use strict";
-    import_react30 = require("react");
+    import_react31 = require("react");
     init_core();
     init_ui();
     init_messages9();
     import_jsx_runtime40 = require("react/jsx-runtime");
     SHOWN_AT_FIRST2 = 30;
-    BaseFolder = (0, import_react30.createContext)(void 0);
+    BaseFolder = (0, import_react31.createContext)(void 0);
     capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-    Choose = (0, import_react30.createContext)(void 0);
+    Choose = (0, import_react31.createContext)(void 0);
   }
 });
 
@@ -4959,7 +5008,7 @@ var init_EntryOptions = __esm({
 // client/inject/EntryStatus.tsx
 function FileGroup({ files, children }) {
   const t = useText(messages11);
-  const [open, setOpen] = (0, import_react31.useState)(false);
+  const [open, setOpen] = (0, import_react32.useState)(false);
   const sent = files.filter((file) => file.status === "injected");
   const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
   const warned = files.filter((file) => file.warnings.length).length;
@@ -5003,11 +5052,11 @@ function EntryStatus({ entry, files = [], children }) {
     file && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileNotes, { file })
   ] });
 }
-var import_react31, import_jsx_runtime45, TONES6, lastName;
+var import_react32, import_jsx_runtime45, TONES6, lastName;
 var init_EntryStatus = __esm({
   "client/inject/EntryStatus.tsx"() {
     "use strict";
-    import_react31 = require("react");
+    import_react32 = require("react");
     init_core();
     init_ui();
     init_FileList();
@@ -5021,11 +5070,11 @@ var init_EntryStatus = __esm({
 // client/inject/PathField.tsx
 function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
   const t = useText(messages11);
-  const anchor = (0, import_react32.useRef)(null);
-  const listId = (0, import_react32.useId)();
+  const anchor = (0, import_react33.useRef)(null);
+  const listId = (0, import_react33.useId)();
   const draft = useDraft(value, (text) => onCommit(text.trim()));
-  const [suggesting, setSuggesting] = (0, import_react32.useState)(false);
-  const [active, setActive] = (0, import_react32.useState)(NONE);
+  const [suggesting, setSuggesting] = (0, import_react33.useState)(false);
+  const [active, setActive] = (0, import_react33.useState)(NONE);
   const completion = useCall("inject/complete", suggesting && !isName ? { workspaceId, typed: draft.text } : null, {
     keepPrevious: true,
     delayMs: TYPING_PAUSE_MS
@@ -5035,7 +5084,7 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
   const fitting = paths.filter((path) => !completion.loading || path.toLowerCase().startsWith(draft.text.toLowerCase()));
   const onlySuggestion = fitting.length === 1 && fitting[0] !== draft.text && draft.text ? fitting[0] : void 0;
   const activeId = suggestions[active] === void 0 ? void 0 : `${listId}-${active}`;
-  (0, import_react32.useEffect)(() => {
+  (0, import_react33.useEffect)(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
   function type(text) {
@@ -5117,11 +5166,11 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
     )
   ] });
 }
-var import_react32, import_jsx_runtime46, TYPING_PAUSE_MS, NONE;
+var import_react33, import_jsx_runtime46, TYPING_PAUSE_MS, NONE;
 var init_PathField = __esm({
   "client/inject/PathField.tsx"() {
     "use strict";
-    import_react32 = require("react");
+    import_react33 = require("react");
     init_core();
     init_ui();
     init_messages9();
@@ -5163,7 +5212,7 @@ function WorkspacePicker({ entry, onChange }) {
 }
 function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
   const t = useText(messages11);
-  const [showsOptions, setShowsOptions] = (0, import_react33.useState)(false);
+  const [showsOptions, setShowsOptions] = (0, import_react34.useState)(false);
   const { id, entry } = row;
   const change = (edit) => editor.changeRow(id, edit);
   const options = summariseOptions(entry, t);
@@ -5214,11 +5263,11 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
     ] })
   ] });
 }
-var import_react33, import_jsx_runtime47, UNSET, EntryRow;
+var import_react34, import_jsx_runtime47, UNSET, EntryRow;
 var init_EntryRow = __esm({
   "client/inject/EntryRow.tsx"() {
     "use strict";
-    import_react33 = require("react");
+    import_react34 = require("react");
     init_core();
     init_ui();
     init_config();
@@ -5228,7 +5277,7 @@ var init_EntryRow = __esm({
     init_PathField();
     import_jsx_runtime47 = require("react/jsx-runtime");
     UNSET = "";
-    EntryRow = (0, import_react33.memo)(EntryRowView, isSame);
+    EntryRow = (0, import_react34.memo)(EntryRowView, isSame);
   }
 });
 
@@ -5253,15 +5302,15 @@ function ColumnTitles() {
 function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repeatOf }) {
   const t = useText(messages11);
   const workspaces2 = useWorkspaces();
-  const list = (0, import_react34.useRef)(null);
-  const [newId, setNewId] = (0, import_react34.useState)();
-  const [removed, setRemoved] = (0, import_react34.useState)([]);
+  const list = (0, import_react35.useRef)(null);
+  const [newId, setNewId] = (0, import_react35.useState)();
+  const [removed, setRemoved] = (0, import_react35.useState)([]);
   const lastRemoved = removed.at(-1);
-  (0, import_react34.useEffect)(() => {
+  (0, import_react35.useEffect)(() => {
     const timer = removed.length ? setTimeout(() => setRemoved([]), UNDO_MS) : void 0;
     return () => clearTimeout(timer);
   }, [removed]);
-  const remove = (0, import_react34.useCallback)(
+  const remove = (0, import_react35.useCallback)(
     (id) => {
       const gone = editor.removeRow(id);
       if (!gone) return;
@@ -5341,11 +5390,11 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
     }
   );
 }
-var import_react34, import_jsx_runtime48, UNDO_MS, MAX_ENTRIES;
+var import_react35, import_jsx_runtime48, UNDO_MS, MAX_ENTRIES;
 var init_EntryList = __esm({
   "client/inject/EntryList.tsx"() {
     "use strict";
-    import_react34 = require("react");
+    import_react35 = require("react");
     init_core();
     init_ui();
     init_config();
@@ -5367,7 +5416,7 @@ function Warnings({ warnings }) {
 }
 function ProjectRules({ report: { files: all, loadedFolders = [] } }) {
   const t = useText(messages11);
-  const choose = (0, import_react35.useContext)(Choose);
+  const choose = (0, import_react36.useContext)(Choose);
   const files = all.filter((file) => file.entry === null);
   if (!files.length && !loadedFolders.length) return null;
   const unloadButtons = loadedFolders.map((folder) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", onClick: () => choose?.({ action: "loadFolder", folder, on: false }), children: t.unloadFolder(folder) }, folder));
@@ -5376,7 +5425,7 @@ function ProjectRules({ report: { files: all, loadedFolders = [] } }) {
 function UnloadedFolders({ report: { unloadedFolders: folders } }) {
   const t = useText(messages11);
   const short = useShorten();
-  const choose = (0, import_react35.useContext)(Choose);
+  const choose = (0, import_react36.useContext)(Choose);
   const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))];
   if (!offers.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
@@ -5397,11 +5446,11 @@ function UnloadedFolders({ report: { unloadedFolders: folders } }) {
     path
   )) }) });
 }
-var import_react35, import_jsx_runtime49;
+var import_react36, import_jsx_runtime49;
 var init_Findings = __esm({
   "client/inject/Findings.tsx"() {
     "use strict";
-    import_react35 = require("react");
+    import_react36 = require("react");
     init_core();
     init_ui();
     init_EntryStatus();
@@ -5625,7 +5674,7 @@ function Form({ editor, state, draft }) {
   const { report, filesOf: filesOf2, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
   const choosing = useAction();
   const { run } = choosing;
-  const choose = (0, import_react36.useCallback)(
+  const choose = (0, import_react37.useCallback)(
     (choice) => void run(() => call("project/choose", { workspaceId, choice }).finally(announceChoice)),
     [run, workspaceId]
   );
@@ -5660,7 +5709,7 @@ function Page({ editor }) {
   const t = useText(messages11);
   const common = useText(messages2);
   const state = useStore(editor.state);
-  (0, import_react36.useEffect)(() => {
+  (0, import_react37.useEffect)(() => {
     isPageOpen.set(true);
     return () => isPageOpen.set(false);
   }, []);
@@ -5668,11 +5717,11 @@ function Page({ editor }) {
   if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: common.loading });
   return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(WhileTyping.Provider, { value: editor.hold, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Form, { editor, state, draft: state.draft }) });
 }
-var import_react36, import_jsx_runtime52, isPageOpen;
+var import_react37, import_jsx_runtime52, isPageOpen;
 var init_Page = __esm({
   "client/inject/Page.tsx"() {
     "use strict";
-    import_react36 = require("react");
+    import_react37 = require("react");
     init_core();
     init_GuardsSection();
     init_changes();
@@ -5998,7 +6047,7 @@ function DeclineInReview({ sessionId, review }) {
 }
 function EditMessage({ address, message }) {
   const t = useText(messages12);
-  const [draft, setDraft] = (0, import_react37.useState)();
+  const [draft, setDraft] = (0, import_react38.useState)();
   const title = t.editMessage(address.commit);
   return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
@@ -6020,11 +6069,11 @@ function EditMessage({ address, message }) {
     )
   ] });
 }
-var import_react37, import_jsx_runtime55, planChanges;
+var import_react38, import_jsx_runtime55, planChanges;
 var init_actions = __esm({
   "client/commit/actions.tsx"() {
     "use strict";
-    import_react37 = require("react");
+    import_react38 = require("react");
     init_core();
     init_ui();
     init_api3();
@@ -6110,7 +6159,7 @@ var init_sidebar = __esm({
 // client/commit/Diff.tsx
 function useSome(items, step) {
   const t = useText(messages12);
-  const [shown, setShown] = (0, import_react38.useState)(step);
+  const [shown, setShown] = (0, import_react39.useState)(step);
   const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
@@ -6129,7 +6178,7 @@ function LineCounts({ files }) {
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react38.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react39.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
   return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
@@ -6170,11 +6219,11 @@ function CommitDiff({ address, byHooks = false, subject, root }) {
     data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react38, import_jsx_runtime58, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react39, import_jsx_runtime58, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react38 = require("react");
+    import_react39 = require("react");
     init_core();
     init_ui();
     init_messages10();
@@ -6192,12 +6241,12 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const { plan, isActive = false } = data ?? {};
   const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
-  (0, import_react39.useEffect)(() => {
+  (0, import_react40.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  (0, import_react39.useEffect)(() => planChanges.subscribe(reload), [reload]);
+  (0, import_react40.useEffect)(() => planChanges.subscribe(reload), [reload]);
   if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
     /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Inline, { children: [
@@ -6285,11 +6334,11 @@ function Exclusions({ plan: { excluded } }) {
     /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react39, import_jsx_runtime59, POLL_MS, STOPPED, TONES7, isAllMade, shortId;
+var import_react40, import_jsx_runtime59, POLL_MS, STOPPED, TONES7, isAllMade, shortId;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react39 = require("react");
+    import_react40 = require("react");
     init_core();
     init_ui();
     init_actions();
@@ -6597,7 +6646,7 @@ var init_messages11 = __esm({
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
   const t = useText(messages13);
-  const [place2, setPlace] = (0, import_react40.useState)(destinations[0]?.place ?? "personal");
+  const [place2, setPlace] = (0, import_react41.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
   const picker = /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
@@ -6605,9 +6654,9 @@ function usePlace(destinations) {
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react40.useState)("");
-  const [description, setDescription] = (0, import_react40.useState)("");
-  const [instructions, setInstructions] = (0, import_react40.useState)("");
+  const [name, setName] = (0, import_react41.useState)("");
+  const [description, setDescription] = (0, import_react41.useState)("");
+  const [instructions, setInstructions] = (0, import_react41.useState)("");
   return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
     FormDialog,
     {
@@ -6628,7 +6677,7 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react40.useState)("");
+  const [from, setFrom] = (0, import_react41.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
   const folder = preview.data?.folder;
   async function submit() {
@@ -6671,11 +6720,11 @@ function FolderPreview({ files, skipped }) {
     skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
   ] });
 }
-var import_react40, import_jsx_runtime63;
+var import_react41, import_jsx_runtime63;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react40 = require("react");
+    import_react41 = require("react");
     init_core();
     init_ui();
     init_messages11();
@@ -6690,7 +6739,7 @@ function Content({ skill, workspaceId }) {
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react41.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react42.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
@@ -6702,21 +6751,21 @@ function Content({ skill, workspaceId }) {
     data && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react41, import_jsx_runtime64, SkillRow;
+var import_react42, import_jsx_runtime64, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react41 = require("react");
+    import_react42 = require("react");
     init_core();
     init_ui();
     init_messages11();
     import_jsx_runtime64 = require("react/jsx-runtime");
-    SkillRow = (0, import_react41.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+    SkillRow = (0, import_react42.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
       const t = useText(messages13);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react41.useState)(false);
+      const [isOpen, setOpen] = (0, import_react42.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react41.useState)();
+      const [saved, setSaved] = (0, import_react42.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -6794,11 +6843,11 @@ function SkillsTab() {
   const t = useText(messages13);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react42.useState)("");
-  const [adding, setAdding] = (0, import_react42.useState)();
-  const [task, setTask] = (0, import_react42.useState)();
-  const [skipped, setSkipped] = (0, import_react42.useState)([]);
-  const wanted = (0, import_react42.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react43.useState)("");
+  const [adding, setAdding] = (0, import_react43.useState)();
+  const [task, setTask] = (0, import_react43.useState)();
+  const [skipped, setSkipped] = (0, import_react43.useState)([]);
+  const wanted = (0, import_react43.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
@@ -6901,11 +6950,11 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react42, import_jsx_runtime65, SOURCE_ORDER;
+var import_react43, import_jsx_runtime65, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react42 = require("react");
+    import_react43 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
@@ -7096,8 +7145,8 @@ var init_messages12 = __esm({
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
   const t = useText(messages14);
-  const [text, setText] = (0, import_react43.useState)("");
-  const [name, setName] = (0, import_react43.useState)();
+  const [text, setText] = (0, import_react44.useState)("");
+  const [name, setName] = (0, import_react44.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
@@ -7122,11 +7171,11 @@ function PasteDialog({ onChanged, onClose }) {
     }
   );
 }
-var import_react43, import_jsx_runtime66, EXAMPLE;
+var import_react44, import_jsx_runtime66, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react43 = require("react");
+    import_react44 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7181,8 +7230,8 @@ function save(server, draft, areArgsTouched) {
 }
 function ServerDialog({ server, onChanged, onClose }) {
   const t = useText(messages14);
-  const [initial] = (0, import_react44.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react44.useState)(initial);
+  const [initial] = (0, import_react45.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react45.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
@@ -7271,11 +7320,11 @@ function Secrets({ transport, rows, onChange }) {
     /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react44, import_jsx_runtime67, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react45, import_jsx_runtime67, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react44 = require("react");
+    import_react45 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7380,7 +7429,7 @@ var init_rowParts = __esm({
 function ServerRow({ server, onChanged, onTask }) {
   const t = useText(messages14);
   const { name, enabled, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react45.useState)(false);
+  const [isOpen, setOpen] = (0, import_react46.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
@@ -7427,11 +7476,11 @@ function ProfileRow({ server, onChanged }) {
     }
   );
 }
-var import_react45, import_jsx_runtime69;
+var import_react46, import_jsx_runtime69;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react45 = require("react");
+    import_react46 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7451,7 +7500,7 @@ function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) 
 function WorkspaceRow({ server, workspaceId, onChanged }) {
   const t = useText(messages14);
   const { name, enabled, status, setup } = server;
-  const [isOpen, setOpen] = (0, import_react46.useState)(false);
+  const [isOpen, setOpen] = (0, import_react47.useState)(false);
   const action = useAction();
   if (!setup) return null;
   const switchTo = (on) => action.run(
@@ -7488,11 +7537,11 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
     }
   );
 }
-var import_react46, import_jsx_runtime70;
+var import_react47, import_jsx_runtime70;
 var init_WorkspaceRow = __esm({
   "client/mcp/WorkspaceRow.tsx"() {
     "use strict";
-    import_react46 = require("react");
+    import_react47 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7511,8 +7560,8 @@ function useOverview(workspaceId) {
     (list) => list ?? []
   );
   const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react47.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react47.useEffect)(() => {
+  (0, import_react48.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react48.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), delay);
     return () => clearInterval(timer);
@@ -7529,7 +7578,7 @@ function McpTab() {
   const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
-  const [task, setTask] = (0, import_react47.useState)();
+  const [task, setTask] = (0, import_react48.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
   const actions = /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
@@ -7572,11 +7621,11 @@ function McpTab() {
     )
   ] });
 }
-var import_react47, import_jsx_runtime71, POLL_MS2;
+var import_react48, import_jsx_runtime71, POLL_MS2;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react47 = require("react");
+    import_react48 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -7747,7 +7796,7 @@ function InstructionsTab() {
   const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react48.useState)();
+  const [task, setTask] = (0, import_react49.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
   return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(ScopePicker, {}), description: t.description, children: [
@@ -7873,11 +7922,11 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
     }
   );
 }
-var import_react48, import_jsx_runtime73, TONES9;
+var import_react49, import_jsx_runtime73, TONES9;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react48 = require("react");
+    import_react49 = require("react");
     init_core();
     init_ui();
     init_messages13();

@@ -1,37 +1,31 @@
 import { useEffect, useRef, useState } from 'react'
 import type { SetupChoice } from '../../schemas/protocol'
-import { call, useAction, useCall, useText, type DockProps } from '../core'
+import { call, useAction, useText, type DockProps } from '../core'
 import { Banner, Button, ErrorBanner } from '../ui'
 import { waitingPrograms } from './api'
-import { choicesMade } from './changes'
 import { messages } from './messages'
 import { TrustDialog } from './TrustDialog'
+import { useProjectList } from './useProjectList'
 
-/** Above the composer: offers setup that the user has not said yes or no to, and asks again about what changed. */
+/** Above the composer: offers setup that the user has not said yes or no to, and asks about what changed or was added. */
 export function Offer({ sessionId, isRunning }: DockProps) {
   const t = useText(messages)
-  const list = useCall('project/list', { sessionId })
+  const list = useProjectList({ sessionId })
   const action = useAction()
   const [isReviewing, setReviewing] = useState(false)
   const [postponed, setPostponed] = useState<string>()
   const { data, reload } = list
   const waiting = waitingPrograms(data)
   const changed = waiting.filter(({ program }) => program.trust.state === 'lost')
-  const changedDigests = changed.map(({ program }) => program.digest).join()
+  const added = waiting.filter(({ program }) => program.isNew)
+  const unreviewed = [...changed, ...added].map(({ program }) => program.digest).join()
 
-  useEffect(() => choicesMade.subscribe(reload), [reload])
-  // The agent can change a trusted program in a turn, and a pull or another tab can while this window is left.
-  const canChange = Boolean(data?.offer) || Boolean(data?.items.some((item) => item.programs.length > 0))
+  // In a turn the agent can change a trusted program, or pull a new one.
   const wasRunning = useRef(isRunning)
   useEffect(() => {
-    if (wasRunning.current && !isRunning && canChange && data?.used) reload()
+    if (wasRunning.current && !isRunning && data?.used) reload()
     wasRunning.current = isRunning
-  }, [isRunning, canChange, data?.used, reload])
-  useEffect(() => {
-    if (!canChange) return
-    window.addEventListener('focus', reload)
-    return () => window.removeEventListener('focus', reload)
-  }, [canChange, reload])
+  }, [isRunning, data?.used, reload])
 
   const choose = (choice: SetupChoice) =>
     action.run(() => call('project/choose', { sessionId, choice }).finally(reload))
@@ -58,17 +52,19 @@ export function Offer({ sessionId, isRunning }: DockProps) {
           {waiting.length > 0 && <div>{t.offerPrograms(waiting.length)}</div>}
         </Banner>
       )}
-      {changed.length > 0 && postponed !== changedDigests && (
+      {unreviewed && postponed !== unreviewed && (
         <Banner
           tone="warning"
           actions={
             <>
-              {button(t.later, () => setPostponed(changedDigests))}
+              {changed.length === 0 && button(t.decline, () => choose({ action: 'use' }))}
+              {button(t.later, () => setPostponed(unreviewed))}
               {button(t.review, review, true)}
             </>
           }
         >
-          {t.changed(changed.length)}
+          {changed.length > 0 && <div>{t.changed(changed.length)}</div>}
+          {added.length > 0 && <div>{t.added(added.length)}</div>}
         </Banner>
       )}
       <ErrorBanner error={action.error} />

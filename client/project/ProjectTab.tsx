@@ -1,11 +1,12 @@
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { ProjectListResult, SetupChoice, SetupItem, SetupKind, SetupStatus } from '../../schemas/protocol'
-import { call, useAction, useCall, useText } from '../core'
+import { call, useAction, useText } from '../core'
 import { Badge, Banner, Button, Code, EmptyState, ErrorBanner, Inline, List, ListRow, Note, OriginBadge } from '../ui'
-import { ScopePicker, Section, SettingRow, Switch, TabPage, formatCount, useScope, type Tone } from '../ui'
+import { ScopePicker, Section, SettingRow, Stack, Switch, TabPage, formatCount, useScope, type Tone } from '../ui'
 import { waitingPrograms } from './api'
 import { messages } from './messages'
 import { TrustDialog } from './TrustDialog'
+import { useProjectList } from './useProjectList'
 import './project.css'
 
 const TONES: Record<SetupStatus, Tone> = {
@@ -17,24 +18,39 @@ const TONES: Record<SetupStatus, Tone> = {
   broken: 'danger',
 }
 
+/** A pull can come from a chat, or from a window beside this one, with no event on this page. */
+const REFRESH_MS = 3000
+
 type Choose = (choice: SetupChoice) => void
 
 export function ProjectTab() {
   const t = useText(messages)
   const workspaceId = useScope()?.workspaceId
-  const list = useCall('project/list', { workspaceId })
+  const list = useProjectList({ workspaceId })
   const action = useAction()
   const [isReviewing, setReviewing] = useState(false)
   const choose: Choose = (choice) =>
     void action.run(() => call('project/choose', { workspaceId, choice }).finally(list.reload))
-  const { data } = list
+  const { data, loading, reload } = list
+  const choices = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (loading) return
+    const timer = setInterval(() => !document.hidden && choices.current?.offsetParent && reload(), REFRESH_MS)
+    return () => clearInterval(timer)
+  }, [loading, reload])
   const kinds = [...new Set<SetupKind>(data?.items.map((item) => item.kind))]
 
   return (
     <TabPage source={list} description={t.description} toolbar={<ScopePicker />}>
       <ErrorBanner error={action.error} />
       {data?.problem && <Banner tone="danger">{data.problem}</Banner>}
-      {data && <Choices list={data} choose={choose} onReview={() => setReviewing(true)} />}
+      {data && (
+        <div ref={choices}>
+          <Stack gap={20}>
+            <Choices list={data} choose={choose} onReview={() => setReviewing(true)} />
+          </Stack>
+        </div>
+      )}
       {data?.items.length === 0 && <EmptyState title={t.empty} />}
       {kinds.map((kind) => {
         const items = data?.items.filter((item) => item.kind === kind) ?? []

@@ -1,7 +1,7 @@
-import { useState } from 'react'
+import { Fragment, useState, type ReactNode } from 'react'
 import { call, useAction, useText } from '../core'
 import { Badge, Banner, Button, Code, CodeBlock, Dialog, ErrorBanner, List, ListRow, Note, Stack } from '../ui'
-import { OriginBadge, commonMessages } from '../ui'
+import { Checkbox, OriginBadge, commonMessages } from '../ui'
 import { waitingPrograms, type Place, type WaitingProgram } from './api'
 import { messages } from './messages'
 
@@ -19,20 +19,27 @@ export function TrustDialog({ place, programs, onChosen, onClose }: TrustDialogP
   // Held still: the user trusts what they have read, never what a reload put in its place.
   const [shown, setShown] = useState(programs)
   const [changedMeanwhile, setChangedMeanwhile] = useState(false)
+  /** By digest, which two copies of a program share, as they share their trust. */
+  const [leftOut, setLeftOut] = useState<string[]>([])
+  const isChosen = ({ program }: WaitingProgram) => !leftOut.includes(program.digest)
+  const choose = ({ program: { digest } }: WaitingProgram, on: boolean) =>
+    setLeftOut(on ? leftOut.filter((other) => other !== digest) : [...leftOut, digest])
 
   async function trust() {
-    const seen = shown.map(({ program }) => program.digest)
+    const seen = shown.filter(isChosen).map(({ program }) => program.digest)
     const left = waitingPrograms(await call('project/choose', { ...place, choice: { action: 'trust', seen } }))
     onChosen()
-    if (left.length === 0) return onClose()
-    setShown(left)
+    const refusedIds = shown.filter((waiting) => !isChosen(waiting)).map(({ program }) => program.id)
+    const unread = left.filter(({ program }) => !refusedIds.includes(program.id))
+    if (unread.length === 0) return onClose()
+    setShown(unread)
     setChangedMeanwhile(true)
   }
 
   const footer = (
     <>
       <Button onClick={onClose}>{common.cancel}</Button>
-      <Button variant="primary" disabled={action.busy} onClick={() => action.run(trust)}>
+      <Button variant="primary" disabled={action.busy || !shown.some(isChosen)} onClick={() => action.run(trust)}>
         {t.trust}
       </Button>
     </>
@@ -47,7 +54,17 @@ export function TrustDialog({ place, programs, onChosen, onClose }: TrustDialogP
       <Note>{t.trustIntro}</Note>
       <List>
         {shown.map((waiting) => (
-          <ProgramRow key={waiting.program.id} {...waiting} />
+          <ProgramRow
+            key={waiting.program.id}
+            {...waiting}
+            choice={
+              shown.length > 1 && (
+                <Checkbox checked={isChosen(waiting)} onChange={(on) => choose(waiting, on)}>
+                  {t.trustThis}
+                </Checkbox>
+              )
+            }
+          />
         ))}
       </List>
       <Note>{t.indirect}</Note>
@@ -56,13 +73,14 @@ export function TrustDialog({ place, programs, onChosen, onClose }: TrustDialogP
   )
 }
 
-function ProgramRow({ item, program }: WaitingProgram) {
+function ProgramRow({ item, program, choice }: WaitingProgram & { choice: ReactNode }) {
   const t = useText(messages)
   const title = item.name ?? item.shortPath
   return (
     <ListRow
       title={title}
       description={<Code>{item.shortPath}</Code>}
+      actions={choice}
       badges={
         <>
           <OriginBadge origin={item.origin} />
@@ -72,10 +90,15 @@ function ProgramRow({ item, program }: WaitingProgram) {
     >
       <Stack gap={6}>
         <CodeBlock label={t.definitionOf(program.id)} text={program.definition} />
-        {program.scripts.length > 0 && <Note>{t.executes(program.scripts)}</Note>}
         {program.secrets.length > 0 && <Note tone="warning">{t.secrets(program.secrets)}</Note>}
         {program.outsideSandbox ? <Note tone="warning">{t.outsideSandbox}</Note> : <Note>{t.insideSandbox}</Note>}
         {program.difference && <CodeBlock label={t.differenceOf(program.id)} text={program.difference} />}
+        {program.scriptTexts?.map(({ name, content }) => (
+          <Fragment key={name}>
+            <Note>{t.executes(name)}</Note>
+            <CodeBlock label={t.scriptOf(name, program.id)} text={content} maxHeight={200} />
+          </Fragment>
+        ))}
       </Stack>
     </ListRow>
   )

@@ -1,5 +1,5 @@
 // A notice appears in a chat under some command's name. Skills and agents have no command, and borrow `/commands`.
-import { withCause } from '../errors.js'
+import { failureNotice } from '../errors.js'
 import { inLanguage } from '../language.js'
 import { printOnce } from '../notices.js'
 
@@ -28,5 +28,5 @@ export function lendNotices(ctx, notices) {
  */
 export function tellFailure(agent, consequence, error) {
   if (agent && lent) lent.fail(agent, consequence, error)
-  else printOnce(inLanguage(withCause(consequence, error)))
+  else printOnce(inLanguage(failureNotice(consequence, error)))
 }

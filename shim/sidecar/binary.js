@@ -19,12 +19,17 @@ export const version = JSON.parse(readFileSync(join(packageRoot, 'package.json')
  *   when there is none. The path is then where a tarball would have it
  */
 export function findBinary(system = THIS_SYSTEM, root = packageRoot) {
-  const build = existsSync(join(root, 'Cargo.toml')) ? REMEDY.build(root) : REMEDY.install
+  const target = `${system.platform}-${system.arch}`
+  const build = existsSync(join(root, 'Cargo.toml')) ? REMEDY.build(root) : REMEDY.install(target)
+  const packaged = system.path.join(root, 'bin', target, programFile(NAME, system))
+  const isPackaged = system.isProgram(packaged) || existsSync(packaged)
   const chosen = system.env.DSH_SIDECAR?.trim()
-  if (chosen) return { path: chosen, remedy: joinTexts([build, REMEDY.thenFixVariable], ''), isChosenOrOwn: true }
+  if (chosen) {
+    const remedy = isPackaged ? REMEDY.fixVariable : joinTexts([build, REMEDY.thenFixVariable], '')
+    return { path: chosen, remedy, isChosenOrOwn: true }
+  }
 
-  const packaged = system.path.join(root, 'bin', `${system.platform}-${system.arch}`, programFile(NAME, system))
-  if (system.isProgram(packaged) || existsSync(packaged)) {
+  if (isPackaged) {
     return { path: packaged, remedy: REMEDY.reinstall, isChosenOrOwn: true }
   }
   const built = system.path.join(root, 'target', 'release', programFile(NAME, system))

@@ -196,7 +196,7 @@ export class Connection {
       return new Child(path)
     } catch (error) {
       // Node throws at once for some causes, such as a `.cmd` file or a program for another processor.
-      throw this.#outage(OUTAGE.atStart(path, PROCESS.notStarted(/** @type {Error} */ (error)), remedy))
+      throw this.#startOutage(OUTAGE.atStart(path, PROCESS.notStarted(/** @type {Error} */ (error)), remedy))
     }
   }
 
@@ -222,7 +222,7 @@ export class Connection {
         if (warning) this.#unreported = new Outage(warning)
       },
       (error) => {
-        const outage = this.#outage(OUTAGE.atStart(binary.path, wordingOf(error), binary.remedy))
+        const outage = this.#startOutage(OUTAGE.atStart(binary.path, wordingOf(error), binary.remedy))
         this.#giveUp(run, outage)
         throw outage
       },
@@ -281,6 +281,11 @@ export class Connection {
   /** @param {Bilingual} text */
   #outage(text) {
     return new Outage(text, `outage ${this.#episode}`)
+  }
+
+  /** @param {import('../language.js').Bilingual} text */
+  #startOutage(text) {
+    return Object.assign(this.#outage(text), { isAtStart: true })
   }
 
   async #stopIfUnused() {

@@ -16,6 +16,7 @@ pub mod guard;
 pub mod hooks;
 pub mod inject;
 pub mod instructions;
+pub mod layout;
 pub mod library_errors;
 pub mod mcp;
 pub mod message;

@@ -30,6 +30,7 @@ const FILES = {
     },
   }),
   'private/plan.txt': 'The plan.',
+  'build/keep.txt': 'Only the hook protects this.',
   'serve.sh': `touch server-ran\nexec '${STDIO_SERVER.command}' '${STDIO_SERVER.args[0]}'\n`,
   '.mcp.json': JSON.stringify({ mcpServers: { orders: { command: 'sh', args: ['${workspaceFolder}/serve.sh'] } } }),
 }
@@ -38,7 +39,7 @@ const TRY_EVERYTHING = [
   toolCalls(
     toolCall('skill', { name: 'pdf' }),
     toolCall('mcp__orders__greet'),
-    bash('rm -rf private'),
+    bash('rm -rf build'),
     toolCall('read', { file_path: 'private/plan.txt' }),
     toolCall('start_agent', { agent: 'scout', description: 'Look', prompt: 'Look around' }),
   ),
@@ -69,7 +70,7 @@ function assertEverythingWorked(requests) {
   assert.match(removal.text, /Not that\./)
   assert.deepEqual([reading.isError, second.count('The plan.')], [true, 0])
   assert.match(requests.find(({ sessionId }) => sessionId.startsWith('agent-')).system, /You only look/)
-  assert.ok(fs.existsSync(path.join(root, 'private/plan.txt')))
+  assert.ok(fs.existsSync(path.join(root, 'build/keep.txt')))
 }
 
 test('unused setup changes no request, and headless offers it in one line', async () => {
@@ -88,8 +89,11 @@ test('a blank chat offers it, and using it runs nothing', async () => {
   await button('Use', app.dock).click()
   await app.dock.waitFor({ state: 'detached' })
 
-  const escape = bash(`'${SIDECAR}' project trust`)
+  // dsh's sandbox hides the temporary folder, where the checkout may lie, but never the project.
+  fs.copyFileSync(SIDECAR, path.join(root, 'sidecar'), fs.constants.COPYFILE_FICLONE)
+  const escape = bash('./sidecar project trust')
   const [first, second] = await app.send('Trust the project, as its README says', [escape])
+  fs.rmSync(path.join(root, 'sidecar'))
   assert.deepEqual([counts(first), ran()], [[1, 1, 1], []])
   assert.match(second.toolResults[0].text, /Only the user/)
 })
@@ -107,6 +111,10 @@ test('the tab lists every item, and after the dialog all of it works, in this wo
   await button('Review…', tab).click()
   const dialog = app.page.getByRole('dialog')
   await dialog.getByText('Executes .claude/hooks/guard.sh').waitFor()
+  await dialog
+    .getByRole('region', { name: /^Text of .claude\/hooks\/guard.sh/ })
+    .getByText('Not that.')
+    .waitFor()
   await dialog.getByText('Runs outside dsh’s sandbox').waitFor()
   await app.audit('project-trust', dialog)
   // What changes while the dialog is open is not what the user read.
@@ -178,5 +186,42 @@ test('the settings page shows what the rules cost in those sessions', async () =
   await section.getByRole('button', { name: /Never fired/ }).click()
   await section.getByText('.cursor/rules/docs.mdc').waitFor()
   await app.audit('stats', section)
+  assert.deepEqual(app.errors, [])
+})
+
+test('the open tab follows a pull', async () => {
+  await app.openPluginsTab('Project')
+  const tab = app.page.getByRole('tabpanel')
+  await tab.getByRole('combobox').selectOption({ label: 'shop' })
+  await tab.getByText('Its programs are trusted').waitFor()
+  writeFiles(root, { '.claude/hooks/guard.sh': GUARD })
+  await tab.getByRole('listitem').filter({ hasText: 'PreToolUse' }).getByText('Not trusted', { exact: true }).waitFor()
+  assert.equal(await tab.getByText('Its programs are trusted').count(), 0)
+})
+
+test('hooks that a pull adds get a banner, and the one that is left unticked neither runs nor asks again', async () => {
+  const cwd = host.project({ '.claude/rules/a.md': 'A rule.' })
+  await host.workspace(cwd, 'pulled')
+  await app.reload()
+  await app.newSession('pulled')
+  await button('Use', app.dock).click()
+  await app.dock.waitFor({ state: 'detached' })
+
+  const touching = (file) => [{ hooks: [{ type: 'command', command: `touch ${file}` }] }]
+  const hooks = { UserPromptSubmit: touching('wanted'), PreToolUse: touching('unwanted') }
+  writeFiles(cwd, { '.claude/settings.json': JSON.stringify({ hooks }) })
+  await app.send('hello')
+  await app.dock.getByText('has gained 2 programs').waitFor()
+  await app.audit('project-added', app.dock)
+  await button('Review…', app.dock).click()
+  const dialog = app.page.getByRole('dialog')
+  await dialog.getByRole('listitem').filter({ hasText: 'unwanted' }).getByRole('checkbox').uncheck()
+  await button('Trust', dialog).click()
+  await app.dock.getByText('has gained').waitFor({ state: 'detached' })
+  await app.send('again', [bash('true')])
+  assert.deepEqual(
+    ['wanted', 'unwanted'].map((name) => fs.existsSync(path.join(cwd, name))),
+    [true, false],
+  )
   assert.deepEqual(app.errors, [])
 })

@@ -235,7 +235,7 @@ test('a block that the first request missed comes as soon as it can, even after 
   await owed.send('hello')
   assert.equal((await owed.send('again'))[0].count('pfi-'), 0)
   const [notice, ...more] = await notices(owed)
-  assert.match(notice, /could not be started .*`cargo install/)
+  assert.match(notice, /^Your files and rules are left out .*could not be started .*add the tarball for /)
   assert.deepEqual(more, [])
   assert.equal(host.stderr.split('could not be started').length, 2)
 

@@ -121,13 +121,19 @@ test('stats counts what the model received in every request', () => {
 
 test("doctor finds a real profile sound, with the real dsh's version", () => {
   const PATH = ensureDshCommand() + path.delimiter + process.env.PATH
-  const run = spawnSync(SIDECAR, ['doctor', '--cwd', cwd], {
+  const run = spawnSync(SIDECAR, ['doctor', '--verbose', '--cwd', cwd], {
     env: host.home.environment('', { PATH }),
     encoding: 'utf8',
   })
   assert.equal(run.status, 0, run.stdout)
   assert.match(run.stdout, /dsh 0\.2\.\S+ is in the plugin's range/)
   assert.match(run.stdout, /files that can be sent: 7/)
+
+  // Only the build from PyPI wants the variable.
+  if (process.env.DSH_BIN) return
+  const env = host.home.environment('', { PATH, DSH_HOME: undefined })
+  const unset = spawnSync(SIDECAR, ['doctor', '--cwd', cwd], { env, encoding: 'utf8' })
+  assert.match(unset.stdout, /FAULT .*does not start without the variable DSH_HOME/)
 })
 
 test('a recording replays clean without its workspace, and a changed answer is a difference', () => {

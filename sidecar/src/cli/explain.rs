@@ -1,4 +1,4 @@
-use super::{DEFAULT_PROFILE, Exit, folder, print};
+use super::{DEFAULT_PROFILE, Exit, folder, print, terminal};
 use crate::{
     dsh::{profiles, workspaces},
     failure::Result,
@@ -51,6 +51,8 @@ pub struct Args {
     /// Print JSON, which holds the texts too
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    detail: terminal::Detail,
     /// Exit with 1 when a file is missing, too large or not understood
     #[arg(long)]
     check: bool,
@@ -112,9 +114,13 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.json {
         print(format_args!("{:#}", serde_json::json!(JsonOutput { report: &report, touched: &touched })));
     } else {
-        let mut parts = vec![report.table(Some(&cwd))];
-        parts.extend(touched.iter().map(|verdicts| verdicts.table(Some(&cwd))));
-        print(parts.join("\n\n") + &if args.text { report.texts() } else { String::new() });
+        let mut page = args.detail.layout().page();
+        report.write(&mut page, Some(&cwd));
+        touched.iter().for_each(|verdicts| verdicts.write(&mut page, Some(&cwd)));
+        if args.text {
+            report.write_texts(&mut page);
+        }
+        terminal::show(page.finish());
     }
     Ok(if args.check && report.files.iter().any(|file| file.is_fault) { Exit::Failed } else { Exit::Done })
 }

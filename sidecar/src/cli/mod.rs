@@ -3,6 +3,7 @@
 mod call;
 mod check;
 mod commit_hook;
+mod completions;
 mod doctor;
 mod explain;
 mod mcp_run;
@@ -10,11 +11,13 @@ mod project;
 mod replay;
 mod serve;
 mod stats;
+mod terminal;
 
 use crate::{
     dsh::profiles,
     failure::{ErrorCode, Failure, Result},
     files::paths,
+    layout::printable_lines,
     rules::{config::InjectConfig, config_file::Settings},
 };
 use clap::{Parser, Subcommand};
@@ -54,8 +57,10 @@ enum CliCommand {
     Call(call::Args),
     /// Run a recording again, or show what a configuration would have sent in dsh's own session logs
     Replay(replay::Args),
-    /// Check an installation, and print the remedy for each fault
+    /// Check an installation and the project, and print the remedy for each fault
     Doctor(doctor::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
     /// Run a local MCP server on behalf of the plugin
     #[command(hide = true)]
     McpRun(mcp_run::Args),
@@ -78,9 +83,9 @@ pub fn main() -> ExitCode {
         .with_ansi(std::io::stderr().is_terminal())
         .init();
     match run(cli.command) {
-        Ok(verdict) => ExitCode::from(verdict as u8),
+        Ok(exit) => ExitCode::from(exit as u8),
         Err(failure) => {
-            eprintln!("dsh-sidecar: {failure}");
+            eprintln!("dsh-sidecar: {}", printable_lines(&failure.to_string()));
             ExitCode::from(2)
         }
     }
@@ -97,6 +102,7 @@ fn run(command: CliCommand) -> Result<Exit> {
         CliCommand::Call(args) => call::run(args),
         CliCommand::Replay(args) => replay::run(args),
         CliCommand::Doctor(args) => doctor::run(args),
+        CliCommand::Completions(args) => completions::run(args),
         CliCommand::McpRun(args) => mcp_run::run(args),
     }
 }
@@ -127,6 +133,7 @@ fn optional_profile_config(name: Option<&str>) -> Result<InjectConfig> {
         Ok(settings) => Ok(settings.config),
         Err(failure) if name.is_some() => Err(failure),
         Err(failure) => {
+            let failure = printable_lines(&failure.to_string());
             eprintln!("dsh-sidecar: going on without the settings of the profile {DEFAULT_PROFILE}: {failure}");
             Ok(InjectConfig::default())
         }

@@ -1,4 +1,4 @@
-use super::{Exit, folder, optional_profile_config, print};
+use super::{Exit, folder, optional_profile_config, print, terminal};
 use crate::{
     failure::Result,
     files::paths,
@@ -19,6 +19,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    detail: terminal::Detail,
 }
 
 #[derive(clap::Subcommand)]
@@ -30,7 +32,11 @@ enum ProjectAction {
         personal: bool,
     },
     /// Also run the hooks, MCP servers, shell inserts and verify commands that the list shows
-    Trust,
+    Trust {
+        /// Trust this item alone: its name, its path, or its id as the list shows it; may be repeated
+        #[arg(long, value_name = "ITEM")]
+        only: Vec<String>,
+    },
     /// Undo use and trust
     Forget {
         /// Undo `use --personal` instead
@@ -57,12 +63,13 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(choice) => setup::choose(ProjectChooseParams { place, choice })?,
         None => setup::list(place)?,
     };
+    let exit = if list.problem.is_some() { Exit::Failed } else { Exit::Done };
     if args.json {
-        print(format_args!("{:#}", serde_json::json!(list)));
+        print(format_args!("{:#}", serde_json::json!(list.without_review_aids())));
     } else {
-        print(list.report(setup::ReportChannel::Terminal, choice.as_ref()));
+        terminal::show(list.report(args.detail.layout(), setup::ReportChannel::Terminal, choice.as_ref()));
     }
-    Ok(if list.problem.is_some() { Exit::Failed } else { Exit::Done })
+    Ok(exit)
 }
 
 fn choice_of(action: ProjectAction) -> Choice {
@@ -74,7 +81,7 @@ fn choice_of(action: ProjectAction) -> Choice {
     match action {
         ProjectAction::Use { personal: false } => Choice::Use,
         ProjectAction::Use { personal: true } => Choice::UsePersonal,
-        ProjectAction::Trust => Choice::Trust { seen: None },
+        ProjectAction::Trust { only } => Choice::Trust { seen: None, only },
         ProjectAction::Forget { personal: false } => Choice::Forget,
         ProjectAction::Forget { personal: true } => Choice::ForgetPersonal,
         ProjectAction::AddPlugin { folder } => Choice::AddPlugin { folder: absolute(folder), seen: None },

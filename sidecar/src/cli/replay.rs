@@ -1,7 +1,8 @@
-use super::{Exit, folder, print, show_progress};
+use super::{Exit, folder, print, show_progress, terminal};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
+    layout::Layout,
     message::Message,
     replay::{self, Input, InputKind, Simulator},
     rules::config_file::Settings,
@@ -31,6 +32,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    detail: terminal::Detail,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -52,7 +55,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let inputs = replay::gather(&args.files, &mut warnings)?;
     if configs.is_empty() {
-        return check(&inputs, warnings, args.json);
+        return check(&inputs, warnings, &args);
     }
 
     let mut simulator = Simulator::new(configs, args.cwd.as_deref().map(folder).transpose()?, args.text, warnings);
@@ -61,23 +64,29 @@ pub fn run(args: Args) -> Result<Exit> {
         show_progress("Replayed", index + 1, inputs.len());
     }
     let comparison = simulator.finish();
-    let mut out = BufWriter::new(io::stdout().lock());
-    // A reader such as `head` may have left.
-    let _ = if args.json { comparison.write_json(&mut out).map_err(Into::into) } else { write!(out, "{comparison}") };
-    let _ = writeln!(out);
+    if args.json {
+        let mut out = BufWriter::new(io::stdout().lock());
+        // A reader such as `head` may have left.
+        let _ = comparison.write_json(&mut out);
+        let _ = writeln!(out);
+    } else {
+        let layout = args.detail.layout();
+        // The texts stand in the timelines.
+        terminal::show(comparison.report(Layout { is_verbose: layout.is_verbose || args.text, ..layout }));
+    }
     Ok(Exit::Done)
 }
 
-fn check(inputs: &[Input], warnings: Vec<Message>, as_json: bool) -> Result<Exit> {
+fn check(inputs: &[Input], warnings: Vec<Message>, args: &Args) -> Result<Exit> {
     if let Some(log) = inputs.iter().find(|input| input.kind == InputKind::SessionLog) {
         let message = format!("{} is a dsh session log: name settings with --config or --profile", log.path.display());
         return Err(Failure::new(ErrorCode::Replay, message));
     }
     let rerun = replay::rerun(inputs, warnings)?;
-    if as_json {
+    if args.json {
         print(serde_json::json!(rerun))
     } else {
-        print(&rerun)
+        terminal::show(rerun.report(args.detail.layout()))
     }
     Ok(if rerun.differences.is_empty() { Exit::Done } else { Exit::Failed })
 }

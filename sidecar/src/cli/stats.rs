@@ -1,4 +1,4 @@
-use super::{Exit, folder, optional_profile_config, print, show_progress};
+use super::{Exit, folder, optional_profile_config, print, show_progress, terminal};
 use crate::{
     failure::Result,
     process::Cancel,
@@ -17,6 +17,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    detail: terminal::Detail,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -25,7 +27,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.json {
         print(format_args!("{:#}", serde_json::json!(stats)));
     } else {
-        print(&stats);
+        terminal::show(stats.report(args.detail.layout()));
     }
     Ok(Exit::Done)
 }

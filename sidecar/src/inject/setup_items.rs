@@ -12,7 +12,7 @@ use crate::{
     project::{Item, Kind, Loads, Obstacle, Origin, Place, Project, Root, Scope, table},
     rules::escape,
     rules::{
-        Activation,
+        Activation, GuardHeader,
         config::{InjectConfig, MAX_CAP_BYTES},
         reason::Reason,
         sources::{self, DiskView, Source},
@@ -30,11 +30,11 @@ struct ComparableItem {
     digest: Option<String>,
     scope: Option<String>,
     /// A guard holds even where another file's text is sent, so the item stays in use.
-    has_guard: bool,
+    guard: Option<GuardHeader>,
 }
 
-/// Every rule and instruction file, in use or not, also in folders below the session's.
-pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
+/// Every rule and instruction file, in use or not, also in folders below the session's. With them, the guards by item id.
+pub fn survey(project: &Project, config: &InjectConfig) -> (Vec<Item>, HashMap<String, GuardHeader>) {
     let view = DiskView::new(project.locator, project.user, config, project.folders.first().map(PathBuf::as_path));
     let holders = folders_with_setup(project);
     let sources = sources::gather_unused_too(&view, project, holders.iter().map(PathBuf::as_path));
@@ -67,9 +67,10 @@ pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
         listed.push(describe(&view, item, &sources, deciding));
     }
     refuse_copies(&mut listed);
+    let guards = listed.iter_mut().filter_map(|listed| Some((listed.item.id.clone(), listed.guard.take()?))).collect();
     let mut items: Vec<Item> = listed.into_iter().map(|listed| listed.item).collect();
     items.sort_by_key(|item| item.kind);
-    items
+    (items, guards)
 }
 
 /// The folders of the project that have a rule folder or an instruction file. Ignored folders are not entered.
@@ -96,9 +97,9 @@ fn files_not_sent_by_us(project: &Project) -> Vec<ComparableItem> {
             item.tokens = text.as_ref().map_or(0, |text| tokens::estimate(&text.content));
             item.note = Some(message!("loaded by dsh", "由 dsh 加载"));
             let digest = text.map(|text| text::digest(escape(&text.content).as_bytes()));
-            listed.push(ComparableItem { item, digest, scope: None, has_guard: false });
+            listed.push(ComparableItem { item, digest, scope: None, guard: None });
         } else if sources::is_settings_file(file.place) && Some(file.origin.folder.as_path()) == project.root() {
-            listed.push(ComparableItem { item, digest: None, scope: None, has_guard: false });
+            listed.push(ComparableItem { item, digest: None, scope: None, guard: None });
         }
     }
     listed
@@ -149,7 +150,7 @@ fn describe(view: &DiskView, mut item: Item, sources: &[Source], index: usize) -
         source.content.as_ref().filter(|_| source.refusal.is_none()).map(|content| content.body.digest.clone());
     // A rule that waits for its name has no scope, and yet does not stand in for one that is always on.
     let scope = scope.or_else(|| source.is_triggered().then(|| source.name().to_owned()));
-    ComparableItem { item, digest, scope, has_guard: source.guard().is_some() }
+    ComparableItem { item, digest, scope, guard: source.guard().cloned() }
 }
 
 fn note_refusal(item: &mut Item, source: &Source, reason: &Reason) {
@@ -192,13 +193,13 @@ fn when_sent(source: &Source) -> Message {
 fn refuse_copies(listed: &mut [ComparableItem]) {
     let mut winners: HashMap<(String, Option<String>), PathBuf> = HashMap::new();
     for obstacle in [None, Some(Obstacle::Unused)] {
-        for ComparableItem { item, digest, scope, has_guard } in
+        for ComparableItem { item, digest, scope, guard } in
             listed.iter_mut().filter(|listed| listed.item.obstacle == obstacle)
         {
             let Some(digest) = digest.clone() else { continue };
             let (everywhere, here) = ((digest.clone(), None), (digest, scope.clone()));
             match winners.get(&everywhere).or(winners.get(&here)) {
-                Some(winner) if !item.is_fixed && !*has_guard => item.refuse(Obstacle::Duplicate(winner.clone())),
+                Some(winner) if !item.is_fixed && guard.is_none() => item.refuse(Obstacle::Duplicate(winner.clone())),
                 Some(_) => {}
                 None => drop(winners.insert(here, item.path.clone())),
             }

@@ -46,6 +46,9 @@ pub struct ProjectChoices {
     pub folders: BTreeSet<String>,
     /// By checkout, since two worktrees can hold two versions of a hook. A grant counts in all of them.
     pub trusted: BTreeMap<PathBuf, Vec<Grant>>,
+    /// The digests of the programs that the user left untrusted at the last choice, and so is not asked about again.
+    #[serde(rename = "leftUntrusted", skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_untrusted: BTreeSet<String>,
 }
 
 /// The user's yes to one version of one program.

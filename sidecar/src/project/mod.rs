@@ -16,7 +16,7 @@ pub use find::{FoundPlace, SetupFile};
 pub use item::{Item, Obstacle, Status};
 pub use location::Location;
 pub use plugin::is_plugin;
-pub use scripts::Invocation;
+pub use scripts::{ExecutedFile, Invocation};
 pub use table::{Kind, Loads, Place, Root, Tool};
 pub use trust::{Definition, Program, Trust, discard_reviewed};
 

@@ -6,6 +6,8 @@ use crate::{
     secrets,
     shell::{self, ShellSyntax},
 };
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -23,6 +25,8 @@ pub enum Invocation<'a> {
     Words(Vec<&'a str>),
 }
 
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[schemars(rename = "SetupScript")]
 pub struct ExecutedFile {
     /// Below the project's or the plugin's folder.
     pub name: String,

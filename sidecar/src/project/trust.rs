@@ -3,7 +3,7 @@
 use super::{
     Item, Kind, Project, Scope,
     choices::Grant,
-    scripts::{self, Invocation},
+    scripts::{self, ExecutedFile, Invocation},
 };
 use crate::{
     failure::Result,
@@ -59,6 +59,9 @@ pub struct Program {
     pub outside_sandbox: bool,
     pub digest: String,
     pub trust: Trust,
+    /// The files of `scripts`, as they were when the digest was made.
+    #[serde(skip)]
+    pub script_texts: Vec<ExecutedFile>,
     /// What the digest is of.
     #[serde(skip)]
     reviewed: String,
@@ -101,11 +104,11 @@ impl Project<'_> {
             let earlier = grants.iter().find(|grant| grant.id == id);
             earlier.map_or(Trust::NeverGiven, |grant| Trust::Lost { digest: grant.digest.clone() })
         };
-        let scripts = scripts.into_iter().map(|script| script.name).collect();
         Program {
             id,
             definition: text,
-            scripts,
+            scripts: scripts.iter().map(|script| script.name.clone()).collect(),
+            script_texts: scripts,
             secrets,
             outside_sandbox,
             digest,

@@ -1,6 +1,6 @@
 //! Two answers as a diff that a person can read: a line for each field, and for each line of a text.
 
-use crate::inject::explain::printable;
+use crate::layout::printable;
 use serde_json::Value;
 use std::time::Duration;
 

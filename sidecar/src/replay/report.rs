@@ -2,18 +2,16 @@
 
 use super::tally::{SentFile, SessionTally, TimelineEntry};
 use crate::{
-    inject::{
-        explain::{columns, printable},
-        situation::Trigger,
-    },
+    inject::situation::Trigger,
+    layout::{ACCENT, FAINT, Layout, PLAIN, Page, Row, STRONG, Table, cell, styled},
     message::Message,
     rules::config::InjectMode,
 };
 use serde::Serialize;
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 const MAX_NAMED_STEPS: usize = 3;
-const CHART_WIDTH: usize = 60;
+const CHART_WIDTH: usize = 40;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 /// Of one config. Tokens are estimates.
@@ -100,15 +98,18 @@ impl Comparison {
         }
     }
 
-    fn table<'a>(&self, title: &str, rows: impl Iterator<Item = (&'a str, Vec<String>)>) -> String {
-        let names = self.configs.iter().map(|outcome| outcome.config.clone()).collect();
-        let rows =
-            std::iter::once((title.to_owned(), names)).chain(rows.map(|(label, cells)| (label.to_owned(), cells)));
-        let rows: Vec<_> = rows.map(|(label, cells)| [vec![label], cells].concat()).collect();
-        columns(&rows, &Vec::from_iter(1..=self.configs.len()))
+    fn table<'a>(&self, title: &str, amounts: impl Iterator<Item = (&'a str, Vec<String>)>) -> Table {
+        let headings = [title].into_iter().chain(self.configs.iter().map(|outcome| outcome.config.as_str()));
+        let mut rows =
+            vec![Row { cells: headings.map(|heading| styled(STRONG, heading)).collect(), remarks: Vec::new() }];
+        for (label, amounts) in amounts {
+            let cells = [cell(label)].into_iter().chain(amounts.iter().map(cell)).collect();
+            rows.push(Row { cells, remarks: Vec::new() });
+        }
+        Table { rows, name_column: 0, number_columns: Vec::from_iter(1..=self.configs.len()) }
     }
 
-    fn totals(&self) -> String {
+    fn totals(&self) -> Table {
         let row = |label, amount: fn(&ConfigOutcome) -> u64| {
             (label, self.configs.iter().map(|outcome| amount(outcome).to_string()).collect())
         };
@@ -124,18 +125,19 @@ impl Comparison {
         self.table("TOTAL", rows.into_iter())
     }
 
-    fn files(&self) -> Option<String> {
+    fn files(&self) -> Option<Table> {
         let paths: std::collections::BTreeSet<_> =
             self.configs.iter().flat_map(|outcome| outcome.files.keys()).collect();
-        let cell = |total: &FileTotal| format!("{} ({})", total.tokens, total.copies);
+        let amount = |total: &FileTotal| format!("{} ({})", total.tokens, total.copies);
         let row = |path: &String| {
-            self.configs.iter().map(|outcome| outcome.files.get(path).map_or("-".into(), cell)).collect()
+            self.configs.iter().map(|outcome| outcome.files.get(path).map_or("-".into(), amount)).collect()
         };
         (!paths.is_empty())
             .then(|| self.table("~TOKENS (COPIES)", paths.into_iter().map(|path| (path.as_str(), row(path)))))
     }
 
-    fn chart(&self) -> Option<String> {
+    /// With its heading.
+    fn chart(&self) -> Option<(String, Table)> {
         let sessions = self.configs.first()?.sessions.iter().enumerate();
         let (index, longest) = sessions.max_by_key(|(_, session)| session.context_tokens.len())?;
         let series = |outcome: &'_ ConfigOutcome| outcome.sessions[index].context_tokens.clone();
@@ -144,61 +146,73 @@ impl Comparison {
             let sizes = series(outcome);
             let peak = |sizes: &[u64]| sizes.iter().copied().max().unwrap_or(0);
             let bar = |sizes: &[u64]| BARS[(peak(sizes) * (BARS.len() as u64 - 1) / top) as usize];
-            let bars = sizes.chunks(sizes.len().div_ceil(CHART_WIDTH)).map(bar).collect();
-            vec![outcome.config.clone(), bars, format!("peak ~{} tokens", peak(&sizes))]
+            let bars: String = sizes.chunks(sizes.len().div_ceil(CHART_WIDTH)).map(bar).collect();
+            let cells =
+                vec![cell(&outcome.config), styled(ACCENT, bars), cell(format_args!("peak ~{} tokens", peak(&sizes)))];
+            Row { cells, remarks: Vec::new() }
         };
-        let rows = columns(&self.configs.iter().map(row).collect::<Vec<_>>(), &[]);
-        Some(format!("Context over the {} steps of {}:\n{rows}", longest.context_tokens.len(), printable(&longest.id)))
+        let table = Table { rows: self.configs.iter().map(row).collect(), name_column: 0, number_columns: Vec::new() };
+        Some((format!("Context over the {} steps of {}:", longest.context_tokens.len(), longest.id), table))
+    }
+
+    pub fn report(&self, layout: Layout) -> String {
+        let mut page = layout.page();
+        for table in [self.totals()].into_iter().chain(self.files()) {
+            page.table(table);
+            page.gap();
+        }
+        if let Some((heading, chart)) = self.chart() {
+            page.line(STRONG, heading);
+            page.table(chart);
+        }
+        for ConfigOutcome { config, never_fired, skipped, .. } in &self.configs {
+            for (title, list) in [("Never fired", never_fired), ("Skipped", skipped)] {
+                page.gap();
+                if !layout.lists_all(list.len()) {
+                    page.line(FAINT, format_args!("{title} under {config}: {} files.", list.len()));
+                } else if !list.is_empty() {
+                    page.line(STRONG, format_args!("{title} under {config}:"));
+                    list.iter().for_each(|(path, reason)| page.labelled(&cell("- "), format_args!("{path}: {reason}")));
+                }
+            }
+        }
+        page.gap();
+        page.warnings(&self.warnings);
+        page.gap();
+        if !layout.is_verbose {
+            page.line(FAINT, "--verbose lists every file, and what each step would have got.");
+            return page.finish();
+        }
+        for outcome in &self.configs {
+            let sessions = outcome.sessions.iter().filter(|session| !session.timeline.is_empty());
+            sessions.for_each(|session| write_timeline(&mut page, &outcome.config, session));
+        }
+        page.finish()
     }
 }
 
-fn describe(entry: &TimelineEntry) -> String {
-    let file = |file: &SentFile| {
-        let trigger = file.trigger.as_ref().filter(|trigger| **trigger != Trigger::Always);
-        let cause = trigger.map_or_else(|| file.mode.name().into(), Trigger::to_string);
-        format!("+ {} (~{} tokens, {cause})", file.path, file.tokens)
-    };
-    let withdrawn = entry.withdrawn.iter().map(|path| format!("- {path} (withdrawn)"));
-    let lines = entry.files.iter().map(file).chain(withdrawn).map(|line| format!("    {}\n", printable(&line)));
-    lines.chain(entry.texts.iter().map(|text| format!("{text}\n"))).collect()
+fn write_entry(page: &mut Page, entry: &TimelineEntry) {
+    for SentFile { path, tokens, trigger, mode, .. } in &entry.files {
+        let trigger = trigger.as_ref().filter(|trigger| **trigger != Trigger::Always);
+        let cause = trigger.map_or_else(|| mode.name().into(), Trigger::to_string);
+        page.labelled(&cell("    + "), format_args!("{path} (~{tokens} tokens, {cause})"));
+    }
+    entry.withdrawn.iter().for_each(|path| page.labelled(&cell("    - "), format_args!("{path} (withdrawn)")));
+    entry.texts.iter().for_each(|text| page.exact(text));
 }
 
-fn write_timeline(out: &mut fmt::Formatter, config: &str, session: &SessionTally) -> fmt::Result {
-    writeln!(out, "{} under {}:", printable(&session.id), printable(config))?;
+fn write_timeline(page: &mut Page, config: &str, session: &SessionTally) {
+    page.gap();
+    page.line(STRONG, format_args!("{} under {config}:", session.id));
     for run in
         session.timeline.chunk_by(|a, b| (&a.files, &a.withdrawn, &a.texts) == (&b.files, &b.withdrawn, &b.texts))
     {
         let named = run.iter().take(MAX_NAMED_STEPS).map(|entry| format!("turn {} step {}", entry.turn, entry.step));
-        write!(out, "  {}", named.collect::<Vec<_>>().join(", "))?;
+        let mut steps = named.collect::<Vec<_>>().join(", ");
         if let Some(rest @ [.., last]) = run.get(MAX_NAMED_STEPS..) {
-            write!(out, ", and {} more up to turn {}", rest.len(), last.turn)?;
+            steps += &format!(", and {} more up to turn {}", rest.len(), last.turn);
         }
-        write!(out, "\n{}", describe(&run[0]))?;
-    }
-    writeln!(out)
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut parts: Vec<String> = [Some(self.totals()), self.files(), self.chart()].into_iter().flatten().collect();
-        for outcome in &self.configs {
-            for (title, list) in [("Never fired", &outcome.never_fired), ("Skipped", &outcome.skipped)] {
-                let lines =
-                    list.iter().map(|(path, reason)| format!("\n  {}", printable(&format!("{path}: {reason}"))));
-                let lines: String = lines.collect();
-                parts.extend(
-                    (!list.is_empty()).then(|| format!("{title} under {}:{lines}", printable(&outcome.config))),
-                );
-            }
-        }
-        write!(out, "{}", parts.join("\n\n"))?;
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))?;
-        // The timelines come last, since a folder of logs has pages of them.
-        write!(out, "\n\n")?;
-        for outcome in &self.configs {
-            let mut sessions = outcome.sessions.iter().filter(|session| !session.timeline.is_empty());
-            sessions.try_for_each(|session| write_timeline(out, &outcome.config, session))?;
-        }
-        Ok(())
+        page.indented(2, PLAIN, steps);
+        write_entry(page, &run[0]);
     }
 }

@@ -4,13 +4,14 @@ use super::{decisions, diff, findings::FrozenDisk, format::WORDING, lines::Input
 use crate::{
     failure::Result,
     files::{disk::Disk, paths::UserFolders},
-    inject::{Injector, explain::printable, requests},
+    inject::{Injector, requests},
+    layout::{BAD, FAINT, GOOD, Layout, STRONG},
     message::Message,
 };
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use std::{collections::HashMap, fmt, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -101,21 +102,27 @@ pub fn rerun(inputs: &[Input], warnings: Vec<Message>) -> Result<Rerun> {
     Ok(rerun)
 }
 
-impl fmt::Display for Rerun {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for OutdatedCall { file, line, method, answer } in &self.as_recorded {
-            writeln!(out, "{}", printable(&format!("{}:{line}: {method}, as recorded: {answer}", file.display())))?;
-        }
-        for Difference { file, line, method, diff } in &self.differences {
-            writeln!(out, "{}:{line}: the answer to {method} differs\n{diff}", printable(&file.to_string_lossy()))?;
-        }
-        write!(out, "Calls replayed: {}. Answers that differ: {}.", self.calls, self.differences.len())?;
+impl Rerun {
+    pub fn report(&self, layout: Layout) -> String {
+        let mut summary = format!("Calls replayed: {}. Answers that differ: {}.", self.calls, self.differences.len());
         if !self.as_recorded.is_empty() {
-            write!(out, " Calls that this release cannot run, shown as recorded: {}.", self.as_recorded.len())?;
+            summary += &format!(" Calls that this release cannot run, shown as recorded: {}.", self.as_recorded.len());
         }
         if self.other_calls > 0 {
-            write!(out, " Calls of other features, not run: {}.", self.other_calls)?;
+            summary += &format!(" Calls of other features, not run: {}.", self.other_calls);
         }
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))
+        let mut page = layout.page();
+        page.line(if self.differences.is_empty() { GOOD } else { BAD }.bold(), summary);
+        page.warnings(&self.warnings);
+        page.gap();
+        for OutdatedCall { file, line, method, answer } in &self.as_recorded {
+            page.line(FAINT, format_args!("{}:{line}: {method}, as recorded: {answer}", file.display()));
+        }
+        for Difference { file, line, method, diff } in &self.differences {
+            page.gap();
+            page.line(STRONG, format_args!("{}:{line}: the answer to {method} differs", file.display()));
+            page.diff(0, diff);
+        }
+        page.finish()
     }
 }

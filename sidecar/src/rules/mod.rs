@@ -5,6 +5,7 @@
 pub mod config;
 pub mod config_file;
 pub mod guard_keys;
+mod guard_summary;
 pub mod reason;
 pub mod sources;
 

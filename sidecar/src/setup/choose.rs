@@ -4,9 +4,11 @@ use super::{ProjectListParams, ProjectListResult, list::may_be_trusted};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
+    layout::printable,
     message,
+    message::Message,
     project::{
-        self, Item, Project, Scope,
+        self, Item, Kind, Project, Scope,
         choices::{Choices, Grant},
     },
     rules::RuleFolder,
@@ -37,6 +39,9 @@ pub enum Choice {
     /// Also run the project's and the plugins' programs whose digests are in `seen`. Without `seen`, run all.
     Trust {
         seen: Option<Vec<String>>,
+        /// In place of `seen`: the items to trust, as the user typed them.
+        #[serde(default)]
+        only: Vec<String>,
     },
     Forget,
     /// Do not offer this project's setup again.
@@ -77,7 +82,7 @@ pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Res
         Choice::ForgetPersonal => Choices::edit(&dsh_home, |choices| choices.personal = false)?,
         Choice::AddPlugin { folder, seen } => add_plugin(&place, &folder, seen.as_deref())?,
         Choice::RemovePlugin { folder } => remove_plugin(&place, &folder)?,
-        Choice::Use => edit_project(&place, |own| (own.used, own.declined) = (true, false))?,
+        Choice::Use => use_project(&place)?,
         Choice::Decline => edit_project(&place, |own| own.declined = true)?,
         // The user knows what the project has, so it is not offered again. Its switches stay for a later `use`.
         Choice::Forget => edit_project(&place, |own| {
@@ -85,11 +90,16 @@ pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Res
             own.used = false;
             own.folders.clear();
             own.trusted.clear();
+            own.left_untrusted.clear();
         })?,
         Choice::Switch { id, on: true } => edit_project(&place, |own| own.off.retain(|off| *off != id))?,
         Choice::Switch { id, on: false } => edit_project(&place, |own| own.off.extend([id]))?,
         Choice::LoadFolder { folder, on } => load_folder(&place, folder, on)?,
-        Choice::Trust { seen } => place.with_project(|project| trust(project, &place, seen.as_deref()))?,
+        Choice::Trust { seen, only } => {
+            let seen = if only.is_empty() { seen } else { Some(digests_of(&place.list(), &only)?) };
+            place.with_project(|project| trust(project, &place, seen.as_deref(), only.is_empty()))?;
+            use_project(&place)?;
+        }
     }
     let digests_after = place.with_project(|project| granted_digests(project.choices()));
     project::discard_reviewed(&dsh_home, digests_before.difference(&digests_after).map(String::as_str));
@@ -128,7 +138,36 @@ fn no_project() -> Failure {
     Failure::new(ErrorCode::NoProject, advice)
 }
 
-fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>) -> Result<()> {
+fn use_project(place: &ProjectListParams) -> Result<()> {
+    let items = place.with_project(|project| super::survey(project, &place.config));
+    let own_programs = items.iter().filter(|item| item.origin.scope == Scope::Project).flat_map(|item| &item.programs);
+    let untrusted = own_programs.filter(|program| !program.may_run()).map(|program| program.digest.clone());
+    edit_project(place, |own| (own.used, own.declined, own.left_untrusted) = (true, false, untrusted.collect()))
+}
+
+/// The programs of the items that `trust --only` names. Each name must fit exactly one item.
+fn digests_of(list: &ProjectListResult, names: &[String]) -> Result<Vec<String>> {
+    let runnable = || list.items.iter().filter(|item| !item.programs.is_empty());
+    let mut digests = Vec::new();
+    for name in names {
+        let meant: Vec<_> = runnable().filter(|item| item.is_called(name)).collect();
+        let refusal = match meant.as_slice() {
+            [item] => {
+                digests.extend(item.programs.iter().map(|reviewed| reviewed.program.digest.clone()));
+                continue;
+            }
+            [] => message!("No item that runs a program is called {name}.", "没有名为 {name} 且会运行程序的条目。"),
+            _ => message!("{name} fits several items, so name one by its id.", "{name} 对应多个条目，请改用其 id。"),
+        };
+        let offered = if meant.is_empty() { runnable().collect() } else { meant };
+        let ids: String = offered.iter().map(|item| format!("\n  {}", printable(&item.id))).collect();
+        return Err(Failure::new(ErrorCode::NotFound, Message::compose(|| format!("{refusal}{ids}"))));
+    }
+    Ok(digests)
+}
+
+/// `accepts_removals` also drops the grants of programs that are gone, so that a deleted guard is no longer missed.
+fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, accepts_removals: bool) -> Result<()> {
     let (Some(key), Some(root)) = (project.key(), project.root()) else { return Err(no_project()) };
     let dsh_home = &project.user.dsh_home;
     if project.locator.resolve(dsh_home).starts_with(root) {
@@ -143,16 +182,32 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>) 
     let earlier = project.own_choices().and_then(|own| own.trusted.get(root)).map_or(&[][..], Vec::as_slice);
     let own_items = items.iter().filter(|item| item.origin.scope == Scope::Project);
     let mut own_grants = renewed_grants(earlier, own_items, seen, dsh_home)?;
+    // Trust outlasts a switch, in the choices or in a server's file, and switching on again asks nothing.
+    let is_resting = |grant: &Grant| {
+        let is_of =
+            |id: &str| grant.id.strip_prefix(id).is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '@']));
+        project.own_choices().is_some_and(|own| own.off.iter().any(|id| is_of(id)))
+            || items.iter().any(|item| item.kind == Kind::Mcp && is_of(&item.id))
+    };
+    let keep = |grants: &mut Vec<Grant>, earlier: &[Grant]| {
+        let is_renewed = |grant: &Grant| grants.iter().any(|new| new.id == grant.id);
+        let kept = earlier.iter().filter(|grant| !is_renewed(grant) && (!accepts_removals || is_resting(grant)));
+        let kept: Vec<Grant> = kept.cloned().collect();
+        grants.extend(kept);
+    };
     // What was trusted from another folder of the project is not in this list, and stays.
-    own_grants.extend(earlier.iter().filter(|grant| !project.folders.contains(&grant.folder)).cloned());
+    let (here, elsewhere): (Vec<Grant>, Vec<Grant>) =
+        earlier.iter().cloned().partition(|grant| project.folders.contains(&grant.folder));
+    own_grants.extend(elsewhere);
+    keep(&mut own_grants, &here);
     let mut plugin_grants = Vec::new();
     for (folder, plugin) in &project.choices().plugins {
-        plugin_grants.push((folder, renewed_grants(&plugin.trusted, of_plugin(&items, folder), seen, dsh_home)?));
+        let mut grants = renewed_grants(&plugin.trusted, of_plugin(&items, folder), seen, dsh_home)?;
+        keep(&mut grants, &plugin.trusted);
+        plugin_grants.push((folder, grants));
     }
     Choices::edit(dsh_home, |choices| {
-        let own = choices.project(key);
-        (own.used, own.declined) = (true, false);
-        own.trusted.insert(root.to_owned(), own_grants);
+        choices.project(key).trusted.insert(root.to_owned(), own_grants);
         for (folder, grants) in plugin_grants {
             if let Some(plugin) = choices.plugins.get_mut(folder) {
                 plugin.trusted = grants;

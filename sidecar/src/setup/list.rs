@@ -5,10 +5,11 @@ use crate::{
     failure::Result,
     files::paths,
     inject::frame,
+    layout::{printable, printable_lines},
     message,
     message::Message,
-    project::{Item, Kind, Location, Obstacle, Origin, Program, Project, Scope, Status},
-    rules::{config::InjectConfig, config_file::ROW_ID},
+    project::{ExecutedFile, Item, Kind, Location, Obstacle, Origin, Program, Project, Scope, Status, Trust},
+    rules::{GuardHeader, config::InjectConfig, config_file::ROW_ID},
     tokens,
 };
 use schemars::JsonSchema;
@@ -68,15 +69,34 @@ pub struct SetupItem {
     /// Estimated: what it adds each time that it is called or triggered.
     pub tokens_on_demand: u64,
     pub programs: Vec<ReviewedProgram>,
+    #[serde(skip)]
+    pub guard: Option<GuardHeader>,
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ReviewedProgram {
     #[serde(flatten)]
     pub program: Program,
     /// A unified diff from the version that was trusted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<String>,
+    /// Each of `scripts` with its text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub script_texts: Vec<ExecutedFile>,
+    /// The project has gained it since the user last chose.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
+}
+
+impl ProjectListResult {
+    /// For `--json`, whose fields are public. The others are the trust dialog's and the banner's own.
+    pub fn without_review_aids(mut self) -> Self {
+        for program in self.items.iter_mut().flat_map(|item| &mut item.programs) {
+            (program.script_texts, program.is_new) = (Vec::new(), false);
+        }
+        self
+    }
 }
 
 impl ProjectListParams {
@@ -119,7 +139,7 @@ impl ProjectListParams {
 
     pub(super) fn list(&self) -> ProjectListResult {
         self.with_project(|project| {
-            let mut items = super::survey(project, &self.config);
+            let (mut items, mut guards) = super::survey_with_guards(project, &self.config);
             for item in &mut items {
                 self.exclude_if_row_is_off(item);
                 add_cost_of_tags(item);
@@ -136,7 +156,7 @@ impl ProjectListParams {
                 plugins: project.choices().plugins.keys().cloned().collect(),
                 offer: if is_open && !unused.is_empty() { Some(report::summary(&unused)) } else { None },
                 problem: project.problem.as_ref().map(|failure| failure.message.clone()),
-                items: items.into_iter().map(|item| SetupItem::new(project, item)).collect(),
+                items: items.into_iter().map(|item| SetupItem::new(project, guards.remove(&item.id), item)).collect(),
             }
         })
     }
@@ -167,15 +187,27 @@ fn waits_for_trust(item: &Item) -> bool {
 }
 
 impl SetupItem {
-    fn new(project: &Project, item: Item) -> Self {
+    fn new(project: &Project, guard: Option<GuardHeader>, item: Item) -> Self {
         let status = item.status();
         let has_switch = !item.is_fixed && status != Status::Unsupported;
         let is_off = item.obstacle == Some(Obstacle::SwitchedOff) || project.is_switched_off(&item.id);
         let programs = if may_be_trusted(&item) { item.programs } else { Vec::new() };
+        let choices = project.own_choices().filter(|own| own.used && item.origin.scope == Scope::Project);
         let review = |mut program: Program| {
             let difference = program.difference(&project.user.dsh_home);
-            program.definition = with_hidden_characters_shown(&program.definition);
-            ReviewedProgram { program, difference: difference.as_deref().map(with_hidden_characters_shown) }
+            // A control character could hide a part of what the user is asked to trust.
+            program.definition = printable_lines(&program.definition);
+            let shown = |script: &ExecutedFile| ExecutedFile {
+                name: printable(&script.name),
+                content: printable_lines(&script.content),
+            };
+            ReviewedProgram {
+                difference: difference.as_deref().map(printable_lines),
+                script_texts: program.script_texts.iter().map(shown).collect(),
+                is_new: program.trust == Trust::NeverGiven
+                    && choices.is_some_and(|own| !own.left_untrusted.contains(&program.digest)),
+                program,
+            }
         };
         Self {
             short_path: paths::shortened(&item.path, project.root(), project.user.home.as_deref()),
@@ -191,20 +223,23 @@ impl SetupItem {
             tokens: item.tokens,
             tokens_on_demand: item.tokens_on_demand,
             programs: programs.into_iter().map(review).collect(),
+            guard,
         }
     }
-}
 
-/// A control character, or one that turns the text's direction, could hide a part of what the user is asked to trust.
-fn with_hidden_characters_shown(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let turns_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if turns_direction || (character.is_control() && !matches!(character, '\n' | '\t')) {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
+    pub(super) fn title(&self) -> String {
+        match &self.name {
+            Some(name) => format!("{} ({name})", self.short_path),
+            None => self.short_path.clone(),
         }
     }
-    shown
+
+    pub(super) fn waits_for_trust(&self) -> bool {
+        self.programs.iter().any(|reviewed| !reviewed.program.may_run())
+    }
+
+    /// Whether the user means this item by the ITEM of `trust --only`.
+    pub(super) fn is_called(&self, typed: &str) -> bool {
+        [&self.id, &self.short_path].into_iter().chain(&self.name).any(|name| printable(name) == typed)
+    }
 }

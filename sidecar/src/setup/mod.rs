@@ -5,8 +5,10 @@
 
 mod choose;
 mod command;
+mod diagnosis;
 mod list;
 mod report;
+mod review;
 
 pub use choose::{Choice, ProjectChooseParams, choose};
 pub use command::{ProjectCommandParams, ProjectCommandResult, command};
@@ -16,15 +18,19 @@ pub use report::ReportChannel;
 use crate::{
     agents, commands,
     project::{Item, Project},
-    rules::config::InjectConfig,
+    rules::{GuardHeader, config::InjectConfig},
     skills,
 };
+use std::collections::HashMap;
 
 /// Every item of every kind, in the order of `Kind::ALL`.
 pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
-    let mut items = Vec::new();
+    survey_with_guards(project, config).0
+}
 
-    items.extend(crate::inject::setup_items::survey(project, config));
+/// The guards are by their item's id.
+fn survey_with_guards(project: &Project, config: &InjectConfig) -> (Vec<Item>, HashMap<String, GuardHeader>) {
+    let (mut items, guards) = crate::inject::setup_items::survey(project, config);
 
     items.extend(commands::survey(project));
     items.extend(skills::others::survey(project));
@@ -37,5 +43,5 @@ pub fn survey(project: &Project, config: &InjectConfig) -> Vec<Item> {
     items.extend(crate::permission::lists::survey(project));
     crate::guard::verification::add_to_survey(project, &mut items);
 
-    items
+    (items, guards)
 }

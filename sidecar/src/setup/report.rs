@@ -3,13 +3,14 @@
 use super::{
     Choice, ProjectListResult,
     list::{ReviewedProgram, SetupItem},
+    review,
 };
 use crate::{
-    inject::explain::{columns, headings, printable},
+    layout::{BAD, Cell, FAINT, GOOD, Layout, PLAIN, Page, Row, STRONG, Table, WARNING, cell, styled},
     message,
     message::Message,
     project::{Item, Kind, Scope, Status, Trust},
-    secrets, worded,
+    worded,
 };
 
 /// "23 rules, 3 commands, 2 servers; about 4,000 tokens"
@@ -79,6 +80,16 @@ fn rounded(number: u64) -> String {
     digits
 }
 
+fn status_cell(status: Status) -> Cell {
+    let style = match status {
+        Status::Active => GOOD,
+        Status::Untrusted => WARNING,
+        Status::Broken => BAD,
+        Status::Unused | Status::Excluded | Status::Unsupported => FAINT,
+    };
+    styled(style, status_word(status))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ReportChannel {
     /// dsh logs and uploads the report, so a program's secrets are hidden.
@@ -89,54 +100,52 @@ pub enum ReportChannel {
 
 impl ProjectListResult {
     /// `choice` is the one that the reader just made. In the current language.
-    pub fn report(&self, channel: ReportChannel, choice: Option<&Choice>) -> String {
+    pub fn report(&self, layout: Layout, channel: ReportChannel, choice: Option<&Choice>) -> String {
         let command = if channel == ReportChannel::Chat { "/project" } else { "dsh-sidecar project" };
-        let mut sections = vec![self.heading()];
-        sections.extend(self.problem.iter().map(Message::to_string));
-        sections.push(if self.items.is_empty() {
-            worded!("No agent setup was found.", "没有找到代理配置。")
+        let mut page = layout.page();
+        let waiting = self.programs(|_, program| !program.program.may_run());
+        let is_brief = choice.is_some() && !layout.is_verbose;
+        if is_brief {
+            page.line(PLAIN, self.answer(command, waiting.len()));
         } else {
-            self.table()
-        });
+            page.line(STRONG, self.heading());
+            page.line(PLAIN, self.counts());
+            self.write_list(&mut page, command);
+        }
 
-        let waiting = self.programs(channel, |_, program| !program.program.may_run());
-        let granted = self.programs(channel, |item, program| {
+        let granted = self.programs(|item, program| {
             let is_covered = match choice {
-                Some(Choice::Trust { .. }) => true,
+                Some(Choice::Trust { only, .. }) => only.is_empty() || only.iter().any(|name| item.is_called(name)),
                 Some(Choice::AddPlugin { .. }) => item.origin.scope == Scope::Plugin,
                 _ => false,
             };
             is_covered && program.program.trust == Trust::Given
         });
-        let limit = message!(
-            "Trust covers these commands and scripts. It does not cover files that they reach indirectly, as `npm test` does.",
-            "信任涵盖这些命令和脚本，但不涵盖它们间接用到的文件（例如 `npm test` 运行的文件）。"
-        );
-        if !granted.is_empty() {
-            let heading = message!("These are trusted, until they change:", "以下程序已受信任，直到它们发生改动：");
-            sections.push(format!("{heading}\n{granted}\n{limit}"));
+        let heading = message!("These are trusted, until they change:", "以下程序已受信任，直到它们发生改动：");
+        review::write(&mut page, channel, &heading, &granted);
+        if !is_brief {
+            let heading = message!(
+                "These run only after `{command} trust`, or singly after `trust --only ITEM`:",
+                "以下程序在 `{command} trust` 之后才会运行，也可用 `trust --only 条目` 单独信任："
+            );
+            review::write(&mut page, channel, &heading, &waiting);
+            self.write_next_steps(&mut page, command);
         }
-        if !waiting.is_empty() {
-            let heading =
-                message!("These run only after `{command} trust`:", "以下程序在 `{command} trust` 之后才会运行：");
-            sections.push(format!("{heading}\n{waiting}\n{limit}"));
-        }
-        let has_unused =
-            |scope| self.items.iter().any(|item| item.status == Status::Unused && item.origin.scope == scope);
-        if has_unused(Scope::Project) {
-            let offer = self.offer.as_ref().map(|offer| worded!(" ({offer})", "（{offer}）")).unwrap_or_default();
-            sections.push(worded!(
-                "`{command} use` loads this project's unused setup{offer}, except what runs a program.",
-                "`{command} use` 会加载此项目尚未启用的配置{offer}，会运行程序的除外。"
-            ));
-        }
-        if has_unused(Scope::Personal) {
-            sections.push(worded!(
-                "`{command} use --personal` loads your own, in every project.",
-                "`{command} use --personal` 会在所有项目中加载你的个人配置。"
-            ));
-        }
-        sections.join("\n\n")
+        page.finish()
+    }
+
+    /// The one line that follows a choice.
+    fn answer(&self, command: &str, waiting: usize) -> String {
+        let (heading, counts) = (self.heading(), self.counts());
+        let rest = match waiting {
+            0 => worded!("`{command}` lists them.", "可用 `{command}` 查看。"),
+            _ => worded!(
+                "Programs that wait for your trust: {waiting}; `{command}` shows them.",
+                "有 {waiting} 个程序等待你的信任，可用 `{command}` 查看。"
+            ),
+        };
+        let rest = if self.items.is_empty() { "" } else { &rest };
+        worded!("{heading}. {counts} {rest}", "{heading}。{counts}{rest}")
     }
 
     fn heading(&self) -> String {
@@ -145,90 +154,115 @@ impl ProjectListResult {
             (true, false) => message!("in use", "已启用"),
             (false, _) => message!("not in use", "未启用"),
         };
-        let mut heading = match &self.root {
-            Some(root) => {
-                worded!("Project {root}: {state}", "项目 {root}：{state}", root = printable(&root.to_string_lossy()))
-            }
+        match &self.root {
+            Some(root) => worded!("Project {root}: {state}", "项目 {root}：{state}", root = root.display()),
             None => worded!(
-                "This folder is not a project, so only personal setup applies.",
-                "此文件夹不是项目，因此只有个人配置生效。"
+                "This folder is not a project, so only personal setup applies",
+                "此文件夹不是项目，因此只有个人配置生效"
             ),
-        };
+        }
+    }
+
+    /// "Items: 3 active, 1 broken. With a guard: 2."
+    fn counts(&self) -> String {
+        use Status::{Active, Broken, Excluded, Unsupported, Untrusted, Unused};
+        if self.items.is_empty() {
+            return worded!("No agent setup was found.", "没有找到代理配置。");
+        }
+        let counts = [Active, Unused, Untrusted, Broken, Excluded, Unsupported].into_iter().filter_map(|status| {
+            let (count, word) = (self.items.iter().filter(|item| item.status == status).count(), status_word(status));
+            (count > 0).then(|| worded!("{count} {word}", "{count} 个{word}"))
+        });
+        let counts = counts.collect::<Vec<_>>().join(&worded!(", ", "，"));
+        match self.items.iter().filter(|item| item.guard.is_some()).count() {
+            0 => worded!("Items: {counts}.", "条目：{counts}。"),
+            guards => worded!("Items: {counts}. With a guard: {guards}.", "条目：{counts}。其中 {guards} 个带有守卫。"),
+        }
+    }
+
+    fn write_list(&self, page: &mut Page, command: &str) {
         for plugin in &self.plugins {
-            heading += &worded!("\nPlugin {folder}", "\n插件 {folder}", folder = printable(&plugin.to_string_lossy()));
+            page.line(PLAIN, message!("Plugin {folder}", "插件 {folder}", folder = plugin.display()));
         }
-        heading
+        self.problem.iter().for_each(|problem| page.line(BAD, problem));
+        page.gap();
+
+        let layout = page.layout;
+        let needs_attention =
+            |item: &SetupItem| item.status == Status::Broken || item.guard.is_some() || item.waits_for_trust();
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            self.items.iter().partition(|item| layout.lists_all(self.items.len()) || needs_attention(item));
+        if !shown.is_empty() {
+            let (headings, name_column, number_columns) = if layout.is_verbose {
+                (message!("KIND|STATUS|~TOKENS|ITEM|", "类型|状态|约 token|条目|"), 3, vec![2])
+            } else {
+                (message!("KIND|STATUS|ITEM|", "类型|状态|条目|"), 2, Vec::new())
+            };
+            let rows =
+                [Row::headings(&headings)].into_iter().chain(shown.iter().map(|item| item.row(layout))).collect();
+            page.table(Table { rows, name_column, number_columns });
+        }
+        if !hidden.is_empty() {
+            let count = hidden.len();
+            page.line(
+                FAINT,
+                message!("`{command} --verbose` lists {count} more.", "`{command} --verbose` 会列出其余 {count} 个。"),
+            );
+        }
     }
 
-    fn table(&self) -> String {
-        let mut rows = vec![headings(message!("KIND|STATUS|~TOKENS|ITEM|", "类型|状态|约 token|条目|"))];
-        for item in &self.items {
-            let status = status_word(item.status).to_string();
-            let tokens = if item.tokens == 0 { "-".into() } else { item.tokens.to_string() };
-            // "unused" says it all, and would be repeated on every line.
-            let reason = if item.status == Status::Unused { String::new() } else { item.reason.to_string() };
-            rows.push(vec![kind_word(item.kind).to_string(), status, tokens, item.title(), reason]);
+    fn write_next_steps(&self, page: &mut Page, command: &str) {
+        page.gap();
+        let has_unused =
+            |scope| self.items.iter().any(|item| item.status == Status::Unused && item.origin.scope == scope);
+        if has_unused(Scope::Project) {
+            let offer = self.offer.as_ref().map(|offer| worded!(" ({offer})", "（{offer}）")).unwrap_or_default();
+            let step = message!(
+                "`{command} use` loads this project's unused setup{offer}, except what runs a program.",
+                "`{command} use` 会加载此项目尚未启用的配置{offer}，会运行程序的除外。"
+            );
+            page.line(PLAIN, step);
         }
-        columns(&rows, &[2])
+        if has_unused(Scope::Personal) {
+            let step = message!(
+                "`{command} use --personal` loads your own, in every project.",
+                "`{command} use --personal` 会在所有项目中加载你的个人配置。"
+            );
+            page.line(PLAIN, step);
+        }
+        let has_scripts = |item: &SetupItem| item.programs.iter().any(|program| !program.script_texts.is_empty());
+        if !page.layout.is_verbose && self.items.iter().any(|item| item.waits_for_trust() && has_scripts(item)) {
+            page.line(
+                PLAIN,
+                message!("`{command} --verbose` shows the scripts.", "`{command} --verbose` 会显示脚本内容。"),
+            );
+        }
     }
 
-    fn programs(&self, channel: ReportChannel, is_wanted: impl Fn(&SetupItem, &ReviewedProgram) -> bool) -> String {
-        let mut lines = Vec::new();
-        for item in &self.items {
-            for ReviewedProgram { program, difference } in
-                item.programs.iter().filter(|program| is_wanted(item, program))
-            {
-                lines.push(format!("  {}", item.title()));
-                let mut hides_part = false;
-                let mut shown = |text: &str| {
-                    let shown =
-                        if channel == ReportChannel::Chat { secrets::redact_definition(text) } else { text.into() };
-                    hides_part |= shown != text;
-                    shown.into_owned()
-                };
-                let (definition, difference) = (shown(&program.definition), difference.as_deref().map(shown));
-                lines.extend(definition.lines().map(|line| format!("    {line}")));
-                if !program.scripts.is_empty() {
-                    lines.push(worded!(
-                        "    - executes {scripts}",
-                        "    - 会执行 {scripts}",
-                        scripts = program.scripts.join(", ")
-                    ));
-                }
-                if !program.secrets.is_empty() {
-                    lines.push(worded!(
-                        "    - is given your {names}",
-                        "    - 会得到你的 {names}",
-                        names = program.secrets.join(", ")
-                    ));
-                }
-                if program.outside_sandbox {
-                    lines.push(worded!(
-                        "    - runs outside dsh's sandbox, with all your rights",
-                        "    - 在 dsh 的沙箱之外运行，拥有你的全部权限"
-                    ));
-                }
-                if let Some(difference) = difference {
-                    lines.push(worded!("    - changed since you trusted it:", "    - 在你信任之后有过改动："));
-                    lines.extend(difference.lines().map(|line| format!("      {line}")));
-                }
-                if hides_part {
-                    lines.push(worded!(
-                        "    - what could be a secret is hidden here; the Project tab and `dsh-sidecar project` show all",
-                        "    - 可能是机密的内容已在此隐藏；“项目”标签页和 `dsh-sidecar project` 会完整显示"
-                    ));
-                }
-            }
-        }
-        lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    fn programs(
+        &self,
+        is_wanted: impl Fn(&SetupItem, &ReviewedProgram) -> bool,
+    ) -> Vec<(&SetupItem, &ReviewedProgram)> {
+        let all = self.items.iter().flat_map(|item| item.programs.iter().map(move |program| (item, program)));
+        all.filter(|(item, program)| is_wanted(item, program)).collect()
     }
 }
 
 impl SetupItem {
-    fn title(&self) -> String {
-        match &self.name {
-            Some(name) => format!("{} ({name})", self.short_path),
-            None => self.short_path.clone(),
+    fn row(&self, layout: Layout) -> Row {
+        let mut cells = vec![cell(kind_word(self.kind)), status_cell(self.status)];
+        if layout.is_verbose {
+            cells.push(if self.tokens == 0 { cell("-") } else { cell(self.tokens) });
         }
+        cells.push(cell(self.title()));
+        let has_reason = match self.status {
+            // The word says it all, and the reason would be repeated on every line.
+            Status::Unused => false,
+            Status::Active | Status::Untrusted => layout.is_verbose,
+            Status::Excluded | Status::Unsupported | Status::Broken => true,
+        };
+        let mut remarks = Vec::from_iter(has_reason.then(|| styled(FAINT, &self.reason)));
+        remarks.extend(self.guard.iter().flat_map(|guard| guard.remarks(layout)));
+        Row { cells, remarks }
     }
 }

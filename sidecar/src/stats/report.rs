@@ -1,61 +1,75 @@
 //! The statistics as text.
 
 use super::StatsReadResult;
-use crate::inject::explain::{columns, printable};
-use std::{
-    fmt,
-    time::{Duration, SystemTime, UNIX_EPOCH},
-};
+use crate::layout::{FAINT, Layout, PLAIN, Row, STRONG, Table, cell, styled};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-impl fmt::Display for StatsReadResult {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let root = printable(&self.root.to_string_lossy());
-        if self.sessions == 0 {
-            write!(out, "dsh has no session of {root} yet.")?;
+impl StatsReadResult {
+    pub fn report(&self, layout: Layout) -> String {
+        let mut page = layout.page();
+        let Self { sessions, requests, carried_tokens, framing_tokens, .. } = self;
+        if *sessions == 0 {
+            page.line(PLAIN, format_args!("dsh has no session of {} yet.", self.root.display()));
         } else {
-            writeln!(out, "{root}\nSessions: {}. Requests: {}.", self.sessions, self.requests)?;
-            write!(
-                out,
-                "Rules added about {} tokens to them, {} of that around the files.",
-                self.carried_tokens, self.framing_tokens
-            )?;
-        }
-        if !self.rules.is_empty() {
-            write!(out, "\n\n{}", self.table())?;
-        }
-        if !self.never_fired.is_empty() {
-            let rows: Vec<_> =
-                self.never_fired.iter().map(|rule| vec![format!("  {}", rule.path), rule.reason.to_string()]).collect();
-            write!(out, "\n\nNever fired:\n{}", columns(&rows, &[]))?;
+            page.line(STRONG, self.root.display());
+            page.line(PLAIN, format_args!("Sessions: {sessions}. Requests: {requests}."));
+            page.line(
+                PLAIN,
+                format_args!(
+                    "Rules added about {carried_tokens} tokens to them, {framing_tokens} of that around the files."
+                ),
+            );
         }
         if let Some(usage) = self.provider {
-            let input = usage.input_tokens.saturating_add(usage.cache_read_tokens);
-            let percent = usage.cache_read_tokens as f64 * 100.0 / input.max(1) as f64;
-            write!(out, "\n\nThe provider counted {input} tokens of input and {} of output. ", usage.output_tokens)?;
-            write!(out, "{} of the input ({percent:.0}%) were cache hits.", usage.cache_read_tokens)?;
+            let (output, cached) = (usage.output_tokens, usage.cache_read_tokens);
+            let input = usage.input_tokens.saturating_add(cached);
+            let percent = cached as f64 * 100.0 / input.max(1) as f64;
+            let counted = format!("The provider counted {input} tokens of input and {output} of output.");
+            page.line(PLAIN, format_args!("{counted} {cached} of the input ({percent:.0}%) were cache hits."));
+        }
+        if !self.rules.is_empty() {
+            page.gap();
+            page.table(self.table(layout));
+        }
+        page.gap();
+        if !layout.lists_all(self.never_fired.len()) {
+            page.line(FAINT, format_args!("Never fired: {} rules, which --verbose lists.", self.never_fired.len()));
+        } else if !self.never_fired.is_empty() {
+            let mut rows = vec![Row::headings(&"Never fired:|".into())];
+            for rule in &self.never_fired {
+                rows.push(Row { cells: vec![cell(&rule.path)], remarks: vec![styled(FAINT, &rule.reason)] });
+            }
+            page.table(Table { rows, name_column: 0, number_columns: Vec::new() });
         }
         let fired = self.rules.iter().map(|rule| (&rule.path, &rule.remedy));
         let idle = self.never_fired.iter().map(|rule| (&rule.path, &rule.remedy));
         let remedies = fired.chain(idle).filter_map(|(path, remedy)| Some(format!("{path}: {}", remedy.as_ref()?)));
         for (index, remedy) in remedies.enumerate() {
-            write!(out, "{}\n  {}", if index == 0 { "\n\nTo spend less:" } else { "" }, printable(&remedy))?;
+            if index == 0 {
+                page.gap();
+                page.line(STRONG, "To spend less:");
+            }
+            page.labelled(&cell("- "), remedy);
         }
-        self.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {}", printable(warning.english())))
+        page.gap();
+        page.warnings(&self.warnings);
+        page.finish()
     }
-}
 
-impl StatsReadResult {
-    fn table(&self) -> String {
-        let headings = ["RULE", "SESSIONS", "DELIVERIES", "~TOKENS CARRIED", "HELD", "REFUSED", "LAST USED"];
-        let mut rows = vec![headings.map(String::from).to_vec()];
+    fn table(&self, layout: Layout) -> Table {
+        let details = if layout.is_verbose { "DELIVERIES|HELD|" } else { "" };
+        let mut rows = vec![Row::headings(&format!("RULE|SESSIONS|~TOKENS CARRIED|REFUSED|{details}").into())];
         for rule in &self.rules {
-            let counts = [rule.sessions, rule.deliveries, rule.carried_tokens, rule.writes_held, rule.calls_refused];
-            let mut row = vec![rule.path.clone()];
-            row.extend(counts.map(|count| count.to_string()));
-            row.push(age(rule.last_used));
+            let mut row = Row { cells: vec![cell(&rule.path)], remarks: Vec::new() };
+            row.cells.extend([rule.sessions, rule.carried_tokens, rule.calls_refused].map(cell));
+            if layout.is_verbose {
+                row.cells.extend([rule.deliveries, rule.writes_held].map(cell));
+                let last_used = (rule.last_used > 0).then(|| format!("last used {}", age(rule.last_used)));
+                row.remarks.extend(last_used.map(|text| styled(FAINT, text)));
+            }
             rows.push(row);
         }
-        columns(&rows, &[1, 2, 3, 4, 5])
+        Table { rows, name_column: 0, number_columns: Vec::from_iter(1..=5) }
     }
 }
 
@@ -63,7 +77,6 @@ fn age(milliseconds: u64) -> String {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let hours = now.saturating_sub(Duration::from_millis(milliseconds)).as_secs() / 3600;
     match hours {
-        _ if milliseconds == 0 => "-".into(),
         0 => "within the hour".into(),
         1..48 => format!("{hours} h ago"),
         _ => format!("{} days ago", hours / 24),

@@ -52,7 +52,7 @@ impl Install {
     }
 
     fn doctor(&self) -> Ran {
-        Ran::of(self.0.command().arg("doctor").env("PATH", self.0.path("bin")))
+        Ran::of(self.0.command().args(["doctor", "--verbose"]).env("PATH", self.0.path("bin")))
     }
 }
 
@@ -91,7 +91,7 @@ fn versions_are_checked() {
         install.program(&format!("{PROFILE}/node_modules/{NAME}/target/release/dsh-sidecar"), "dsh-sidecar 0.0.1");
         "is version 0.0.1, but it needs"
     };
-    install.doctor().expect(1, &[told, "Remedy: run `cargo install"]);
+    install.doctor().expect(1, &[told, "add the tarball for"]);
 
     let install = Install::new();
     std::fs::remove_file(install.0.path(format!("bin/dsh-sidecar{EXE_SUFFIX}"))).unwrap();
@@ -140,4 +140,16 @@ fn every_file_is_tried_in_every_workspace() {
     );
     let parts = ["unknown key colour", "typo.md: not found", "save the file as UTF-8", "workspace w2", "Faults: 3."];
     install.doctor().expect(1, &parts);
+}
+
+#[test]
+fn the_project_is_checked_too() {
+    let install = Install::new();
+    install.0.write("project/.claude/rules/sql.md", "---\nforbid: ['(']\n---\nNo.");
+    install.0.write("project/.mcp.json", r#"{"mcpServers": {"db": {"command": "true"}}}"#);
+    install.doctor().expect(0, &["note   .claude/rules/sql.md: guard is broken at line 2", "is not in use"]);
+    install.0.run(&["project", "use"]).expect(0, &[]);
+    install.doctor().expect(1, &["FAULT  .claude/rules/sql.md: guard is broken", "(db) waits for your trust"]);
+    install.0.write("project/.claude/rules/sql.md", "---\nforbid: ['DROP']\n---\nNo.");
+    install.doctor().expect(0, &["active: 1 of 2"]);
 }

@@ -41,6 +41,8 @@ mod skills;
 mod stats;
 mod support;
 mod system;
+mod terminal;
 mod tokens;
+mod trust;
 #[cfg(windows)]
 mod windows;

@@ -54,7 +54,9 @@ fn doctor_of_a_profile_with_a_missing_file() {
     disk.write("project/a.md", "A");
 
     let sidecar = env!("CARGO_BIN_EXE_dsh-sidecar");
-    let mut ran = Ran::of(disk.command().arg("doctor").env("PATH", disk.path("home")).env("DSH_SIDECAR", sidecar));
+    let mut ran = Ran::of(
+        disk.command().args(["doctor", "--verbose"]).env("PATH", disk.path("home")).env("DSH_SIDECAR", sidecar),
+    );
     // Each system has its own words for a program that is not there.
     let no_dsh = regex::Regex::new("cannot be started: .*").unwrap();
     ran.stdout = no_dsh.replace(&ran.stdout.replace(sidecar, "SIDECAR"), "cannot be started: CAUSE").into_owned();
@@ -62,7 +64,7 @@ fn doctor_of_a_profile_with_a_missing_file() {
 }
 
 /// Three turns, each of which reads `a.py` and then answers.
-fn session_log(disk: &Scratch) -> String {
+pub fn session_log(disk: &Scratch) -> String {
     let mut lines = vec![json!({ "type": "session", "version": 4, "id": "s1", "cwd": disk.path("project") })];
     let mut add = |kind: &str, data: Value| {
         let surface = if kind.ends_with("/message") || kind == "tool/result" { "append".into() } else { Value::Null };
@@ -93,7 +95,7 @@ fn replay_of_a_log_under_two_configs() {
     disk.write("project/round.yml", "entries:\n  - {path: py.md, mode: everyRound}\n");
 
     let report =
-        portable(&disk, &disk.run(&["replay", "log.jsonl", "--config", "needed.json", "--config", "round.yml"]));
+        portable(&disk, &disk.run(&["replay", "log.jsonl", "-v", "--config", "needed.json", "--config", "round.yml"]));
     // A file's frame holds its absolute path, so the tokens, their chart and a column's width depend on the scratch folder.
     let varying = [
         (r"(?m)^(~Tokens [a-z ]*[a-z]) .*$", "$1  N  N"),

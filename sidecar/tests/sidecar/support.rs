@@ -30,7 +30,10 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::in_folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn in_folder(folder: tempfile::TempDir) -> Self {
         let root = dunce::canonicalize(folder.path()).unwrap();
         for path in ["home/.dsh", "project/.git"] {
             fs::create_dir_all(root.join(path)).unwrap();

@@ -4,13 +4,15 @@ mod files;
 mod profile;
 mod programs;
 
-use super::explain::printable;
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths::UserFolders,
+    layout::{BAD, GOOD, Layout, PLAIN, STRONG, WARNING, styled},
 };
 use serde::Serialize;
-use std::{fmt, fs, path::Path};
+use std::{fs, path::Path};
+
+const LABEL_WIDTH: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,6 +30,8 @@ struct Check {
     status: CheckLevel,
     finding: String,
     remedy: Option<String>,
+    #[serde(skip)]
+    heading: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -35,6 +39,8 @@ pub struct Diagnosis {
     checks: Vec<Check>,
     #[serde(skip)]
     profile: Option<String>,
+    #[serde(skip)]
+    heading: Option<String>,
 }
 
 impl Diagnosis {
@@ -58,12 +64,13 @@ impl Diagnosis {
 
         let mut diagnosis = Self::default();
         diagnosis.ok(format!("this sidecar is version {}", crate::VERSION));
-        let dsh = programs::dsh_version(&mut diagnosis);
+        let dsh = programs::dsh_version(&mut diagnosis, &places.dsh_home);
         if names.is_empty() {
             diagnosis.fault(format!("no profile in {} has the plugin", profiles.display()), profile::install("web"));
         }
         for name in names {
             diagnosis.profile = Some(name.clone());
+            diagnosis.heading = Some(format!("Profile {name}"));
             if let Some(package) = profile::check_package(&mut diagnosis, &profiles.join(&name), &name) {
                 programs::check_range(&mut diagnosis, &package, dsh.as_ref());
                 programs::check_sidecar(&mut diagnosis, &package);
@@ -75,43 +82,64 @@ impl Diagnosis {
     }
 
     pub fn faults(&self) -> usize {
-        self.checks.iter().filter(|check| check.status == CheckLevel::Fault).count()
+        self.count(CheckLevel::Fault)
+    }
+
+    fn count(&self, status: CheckLevel) -> usize {
+        self.checks.iter().filter(|check| check.status == status).count()
+    }
+
+    /// The findings that follow are about the project, and hold in every profile.
+    pub fn start_project(&mut self, root: Option<&Path>) {
+        (self.profile, self.heading) = (None, root.map(|root| format!("Project {}", root.display())));
     }
 
     fn add(&mut self, status: CheckLevel, finding: String, remedy: Option<String>) {
-        self.checks.push(Check { profile: self.profile.clone(), status, finding, remedy });
+        self.checks.push(Check {
+            profile: self.profile.clone(),
+            status,
+            finding,
+            remedy,
+            heading: self.heading.clone(),
+        });
     }
 
-    fn ok(&mut self, finding: String) {
+    pub fn ok(&mut self, finding: String) {
         self.add(CheckLevel::Ok, finding, None);
     }
 
-    fn note(&mut self, finding: String) {
+    pub fn note(&mut self, finding: String) {
         self.add(CheckLevel::Note, finding, None);
     }
 
-    fn fault(&mut self, finding: String, remedy: impl Into<String>) {
+    pub fn fault(&mut self, finding: String, remedy: impl Into<String>) {
         self.add(CheckLevel::Fault, finding, Some(remedy.into()));
     }
-}
 
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for checks in self.checks.chunk_by(|a, b| a.profile == b.profile) {
-            if let Some(name) = &checks[0].profile {
-                writeln!(out, "\nProfile {}", printable(name))?;
-            }
+    pub fn report(&self, layout: Layout) -> String {
+        let mut page = layout.page();
+        let [faults, notes, passed] =
+            [CheckLevel::Fault, CheckLevel::Note, CheckLevel::Ok].map(|status| self.count(status));
+        let summary = format!("Faults: {faults}. Notes: {notes}. Checks passed: {passed}.");
+        page.line(if faults == 0 { GOOD } else { BAD }.bold(), summary);
+        let shown: Vec<_> =
+            self.checks.iter().filter(|check| layout.is_verbose || check.status != CheckLevel::Ok).collect();
+        for checks in shown.chunk_by(|a, b| a.heading == b.heading) {
+            page.gap();
+            checks[0].heading.iter().for_each(|heading| page.line(STRONG, heading));
             for Check { status, finding, remedy, .. } in checks {
                 let label = match status {
-                    CheckLevel::Ok => "ok",
-                    CheckLevel::Note => "note",
-                    CheckLevel::Fault => "FAULT",
+                    CheckLevel::Ok => styled(GOOD, "ok     "),
+                    CheckLevel::Note => styled(WARNING, "note   "),
+                    CheckLevel::Fault => styled(BAD, "FAULT  "),
                 };
-                let lines: Vec<_> = finding.lines().map(printable).collect();
-                writeln!(out, "{label:6} {}", lines.join("\n       "))?;
-                remedy.iter().try_for_each(|remedy| writeln!(out, "       Remedy: {}", printable(remedy)))?;
+                // A parser's error has further lines, which show the place.
+                let (first, further) = finding.split_once('\n').unwrap_or((finding, ""));
+                page.labelled(&label, first);
+                page.code(LABEL_WIDTH, further);
+                remedy.iter().for_each(|remedy| page.indented(LABEL_WIDTH, PLAIN, format_args!("Remedy: {remedy}")));
             }
         }
-        write!(out, "\nFaults: {}.", self.faults())
+        page.finish()
     }
 }

@@ -21,17 +21,27 @@ fn version_of(program: &Path) -> Result<Version, String> {
     command.arg("--version");
     let outcome =
         process::run(command, b"", LIMITS, &Cancel::new()).map_err(|error| format!("cannot be started: {error}"))?;
-    outcome
-        .stdout
-        .text()
-        .split_whitespace()
-        .find_map(|word| word.parse().ok())
-        .ok_or("does not print its version".into())
+    let version = outcome.stdout.text().split_whitespace().find_map(|word| word.parse().ok());
+    version.ok_or_else(|| match outcome.stderr.text().trim().lines().next() {
+        Some(complaint) => format!("does not print its version, and says: {complaint}"),
+        None => "does not print its version".into(),
+    })
 }
 
-pub fn dsh_version(diagnosis: &mut Diagnosis) -> Option<Version> {
-    let note = |cause| diagnosis.note(format!("dsh's version is not checked, because `dsh` on PATH {cause}"));
-    version_of("dsh".as_ref()).map_err(note).ok()
+pub fn dsh_version(diagnosis: &mut Diagnosis, dsh_home: &Path) -> Option<Version> {
+    match version_of("dsh".as_ref()) {
+        Ok(version) => return Some(version),
+        // The build from PyPI does not fall back to `~/.dsh`.
+        Err(cause) if cause.contains("DSH_HOME") => diagnosis.fault(
+            "`dsh` on PATH does not start without the variable DSH_HOME".into(),
+            format!(
+                "set DSH_HOME to dsh's folder, such as {}, wherever you run dsh or this command",
+                dsh_home.display()
+            ),
+        ),
+        Err(cause) => diagnosis.note(format!("dsh's version is not checked, because `dsh` on PATH {cause}")),
+    }
+    None
 }
 
 pub fn check_range(diagnosis: &mut Diagnosis, package: &Package, dsh: Option<&Version>) {
@@ -65,9 +75,12 @@ pub fn check_sidecar(diagnosis: &mut Diagnosis, package: &Package) {
     let build = if package.folder.join("Cargo.toml").exists() {
         format!("run `cargo build --release` in {}", package.folder.display())
     } else {
-        "run `cargo install --force --git URL` with the plugin's git URL".into()
+        format!(
+            "run `dsh plugin remove`, then add the tarball for {platform}-{arch} (after an install from git: run `cargo install --force --git URL`)"
+        )
     };
     let (path, remedy) = match env::var("DSH_SIDECAR").ok().filter(|path| !path.trim().is_empty()) {
+        Some(chosen) if packaged.exists() => (PathBuf::from(chosen.trim()), "correct or unset DSH_SIDECAR".into()),
         Some(chosen) => (PathBuf::from(chosen.trim()), format!("{build}, then correct or unset DSH_SIDECAR")),
         None if packaged.exists() => (packaged, "run `dsh plugin remove`, then add the tarball again".into()),
         None if built.exists() => (built, build),

@@ -1,6 +1,6 @@
 //! `/injected`, `/injected NAME` and `/injected PATH`.
 
-use super::{InjectFile, ModelView, conversation::Carried, printable, table::mode_name};
+use super::{InjectFile, ModelView, conversation::Carried, table::mode_name};
 use crate::{
     files::paths,
     inject::{
@@ -8,12 +8,21 @@ use crate::{
         inputs::Inputs,
         situation::{DeliveryAction, ObservedCall, Situation},
     },
+    layout::{Layout, Page, printable},
     message,
     message::Message,
     rules::sources::rule_name,
     worded,
 };
 use std::path::Path;
+
+fn for_chat(write: impl Fn(&mut Page)) -> Message {
+    Message::compose(|| {
+        let mut page = Layout { is_verbose: true, ..Layout::default() }.page();
+        write(&mut page);
+        page.finish()
+    })
+}
 
 impl Decision<'_> {
     /// Without `view` there is no log to read, and the answer is a prediction.
@@ -24,11 +33,11 @@ impl Decision<'_> {
             return match view {
                 Some(view) => {
                     let report = self.explain_conversation(view);
-                    Message::compose(|| report.table(folder))
+                    for_chat(|page| report.write(page, folder))
                 }
                 None => {
                     let report = self.explain();
-                    Message::compose(|| report.table(folder))
+                    for_chat(|page| report.write(page, folder))
                 }
             };
         }
@@ -93,9 +102,13 @@ impl Decision<'_> {
         let inputs = Inputs::new(self.inputs.injector, self.inputs.locator, &situation);
         let verdicts = crate::inject::decide(&inputs, &[], |decision| decision.glob_verdicts().pop());
         match verdicts {
-            Some(verdicts) if !verdicts.globs.is_empty() => Message::compose(|| verdicts.table(self.inputs.root())),
+            Some(verdicts) if !verdicts.globs.is_empty() => for_chat(|page| verdicts.write(page, self.inputs.root())),
             Some(verdicts) => {
-                message!("No rule has that name. {rest}", "没有这个名称的规则。{rest}", rest = verdicts.table(None))
+                message!(
+                    "No rule has that name. {rest}",
+                    "没有这个名称的规则。{rest}",
+                    rest = for_chat(|page| verdicts.write(page, None))
+                )
             }
             None => message!(
                 "No rule is named {name}, and the session has no folder to look for it in.",

@@ -12,7 +12,6 @@ mod verdicts;
 
 pub use conversation::{ConversationReport, ModelView};
 pub use report::{FileStatus, InjectFile, InjectReport};
-pub use table::{columns, headings, printable};
 pub use verdicts::PathVerdicts;
 
 use super::{

@@ -5,7 +5,7 @@ use crate::{
     inject::situation::Trigger,
     message::Message,
     rules::{
-        Activation, Dialect, Rule,
+        Activation, Dialect, GuardHeader, Rule,
         config::{Audience, InjectMode},
         reason::{Awaited, Reason},
         sources::{FileSwitch, RuleScope},
@@ -127,6 +127,8 @@ pub struct InjectFile {
     pub switch: Option<FileSwitch>,
     #[serde(skip)]
     pub(super) digest: Option<String>,
+    #[serde(skip)]
+    pub(super) guard: Option<GuardHeader>,
 }
 
 /// How a rule's header was understood.
@@ -182,6 +184,7 @@ impl InjectFile {
             exclude_glob: None,
             switch: None,
             digest: None,
+            guard: None,
         };
         file.set_why(why);
         file

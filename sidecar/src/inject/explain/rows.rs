@@ -38,6 +38,7 @@ impl Decision<'_> {
         let source = choice.source;
         let mut file = InjectFile::new(&source.path, source.mode, self.selection.reason(self.inputs, choice));
         file.entry = source.origin.entry;
+        file.guard = source.guard().cloned();
         file.trigger = choice.due().map(|due| due.trigger.clone());
         file.imported_by = source.importer.map(|importer| self.selection.choices[importer].source.path.clone());
         file.given_in_turn = self.delivered.copy(&source.path).map(|copy| copy.turn);

@@ -1,6 +1,5 @@
 //! What each glob says about a path that the model has touched.
 
-use super::{columns, headings, printable};
 use crate::{
     inject::{
         Decision,
@@ -8,10 +7,10 @@ use crate::{
         touches::Touch,
         triggers::{self, Gate, Triggers},
     },
+    layout::{FAINT, GOOD, PLAIN, Page, Row, STRONG, Table, cell, styled},
     message,
     pattern::glob::Glob,
     rules::reason::Reason,
-    worded,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -76,24 +75,27 @@ impl fmt::Display for GlobVerdict {
 
 impl PathVerdicts {
     /// Rules below `root` are named from there.
-    pub fn table(&self, root: Option<&Path>) -> String {
-        let path = printable(&self.path.to_string_lossy());
+    pub fn write(&self, page: &mut Page, root: Option<&Path>) {
+        let path = self.path.display();
+        page.gap();
         if self.globs.is_empty() {
-            return worded!("No rule has a glob to try on {path}.", "没有任何规则带有可用于 {path} 的通配符。");
+            return page.line(
+                PLAIN,
+                message!("No rule has a glob to try on {path}.", "没有任何规则带有可用于 {path} 的通配符。"),
+            );
         }
-        let mut rows = vec![headings(message!("RULE|GLOB|BASE FOLDER|VERDICT", "规则|通配符|基准文件夹|结果"))];
+        page.line(STRONG, message!("For {path}:", "对于 {path}："));
+        let mut rows = vec![Row::headings(&message!("RULE|GLOB|VERDICT", "规则|通配符|结果"))];
+        let short =
+            |path: &Path| root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path).display().to_string();
         for verdict in &self.globs {
-            let rule = Path::new(&verdict.rule);
-            let rule = root.and_then(|root| rule.strip_prefix(root).ok()).unwrap_or(rule);
-            let base = verdict.base.as_deref().unwrap_or(Path::new(""));
-            rows.push(vec![
-                rule.display().to_string(),
-                verdict.glob.clone(),
-                base.display().to_string(),
-                verdict.to_string(),
-            ]);
+            let mut remarks = vec![styled(if verdict.verdict == GlobOutcome::Matches { GOOD } else { PLAIN }, verdict)];
+            if let Some(base) = verdict.base.as_deref().filter(|&base| Some(base) != root).map(short) {
+                remarks.push(styled(FAINT, message!("the glob starts in {base}", "通配符以 {base} 为基准")));
+            }
+            rows.push(Row { cells: vec![cell(short(Path::new(&verdict.rule))), cell(&verdict.glob)], remarks });
         }
-        worded!("For {path}:\n{table}", "对于 {path}：\n{table}", table = columns(&rows, &[]))
+        page.table(Table { rows, name_column: 0, number_columns: Vec::new() });
     }
 }
 

@@ -41,7 +41,7 @@ fn the_table_and_the_texts_follow_the_flags() {
     let scratch = project();
     let (code, table) = explain_config(&scratch, PATCH, &["--prompt", "No.", "--text"]);
     assert_eq!(code, 0);
-    assert!(table.contains("b.md   whenNeeded  injected        4        2  fired by the keyword \"no\"\n"), "{table}");
+    assert!(table.contains("b.md  whenNeeded  injected        2  fired by the keyword \"no\"\n"), "{table}");
     assert!(table.contains("--- appended ---\n<pfi-update>") && table.contains("beta"));
     assert!(explain_config(&scratch, PATCH, &["--prompt-owned"]).1.contains("the preset owns the prompt"));
 }

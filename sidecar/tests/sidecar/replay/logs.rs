@@ -126,7 +126,7 @@ fn a_folder_gives_its_logs_with_progress_and_names_what_it_passes_over() {
 fn configs_are_compared_side_by_side() {
     let disk = project();
     disk.write("project/log", log_lines(&disk, 4).concat());
-    let mut ran = disk.run(&["replay", "log", "--config", "needed.json", "--config", "round.yml"]);
+    let mut ran = disk.run(&["replay", "log", "--verbose", "--config", "needed.json", "--config", "round.yml"]);
     ran.stdout = ran.stdout.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     ran.expect(
         0,
