@@ -216,7 +216,8 @@ fn author_of<'a>(found: &'a Changed, calls: &'a [Ticket]) -> (Author<'a>, Option
         is_deferred: call.copies_into.contains(path),
         ..Blame::default()
     };
-    let approved_rules =
-        call.approved.iter().filter(|(_, file)| path.starts_with(file)).map(|(rule, _)| rule.as_path()).collect();
+    // Of calls that run side by side, any may have changed a file that none names.
+    let approved = naming.map_or(calls, std::slice::from_ref).iter().flat_map(|call| &call.approved);
+    let approved_rules = approved.filter(|(_, file)| path.starts_with(file)).map(|(rule, _)| rule.as_path()).collect();
     (Author::Agent { blame, approved_rules, from_git: Some(&found.marks_from_git) }, Some(call))
 }

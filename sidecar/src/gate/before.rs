@@ -237,7 +237,7 @@ impl Chat<'_> {
         let by_sweep = guards.iter().flat_map(|guard| {
             swept.iter().filter(|path| guard.covers(path)).map(|path| (guard.rule().to_owned(), path.clone()))
         });
-        ticket.approved = approved.chain(by_sweep).collect();
+        ticket.approved = approved.chain(by_sweep).chain(super::generators::approved(call, &guards)).collect();
         ticket.approved.dedup();
         ticket.released_rules = revised.into_keys().map(PathBuf::from).collect();
         ticket.copies_into = copies_into;

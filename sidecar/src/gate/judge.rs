@@ -61,6 +61,7 @@ impl Chat<'_> {
         let mut branches = Branches::new(&self.view);
         let of_commands = self.judge_commands(call, guards, &mut branches, &mut judgement.doubts);
         self.judge_files(prediction, all, guards, &branches, &mut judgement);
+        self.spare_generated(call, all, guards, &mut judgement.violations);
         judgement.violations.extend(of_commands);
         judgement.violations.extend(self.judge_reads(call, prediction, guards));
 
@@ -224,6 +225,7 @@ impl Chat<'_> {
                 let might_refuse = match broken.subject {
                     Some(Subject::Files) => writes_its_files(),
                     Some(Subject::Commands) => runs_its_commands(),
+                    Some(Subject::Nothing) => false,
                     None => runs_its_commands() || writes_its_files(),
                 };
                 doubts.extend(might_refuse.then(|| words::broken_guard(self.root(), guard.rule(), &broken.error)));

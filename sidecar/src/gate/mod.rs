@@ -17,6 +17,7 @@ mod branches;
 mod chat;
 mod command;
 mod decide;
+mod generators;
 mod judge;
 mod known;
 mod load;

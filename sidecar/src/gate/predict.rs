@@ -58,12 +58,18 @@ impl Predicted {
 
 impl<'a> Prediction<'a> {
     pub fn of(call: &Call, view: &'a DiskView<'a>, guards: &'a Guards) -> Self {
-        let (files, named) = Default::default();
-        let mut prediction = Self { view, guards, files, named, is_cut_short: false, text_bytes: 0 };
+        let writes = call.script.commands.iter().flat_map(|command| &command.writes);
+        let mut prediction = Self::of_writes(writes, view, guards);
         if let (Action::Write { change, .. }, Some(path)) = (call.action, &call.file) {
             prediction.write(path, change);
         }
-        call.script.commands.iter().flat_map(|command| &command.writes).for_each(|write| prediction.run(write));
+        prediction
+    }
+
+    pub fn of_writes<'w>(writes: impl Iterator<Item = &'w Write>, view: &'a DiskView<'a>, guards: &'a Guards) -> Self {
+        let (files, named) = Default::default();
+        let mut prediction = Self { view, guards, files, named, is_cut_short: false, text_bytes: 0 };
+        writes.for_each(|write| prediction.run(write));
         prediction
     }
 

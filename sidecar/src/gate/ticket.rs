@@ -59,7 +59,8 @@ pub struct Ticket {
     pub is_file_tool: bool,
     /// A scan around it came late, so a change of a named file may still be someone else's.
     pub is_blurred: bool,
-    /// Each rule with a file in which the call may break it: the user agreed, or a warning was given.
+    /// Each rule with a file in which the call may break it: the user agreed, a warning was given, or it runs the
+    /// rule's `changedBy`.
     pub approved: Vec<(PathBuf, PathBuf)>,
     /// The files into which it copies an old violation, perhaps to move it.
     pub copies_into: Vec<PathBuf>,

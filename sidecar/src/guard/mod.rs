@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a session, so the gate and `check` judge with the same code.
 
+mod exemptions;
 pub mod kinds;
 mod mark;
 mod named;

@@ -2,6 +2,7 @@
 
 use super::{
     GuardAction, GuardSource, Offence, Violation,
+    exemptions::Exemptions,
     kinds::{self, GuardKind, Lock, TextSearch, waiver::Waivers},
     mark,
 };
@@ -9,7 +10,11 @@ use crate::{
     files::spelling,
     pattern::glob::{self, BareGlob, Glob},
     permission::lists::Permission,
-    rules::{self, Dialect, GuardHeader, RuleFolder, guard_keys::Subject, sources},
+    rules::{
+        self, Clause, Dialect, GuardHeader, RuleFolder,
+        guard_keys::{EXCEPT, Subject},
+        sources,
+    },
 };
 use std::{
     path::{Path, PathBuf},
@@ -23,6 +28,7 @@ pub struct Guard {
     pub header: GuardHeader,
     /// The rule's waivers come first.
     pub restrictions: Vec<Restriction>,
+    pub exemptions: Exemptions,
     pub permission: Option<Arc<Permission>>,
     /// The worktrees that have their own copy of this guard.
     pub yields_in: Vec<PathBuf>,
@@ -31,7 +37,7 @@ pub struct Guard {
 
 #[derive(Debug)]
 pub struct Restriction {
-    /// The same for as long as the rule has this value under this key.
+    /// The same for as long as the rule has this value under this key, and the same `except`.
     pub id: u32,
     /// As the rule has it.
     pub text: String,
@@ -69,10 +75,15 @@ impl Guard {
                 let globs = source.entry_globs.iter().filter_map(|typed| Glob::trigger(typed, BareGlob::AnyDepth).ok());
                 header.globs = globs.collect();
             }
-            let clauses = header.clauses.iter();
-            restrictions.extend(clauses.filter_map(|one| Some(restriction(one.key.name, &one.text, kinds::of(one)?))));
+            let except: String = header.values(EXCEPT).map(|pattern| format!("\0{pattern}")).collect();
+            restrictions.extend(
+                header.clauses.iter().filter_map(|one| {
+                    Some(restriction(&format!("{}{except}", one.key.name), &one.text, kinds::of(one)?))
+                }),
+            );
         }
-        Some(Self { source, header, restrictions, permission, yields_in: Vec::new(), home: home.map(Path::to_owned) })
+        let (exemptions, home) = (Exemptions::of(&header), home.map(Path::to_owned));
+        Some(Self { source, header, restrictions, exemptions, permission, yields_in: Vec::new(), home })
     }
 
     pub fn rule(&self) -> &Path {
@@ -168,7 +179,9 @@ impl Guard {
     }
 
     pub fn judge_command(&self, command: &crate::shell::Command) -> Option<Violation<'_>> {
-        let restriction = self.restrictions.iter().rev().find(|one| one.kind.forbids_command(command))?;
+        let forbids = |one: &&Restriction| one.kind.forbids_command(command);
+        let own = self.restrictions[1..].iter().rfind(forbids).filter(|_| !self.exemptions.excepts_command(command));
+        let restriction = own.or(Some(self.waivers()).filter(forbids))?;
         Some(Violation { guard: self, restriction, offence: Offence::Command { text: command.text() } })
     }
 
@@ -206,14 +219,17 @@ impl Guard {
             return if is_kept { Revision::Upheld } else { Revision::Changed };
         }
         let (old, new) = (&self.header, &newer.header);
-        let clauses =
-            |header: &GuardHeader| header.clauses.iter().map(|one| (one.key.name, one.text.clone())).collect();
+        let texts = |clauses: &[Clause]| Vec::from_iter(clauses.iter().map(|one| (one.key.name, one.text.clone())));
+        // A new exemption may be for a new clause alone.
+        let has_new_clause = of_list(texts(&new.clauses), texts(&old.clauses)) != Revision::Upheld;
+        let worst_by_exemptions = if has_new_clause { Revision::Changed } else { Revision::Weakened };
         let globs = |header: &GuardHeader, are_exclusions: bool| -> Vec<String> {
             let globs = header.globs.iter().filter(|glob| self.follows_files() && glob.is_exclusion == are_exclusions);
             globs.map(|glob| glob.typed.clone()).collect()
         };
         let revisions = [
-            of_list::<(&str, String)>(clauses(old), clauses(new)),
+            of_list(texts(&old.clauses), texts(&new.clauses)),
+            of_list(texts(&new.exemptions), texts(&old.exemptions)).min(worst_by_exemptions),
             of_scope(globs(old, false), globs(new, false)),
             of_list(globs(new, true), globs(old, true)),
             of_scope(old.branches.clone(), new.branches.clone()),

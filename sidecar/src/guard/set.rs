@@ -35,7 +35,7 @@ impl Guards {
         Version::new(bytes, |text| self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)))
     }
 
-    /// The forbidden parts of a text, without those that a waiver in the text covers.
+    /// The forbidden parts of a text, without those that `except` or a waiver in the text covers.
     fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> Marks {
         let searches = || self.list.iter().flat_map(|guard| guard.searches().map(move |search| (guard, search)));
         let sieve = self.sieve.get_or_init(|| Sieve::new(searches().map(|(_, (_, search))| search.precondition())));
@@ -46,7 +46,12 @@ impl Guards {
                 continue;
             }
             let mut found = Vec::new();
-            search.find(file, &mut |bytes| found.push(marker.mark(bytes)));
+            let mut is_excepted = guard.exemptions.excepts_parts(file.text, search);
+            search.find(file, &mut |bytes| {
+                if *id == guard.waivers().id || !is_excepted(&bytes) {
+                    found.push(marker.mark(bytes));
+                }
+            });
             // A guard's waivers come before its other restrictions.
             if let Some(waivers) = marks.get(&guard.waivers().id) {
                 let has_waiver = |line: u32| waivers.binary_search_by_key(&line, |waiver| waiver.span.line).is_ok();
@@ -74,7 +79,8 @@ impl Guards {
 
     /// What these changes break together. Give a rename as a deletion and a new file.
     pub fn check_changes<'a>(&self, changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<Violation<'_>> {
-        let (mut tallies, guards) = (Tallies::default(), Vec::from_iter(&self.list));
+        let guards = Vec::from_iter(self.list.iter().filter(|guard| !guard.exemptions.has_generators()));
+        let mut tallies = Tallies::default();
         for change in changes {
             tallies.record(&guards, change, &Author::anyone(), MAX_NAMED_MATCHES);
         }

@@ -1,7 +1,7 @@
 //! A broken guard, and the one line that describes it.
 
 use super::{Guard, GuardAction, Mark, Restriction, Span};
-use crate::{files::paths, message, message::Message, secrets};
+use crate::{files::paths, message, message::Message, rules::guard_keys::CHANGED_BY, secrets};
 use std::path::{Path, PathBuf};
 
 const MAX_QUOTED_CHARS: usize = 200;
@@ -92,6 +92,11 @@ impl Violation<'_> {
             Offence::ReadOnly { .. } if self.guard.permission.is_some() => {
                 message!("{path}: changing it falls under {pattern}", "{path}：改动它属于 {pattern}")
             }
+            Offence::ReadOnly { .. } if self.guard.exemptions.has_generators() => message!(
+                "{path}: the file may be changed only by {commands}",
+                "{path}：此文件只能由 {commands} 改动",
+                commands = Vec::from_iter(self.guard.header.values(CHANGED_BY).map(quoted)).join(", ")
+            ),
             Offence::ReadOnly { is_new: true, .. } => {
                 message!("{path}: no file may be made in this read-only place", "{path}：此处为只读，不得新建文件")
             }

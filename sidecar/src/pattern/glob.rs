@@ -162,7 +162,7 @@ fn with_braces_for_groups(pattern: &str) -> Cow<'_, str> {
     })
 }
 
-fn check(pattern: &str) -> Result<(), Message> {
+pub(super) fn check(pattern: &str) -> Result<(), Message> {
     use fast_glob::ErrorKind;
     fast_glob::validate(pattern).map_err(|error| match error.kind {
         ErrorKind::UnclosedBrace => message!("a `{{` is not closed", "`{{` 没有闭合"),

@@ -2,6 +2,7 @@
 
 pub mod glob;
 mod literals;
+pub mod words;
 
 pub use literals::Sieve;
 

@@ -3,12 +3,13 @@
 
 use super::{
     Dialect, OnLine, RuleWarning,
-    guard_keys::{GUARD_KEYS, GuardKey, Subject},
+    guard_keys::{CHANGED_BY, EXCEPT, EXEMPTING_KEYS, GUARD_KEYS, GuardKey, READ_ONLY, Subject},
     keys::Fields,
     stray,
 };
 use crate::{
     files::header::{Field, HeaderError},
+    message,
     pattern::glob::Glob,
 };
 use schemars::JsonSchema;
@@ -31,6 +32,8 @@ pub struct GuardHeader {
     /// Empty means every branch.
     pub branches: Vec<String>,
     pub clauses: Vec<Clause>,
+    /// The values of the keys that let through some of what `clauses` forbid.
+    pub exemptions: Vec<Clause>,
     pub action: GuardAction,
     pub refuses: Vec<OnLine<String>>,
     pub allows: Vec<OnLine<String>>,
@@ -60,7 +63,11 @@ pub fn read_guard(text: &str, dialect: Dialect) -> Option<GuardHeader> {
 
 impl GuardHeader {
     pub fn values(&self, key: &GuardKey) -> impl Iterator<Item = &str> {
-        self.clauses.iter().filter(move |clause| clause.key == key).map(|clause| clause.text.as_str())
+        self.clauses
+            .iter()
+            .chain(&self.exemptions)
+            .filter(move |clause| clause.key == key)
+            .map(|clause| clause.text.as_str())
     }
 
     pub fn is_about(&self, subject: Subject) -> bool {
@@ -78,17 +85,19 @@ impl GuardHeader {
         // Each of these lines now gets an error in place of its warning.
         warnings.retain(|warning| guard.broken.iter().all(|broken| Some(broken.error.line) != warning.line));
         guard.broken.extend(late_key);
-        for key in GUARD_KEYS {
+        for key in GUARD_KEYS.into_iter().chain(EXEMPTING_KEYS) {
             let empty =
                 fields.all.iter().filter(|field| field.is(key.name) && field.is_empty() && !field.is_hidden_by_hash());
             warnings.extend(empty.map(|field| RuleWarning::empty_key(field.line, field.key)));
             for value in fields.get(key.name).map(|field| key.values_in(field)).unwrap_or_default() {
+                let list = if key.subject == Subject::Nothing { &mut guard.exemptions } else { &mut guard.clauses };
                 match value {
-                    Ok(OnLine { value, line }) => guard.clauses.push(Clause { key, text: value, line }),
+                    Ok(OnLine { value, line }) => list.push(Clause { key, text: value, line }),
                     Err(error) => guard.broken.push(BrokenKey { subject: Some(key.subject), error }),
                 }
             }
         }
+        guard.check_exemptions();
         if guard.clauses.is_empty() && guard.broken.is_empty() {
             return None;
         }
@@ -119,6 +128,29 @@ impl GuardHeader {
 
     pub(super) fn only_broken(error: &HeaderError) -> Self {
         Self { broken: vec![BrokenKey { subject: None, error: error.clone() }], ..Self::default() }
+    }
+
+    /// An exemption without the key that it belongs to. Where a key is broken, that may be the one.
+    fn check_exemptions(&mut self) {
+        if !self.broken.is_empty() {
+            return;
+        }
+        let line_of = |key| self.exemptions.iter().find(|one| one.key == key).map(|one| one.line);
+        if let Some(line) = line_of(CHANGED_BY).filter(|_| self.values(READ_ONLY).next().is_none()) {
+            let problem = message!(
+                "`changedBy` protects nothing without `readOnly: true`",
+                "没有 `readOnly: true` 时，`changedBy` 不保护任何文件"
+            );
+            self.broken.push(BrokenKey { subject: Some(Subject::Files), error: HeaderError { line, problem } });
+        }
+        let forbids = self.clauses.iter().any(|one| one.key.name.starts_with("forbid"));
+        if let Some(line) = line_of(EXCEPT).filter(|_| !forbids) {
+            let problem = message!(
+                "`except` is for forbidden lines, commands and code, and this rule has none; to leave files out, add a glob that starts with `!`",
+                "`except` 只用于被禁止的行、命令和代码，而此规则没有这些；要排除文件，请添加以 `!` 开头的 glob"
+            );
+            self.broken.push(BrokenKey { subject: Some(Subject::Nothing), error: HeaderError { line, problem } });
+        }
     }
 
     fn read_files(&mut self, fields: &Fields, rule_error: Option<&HeaderError>) {

@@ -3,7 +3,7 @@
 use super::OnLine;
 use crate::{
     files::header::{Field, HeaderError},
-    pattern,
+    pattern::{self, words::CommandPattern},
 };
 
 #[derive(Debug, PartialEq, Eq)]
@@ -18,12 +18,16 @@ pub struct GuardKey {
 pub enum Subject {
     Files,
     Commands,
+    /// The key lets through some of what the others forbid.
+    Nothing,
 }
 
 /// How a key's values are written.
 #[derive(Debug, PartialEq, Eq)]
 enum Notation {
     Regexes,
+    /// Commands, each as its words.
+    Words,
     Script,
     /// `true`, `false`, or one of these words.
     FlagOr(&'static [&'static str]),
@@ -32,18 +36,28 @@ enum Notation {
 pub const FORBID: &GuardKey = &GuardKey { name: "forbid", subject: Subject::Files, notation: Notation::Regexes };
 pub const FORBID_COMMANDS: &GuardKey =
     &GuardKey { name: "forbidCommands", subject: Subject::Commands, notation: Notation::Regexes };
+pub const FORBID_RUN: &GuardKey =
+    &GuardKey { name: "forbidRun", subject: Subject::Commands, notation: Notation::Words };
 pub const READ_ONLY: &GuardKey =
     &GuardKey { name: "readOnly", subject: Subject::Files, notation: Notation::FlagOr(&["existing"]) };
 pub const VERIFY: &GuardKey = &GuardKey { name: "verify", subject: Subject::Files, notation: Notation::Script };
 
-pub const GUARD_KEYS: [&GuardKey; 4] = [FORBID, FORBID_COMMANDS, READ_ONLY, VERIFY];
+pub const GUARD_KEYS: [&GuardKey; 5] = [FORBID, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, VERIFY];
+
+pub const EXCEPT: &GuardKey = &GuardKey { name: "except", subject: Subject::Nothing, notation: Notation::Regexes };
+pub const CHANGED_BY: &GuardKey = &GuardKey { name: "changedBy", subject: Subject::Nothing, notation: Notation::Words };
+
+/// These make no guard by themselves.
+pub const EXEMPTING_KEYS: [&GuardKey; 2] = [EXCEPT, CHANGED_BY];
 
 impl GuardKey {
     /// Each value, or why it cannot be used. A flag that is false has none.
     pub(super) fn values_in(&self, field: &Field) -> Vec<Result<OnLine<String>, HeaderError>> {
         let single = |value: String| (!value.is_empty()).then_some(OnLine { value, line: field.line });
         let values = match self.notation {
-            Notation::Regexes => return field.patterns().into_iter().map(|text| self.checked(text?)).collect(),
+            Notation::Regexes | Notation::Words => {
+                return field.patterns().into_iter().map(|text| self.checked(text?)).collect();
+            }
             Notation::Script => field.script().map(|script| Vec::from_iter(single(script))),
             Notation::FlagOr(words) => match words.iter().find(|word| field.word().eq_ignore_ascii_case(word)) {
                 Some(word) => Ok(Vec::from_iter(single((*word).to_owned()))),
@@ -59,6 +73,7 @@ impl GuardKey {
     fn checked(&self, text: OnLine<String>) -> Result<OnLine<String>, HeaderError> {
         let problem = match self.notation {
             Notation::Regexes => pattern::regex(&text.value).err().map(|bad| bad.message()),
+            Notation::Words => CommandPattern::new(&text.value).err().map(|bad| bad.message()),
             Notation::Script | Notation::FlagOr(_) => None,
         };
         problem.map_or(Ok(()), |problem| Err(HeaderError { line: text.line, problem }))?;

@@ -1,6 +1,10 @@
 //! The keys of a header: which there are, and the kinds of value that several of them share.
 
-use super::{RuleFormat, RuleWarning, config::resembling, guard_keys::GUARD_KEYS};
+use super::{
+    RuleFormat, RuleWarning,
+    config::resembling,
+    guard_keys::{EXEMPTING_KEYS, GUARD_KEYS},
+};
 use crate::{
     files::header::{Document, Field, HeaderError},
     message,
@@ -101,6 +105,7 @@ impl<'a> Fields<'a> {
         let mut keys =
             [&GLOB_KEYS[..], &SHARED_TRIGGER_KEYS, &GUARD_KEYS.map(|key| key.name), &OTHER_SHARED_KEYS, &HARMLESS_KEYS]
                 .concat();
+        keys.extend(EXEMPTING_KEYS.map(|key| key.name));
         keys.extend(format.glob_keys.iter().chain(format.ignored_keys));
         keys.extend(format.activation_key.map(|(key, _)| key).into_iter().chain(format.contains_key));
         keys.extend(format.markers.iter().map(|(key, ..)| key));

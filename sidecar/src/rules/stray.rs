@@ -5,7 +5,7 @@
 use super::{
     BrokenKey,
     config::resembling,
-    guard_keys::{FORBID, FORBID_COMMANDS, GUARD_KEYS, GuardKey, READ_ONLY},
+    guard_keys::{EXCEPT, FORBID, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY},
     keys::{Fields, SHARED_TRIGGER_KEYS},
 };
 use crate::{
@@ -50,7 +50,8 @@ fn key_meant_by(name: &str) -> Option<&'static GuardKey> {
         let Some(rest) = letters.strip_prefix("forbid") else {
             return letters.starts_with("readonly").then_some(READ_ONLY);
         };
-        Some(if ["command", "cmd", "run"].iter().any(|word| rest.contains(word)) { FORBID_COMMANDS } else { FORBID })
+        let kinds = [("command", FORBID_COMMANDS), ("cmd", FORBID_COMMANDS), ("run", FORBID_RUN)];
+        Some(kinds.into_iter().find(|(word, _)| rest.contains(word)).map_or(FORBID, |(_, key)| key))
     };
     named(&letters).or_else(by_its_start).or_else(|| named(resembling(&letters, &GUARD_KEYS.map(|key| key.name))?))
 }
@@ -88,7 +89,7 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
             }
             Some(_) => {}
             // Their values are code, which may well look like a key.
-            None if SHARED_TRIGGER_KEYS.iter().chain(&["refuses", "allows"]).any(|key| field.is(key)) => {}
+            None if SHARED_TRIGGER_KEYS.iter().chain(&["refuses", "allows", EXCEPT.name]).any(|key| field.is(key)) => {}
             None => {
                 for (line, text) in field.inner_lines() {
                     let is_read = fields.all.iter().any(|read| read.line == line && read.line != field.line);

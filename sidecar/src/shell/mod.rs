@@ -3,9 +3,11 @@
 //! The parser is our own because it must accept anything: a shell runs the lines before a syntax error, and a
 //! model's script may be PowerShell, or nested deeply enough to overflow a recursive parser's stack.
 
+mod arguments;
 mod discards;
 mod effects;
 mod files;
+mod flags;
 mod options;
 mod output;
 mod programs;
@@ -15,7 +17,10 @@ mod syntax;
 mod walk;
 mod word;
 
-use crate::files::{locate::Locator, paths, spelling};
+use crate::{
+    files::{locate::Locator, paths, spelling},
+    pattern::words::CommandPattern,
+};
 use std::{
     path::{Component, Path, PathBuf},
     rc::Rc,
@@ -115,6 +120,12 @@ pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Opt
 }
 
 impl Script {
+    /// The command at `index`, and the one that it runs if it is a wrapper or a runner, and so on.
+    pub fn with_wrapped(&self, index: usize) -> impl Iterator<Item = &Command> {
+        let pairs = self.commands[index..].windows(2).take_while(|pair| pair[0].runs_others);
+        self.commands.get(index).into_iter().chain(pairs.map(|pair| &pair[1]))
+    }
+
     /// Adds what only the disk can tell: where a `..` leads after a link, and which bare words are files.
     pub fn settle(&mut self, locator: &Locator) {
         let apply = |path: &mut PathBuf| *path = locator.tidy(path);
@@ -144,11 +155,9 @@ impl Command {
         if !self.assignments.is_empty() {
             spellings.push([&self.assignments[..], &self.words[..]].concat().join(" "));
         }
-        if let Some((program, arguments)) = self.words.split_first() {
+        if let Some(name) = self.plain_program() {
             spellings.push(self.text());
-            let name = &*spelling::folded(program_name(program));
-            // `npx prisma@5` runs `prisma`.
-            let name = name.split_once('@').filter(|_| self.is_behind_runner).map_or(name, |(name, _)| name);
+            let (name, arguments) = (&*spelling::folded(name), &self.words[1..]);
             let arguments = if name == "git" { options::git_subcommand(arguments) } else { arguments };
             spellings.push([&[name.to_owned()], arguments].concat().join(" "));
         }
@@ -172,6 +181,11 @@ impl Command {
             && !(self.is_behind_runner && self.program().is_some_and(is_about_program))
     }
 
+    /// Whether it is the program of the pattern, with all of its flags, and with its operands in that order.
+    pub fn fits(&self, pattern: &CommandPattern) -> bool {
+        arguments::fits(self, pattern)
+    }
+
     /// Whether all that it can change in the work tree is in `writes`. What a wrapper runs is a command of its own.
     pub fn writes_only_what_it_names(&self) -> bool {
         effects::writes_only_what_it_names(self)
@@ -180,6 +194,11 @@ impl Command {
     /// The program's name without its folder.
     pub fn program(&self) -> Option<&str> {
         self.words.first().map(|word| program_name(word))
+    }
+
+    /// Also without a version: `npx prisma@5` runs `prisma`.
+    fn plain_program(&self) -> Option<&str> {
+        self.program().map(|name| name.split_once('@').filter(|_| self.is_behind_runner).map_or(name, |(name, _)| name))
     }
 
     /// The words that may name a file which it executes. Its data arguments are not among them.

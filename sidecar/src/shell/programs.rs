@@ -93,6 +93,11 @@ fn find(name: &str) -> Option<&'static Program> {
     PROGRAMS.iter().find(|program| program.names.contains(&name))
 }
 
+/// Its options that take the next word.
+pub fn valued_options(name: &str) -> Words {
+    find(name).map_or(&[], |program| program.valued)
+}
+
 /// What the program `name` runs in turn. `input` is its standard input, where that is known.
 pub fn inner<'w>(name: &str, arguments: &'w [String], input: Option<&str>) -> Vec<Inner<'w>> {
     let after = |flags: &[&str]| {

@@ -30,6 +30,10 @@ impl TextSearch for Forbid {
         }
     }
 
+    fn is_by_line(&self) -> bool {
+        true
+    }
+
     fn precondition(&self) -> Option<&Regex> {
         Some(&self.0)
     }

@@ -2,6 +2,7 @@
 
 mod forbid;
 mod forbid_commands;
+mod forbid_run;
 mod permission;
 mod read_only;
 mod verify;
@@ -52,6 +53,11 @@ pub trait TextSearch {
     /// Gives each forbidden part, as bytes of the text and in the order of their starts.
     fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>));
 
+    /// Whether it forbids lines, and not pieces of code.
+    fn is_by_line(&self) -> bool {
+        false
+    }
+
     /// A pattern without which `find` finds nothing.
     fn precondition(&self) -> Option<&Regex> {
         None
@@ -80,6 +86,7 @@ pub(super) fn of(clause: &Clause) -> Option<Box<dyn GuardKind>> {
     Some(match clause.key {
         guard_keys::FORBID => Box::new(forbid::Forbid::new(text)?),
         guard_keys::FORBID_COMMANDS => Box::new(forbid_commands::ForbidCommands::new(text)?),
+        guard_keys::FORBID_RUN => Box::new(forbid_run::ForbidRun::new(text)?),
         guard_keys::READ_ONLY => Box::new(read_only::ReadOnly::new(text)),
         guard_keys::VERIFY => Box::new(verify::Verify(text.to_owned())),
         _ => return None,

@@ -1,0 +1,96 @@
+//! A command's arguments as flags and operands, and whether they fit a pattern of words.
+
+use super::{Command, flags::Flags, options};
+use crate::pattern::words::{CommandPattern, WordGlob};
+
+#[derive(Default)]
+struct Arguments<'w> {
+    /// Each way to spell each flag: `-nm x` gives `-nm`, `-n`, `-m` and `-m=x`.
+    flags: Vec<String>,
+    /// How many of `flags` stand before git's subcommand.
+    own_flags: usize,
+    operands: Vec<&'w str>,
+}
+
+impl<'w> Arguments<'w> {
+    fn add(&mut self, words: &'w [String], known: &Flags) {
+        let mut words = words.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            if word == "--" {
+                self.operands.extend(words.by_ref());
+            } else if !options::is_option(word) {
+                self.operands.push(word);
+            } else if let Some((name, attached)) = self.add_flag(word, known) {
+                let value = if attached.is_empty() { words.next().unwrap_or_default() } else { attached };
+                self.flags.push(format!("{name}={value}"));
+            }
+        }
+    }
+
+    /// Gives the flag in `word` that takes a value, and the part of `word` after that flag.
+    fn add_flag(&mut self, word: &'w str, known: &Flags) -> Option<(String, &'w str)> {
+        self.flags.push(word.to_owned());
+        if word.starts_with("--") || known.are_whole_words {
+            self.flags.extend(word.split_once('=').map(|(name, _)| name.to_owned()));
+            return known.takes_next(word).then(|| (word.to_owned(), ""));
+        }
+        let mut seen = Vec::new();
+        for (at, letter) in word.char_indices().skip(1).take_while(|(_, letter)| letter.is_ascii_alphanumeric()) {
+            if seen.contains(&letter) {
+                continue;
+            }
+            seen.push(letter);
+            let (name, rest) = (format!("-{letter}"), &word[at + 1..]);
+            self.flags.push(name.clone());
+            if known.takes_next(&name) || (known.takes_rest(&name) && !rest.is_empty()) {
+                return Some((name, rest));
+            }
+        }
+        self.flags.extend(word.split_once('=').map(|(name, _)| name.to_owned()));
+        None
+    }
+}
+
+pub fn fits(command: &Command, pattern: &CommandPattern) -> bool {
+    let Some(program) = command.plain_program().map(str::to_lowercase) else { return false };
+    if !pattern.program.iter().any(|glob| glob.matches(&program)) {
+        return false;
+    }
+    let (mut arguments, mut words, mut known) = (Arguments::default(), &command.words[1..], Flags::of(&program));
+    if program == "git" {
+        let own;
+        (own, words) = words.split_at(words.len() - command.git_arguments().len());
+        arguments.add(own, &known);
+        arguments.own_flags = arguments.flags.len();
+        known = words.first().and_then(|subcommand| Flags::of_git(subcommand)).unwrap_or_default();
+    }
+    arguments.add(words, &known);
+
+    // How many operands the pattern's words have passed.
+    let mut passed = 0;
+    pattern.words.iter().all(|alternatives| {
+        // The `-C` of `git -C web switch` is not that of `git switch -C`.
+        let is_in_reach =
+            |(index, flag): &(usize, &String)| passed == 0 || *index >= arguments.own_flags || flag.starts_with("--");
+        let flags = || arguments.flags.iter().enumerate().filter(is_in_reach).map(|(_, flag)| flag);
+        let (of_flags, of_operands): (Vec<&WordGlob>, Vec<&WordGlob>) =
+            alternatives.iter().partition(|glob| options::is_option(&glob.typed));
+        let is_given = |glob: &&WordGlob| {
+            let has_letter = |letter: char| flags().any(|flag| *flag == format!("-{letter}"));
+            // PowerShell's parameters come in any letter case.
+            let is_same = |flag: &String| known.are_whole_words && options::is_among(&[&glob.typed], flag);
+            flags().any(|flag| glob.matches(flag) || is_same(flag))
+                || (known.are_grouped && glob.typed.chars().skip(1).all(has_letter))
+        };
+        if of_flags.iter().any(is_given) {
+            return true;
+        }
+        // `git stash push` is no `git push`.
+        let is_subcommand =
+            passed == 0 && program == "git" && of_operands.iter().any(|glob| Flags::of_git(&glob.typed).is_some());
+        let mut candidates = arguments.operands[passed..].iter().take(if is_subcommand { 1 } else { usize::MAX });
+        let found = candidates.position(|operand| of_operands.iter().any(|glob| glob.matches(operand)));
+        passed += found.map_or(0, |index| index + 1);
+        found.is_some()
+    })
+}
