@@ -254,6 +254,22 @@ test('an invalid pattern asks once, and a yes holds for the chat', async () => {
   assert.ok(exists(session, 'db/c.sql'))
 })
 
+test('a guard holds above a body in GBK, and a misspelt one asks', async () => {
+  const session = await open({
+    [RULE]: Buffer.concat([Buffer.from(rule('forbid：“DROP TABLE”')), Buffer.from([0xb2, 0xbb, 0xd2, 0xaa])]),
+    '.claude/rules/web.md': '---\npaths: web/**\nforbidden: console\n---\n',
+  })
+  const asked = await answerQuestions(session, 0)
+  const files = { 'db/b.sql': DROP, 'db/c.sql': 'SELECT 1;', 'web/a.js': 'console.log(1)' }
+  const writes = Object.entries(files).map(([file, content]) => write(file, content))
+  await session.send('go', writes)
+  assert.deepEqual(
+    Object.keys(files).map((file) => exists(session, file)),
+    [false, true, false],
+  )
+  assert.match((await asked()).join('\n'), /did you mean `forbid`/)
+})
+
 test('a model that obeys every word loses none of the edits that the user saves while its commands run', async () => {
   const { seed, below, pick } = seededRandom(24)
   const names = ['vendor/a', 'vendor/b', 'src/a.js', 'src/b.js']
@@ -311,17 +327,21 @@ test('a command that passes its timeout is followed as a job, and so is what it 
 test("the user's Stop reports what is left, and the next prompt does not get it", async () => {
   const session = await open()
   const stop = () => session.run((_, agent) => agent.cancel({ kind: 'user' })).then(() => 'Stopped.')
-  await session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), stop])
+  const stopped = await session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), stop])
   await shown(session, /^The turn ended with changes that break your rules.*db\/a\.sql:2/s)
   const requests = await session.send('What time is it?', ['Noon.', 'Never reached.'])
-  assert.deepEqual([requests.length, news(requests[0]).includes('pfi-guard')], [1, false])
+  const orders = ({ text }) => text.split('<pfi-guard>').length - 1
+  assert.deepEqual([orders(stopped.at(-1)), ...requests.map(orders)], [1, 1])
 })
 
 test('an open violation and a pending verify survive a killed dsh', async () => {
   const session = await open({ ...FILES, [RULE]: rule(`${FORBID}\nverify: touch verified`) })
   choose(session, 'trust')
   const kill = () => host.stop('SIGKILL').then(() => 'Never heard.')
-  await assert.rejects(session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), kill]), /dsh has exited/)
+  await assert.rejects(
+    session.send('go', [read('db/a.sql'), bash("sed -i '1a DROP TABLE t;' db/a.sql"), kill]),
+    /dsh has exited/,
+  )
   await host.start()
   const requests = await session.send('go on', ['Done.', bash('sed -i 2d db/a.sql'), 'Mended.'])
   assert.match(news(requests[1]), /Mend them.*db\/a\.sql:2/s)

@@ -14,7 +14,7 @@ use std::{
     hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 /// Chats with different guards see different things in a file, and each set has a snapshot of its own.
@@ -22,6 +22,8 @@ const MAX_GUARD_SETS: usize = 3;
 const MAX_HELD: usize = 128;
 const MAX_CLAIMS: usize = 20_000;
 const BYTES_PER_NAME: usize = 200;
+/// The user may have added to an ignore file meanwhile.
+const RETRY_TOO_LARGE: Duration = Duration::from_secs(300);
 
 static PROJECTS: Cache<PathBuf, (), Cached> = Cache::with_mebibytes(256);
 
@@ -80,8 +82,9 @@ impl Snapshots {
         let mut latest = locked(&self.latest);
         let own = latest.iter().position(|(snapshot, _)| snapshot.tree.guards_key == known.scan_key);
         let (start, scanned_at) = latest.get(own.unwrap_or(0)).cloned().unwrap_or_default();
+        let is_given_up = start.is_too_large && scanned_at.is_some_and(|time| time.elapsed() < RETRY_TOO_LARGE);
         // Another chat's scan that began while this one waited has seen all that this one would.
-        if start.is_too_large || (own.is_some() && scanned_at.is_some_and(|time| time >= asked_at)) {
+        if is_given_up || (own.is_some() && scanned_at.is_some_and(|time| time >= asked_at)) {
             return start;
         }
 
