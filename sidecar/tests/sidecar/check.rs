@@ -257,7 +257,7 @@ fn nothing_of_the_projects_is_run() {
 fn as_a_pre_commit_hook_it_sees_what_is_being_committed() {
     let mut project = guarded();
     project.hook("pre-commit", &format!("exec {} check --staged", crate::system::sidecar_line()));
-    project.write("db/old.sql", &format!("DROP TABLE t;\n{}", project.git("show HEAD:db/old.sql")));
+    project.write("db/old.sql", format!("DROP TABLE t;\n{}", project.git("show HEAD:db/old.sql")));
     let refused = project.try_git("commit -a -m Drop");
     assert!(String::from_utf8_lossy(&refused.stderr).contains("db/old.sql:1: error"), "{refused:?}");
     project.publish_paths(&["db"]);

@@ -165,6 +165,28 @@ fn a_stored_guard_holds_when_its_chat_is_resumed() {
 }
 
 #[test]
+fn a_stored_chat_keeps_its_violation_its_check_its_guard_and_the_users_leave() {
+    let mut chat = Chat::new(&[
+        (".dsh/rules/sql.md", "---\nfiles: [db/**]\nforbid: DROP TABLE\nverify: 'false'\n---\nKeep tables.\n"),
+        (".dsh/rules/wget.md", "---\nforbidCommands: ^wget\n---\nNo wget.\n"),
+        ("db/a.sql", "SELECT 1;\n"),
+    ]);
+    // A pattern's id holds its rule's path, which is another here.
+    chat.bash("sed -i '1a DROP TABLE t;' db/a.sql");
+    let live = text(&chat.stored);
+    let id = live.split(r#""matches":{""#).nth(1).unwrap().split('"').next().unwrap();
+    let stored = include_str!("../../../../tests/formats/kept-guards-v2.json").replace("2022991254", id);
+    chat.stored = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
+    chat.restart();
+
+    has(&chat.refusal("curl x"), "No curl.");
+    assert_eq!(chat.refusal("wget x"), "");
+    has(&chat.stop(0), "db/a.sql:2");
+    chat.bash("git commit --allow-empty -m x");
+    has(&chat.told(), "`false`");
+}
+
+#[test]
 fn a_guard_holds_only_for_the_agents_that_load_its_rule() {
     let mut chat = Chat::new(&[(".dsh/rules/a.md", "---\naudience: subagents\nforbidCommands: ^git\n---\nNo git.\n")]);
     for (agent, is_refused) in [("main", false), ("child", true), ("main", false)] {

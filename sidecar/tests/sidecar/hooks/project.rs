@@ -88,7 +88,7 @@ fn trust_that_was_given_in_the_dsh_dialect_still_counts() {
     let reviewed =
         fs::read_dir(rig.scratch.path("home/.dsh/projects-trusted")).unwrap().next().unwrap().unwrap().path();
     let old_digest =
-        dsh_sidecar::files::text::sha256(&fs::read_to_string(&reviewed).unwrap().replace("\"claude\"", "\"dsh\""));
+        dsh_sidecar::files::text::sha256(fs::read_to_string(&reviewed).unwrap().replace("\"claude\"", "\"dsh\""));
     let choices = fs::read_to_string(rig.scratch.path("home/.dsh/projects.json")).unwrap();
     let old = choices
         .replace(reviewed.file_stem().unwrap().to_str().unwrap(), &old_digest)
