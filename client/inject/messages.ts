@@ -117,7 +117,13 @@ export const messages = defineMessages(
       warning: (count: string) => `${count} with warnings`,
     },
     ruleOf: (tool: string) => `${tool} rule`,
-    activations: { always: 'always on', scoped: 'on a match', described: 'chosen by the model', manual: 'on request' },
+    activations: {
+      always: 'always on',
+      scoped: 'on a match',
+      described: 'chosen by the model',
+      manual: 'on request',
+      whenBroken: 'once its guard is broken',
+    },
     importedBy: (path: string) => `Imported by ${path}`,
 
     session: 'Injected files',
@@ -244,7 +250,13 @@ export const messages = defineMessages(
       warning: (count) => `${count} 个有警告`,
     },
     ruleOf: (tool) => `${tool} 规则`,
-    activations: { always: '始终生效', scoped: '匹配时生效', described: '由模型选用', manual: '手动引用' },
+    activations: {
+      always: '始终生效',
+      scoped: '匹配时生效',
+      described: '由模型选用',
+      manual: '手动引用',
+      whenBroken: '违反守卫后发送',
+    },
     importedBy: (path) => `由 ${path} 导入`,
 
     session: '已注入的文件',

@@ -2,9 +2,10 @@
 
 use super::{
     finding::{Code, Finding, Findings, Severity},
-    git::{Git, GitListing, Side},
+    git::{Blob, Git, GitListing, Side},
     git_disk::GitDisk,
     rules::Rules,
+    waivers::{self, History},
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -68,6 +69,7 @@ impl Diff<'_> {
         let guards = self.guards_in_force(base, findings, &mut found)?;
         let changed = self.git.changes(base, self.staged_only)?;
 
+        let denials = ReadDenials::of(&self.rules.view.project().as_if_used(), root);
         let mut changes = Vec::new();
         for (relative, (before, after)) in &changed {
             let path = root.join(relative);
@@ -79,6 +81,8 @@ impl Diff<'_> {
             if before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_same_as(after)) {
                 continue;
             }
+            let [old, new] = [&before, &after].map(|side| side.as_ref().map_or(&[][..], |content| &content.start));
+            found.extend(waivers::in_file(&guards, &path, old, new, denials.reason(&path).is_none(), findings));
             let version = |content: Option<HashedContent>| content.map(|content| content.version(&guards, &path));
             let change =
                 FileChange { is_committed: before.is_some(), before: version(before), after: version(after), path };
@@ -90,9 +94,12 @@ impl Diff<'_> {
             }
             changes.push(change);
         }
-        let denials = ReadDenials::of(&self.rules.view.project().as_if_used(), root);
         let mut violations = guards.check_changes(&changes);
         violations.retain(|violation| !violation.is_waiver());
+        if !self.staged_only {
+            let history = History { git: self.git, guards: &guards, base, findings };
+            found.extend(history.honour_waivers(&changes, &mut violations)?);
+        }
         for of_file in violations.chunk_by(|one, other| one.offence.path() == other.offence.path()) {
             let path = of_file[0].offence.path().filter(|path| denials.reason(path).is_none());
             let text = path.and_then(|path| {
@@ -196,6 +203,11 @@ fn describe(violation: &Violation, lines: &[&str], findings: &Findings) -> Optio
     // `ask` leaves the decision to a person, and a person already reviews this diff.
     let severity = if violation.action() == GuardAction::Block { Severity::Error } else { Severity::Warning };
     Some(Finding { rule: Some(rule), ..findings.finding(severity, code, at, message, remedy) })
+}
+
+pub fn stored_version(git: &Git, guards: &Guards, path: &Path, blob: &Blob) -> Result<Version> {
+    let content = git.read(&blob.id, |_, content| HashedContent::read(content));
+    Ok(content.map_err(Failure::io("read", path))?.version(guards, path))
 }
 
 /// As much of a file as the guards read, and a hash of all of it.

@@ -38,6 +38,8 @@ pub enum Code {
     ReadOnly,
     GuardRemoved,
     NotChecked,
+    Waived,
+    UnusedWaiver,
 }
 
 impl Code {
@@ -59,6 +61,8 @@ impl Code {
             Self::ReadOnly => "A read-only file was changed",
             Self::GuardRemoved => "A guard was removed or weakened",
             Self::NotChecked => "Something could not be checked",
+            Self::Waived => "A waiver was honoured",
+            Self::UnusedWaiver => "A waiver waives nothing",
         }
     }
 }

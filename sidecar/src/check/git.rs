@@ -33,6 +33,11 @@ pub enum Side {
 /// By path from the root.
 pub type GitListing = BTreeMap<String, Blob>;
 
+pub struct Commit {
+    pub id: String,
+    pub message: String,
+}
+
 pub struct Git {
     root: PathBuf,
     /// Passed to every command.
@@ -102,6 +107,16 @@ impl Git {
 
     pub fn files_of(&self, commit: &str) -> Result<GitListing> {
         Ok(listing(self.records(&["ls-tree", "-r", "-z", commit])?, 2))
+    }
+
+    /// The commits from `base` to HEAD whose message holds `word`, parents first.
+    pub fn commits_saying(&self, word: &str, base: &str) -> Result<Vec<Commit>> {
+        let (grep, range) = (format!("--grep={word}"), format!("{base}..HEAD"));
+        let order = ["rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%n%B%x00"];
+        let records = self.records(&[&order[..], &["--fixed-strings", &grep, &range, "--"]].concat())?;
+        // Between two records stands the line with which `rev-list` heads each commit.
+        let commits = records.iter().skip(1).step_by(2).filter_map(|record| record.split_once('\n'));
+        Ok(commits.map(|(id, message)| Commit { id: id.to_owned(), message: message.to_owned() }).collect())
     }
 
     pub fn staged_files(&self) -> Result<GitListing> {

@@ -12,6 +12,7 @@ mod links;
 mod lint;
 mod output;
 mod rules;
+mod waivers;
 
 pub use diff::Compare;
 pub use output::ReportFormat;

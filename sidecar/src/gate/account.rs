@@ -11,9 +11,9 @@ use super::{
 use crate::{
     failure::Result,
     files::disk,
-    git::Checkout,
+    git::{self, Checkout},
     guard::{
-        Guard, Violation,
+        FileChange, Guard, Violation,
         kinds::Lock,
         tally::{Author, Blame, Tallies},
     },
@@ -178,6 +178,36 @@ impl Chat<'_> {
             is_uncertain,
         }));
         checked_out
+    }
+
+    /// What the last commit added against these rules counts as old from now on, as it does for `check`.
+    pub fn waive_committed(&mut self, rules: &[PathBuf]) {
+        let known = self.known.clone();
+        let guards = Vec::from_iter(known.guards.list.iter().filter(|guard| rules.contains(&guard.source.rule)));
+        let mut open = self.state.lasting.tallies.open(&guards);
+        let mut by_checkout: BTreeMap<PathBuf, BTreeSet<&Path>> = BTreeMap::new();
+        for path in open.iter().filter_map(|open| open.violation.offence.path()) {
+            let Some(checkout) = Checkout::around(self.view.locator, path, self.view.home()) else { continue };
+            by_checkout.entry(checkout.root).or_default().insert(path);
+        }
+        let last_commit = |(root, paths): (&PathBuf, &BTreeSet<&Path>)| -> Option<Vec<FileChange>> {
+            let [before, after] = ["HEAD^", "HEAD"].map(|commit| git::files_at(root, commit, paths.iter().copied()));
+            let changes = paths.iter().zip(before?).zip(after?).map(|((path, before), after)| {
+                let [before, after] = [before, after].map(|blob| blob.map(|blob| known.guards.version(path, &blob)));
+                FileChange { path: path.to_path_buf(), is_committed: before.is_some(), before, after }
+            });
+            Some(changes.collect())
+        };
+        if by_checkout.is_empty() {
+            return;
+        }
+        let changes: Vec<FileChange> = disk::consult(self.view.locator.disk, "last commit", || {
+            by_checkout.iter().filter_map(last_commit).flatten().collect()
+        });
+        let committed = known.guards.check_changes(&changes);
+        let committed = BTreeSet::from_iter(committed.iter().map(|one| (one.restriction.id, one.offence.place())));
+        open.retain(|open| committed.contains(&(open.violation.restriction.id, open.violation.offence.place())));
+        self.state.lasting.tallies.update(&open, |_| false);
     }
 
     fn note_work(&mut self, guards: &[&Guard], found: &Changed, blame: &Blame) {

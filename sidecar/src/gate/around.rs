@@ -76,6 +76,7 @@ pub fn after(injector: &Injector, disk: &dyn Disk, params: GateAfterParams) -> R
         if ticket.may_write() {
             chat.claim(&ticket.named);
             chat.catch_up(look_for(&ticket), USUAL_WAIT)?;
+            chat.waive_committed(&ticket.waived_rules);
             answer.question = chat.review(false);
         }
         answer.chat = Some(chat.close());

@@ -239,6 +239,8 @@ impl Chat<'_> {
         });
         ticket.approved = approved.chain(by_sweep).chain(super::generators::approved(call, &guards)).collect();
         ticket.approved.dedup();
+        let in_message = violations.iter().filter(|one| one.is_waiver() && one.offence.path().is_none());
+        ticket.waived_rules = in_message.map(|one| one.guard.rule().to_owned()).collect();
         ticket.released_rules = revised.into_keys().map(PathBuf::from).collect();
         ticket.copies_into = copies_into;
         ticket.shell = shell.map(|key| (key, call.folder_left()));

@@ -62,6 +62,8 @@ pub struct Ticket {
     /// Each rule with a file in which the call may break it: the user agreed, a warning was given, or it runs the
     /// rule's `changedBy`.
     pub approved: Vec<(PathBuf, PathBuf)>,
+    /// The rules that its commit's message waives, with the user's approval.
+    pub waived_rules: Vec<PathBuf>,
     /// The files into which it copies an old violation, perhaps to move it.
     pub copies_into: Vec<PathBuf>,
     /// The rule files that the user was asked about.

@@ -18,7 +18,7 @@ pub use crate::rules::GuardAction;
 pub use mark::{Mark, Span, add_missing};
 pub use named::NamedPlaces;
 pub use rule::{Guard, Restriction, Revision};
-pub use set::Guards;
+pub use set::{Guards, MAX_NAMED_MATCHES};
 pub use source::GuardSource;
 pub use version::{BINARY_PROBE_BYTES, FileChange, MAX_FILE_BYTES, Marks, Version};
 pub use violation::{Offence, Violation, quoted, shown};

@@ -11,7 +11,7 @@ use crate::pattern::Sieve;
 use std::{cell::LazyCell, path::Path, sync::OnceLock};
 
 /// `check` names this many new matches of one pattern in one file, and counts the rest.
-const MAX_NAMED_MATCHES: usize = 10_000;
+pub const MAX_NAMED_MATCHES: usize = 10_000;
 
 #[derive(Debug, Default)]
 pub struct Guards {

@@ -53,7 +53,7 @@ pub(super) fn own_scope(view: &DiskView, source: &Source) -> Option<String> {
         keywords: &origin.keywords,
     };
     let place = source.scope.as_deref();
-    let rule = source.rule().filter(|rule| rule.activation == Activation::Scoped);
+    let rule = source.rule().filter(|rule| matches!(rule.activation, Activation::Scoped | Activation::WhenBroken));
     let of_header = rule.map(|rule| WrittenTriggers {
         globs: &rule.globs,
         base: place.map(|place| place.base.as_path()),

@@ -11,7 +11,7 @@ use crate::{
     failure::Result,
     files::disk::Disk,
     files::locate::Locator,
-    rules::config::InjectMode,
+    rules::{config::InjectMode, sources::project_settings::ProjectSettings},
 };
 
 /// A rule normally arrives one step later. If it is still missing after this many, holding again would never end.
@@ -35,6 +35,9 @@ impl Injector {
         supposed.config.validate()?;
         let locator = Locator::new(disk);
         let inputs = Inputs::new(self, &locator, &supposed);
+        if ProjectSettings::read(&inputs, &inputs.project()).lets_writes_pass {
+            return Ok(None);
+        }
         Ok(decide_on(&inputs, Touches::of_held(&inputs, call), &[], |decision| {
             let held = decision.touches.held.first().filter(|held| held_steps(held.target()) < MAX_HELD_STEPS)?;
             if !decision.brings_new_rule() {

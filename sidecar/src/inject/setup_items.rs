@@ -180,6 +180,7 @@ fn when_sent(source: &Source) -> Message {
     let globs = globs.map(|glob| glob.typed.as_str()).collect::<Vec<_>>().join(", ");
     match source.activation() {
         Activation::Manual => message!("sent when a prompt says @{name}", "消息中写 @{name} 时发送"),
+        Activation::WhenBroken => Reason::GuardUnbroken.message(),
         Activation::Described => Reason::Indexed { name: name.into() }.message(),
         _ if !globs.is_empty() => message!("sent for files matching {globs}", "涉及匹配 {globs} 的文件时发送"),
         Activation::Always if !source.origin.has_triggers() => {

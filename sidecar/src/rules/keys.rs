@@ -14,7 +14,7 @@ use crate::{
 pub const GLOB_KEYS: [&str; 5] = ["paths", "globs", "applyTo", "fileMatchPattern", "files"];
 /// These work in every dialect.
 pub const SHARED_TRIGGER_KEYS: [&str; 2] = ["contains", "commands"];
-const OTHER_SHARED_KEYS: [&str; 4] = ["branches", "action", "refuses", "allows"];
+const OTHER_SHARED_KEYS: [&str; 5] = ["branches", "send", "action", "refuses", "allows"];
 /// Our own dialect's keys that narrow whom a rule is for.
 const OWN_FILTER_KEYS: [&str; 5] = ["models", "presets", "under", "audience", "when"];
 const OTHER_OWN_KEYS: [&str; 2] = ["keywords", "mode"];

@@ -29,6 +29,8 @@ pub enum Activation {
     /// The model chooses by the description.
     Described,
     Manual,
+    /// Once the agent has broken its guard.
+    WhenBroken,
 }
 
 /// When a rule's text is sent.
@@ -93,11 +95,23 @@ fn read_rule_file<'a>(text: &str, document: &Document<'a>, dialect: Dialect) -> 
         Some(late) if late.is_whole => read_late_guard(&late, dialect, &mut header.warnings),
         late => GuardHeader::read(&fields, error.as_ref(), late.map(|late| late.fault), &mut header.warnings),
     };
-    match error {
-        Some(error) => header.refusal = Some(error.into()),
-        None => header.rule = Some(reader.rule),
+    match error.map_or_else(|| read_send(&fields, header.guard.is_some()), Err) {
+        Ok(stated) => header.rule = Some(Rule { activation: stated.unwrap_or(reader.rule.activation), ..reader.rule }),
+        Err(error) => header.refusal = Some(error.into()),
     }
     Ok(header)
+}
+
+/// Read after the guard, which a mistake in this key leaves as it is.
+fn read_send(fields: &Fields, has_guard: bool) -> Result<Option<Activation>, HeaderError> {
+    let activation = fields.choice("send", &[("whenBroken", Activation::WhenBroken)])?;
+    match fields.get("send").filter(|_| !has_guard) {
+        Some(field) => Err(field.error(message!(
+            "needs a guard that can be broken, such as `forbid`; add one, or remove the key",
+            "需要一个可被违反的守卫（如 `forbid`）；请添加守卫，或删除此键"
+        ))),
+        None => Ok(activation),
+    }
 }
 
 /// Like other tools, we send a header as text unless it starts the file. Its guard holds all the same.

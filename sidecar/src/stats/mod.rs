@@ -23,7 +23,7 @@ use crate::{
     process::Cancel,
     project::Project,
     replay::{self, Input},
-    rules::{SessionFacts, config::InjectConfig},
+    rules::{SessionFacts, config::InjectConfig, reason::Reason},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -143,7 +143,7 @@ pub fn read_with_progress(
     for file in waiting {
         let path = paths::shortened(Path::new(&file.path), Some(root), user.home.as_deref());
         if !rules.contains_key(&path) {
-            let remedy = remedy::for_idle_rule(stats.sessions);
+            let remedy = remedy::for_idle_rule(stats.sessions).filter(|_| file.why != Some(Reason::GuardUnbroken));
             stats.never_fired.push(IdleRule { path, reason: file.reason.unwrap_or_default(), remedy });
         }
     }

@@ -23,6 +23,12 @@ pub struct Waiver<'a> {
     pub bytes: Range<usize>,
 }
 
+impl Waiver<'_> {
+    pub fn is_for(&self, rule_name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(rule_name)
+    }
+}
+
 pub fn all_in(text: &str) -> impl Iterator<Item = Waiver<'_>> {
     let found = text.contains(KEYWORD).then(|| WAIVER.captures_iter(text)).into_iter().flatten();
     found.map(|parts| {
@@ -37,7 +43,7 @@ pub struct Waivers(pub String);
 
 impl Waivers {
     fn all_in<'a>(&self, text: &'a str) -> impl Iterator<Item = Waiver<'a>> {
-        all_in(text).filter(|waiver| waiver.name.eq_ignore_ascii_case(&self.0))
+        all_in(text).filter(|waiver| waiver.is_for(&self.0))
     }
 }
 

@@ -131,6 +131,9 @@ impl<'a> Triggers<'a> {
     }
 
     pub fn fire(&self, source: &Source) -> Fired {
+        if source.activation() == Activation::WhenBroken {
+            return Fired { by_word: Mention(Some(source)).fire(self), ..Fired::default() };
+        }
         self.pass(source, gates(self.inputs, source))
     }
 
@@ -214,6 +217,9 @@ impl<'a> Triggers<'a> {
 
 /// Why a rule that has not fired is not sent.
 pub fn waiting(inputs: &Inputs, source: &Source) -> Reason {
+    if source.activation() == Activation::WhenBroken {
+        return Reason::GuardUnbroken;
+    }
     let nested_in = source.scope.as_deref().filter(|scope| scope.is_nested).map(|scope| scope.holder.clone());
     let mut all = Vec::new();
     for gate in gates(inputs, source) {

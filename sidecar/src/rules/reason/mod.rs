@@ -147,6 +147,8 @@ pub enum Reason {
     Indexed {
         name: String,
     },
+    /// Its header has `send: whenBroken`.
+    GuardUnbroken,
 }
 
 /// What a filter asks about the session.
@@ -163,7 +165,7 @@ pub enum Fact {
 
 impl Reason {
     pub fn is_waiting(&self) -> bool {
-        matches!(self, Self::Waiting { .. } | Self::Indexed { .. } | Self::NoSuchInstruction)
+        matches!(self, Self::Waiting { .. } | Self::Indexed { .. } | Self::GuardUnbroken | Self::NoSuchInstruction)
     }
 
     /// Whether we could not find out what is there, as opposed to finding that it must not be sent.

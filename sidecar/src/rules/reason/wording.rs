@@ -170,6 +170,10 @@ impl Reason {
                     gates = joined(&gates, &message!(", and for ", "，以及"))
                 )
             }
+            Self::GuardUnbroken => message!(
+                "sent only once the agent breaks its guard (send: whenBroken)",
+                "仅在代理违反其守卫后发送（send: whenBroken）"
+            ),
             Self::Indexed { name } => message!(
                 "listed in the index, for the model to read by itself; @{name} in a prompt sends it",
                 "已列入索引，由模型自行读取；在消息中写 @{name} 可直接发送"

@@ -1,4 +1,4 @@
-//! `.dsh/injector.yml`: the entries and exclusions that a team commits with its project.
+//! `.dsh/injector.yml`: the settings that a team commits with its project.
 
 use super::DiskView;
 use crate::{
@@ -22,7 +22,7 @@ use std::{
     sync::Arc,
 };
 
-const KEYS: [&str; 2] = ["entries", "exclude"];
+const KEYS: [&str; 3] = ["entries", "exclude", "holdWrites"];
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Empty unless the project is used and has the file.
@@ -32,6 +32,8 @@ pub struct ProjectSettings {
     pub path: PathBuf,
     pub entries: Vec<InjectEntry>,
     pub exclude: Vec<String>,
+    /// `holdWrites: false`. The user's own `false` counts too, so a project cannot turn holding on.
+    pub lets_writes_pass: bool,
     /// What is wrong with the file or with a part of it. The other parts still count.
     pub problems: Vec<Reason>,
 }
@@ -72,6 +74,7 @@ impl ProjectSettings {
         match parse_config(&self.path, text, &mut problems) {
             Ok(config) => {
                 problems.extend(config.warnings());
+                self.lets_writes_pass = !config.hold_writes;
                 (self.entries, self.exclude) = (config.entries, config.exclude);
             }
             Err(problem) => problems.push(problem),
@@ -91,13 +94,18 @@ fn parse_config(path: &Path, text: &str, problems: &mut Vec<Message>) -> Result<
     let mut keys = match config_file::parse(path, text).map_err(|failure| failure.message)? {
         Value::Null => Default::default(),
         Value::Object(keys) => keys,
-        _ => return Err(message!("expected the keys entries and exclude", "应当包含 entries 和 exclude 两个键")),
+        _ => {
+            return Err(message!(
+                "expected the keys entries, exclude and holdWrites",
+                "应当包含 entries、exclude 和 holdWrites 这些键"
+            ));
+        }
     };
     // The other settings, such as allowedRoots, are the user's alone.
     for key in keys.keys().filter(|key| !KEYS.contains(&key.as_str())) {
         problems.push(message!(
-            "{key} is not read: a project may set only entries and exclude",
-            "不会读取 {key}：项目只能设置 entries 和 exclude"
+            "{key} is not read: a project may set only entries, exclude and holdWrites",
+            "不会读取 {key}：项目只能设置 entries、exclude 和 holdWrites"
         ));
     }
     keys.retain(|key, _| KEYS.contains(&key.as_str()));

@@ -7,4 +7,5 @@ mod lifting;
 mod permissions;
 mod sizes;
 mod turn_end;
+mod waivers;
 mod words;

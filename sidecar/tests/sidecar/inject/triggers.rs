@@ -140,3 +140,37 @@ fn a_glob_is_called_idle_only_when_no_file_would_fire_it() {
         assert_eq!(files.iter().any(|file| !chat.touch(file).is_empty()), fires, "{glob}");
     }
 }
+
+#[test]
+fn a_rule_can_wait_until_its_guard_is_broken() {
+    for (path, scope) in [
+        (".claude/rules/sql.md", "paths: db/**\n"),
+        (".cursor/rules/sql.mdc", "alwaysApply: true\n"),
+        (".dsh/rules/sql.md", "description: SQL\n"),
+    ] {
+        let mut chat = Chat::with_project_rules();
+        chat.write(path, format!("---\n{scope}forbid: DROP\nsend: whenBroken\n---\nNever drop."));
+        assert_eq!([chat.say("hello"), chat.touch("db/a.sql")], ["", ""], "{path}");
+        assert!(!chat.is_held("db/b.sql"));
+        assert_eq!(chat.rows(), [format!("{path}: guard-unbroken")]);
+        assert!(chat.reason(0).contains("only once the agent breaks its guard"));
+
+        let rule = chat.explain()["files"][0]["path"].take();
+        chat.push(json!({ "type": "ruleBroken", "rule": rule }));
+        assert_eq!(bodies(&chat.step(&[], &[])), ["Never drop."]);
+        assert_eq!(chat.say("go on"), "");
+        chat.compact();
+        assert_eq!(chat.touch("db/a.sql"), "");
+        assert_eq!(bodies(&chat.say("see @sql")), ["Never drop."]);
+    }
+}
+
+#[test]
+fn send_needs_a_guard_and_a_known_word() {
+    let mut chat = Chat::with_project_rules();
+    for (header, problem) in [("send: whenBroken", "needs a guard"), ("send: later\nforbid: x", "one of whenBroken")] {
+        chat.write(".dsh/rules/a.md", format!("---\n{header}\n---\nText."));
+        assert_eq!(chat.rows(), [".dsh/rules/a.md: bad-header"]);
+        assert!(chat.reason(0).contains("line 2") && chat.reason(0).contains(problem), "{}", chat.reason(0));
+    }
+}

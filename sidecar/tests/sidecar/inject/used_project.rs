@@ -191,3 +191,20 @@ fn a_users_section_does_not_hide_the_teams_other_section_of_that_file() {
     assert_eq!([first.matches("Tabs.").count(), first.matches("Seeded.").count()], [1, 1], "{first}");
     assert_eq!(bodies(&chat.say("again")), ["# Tests\nSeeded."]);
 }
+
+#[test]
+fn the_team_or_the_user_can_switch_holding_off() {
+    for (own, teams, is_used, is_held) in
+        [(true, false, true, false), (true, false, false, true), (true, true, true, true), (false, true, true, false)]
+    {
+        let mut chat = Chat::new(json!({ "projectRules": true, "holdWrites": own }));
+        chat.write(".claude/rules/sql.md", "---\npaths: db/**\n---\nUpper case.");
+        chat.write(".dsh/injector.yml", format!("holdWrites: {teams}"));
+        if is_used {
+            choose(&chat, &["use"]);
+        }
+        assert_eq!(chat.rows(), [".claude/rules/sql.md: waiting"]);
+        assert_eq!(chat.is_held("db/a.sql"), is_held, "{own} {teams} {is_used}");
+        assert_eq!(bodies(&chat.touch("db/a.sql")), ["Upper case."]);
+    }
+}
