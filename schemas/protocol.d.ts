@@ -296,6 +296,9 @@ export type InjectReason =
       code: 'indexed'
       name: string
     }
+  | {
+      code: 'guard-unbroken'
+    }
 /**
  * What a filter asks about the session.
  */
@@ -324,7 +327,7 @@ export type SetupTool =
       | 'codex'
     )
   | 'agents'
-export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described'
+export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described' | 'whenBroken'
 export type GuardNoticeKind =
   ('refused' | 'verified' | 'warned') | 'continued' | 'allowed' | 'rejected' | 'left' | 'problem'
 export type GuardVerdict = 'go' | 'ask' | 'hold' | 'refuse'
@@ -5032,6 +5035,18 @@ export interface RuleStats {
   carriedTokens: number
   writesHeld: number
   callsRefused: number
+  /**
+   * How often it sent back an agent that wanted to finish.
+   */
+  continuations: number
+  /**
+   * How often it asked, and the user did not agree.
+   */
+  rejections: number
+  /**
+   * How often the user let something pass that breaks it.
+   */
+  waivers: number
   /**
    * Milliseconds since 1970.
    */

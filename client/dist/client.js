@@ -4237,6 +4237,7 @@ var init_messages8 = __esm({
           callsRefused: "Refused",
           lastUsed: "Last used"
         },
+        outcomes: { continuations: "Sent back", rejections: "Rejected", waivers: "Waived" },
         neverFired: (count2) => `Never fired (${count2})`,
         unread: (count2) => `Problems with logs (${count2})`
       },
@@ -4258,6 +4259,7 @@ var init_messages8 = __esm({
           callsRefused: "拒绝",
           lastUsed: "最近使用"
         },
+        outcomes: { continuations: "要求继续", rejections: "未获批准", waivers: "豁免" },
         neverFired: (count2) => `从未触发（${count2}）`,
         unread: (count2) => `日志问题（${count2}）`
       }
@@ -4318,6 +4320,7 @@ function RuleTable({ rules }) {
     /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("tbody", { children: sorted.map((rule) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("tr", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("th", { scope: "row", children: [
         rule.path,
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Outcomes, { rule }),
         rule.remedy && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { tone: "info", children: rule.remedy })
       ] }),
       /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("td", { children: [
@@ -4329,7 +4332,12 @@ function RuleTable({ rules }) {
     ] }, rule.path)) })
   ] }) });
 }
-var import_react30, import_jsx_runtime39, COUNTS, COLUMNS;
+function Outcomes({ rule }) {
+  const t = useText(messages10);
+  const parts = OUTCOMES.filter((key) => rule[key] > 0).map((key) => `${t.outcomes[key]} ${formatCount(rule[key])}`);
+  return parts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: parts.join(" · ") });
+}
+var import_react30, import_jsx_runtime39, COUNTS, OUTCOMES, COLUMNS;
 var init_StatsSection = __esm({
   "client/stats/StatsSection.tsx"() {
     "use strict";
@@ -4341,6 +4349,7 @@ var init_StatsSection = __esm({
     init_stats();
     import_jsx_runtime39 = require("react/jsx-runtime");
     COUNTS = ["sessions", "deliveries", "writesHeld", "callsRefused"];
+    OUTCOMES = ["continuations", "rejections", "waivers"];
     COLUMNS = ["path", "carriedTokens", ...COUNTS, "lastUsed"];
   }
 });
@@ -4463,7 +4472,13 @@ var init_messages9 = __esm({
           warning: (count2) => `${count2} with warnings`
         },
         ruleOf: (tool) => `${tool} rule`,
-        activations: { always: "always on", scoped: "on a match", described: "chosen by the model", manual: "on request" },
+        activations: {
+          always: "always on",
+          scoped: "on a match",
+          described: "chosen by the model",
+          manual: "on request",
+          whenBroken: "once its guard is broken"
+        },
         importedBy: (path) => `Imported by ${path}`,
         session: "Injected files",
         sessionEmpty: "No files are listed for this session. Add some under Plugins › Prompt File Injector.",
@@ -4584,7 +4599,13 @@ var init_messages9 = __esm({
           warning: (count2) => `${count2} 个有警告`
         },
         ruleOf: (tool) => `${tool} 规则`,
-        activations: { always: "始终生效", scoped: "匹配时生效", described: "由模型选用", manual: "手动引用" },
+        activations: {
+          always: "始终生效",
+          scoped: "匹配时生效",
+          described: "由模型选用",
+          manual: "手动引用",
+          whenBroken: "违反守卫后发送"
+        },
         importedBy: (path) => `由 ${path} 导入`,
         session: "已注入的文件",
         sessionEmpty: "此会话没有配置任何文件。可在“插件 › 提示词文件注入”中添加。",

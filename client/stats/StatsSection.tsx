@@ -13,6 +13,8 @@ declare module '../core/route' {
 }
 
 const COUNTS = ['sessions', 'deliveries', 'writesHeld', 'callsRefused'] as const
+/** Most rules have none of these, so they stand below a rule's name and take no column. */
+const OUTCOMES = ['continuations', 'rejections', 'waivers'] as const
 const COLUMNS = ['path', 'carriedTokens', ...COUNTS, 'lastUsed'] as const
 type Column = (typeof COLUMNS)[number]
 
@@ -104,6 +106,7 @@ function RuleTable({ rules }: { rules: RuleStats[] }) {
             <tr key={rule.path}>
               <th scope="row">
                 {rule.path}
+                <Outcomes rule={rule} />
                 {rule.remedy && <Note tone="info">{rule.remedy}</Note>}
               </th>
               <td>
@@ -120,4 +123,10 @@ function RuleTable({ rules }: { rules: RuleStats[] }) {
       </table>
     </div>
   )
+}
+
+function Outcomes({ rule }: { rule: RuleStats }) {
+  const t = useText(messages)
+  const parts = OUTCOMES.filter((key) => rule[key] > 0).map((key) => `${t.outcomes[key]} ${formatCount(rule[key])}`)
+  return parts.length > 0 && <Note>{parts.join(' · ')}</Note>
 }

@@ -39,19 +39,13 @@ pub fn in_file(
     let earlier: HashSet<&[&str]> = earlier.windows(2).collect();
     let lines: Vec<&str> = text.split('\n').map(str::trim).chain([""]).collect();
 
-    // With the keyword misspelt, the guards mark what the waivers cover.
-    let marks = guards.version(path, text.replace(KEYWORD, &KEYWORD.replace('-', "_")).as_bytes()).marks;
-    let is_marked = |guard: &Guard, line: usize| {
-        let mut marks = guard.searches().filter_map(|(restriction, _)| marks.get(&restriction.id));
-        marks.any(|marks| marks.binary_search_by_key(&line, |mark| mark.span.line as usize).is_ok())
-    };
-
+    let in_use = guards.waivers_in_use(path, &text);
     let mut found = Vec::new();
     for (index, pair) in lines.windows(2).enumerate().filter(|(_, pair)| !earlier.contains(pair)) {
         let at = (path, index + 1);
         for (waiver, named) in with_rules(guards, pair[0]) {
             let reason = Some(waiver.reason).filter(|_| may_quote && !secrets::is_secret_file(path));
-            found.push(match named.iter().find(|guard| is_marked(guard, at.1) || is_marked(guard, at.1 + 1)) {
+            found.push(match named.iter().find(|guard| in_use.contains(&(guard.waivers().id, at.1 as u32))) {
                 Some(guard) => honoured(findings, at, guard, "this line", reason),
                 None => unused(findings, at, &named, "this line", "forbids nothing here or on the next line"),
             });

@@ -128,25 +128,34 @@ impl<'a> Marker<'a> {
         let (line_start, [text, above, below]) = (self.line_starts[index], self.digests[index]);
         let span =
             Span { line: index as u32 + 1, start: bytes.start as u32 - line_start, end: bytes.end as u32 - line_start };
-        Mark { span, text, above, below, shape: digest(shape(&self.text.as_bytes()[bytes.start..])) }
+        let (shape, _) = shape(&self.text.as_bytes()[bytes.start..], MAX_SHAPE_BYTES);
+        Mark { span, text, above, below, shape: digest(shape) }
+    }
+
+    /// The line on which the marked statement ends. A formatter that wraps the statement moves its comment there.
+    pub fn last_line(&self, Span { line, start, end }: Span) -> u32 {
+        let line_start = self.line_starts[line as usize - 1];
+        let (_, length) = shape(&self.text.as_bytes()[(line_start + start) as usize..], usize::MAX);
+        let last_byte = line_start + end.saturating_sub(1).max(start + length.unwrap_or_default() as u32);
+        self.line_starts.partition_point(|start| *start <= last_byte) as u32
     }
 }
 
 /// The statement that starts here: up to the bracket that closes its first one, or else to the end of its line.
-/// Each run of names becomes `_`, and the texts in quotes stay.
-fn shape(statement: &[u8]) -> Vec<u8> {
+/// Each run of names becomes `_`, and the texts in quotes stay. Also gives where it ends, if that was reached.
+fn shape(statement: &[u8], max_bytes: usize) -> (Vec<u8>, Option<usize>) {
     let (mut shape, mut depth, mut quote) = (Vec::new(), 0, None);
-    for &byte in statement.iter().take(MAX_STATEMENT_BYTES) {
+    for (index, &byte) in statement.iter().take(MAX_STATEMENT_BYTES).enumerate() {
         match (quote, byte) {
-            _ if shape.len() == MAX_SHAPE_BYTES => break,
-            (_, b'\n') if depth == 0 => break,
+            _ if shape.len() == max_bytes => break,
+            (_, b'\n') if depth == 0 => return (shape, Some(index)),
             (Some(open), _) if byte == open || byte == b'\n' => quote = None,
             (Some(_), b'\\' | b'"' | b'\'') => {}
             (Some(_), _) => shape.push(byte),
             (None, b'"' | b'\'') => quote = Some(byte),
-            (None, b';') if depth == 0 => break,
+            (None, b';') if depth == 0 => return (shape, Some(index)),
             (None, b'(' | b'[' | b'{') => depth += 1,
-            (None, b')' | b']' | b'}') if depth <= 1 => break,
+            (None, b')' | b']' | b'}') if depth <= 1 => return (shape, Some(index)),
             (None, b')' | b']' | b'}') => depth -= 1,
             // A formatter adds and removes these.
             (None, b',' | b';' | b' ' | b'\t' | b'\n') => {}
@@ -154,7 +163,7 @@ fn shape(statement: &[u8]) -> Vec<u8> {
             (None, _) => shape.extend((shape.last() != Some(&b'_')).then_some(b'_')),
         }
     }
-    shape
+    (shape, None)
 }
 
 /// FNV, because these digests are stored, and Rust's own hasher may change between releases.

@@ -8,7 +8,7 @@ use super::{
     version::Marks,
 };
 use crate::pattern::Sieve;
-use std::{cell::LazyCell, path::Path, sync::OnceLock};
+use std::{cell::LazyCell, collections::BTreeSet, path::Path, sync::OnceLock};
 
 /// `check` names this many new matches of one pattern in one file, and counts the rest.
 pub const MAX_NAMED_MATCHES: usize = 10_000;
@@ -32,15 +32,21 @@ impl Guards {
 
     /// What the guards need to know of a file with this content.
     pub fn version(&self, path: &Path, bytes: &[u8]) -> Version {
-        Version::new(bytes, |text| self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)))
+        Version::new(bytes, |text| self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)).0)
     }
 
-    /// The forbidden parts of a text, without those that `except` or a waiver in the text covers.
-    fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> Marks {
+    /// The waivers in a text that cover something, each as the id of its guard's waivers and its line.
+    pub fn waivers_in_use(&self, path: &Path, text: &str) -> BTreeSet<(u32, u32)> {
+        self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)).1
+    }
+
+    /// The forbidden parts of a text, without those that `except` or a waiver in the text covers. Also gives
+    /// `waivers_in_use`.
+    fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> (Marks, BTreeSet<(u32, u32)>) {
         let searches = || self.list.iter().flat_map(|guard| guard.searches().map(move |search| (guard, search)));
         let sieve = self.sieve.get_or_init(|| Sieve::new(searches().map(|(_, (_, search))| search.precondition())));
         let marker = LazyCell::new(|| Marker::new(file.text));
-        let mut marks = Marks::new();
+        let (mut marks, mut waivers_in_use) = (Marks::new(), BTreeSet::new());
         for ((guard, (Restriction { id, .. }, search)), may_match) in searches().zip(sieve.sift(file.text)) {
             if !may_match || marks.contains_key(id) || !applies(guard) {
                 continue;
@@ -54,17 +60,21 @@ impl Guards {
             });
             // A guard's waivers come before its other restrictions.
             if let Some(waivers) = marks.get(&guard.waivers().id) {
-                let has_waiver = |line: u32| waivers.binary_search_by_key(&line, |waiver| waiver.span.line).is_ok();
-                found.retain(|mark: &Mark| !has_waiver(mark.span.line) && !has_waiver(mark.span.line - 1));
+                let has_waiver = |line: &u32| waivers.binary_search_by_key(line, |waiver| waiver.span.line).is_ok();
+                found.retain(|Mark { span, .. }| {
+                    let lines = [span.line - 1, span.line, marker.last_line(*span)];
+                    waivers_in_use.extend(lines.into_iter().filter(has_waiver).map(|line| (guard.waivers().id, line)));
+                    !lines.iter().any(has_waiver)
+                });
             }
             marks.extend((!found.is_empty()).then_some((*id, found)));
         }
-        marks
+        (marks, waivers_in_use)
     }
 
     /// What the text would break as a new file, if every rule were for that file.
     pub fn judge_sample(&self, path: &Path, text: &str) -> Vec<Violation<'_>> {
-        let marks = self.marks_in(&FileText { path, text }, |_| true);
+        let (marks, _) = self.marks_in(&FileText { path, text }, |_| true);
         let mut violations = Vec::new();
         for guard in &self.list {
             for (restriction, _) in guard.searches().skip(1) {

@@ -1,5 +1,6 @@
 //! What each rule really cost and did, from dsh's own session logs of one project. Nothing is simulated here.
 
+mod guards;
 mod remedy;
 mod report;
 mod session;
@@ -72,6 +73,12 @@ pub struct RuleStats {
     pub carried_tokens: u64,
     pub writes_held: u64,
     pub calls_refused: u64,
+    /// How often it sent back an agent that wanted to finish.
+    pub continuations: u64,
+    /// How often it asked, and the user did not agree.
+    pub rejections: u64,
+    /// How often the user let something pass that breaks it.
+    pub waivers: u64,
     /// Milliseconds since 1970.
     pub last_used: u64,
     pub remedy: Option<Message>,
@@ -222,6 +229,9 @@ impl StatsReadResult {
             rule.carried_tokens += used.carried_tokens;
             rule.writes_held += used.writes_held;
             rule.calls_refused += used.calls_refused;
+            rule.continuations += used.continuations;
+            rule.rejections += used.rejections;
+            rule.waivers += used.waivers;
             if used.last_used >= rule.last_used {
                 (rule.last_used, rule.newest_copy) = (used.last_used, used.newest_copy);
             }

@@ -62,6 +62,11 @@ impl StatsReadResult {
         for rule in &self.rules {
             let mut row = Row { cells: vec![cell(&rule.path)], remarks: Vec::new() };
             row.cells.extend([rule.sessions, rule.carried_tokens, rule.calls_refused].map(cell));
+            let outcomes = [("sent back", rule.continuations), ("rejected", rule.rejections), ("waived", rule.waivers)];
+            let outcomes =
+                outcomes.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} {count}"));
+            let outcomes = Vec::from_iter(outcomes).join(", ");
+            row.remarks.extend((!outcomes.is_empty()).then(|| styled(PLAIN, outcomes)));
             if layout.is_verbose {
                 row.cells.extend([rule.deliveries, rule.writes_held].map(cell));
                 let last_used = (rule.last_used > 0).then(|| format!("last used {}", age(rule.last_used)));

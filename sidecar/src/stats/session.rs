@@ -1,6 +1,6 @@
 //! One session log: which of our texts each request held, and what the rules stopped.
 
-use super::{ProviderUsage, RuleStats, remedy::Copy};
+use super::{ProviderUsage, RuleStats, guards, remedy::Copy};
 use crate::{
     call::Action,
     dsh::events,
@@ -63,6 +63,7 @@ struct SessionReader {
     running: HashMap<String, Option<String>>,
     /// The same for the calls that were held since our last message.
     held: Vec<Option<String>>,
+    guard_rows: guards::Rows,
 }
 
 pub fn read(log: &Input, warnings: &mut Vec<Message>) -> Result<Totals> {
@@ -112,6 +113,8 @@ impl SessionReader {
                 let call = value()?;
                 self.finish_call(file_of(&call["name"], &call["arguments"]), &call, &call["error"], event.time);
             }
+            guards::NOTICE => self.guard_rows.count_notice(data, event.time, &mut self.totals.rules)?,
+            guards::LEAVE => self.guard_rows.count_leave(data, &mut self.totals.rules)?,
             // What came before is the parent's and counts there, but the fork goes on carrying it.
             events::END_OF_SEED if value()?["inherited"] == true => {
                 self.totals = Totals::default();

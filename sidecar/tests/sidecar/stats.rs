@@ -113,3 +113,27 @@ fn the_report_ranks_the_rules_and_names_remedies() {
 fn a_project_without_sessions_says_so() {
     Scratch::new().run(&["stats"]).expect(0, &["no session of"]);
 }
+
+#[test]
+fn what_came_of_a_guard_is_counted_from_its_rows() {
+    let disk = Scratch::new();
+    let rule = absolute(&disk, "sql.md");
+    let mut log = Log::new(&disk, "project");
+    log.requests(1);
+    let error = json!({ "code": "GUARD_REFUSED", "reason": rule });
+    log.add("tool/result", json!({ "message": { "isError": true }, "error": error }), "append".into());
+    log.save(&disk, "without-rows");
+    for kind in ["refused", "continued", "continued", "continued", "mended", "rejected", "allowed"] {
+        let row = json!({ "version": 1, "kind": kind, "rules": [{ "path": rule }] });
+        log.add("plugin:prompt-file-injector/guard-notice", row, Value::Null);
+    }
+    for is_always in [false, true, true] {
+        let leave = json!({ "version": 1, "names": ["sql"], "isAlways": is_always });
+        log.add("plugin:prompt-file-injector/guard-leave", leave, Value::Null);
+    }
+    log.save(&disk, "with-rows");
+
+    let row = &disk.run(&["stats", "--json"]).json()["rules"][0];
+    assert_eq!(["callsRefused", "continuations", "rejections", "waivers"].map(|key| &row[key]), [2, 3, 1, 2]);
+    disk.run(&["stats"]).expect(0, &["sent back 3, rejected 1, waived 2"]);
+}

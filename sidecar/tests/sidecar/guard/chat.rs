@@ -25,6 +25,8 @@ pub struct Chat {
     pub asked: Vec<String>,
     /// The names of the files that were to bring their rules.
     pub changed: Vec<String>,
+    /// The setting `projectRules`.
+    pub loads_all_rules: bool,
     /// What dsh would have stored for the chat.
     pub stored: Value,
     notices: Vec<String>,
@@ -52,7 +54,22 @@ impl Chat {
         let (notices, messages, asked, changed, state, calls) = Default::default();
         let (sidecar, guards, stored) = (scratch.serve(), json!(""), json!(""));
         let (id, agent, answer) = ("main", "main", "none");
-        Self { sidecar, scratch, id, agent, answer, asked, changed, stored, notices, messages, guards, state, calls }
+        Self {
+            sidecar,
+            scratch,
+            id,
+            agent,
+            answer,
+            asked,
+            changed,
+            loads_all_rules: true,
+            stored,
+            notices,
+            messages,
+            guards,
+            state,
+            calls,
+        }
     }
 
     /// Forgets all that a killed dsh would.
@@ -77,7 +94,7 @@ impl Chat {
         let session =
             json!({ "id": self.agent, "cwd": self.scratch.path("project"), "subagent": self.agent != "main" });
         json!({
-            "config": { "projectRules": true }, "session": session, "chat": self.id, "followsWrites": true,
+            "config": { "projectRules": self.loads_all_rules }, "session": session, "chat": self.id, "followsWrites": true,
             "guards": self.guards, "state": self.state, "stored": self.stored,
         })
     }

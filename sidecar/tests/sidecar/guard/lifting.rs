@@ -196,3 +196,38 @@ fn a_guard_holds_only_for_the_agents_that_load_its_rule() {
         chat.told();
     }
 }
+
+#[test]
+fn a_stricter_rule_ends_with_the_visit_to_its_branch_or_with_the_users_undo() {
+    let (view, widen) = ("echo 'DROP VIEW v;' > db/a.sql", "sed -i 's/table/(table|view)/' .claude/rules/sql.md");
+    let mut chat = Chat::new(&[SQL_RULE]);
+    chat.as_user(&format!("git switch -qc strict; {widen}; git commit -qam Strict; git switch -q main"));
+    chat.bash("git checkout -q strict");
+    assert_ne!(chat.refusal(view), "");
+    chat.told();
+    chat.bash("git checkout -q main");
+    assert_eq!((chat.refusal(view), chat.stop(0), chat.told(), chat.asked.len()), Default::default());
+
+    chat.as_user(widen);
+    chat.unseen("true");
+    assert_ne!(chat.refusal(view), "");
+    chat.told();
+    chat.as_user("git restore .claude");
+    assert_eq!((chat.refusal(view), chat.stop(0), chat.told(), chat.asked.len()), Default::default());
+}
+
+#[test]
+fn a_rule_that_the_user_switches_off_or_forgets_is_gone_at_the_next_call() {
+    for choice in [json!({ "action": "forget" }), json!({ "action": "switch", "on": false })] {
+        let mut chat = Chat::new(&[SQL_RULE]);
+        chat.loads_all_rules = false;
+        let id = chat.scratch.run(&["project", "use", "--json"]).json()["items"][0]["id"].take();
+        chat.unseen("true");
+        assert_ne!(chat.refusal(DROP), "");
+        chat.told();
+        let mut choice = choice;
+        choice["id"] = id;
+        chat.sidecar.call("project/choose", json!({ "cwd": chat.scratch.path("project"), "choice": choice }));
+        assert_eq!((chat.refusal(DROP), chat.stop(0), chat.told(), chat.asked.len()), Default::default());
+    }
+}

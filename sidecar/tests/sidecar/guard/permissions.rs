@@ -114,3 +114,14 @@ fn an_exception_frees_a_file_and_a_read_denial_covers_edits() {
         }
     }
 }
+
+#[test]
+fn an_edit_denial_leaves_a_program_free_to_write_the_file() {
+    let mut chat = used(r#"{ "permissions": { "deny": ["Edit(package-lock.json)"] } }"#);
+    assert_ne!(chat.refusal("echo {} > package-lock.json"), "");
+    let verdict = chat.judge("bash", json!({ "command": "npm install x" }));
+    assert_eq!(verdict["ruling"]["kind"], "go");
+    chat.told();
+    chat.follow(&verdict, |chat| drop(chat.as_user("echo {} > package-lock.json")));
+    assert_eq!((chat.step(), chat.stop(0), chat.told(), chat.asked.len()), Default::default());
+}

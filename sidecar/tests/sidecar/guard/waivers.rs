@@ -72,3 +72,18 @@ fn a_live_chat_honours_the_commit_message_that_the_user_approved() {
     assert!(left.contains("db/a.sql:1") && !left.contains("db/a.sql:2"), "{left}");
     assert_eq!(findings(&chat), ["db/a.sql:1 forbidden-line", "db/a.sql:1 waived"]);
 }
+
+#[test]
+fn a_waiver_holds_where_a_formatter_moves_it() {
+    let rule = (".dsh/rules/log.md", "---\nforbid: 'console\\.log'\n---\nUse the logger.\n");
+    let wrapped = "console.log(\n  \"a\",\n  f(b),\n); // dsh-allow log: the output\n";
+    for (text, found) in [
+        (wrapped.to_owned(), &["a.js:4 waived"][..]),
+        (format!("console.log(\n  c,\n);\n{wrapped}"), &["a.js:1 forbidden-line", "a.js:7 waived"]),
+    ] {
+        let mut chat = Chat::new(&[rule, ("a.js", "console.log('a', f(b)) // dsh-allow log: the output\n")]);
+        chat.scratch.write("new", text);
+        assert_eq!(chat.unseen("cp ../new a.js").matches("(rule").count(), found.len() - 1);
+        assert_eq!((findings(&chat), chat.asked.len()), (found.iter().map(|one| one.to_string()).collect(), 0));
+    }
+}
