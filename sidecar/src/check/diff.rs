@@ -10,7 +10,10 @@ use super::{
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{locate::Locator, paths, text},
-    guard::{FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Revision, Version, Violation, quoted},
+    guard::{
+        FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Revision, Version, Violation, quoted,
+        quoted_list,
+    },
     permission::lists::ReadDenials,
     rules::sources::DiskView,
 };
@@ -56,10 +59,10 @@ fn merge_base(git: &Git, name: &str) -> Result<String> {
     git.line(&["merge-base", &commit, "HEAD"]).map_err(|_| refuse("it shares no commit with HEAD"))
 }
 
-struct Diff<'a> {
-    git: &'a Git,
-    rules: &'a Rules<'a>,
-    staged_only: bool,
+pub struct Diff<'a> {
+    pub git: &'a Git,
+    pub rules: &'a Rules<'a>,
+    pub staged_only: bool,
 }
 
 impl Diff<'_> {
@@ -100,6 +103,7 @@ impl Diff<'_> {
             let history = History { git: self.git, guards: &guards, base, findings };
             found.extend(history.honour_waivers(&changes, &mut violations)?);
         }
+        violations.extend(self.unaccompanied(&guards, &changed)?);
         for of_file in violations.chunk_by(|one, other| one.offence.path() == other.offence.path()) {
             let path = of_file[0].offence.path().filter(|path| denials.reason(path).is_none());
             let text = path.and_then(|path| {
@@ -141,6 +145,16 @@ impl Diff<'_> {
         let stored = DiskView::new(&locator, view.places, view.config, Some(root));
         let guards = Rules::gather(&stored, root, &paths).guards();
         disk.failure.take().map_or(Ok(guards), |error| Err(Failure::io("read the earlier rules of", root)(error)))
+    }
+
+    /// Line ends do not count.
+    pub fn differs(&self, path: &Path, before: &Side, after: &Side) -> Result<bool> {
+        let read = |side| self.read(path, side).map_err(Failure::io("read", path));
+        let digest = |content: &HashedContent| content.version(&Guards::default(), path).digest;
+        Ok(match (read(before)?, read(after)?) {
+            (Some(before), Some(after)) => !before.is_same_as(&after) && digest(&before) != digest(&after),
+            (before, after) => before.is_some() || after.is_some(),
+        })
     }
 
     fn read(&self, path: &Path, side: &Side) -> io::Result<Option<HashedContent>> {
@@ -197,6 +211,15 @@ fn describe(violation: &Violation, lines: &[&str], findings: &Findings) -> Optio
             (path.as_path(), 1),
             if *is_new { "no file may be added in this read-only place" } else { "this file is read-only" }.into(),
             format!("undo the change; {rule} says why"),
+        ),
+        Offence::Unaccompanied { path } => (
+            Code::MissingChange,
+            (path.as_path(), 1),
+            format!(
+                "this file changed, and no file that matches {} did",
+                quoted_list(violation.restriction.text.lines())
+            ),
+            format!("make that change too, as {rule} says"),
         ),
         _ => return None,
     };

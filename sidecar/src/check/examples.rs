@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     files::header,
-    guard::{Guard, GuardSource, Guards, quoted},
-    shell::{self, ShellSyntax},
+    guard::{Guard, GuardSource, Guards, kinds::Lock, quoted},
+    shell::{self, ShellSyntax, Write, WriteKind},
 };
 
 /// Returns how many examples were tested.
@@ -26,7 +26,7 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
         let Some(guard) = Guard::new(GuardSource::new(file, &text.content, rules.root), None) else {
             if let Some(field) = refuses {
                 let message = "`refuses` has examples, but the rule has no guard";
-                findings.error(Code::FailedExample, (file, field.line), message, "add `forbid` or `forbidCommands`");
+                findings.error(Code::FailedExample, (file, field.line), message, "add `forbid` or `forbidRun`");
             }
             continue;
         };
@@ -57,11 +57,23 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
     count
 }
 
-/// The pattern that refuses an example, which may be lines of a file or a script.
+/// The pattern that refuses an example, which may be lines of a file or a script. For a rule that forbids neither
+/// and has `requires`, it lists the files of one change.
 fn pattern_refusing<'g>(guards: &'g Guards, example: &str) -> Option<&'g str> {
+    let (guard, root) = (&guards.list[0], &guards.list[0].source.base);
+    if guard.requirement().is_some() && !guard.header.forbids() {
+        let changed = Vec::from_iter(example.split_whitespace().map(|path| root.join(path)));
+        return Some(&guard.judge_companions(&changed).pop()?.restriction.text);
+    }
     let as_script = || {
-        let script = shell::parse(example, ShellSyntax::Posix, None, None);
-        script.commands.iter().find_map(|command| guards.list[0].judge_command(command))
+        let script = shell::parse(example, ShellSyntax::Posix, Some(root), None);
+        let by_command = script.commands.iter().find_map(|command| guard.judge_command(command));
+        let writes = guard.exemptions.writes_by_hand(&script);
+        let mut plain =
+            writes.filter(|write| !matches!(write.kind, WriteKind::Restore { .. } | WriteKind::Sweep { .. }));
+        let lock_on = |write: &Write| guard.locks(&write.path).filter(|(_, lock)| *lock == Lock::All);
+        by_command.map(|violation| violation.restriction).or_else(|| Some(plain.find_map(lock_on)?.0))
     };
-    Some(&guards.judge_sample("".as_ref(), example).pop().or_else(as_script)?.restriction.text)
+    let as_lines = guards.judge_sample("".as_ref(), example).pop().map(|violation| violation.restriction);
+    Some(&as_lines.or_else(as_script)?.text)
 }

@@ -2,6 +2,7 @@
 //!
 //! It reads files and asks git for objects, and never runs a program that the project names.
 
+mod companions;
 mod diff;
 mod examples;
 mod finding;

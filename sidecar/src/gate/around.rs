@@ -77,6 +77,8 @@ pub fn after(injector: &Injector, disk: &dyn Disk, params: GateAfterParams) -> R
             chat.claim(&ticket.named);
             chat.catch_up(look_for(&ticket), USUAL_WAIT)?;
             chat.waive_committed(&ticket.waived_rules);
+            chat.state.lasting.needs.retain(|rule, _| !ticket.excused_rules.contains(rule));
+            chat.review_needs(false);
             answer.question = chat.review(false);
         }
         answer.chat = Some(chat.close());

@@ -242,6 +242,7 @@ impl Chat<'_> {
         let in_message = violations.iter().filter(|one| one.is_waiver() && one.offence.path().is_none());
         ticket.waived_rules = in_message.map(|one| one.guard.rule().to_owned()).collect();
         ticket.released_rules = revised.into_keys().map(PathBuf::from).collect();
+        ticket.excused_rules = super::companions::excused_by(&violations);
         ticket.copies_into = copies_into;
         ticket.shell = shell.map(|key| (key, call.folder_left()));
         if prediction.is_cut_short {

@@ -109,7 +109,11 @@ impl<'a> Chat<'a> {
             guards: self.new_guards,
             stored: lasting.to_text(),
             is_guarded: !self.known.in_force().is_empty(),
-            is_settled: !has_worked && !has_due_check && calls.is_empty() && lasting.tallies.paths().len() == 0,
+            is_settled: !has_worked
+                && !has_due_check
+                && !lasting.has_due_need()
+                && calls.is_empty()
+                && lasting.tallies.paths().len() == 0,
             changed: self.changed,
             report: GuardReport { message: words::message(&self.paragraphs), ..self.report },
             state: Opaque(self.state),

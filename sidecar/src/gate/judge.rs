@@ -63,6 +63,7 @@ impl Chat<'_> {
         self.judge_files(prediction, all, guards, &branches, &mut judgement);
         self.spare_generated(call, all, guards, &mut judgement.violations);
         judgement.violations.extend(of_commands);
+        self.judge_commits(call, prediction, guards, &mut judgement);
         judgement.violations.extend(self.judge_reads(call, prediction, guards));
 
         for guard in guards.iter().filter(|guard| holds_for_call(guard, call)) {

@@ -16,6 +16,7 @@ mod before;
 mod branches;
 mod chat;
 mod command;
+mod companions;
 mod decide;
 mod generators;
 mod judge;

@@ -40,7 +40,11 @@ pub struct ListedGuard {
     pub globs: Vec<String>,
     pub forbid: Vec<String>,
     pub forbid_commands: Vec<String>,
+    pub forbid_run: Vec<String>,
+    pub except: Vec<String>,
     pub read_only: bool,
+    pub changed_by: Vec<String>,
+    pub requires: Vec<String>,
     pub verify: Option<String>,
     /// `verify` is not run until the user trusts it.
     pub needs_trust: bool,
@@ -116,6 +120,10 @@ fn listed(project: &Project, root: &Path, guards: &[&Guard]) -> ListedGuard {
         globs: keys.globs.iter().map(|glob| glob.typed.clone()).collect(),
         forbid: values(guard_keys::FORBID),
         forbid_commands: values(guard_keys::FORBID_COMMANDS),
+        forbid_run: values(guard_keys::FORBID_RUN),
+        except: values(guard_keys::EXCEPT),
+        changed_by: values(guard_keys::CHANGED_BY),
+        requires: keys.values(guard_keys::REQUIRES).flat_map(str::lines).map(str::to_owned).collect(),
         read_only: guard.lock().is_some(),
         needs_trust: guard.verification().is_some_and(|command| !may_run(command)),
         verify: guard.verification().map(str::to_owned),
@@ -134,7 +142,10 @@ pub fn try_sample(GuardTryParams { context, text, path }: GuardTryParams) -> Res
             let call = Call::new(tool, arguments, chat.folder(), chat.view.home(), chat.view.locator);
             chat.reload(&judge::reached_by(&call), &Default::default())?;
             let prediction = Prediction::of(&call, &chat.view, &chat.known.guards);
-            let judgement = chat.judge(&call, &prediction, &chat.known.guards, &chat.guards(&chat.known));
+            let guards = chat.guards(&chat.known);
+            let mut judgement = chat.judge(&call, &prediction, &chat.known.guards, &guards);
+            // What a commit of this one file would meet.
+            judgement.violations.extend(guards.iter().filter_map(|guard| guard.unaccompanied(call.file.as_ref()?)));
             let wording = chat.wording_with(|path| prediction.text_after(path));
             matches.extend(
                 judgement

@@ -96,6 +96,7 @@ impl Chat<'_> {
     /// What this agent has broken. At its stop, the main agent also answers for the subagents that have ended.
     pub fn open_violations<'g>(&self, guards: &[&'g Guard], is_at_stop: bool) -> Vec<Open<'g>> {
         let mut open = self.state.lasting.tallies.open(guards);
+        open.extend(self.state.lasting.open_needs(guards));
         open.retain(|open| {
             if is_at_stop {
                 self.answers_for(&open.blame.agent)
@@ -124,7 +125,7 @@ impl Chat<'_> {
                 self.tell_model(&violations, warning);
             }
             self.tell_user(Warned, &violations, notice);
-            self.state.lasting.tallies.update(&warned, |_| false);
+            self.state.lasting.update(&warned, |_| false);
         }
 
         let (to_ask, mut to_tell): (Vec<Open>, Vec<Open>) = open.into_iter().partition(is_for_user);
@@ -146,7 +147,7 @@ impl Chat<'_> {
     pub fn tell_broken(&mut self, open: &[Open]) {
         let paragraphs = self.wording().broken(open);
         paragraphs.into_iter().for_each(|paragraph| self.tell_model(&violations_of(open), paragraph));
-        self.state.lasting.tallies.update(open, |blame| {
+        self.state.lasting.update(open, |blame| {
             blame.was_told_to_model = true;
             true
         });
@@ -163,7 +164,7 @@ impl Chat<'_> {
             UserAnswer::None => None,
         };
         notice.into_iter().for_each(|(kind, text)| self.tell_user(kind, &violations, text));
-        self.state.lasting.tallies.update(&asked, |blame| {
+        self.state.lasting.update(&asked, |blame| {
             (blame.was_put_to_user, blame.is_rejected) = (true, answer == UserAnswer::No);
             answer != UserAnswer::Yes
         });

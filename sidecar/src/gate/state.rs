@@ -1,6 +1,6 @@
 //! What the gate remembers about a chat. The shim holds it, so a restarted sidecar loses none of it.
 
-use super::ticket::Ticket;
+use super::{companions::Needs, ticket::Ticket};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::text,
@@ -52,6 +52,9 @@ pub struct Lasting {
     pub tallies: Tallies,
     /// By rule, the files that have changed since its `verify` last passed.
     pub unverified: BTreeMap<PathBuf, BTreeMap<PathBuf, Blame>>,
+    /// The changes for which a rule's `requires` asks for another.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub needs: Needs,
     /// The names of the rules that the user has waived for this chat.
     pub waived: BTreeSet<String>,
     /// The other checkouts, and the folders with rules of their own, that the chat has reached.
@@ -99,7 +102,9 @@ impl Lasting {
     }
 
     pub fn to_text(&self) -> String {
-        if self.kept.len() + self.tallies.paths().len() + self.unverified.len() + self.waived.len() == 0 {
+        if self.kept.len() + self.tallies.paths().len() + self.unverified.len() + self.needs.len() + self.waived.len()
+            == 0
+        {
             return String::new();
         }
         serde_json::to_string(&Stored { version: STORED_VERSION, chat: self, sources: Vec::new() }).unwrap_or_default()

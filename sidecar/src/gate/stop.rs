@@ -61,6 +61,7 @@ pub fn stop(injector: &Injector, disk: &dyn Disk, params: GateStopParams) -> Res
     let locator = Locator::new(disk);
     let mut chat = Chat::open(&locator, injector.places(), &params.guards)?;
     chat.catch_up(Look::Everywhere, if params.is_stopped { USUAL_WAIT } else { WAIT })?;
+    chat.review_needs(true);
     let mut answer = GateStopResult::default();
     let is_excused = chat.state.agents_excused.remove(chat.agent());
     if !is_excused {
@@ -142,6 +143,7 @@ impl Chat<'_> {
         let known = self.known.clone();
         let open = self.open_violations(&Vec::from_iter(&known.guards.list), true);
         self.state.lasting.tallies.update(&open, |_| false);
+        self.close_needs();
         self.state.idle_agents.remove(self.agent());
         let mut unverified = std::mem::take(&mut self.state.lasting.unverified);
         // These files stay unverified, for the agent's next commit.

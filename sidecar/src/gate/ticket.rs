@@ -66,6 +66,8 @@ pub struct Ticket {
     pub waived_rules: Vec<PathBuf>,
     /// The files into which it copies an old violation, perhaps to move it.
     pub copies_into: Vec<PathBuf>,
+    /// The rules whose `requires` its commit need not meet.
+    pub excused_rules: Vec<PathBuf>,
     /// The rule files that the user was asked about.
     pub released_rules: Vec<PathBuf>,
     /// Present when it checks out, merges or stashes: the words that may name a revision.

@@ -1,8 +1,9 @@
 //! What git knows about a folder: its checkout, branch, ignore files and objects.
 //!
-//! The agent can write `.git/config`, and the sidecar runs outside its sandbox. So all but the objects are read from
-//! git's files through `Disk`, and the one command that is started runs no configured program.
+//! The agent can write `.git/config`, and the sidecar runs outside its sandbox. So what can be is read from git's
+//! files through `Disk`, and the few commands that are started run no configured program.
 
+mod branch;
 mod checkout;
 mod config;
 pub mod ignore;
@@ -10,5 +11,6 @@ mod objects;
 mod reftable;
 pub mod walk;
 
+pub use branch::{branch_base, changed_on_branch};
 pub use checkout::Checkout;
 pub use objects::{BATCH, files_at, objects, offline_command, read_object};

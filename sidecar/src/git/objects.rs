@@ -22,28 +22,31 @@ pub fn offline_command(root: &Path) -> Command {
     command
 }
 
-/// The content of each object, or `None` for a name that has none. `None` in all when git could not say.
-pub fn objects(root: &Path, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<Option<Vec<u8>>>> {
-    let names: Vec<String> = names.into_iter().map(|name| name.as_ref().replace('\n', " ") + "\n").collect();
-    if names.is_empty() {
-        return Some(Vec::new());
-    }
+/// All that git prints, if it succeeds. Only for a command that runs no filter, hook or diff driver.
+pub(super) fn output(root: &Path, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
     let mut command = offline_command(root);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
         if !command.get_envs().any(|(own, _)| own == name) {
             command.env_remove(name);
         }
     }
-    command.arg("--no-replace-objects").args(BATCH);
-    let outcome = process::run(command, names.concat().as_bytes(), LIMITS, &Cancel::new()).ok()?;
-    if outcome.code() != Some(0) || outcome.stdout.truncated {
-        return None;
+    command.arg("--no-replace-objects").args(arguments);
+    let outcome = process::run(command, input, LIMITS, &Cancel::new()).ok()?;
+    (outcome.code() == Some(0) && !outcome.stdout.truncated).then_some(outcome.stdout.bytes)
+}
+
+/// The content of each object, or `None` for a name that has none. `None` in all when git could not say.
+pub fn objects(root: &Path, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<Option<Vec<u8>>>> {
+    let names: Vec<String> = names.into_iter().map(|name| name.as_ref().replace('\n', " ") + "\n").collect();
+    if names.is_empty() {
+        return Some(Vec::new());
     }
+    let printed = output(root, &BATCH, names.concat().as_bytes())?;
     let whole = |_, content: &mut dyn Read| {
         let mut bytes = Vec::new();
         content.read_to_end(&mut bytes).map(|_| bytes)
     };
-    let mut output = outcome.stdout.bytes.as_slice();
+    let mut output = printed.as_slice();
     names.iter().map(|_| read_object(&mut output, whole).ok()).collect()
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a session, so the gate and `check` judge with the same code.
 
+mod companions;
 mod exemptions;
 pub mod kinds;
 mod mark;
@@ -21,4 +22,4 @@ pub use rule::{Guard, Restriction, Revision};
 pub use set::{Guards, MAX_NAMED_MATCHES};
 pub use source::GuardSource;
 pub use version::{BINARY_PROBE_BYTES, FileChange, MAX_FILE_BYTES, Marks, Version};
-pub use violation::{Offence, Violation, quoted, shown};
+pub use violation::{Offence, Violation, quoted, quoted_list, shown};

@@ -28,6 +28,10 @@ pub enum Offence {
         path: PathBuf,
         is_new: bool,
     },
+    /// The file changed, and none of those that the rule requires with it did.
+    Unaccompanied {
+        path: PathBuf,
+    },
     Command {
         text: String,
     },
@@ -40,7 +44,10 @@ pub enum Offence {
 impl Offence {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Text { path, .. } | Self::ReadOnly { path, .. } | Self::Read { path } => Some(path),
+            Self::Text { path, .. }
+            | Self::ReadOnly { path, .. }
+            | Self::Unaccompanied { path }
+            | Self::Read { path } => Some(path),
             Self::Command { .. } | Self::Call => None,
         }
     }
@@ -95,12 +102,17 @@ impl Violation<'_> {
             Offence::ReadOnly { .. } if self.guard.exemptions.has_generators() => message!(
                 "{path}: the file may be changed only by {commands}",
                 "{path}：此文件只能由 {commands} 改动",
-                commands = Vec::from_iter(self.guard.header.values(CHANGED_BY).map(quoted)).join(", ")
+                commands = quoted_list(self.guard.header.values(CHANGED_BY))
             ),
             Offence::ReadOnly { is_new: true, .. } => {
                 message!("{path}: no file may be made in this read-only place", "{path}：此处为只读，不得新建文件")
             }
             Offence::ReadOnly { .. } => message!("{path}: the file is read-only", "{path}：此文件为只读"),
+            Offence::Unaccompanied { .. } => message!(
+                "{path}: changing it requires a change of a file that matches {globs}, and there is none yet",
+                "{path}：改动它时必须同时改动一个匹配 {globs} 的文件，目前还没有",
+                globs = quoted_list(self.restriction.text.lines())
+            ),
             Offence::Read { .. } => {
                 message!("{path}: reading it falls under {pattern}", "{path}：读取它属于 {pattern}")
             }
@@ -143,6 +155,10 @@ pub fn quoted(text: &str) -> String {
         Some((end, _)) => format!("`{}…`", on_one_line(&text[..end])),
         None => format!("`{}`", on_one_line(&text)),
     }
+}
+
+pub fn quoted_list<'t>(texts: impl Iterator<Item = &'t str>) -> String {
+    Vec::from_iter(texts.map(quoted)).join(", ")
 }
 
 fn on_one_line(text: &str) -> String {

@@ -70,6 +70,11 @@ impl GuardHeader {
             .map(|clause| clause.text.as_str())
     }
 
+    /// Whether it forbids some lines, commands or code.
+    pub fn forbids(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.key.name.starts_with("forbid"))
+    }
+
     pub fn is_about(&self, subject: Subject) -> bool {
         self.clauses.iter().any(|clause| clause.key.subject == subject)
     }
@@ -143,8 +148,7 @@ impl GuardHeader {
             );
             self.broken.push(BrokenKey { subject: Some(Subject::Files), error: HeaderError { line, problem } });
         }
-        let forbids = self.clauses.iter().any(|one| one.key.name.starts_with("forbid"));
-        if let Some(line) = line_of(EXCEPT).filter(|_| !forbids) {
+        if let Some(line) = line_of(EXCEPT).filter(|_| !self.forbids()) {
             let problem = message!(
                 "`except` is for forbidden lines, commands and code, and this rule has none; to leave files out, add a glob that starts with `!`",
                 "`except` 只用于被禁止的行、命令和代码，而此规则没有这些；要排除文件，请添加以 `!` 开头的 glob"

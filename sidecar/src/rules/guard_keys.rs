@@ -3,7 +3,12 @@
 use super::OnLine;
 use crate::{
     files::header::{Field, HeaderError},
-    pattern::{self, words::CommandPattern},
+    message,
+    pattern::{
+        self,
+        glob::{BareGlob, Glob},
+        words::CommandPattern,
+    },
 };
 
 #[derive(Debug, PartialEq, Eq)]
@@ -28,6 +33,8 @@ enum Notation {
     Regexes,
     /// Commands, each as its words.
     Words,
+    /// A list that is one value, since any of its globs will do. The value has one on each line.
+    Globs,
     Script,
     /// `true`, `false`, or one of these words.
     FlagOr(&'static [&'static str]),
@@ -40,9 +47,10 @@ pub const FORBID_RUN: &GuardKey =
     &GuardKey { name: "forbidRun", subject: Subject::Commands, notation: Notation::Words };
 pub const READ_ONLY: &GuardKey =
     &GuardKey { name: "readOnly", subject: Subject::Files, notation: Notation::FlagOr(&["existing"]) };
+pub const REQUIRES: &GuardKey = &GuardKey { name: "requires", subject: Subject::Files, notation: Notation::Globs };
 pub const VERIFY: &GuardKey = &GuardKey { name: "verify", subject: Subject::Files, notation: Notation::Script };
 
-pub const GUARD_KEYS: [&GuardKey; 5] = [FORBID, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, VERIFY];
+pub const GUARD_KEYS: [&GuardKey; 6] = [FORBID, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, REQUIRES, VERIFY];
 
 pub const EXCEPT: &GuardKey = &GuardKey { name: "except", subject: Subject::Nothing, notation: Notation::Regexes };
 pub const CHANGED_BY: &GuardKey = &GuardKey { name: "changedBy", subject: Subject::Nothing, notation: Notation::Words };
@@ -58,6 +66,7 @@ impl GuardKey {
             Notation::Regexes | Notation::Words => {
                 return field.patterns().into_iter().map(|text| self.checked(text?)).collect();
             }
+            Notation::Globs => field.list().map(|globs| Vec::from_iter(single(globs.join("\n")))),
             Notation::Script => field.script().map(|script| Vec::from_iter(single(script))),
             Notation::FlagOr(words) => match words.iter().find(|word| field.word().eq_ignore_ascii_case(word)) {
                 Some(word) => Ok(Vec::from_iter(single((*word).to_owned()))),
@@ -74,6 +83,16 @@ impl GuardKey {
         let problem = match self.notation {
             Notation::Regexes => pattern::regex(&text.value).err().map(|bad| bad.message()),
             Notation::Words => CommandPattern::new(&text.value).err().map(|bad| bad.message()),
+            Notation::Globs if text.value.lines().all(|glob| glob.starts_with('!')) => Some(message!(
+                "`{name}` needs a glob that does not start with `!`",
+                "`{name}` 需要至少一个不以 `!` 开头的 glob",
+                name = self.name
+            )),
+            Notation::Globs => text
+                .value
+                .lines()
+                .find_map(|glob| Glob::trigger(glob, BareGlob::AnyDepth).err())
+                .map(|bad| bad.message()),
             Notation::Script | Notation::FlagOr(_) => None,
         };
         problem.map_or(Ok(()), |problem| Err(HeaderError { line: text.line, problem }))?;

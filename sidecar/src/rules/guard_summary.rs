@@ -9,9 +9,11 @@ use crate::{
 impl GuardHeader {
     /// "guard blocks: forbid, readOnly", and with the keys' values where the layout is verbose.
     pub fn remarks(&self, layout: Layout) -> Vec<Cell> {
-        let keys = self.clauses.chunk_by(|a, b| a.key == b.key).map(|clauses| {
+        let clauses = Vec::from_iter(self.clauses.iter().chain(&self.exemptions));
+        let keys = clauses.chunk_by(|a, b| a.key == b.key).map(|clauses| {
             let values = clauses.iter().filter(|clause| layout.is_verbose && clause.text != "true");
-            values.fold(clauses[0].key.name.to_owned(), |text, clause| format!("{text} `{}`", clause.text))
+            let values = values.flat_map(|clause| clause.text.lines());
+            values.fold(clauses[0].key.name.to_owned(), |text, value| format!("{text} `{value}`"))
         });
         let keys = keys.collect::<Vec<_>>().join(", ");
         let summary = match self.action {

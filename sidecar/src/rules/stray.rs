@@ -5,7 +5,7 @@
 use super::{
     BrokenKey,
     config::resembling,
-    guard_keys::{EXCEPT, FORBID, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY},
+    guard_keys::{EXCEPT, FORBID, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY, REQUIRES},
     keys::{Fields, SHARED_TRIGGER_KEYS},
 };
 use crate::{
@@ -58,8 +58,16 @@ fn key_meant_by(name: &str) -> Option<&'static GuardKey> {
 
 /// The guard key that a line seems to set. A NUL stands for bytes that are not text, which may have been the colon.
 pub(super) fn key_on(line: &str) -> Option<&'static GuardKey> {
-    let in_text = |text: &str| key_meant_by(LOOSE_KEY.captures(text)?.get(1)?.as_str());
+    let in_text = |text: &str| {
+        let (_, [name, value]) = LOOSE_KEY.captures(text)?.extract();
+        key_meant_by(name).filter(|key| may_be_value_of(key, value))
+    };
     in_text(&line.replace('\0', "")).or_else(|| in_text(&line.replace('\0', ":")))
+}
+
+/// `required: true` and `requires: node` are common in other tools' headers and in prose.
+fn may_be_value_of(key: &GuardKey, value: &str) -> bool {
+    key != REQUIRES || value.contains(['/', '*'])
 }
 
 fn broken(key: &GuardKey, line: usize, problem: Message) -> BrokenKey {
@@ -71,7 +79,7 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
     let mut found = Vec::new();
     for field in &fields.all {
         let (typed, line) = (field.key, field.line);
-        match key_meant_by(typed) {
+        match key_meant_by(typed).filter(|key| field.is(key.name) || may_be_value_of(key, &field.text())) {
             Some(key) if !field.is(key.name) && !field.is_empty() => {
                 let meant = key.name;
                 let problem = message!(

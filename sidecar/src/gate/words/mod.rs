@@ -114,7 +114,10 @@ impl Wording<'_> {
     pub fn refusal(&self, violations: &[Violation]) -> String {
         format!(
             "Refused by the user's rules, so none of this call was run:\n{}\nIt will be refused every time, unless the user allows it. Follow the rule, or tell the user why you cannot.",
-            self.list(violations)
+            self.list_with(violations, |violation| match violation.offence {
+                Offence::Unaccompanied { .. } => ". Make that change first, and commit in a later call.",
+                _ => "",
+            })
         )
     }
 
@@ -200,6 +203,7 @@ impl Wording<'_> {
             "Your changes break the user's rules. Mend them before you finish:",
             |violation| match violation.offence {
                 Offence::Text { .. } => ". Remove or rewrite that line.",
+                Offence::Unaccompanied { .. } => ". Make that change too.",
                 _ => ". Undo your own change, and leave any other work in the file as it is.",
             },
         );

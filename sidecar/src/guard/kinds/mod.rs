@@ -5,6 +5,7 @@ mod forbid_commands;
 mod forbid_run;
 mod permission;
 mod read_only;
+mod requires;
 mod verify;
 pub mod waiver;
 
@@ -12,7 +13,7 @@ use super::Offence;
 use crate::{
     call::Call,
     message::Message,
-    pattern::Regex,
+    pattern::{Regex, glob::Glob},
     rules::{Clause, guard_keys},
     shell::Command,
 };
@@ -40,6 +41,11 @@ pub trait GuardKind: Debug + Send + Sync {
 
     /// How it keeps the rule's files from changing.
     fn lock(&self) -> Option<Lock> {
+        None
+    }
+
+    /// The files of which one must change when the rule's files do.
+    fn companions(&self) -> Option<&[Glob]> {
         None
     }
 
@@ -88,6 +94,7 @@ pub(super) fn of(clause: &Clause) -> Option<Box<dyn GuardKind>> {
         guard_keys::FORBID_COMMANDS => Box::new(forbid_commands::ForbidCommands::new(text)?),
         guard_keys::FORBID_RUN => Box::new(forbid_run::ForbidRun::new(text)?),
         guard_keys::READ_ONLY => Box::new(read_only::ReadOnly::new(text)),
+        guard_keys::REQUIRES => Box::new(requires::Requires::new(text)),
         guard_keys::VERIFY => Box::new(verify::Verify(text.to_owned())),
         _ => return None,
     })

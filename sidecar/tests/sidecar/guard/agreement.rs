@@ -8,6 +8,14 @@ use serde_json::Value;
 const FILES: [&str; 6] = ["db/a.sql", "db/b.sql", "db/deep/c.sql", "notes.md", "vendor/x", "vendor/y"];
 const LINES: [&str; 5] = ["DROP TABLE a;", "  DROP TABLE a;", "drop table b;", "DROP INDEX i;", "SELECT 1;"];
 
+/// `gen/a` and `gen/b` change only by `seq`, since `check` does not judge them.
+const NEWER_RULES: [(&str, &str); 4] = [
+    (".dsh/rules/index.md", "---\nfiles: [db/**]\nforbid: (?i)drop\nexcept: ['^ ', ' b;']\n---\nNo drops.\n"),
+    (".dsh/rules/notes.md", "---\nfiles: [db/*.sql]\nrequires: [notes.md, vendor/y]\n---\nNote it.\n"),
+    (".dsh/rules/gen.md", "---\nfiles: [gen/**]\nreadOnly: true\nchangedBy: seq\n---\nGenerate it.\n"),
+    (".dsh/rules/copy.md", "---\nforbidRun: cp vendor/*\nexcept: notes\n---\nNo copies.\n"),
+];
+
 fn edit() -> impl Strategy<Value = String> {
     let (file, line) = (|| select(&FILES[..]), || select(&LINES[..]));
     prop_oneof![
@@ -21,11 +29,11 @@ fn edit() -> impl Strategy<Value = String> {
     ]
 }
 
-/// `path:line` for a line, and the path alone for a read-only file.
+/// `path:line` for a line, and the path alone for a whole file.
 fn place_of(finding: &Value) -> Option<String> {
     match finding["code"].as_str()? {
         "forbidden-line" => Some(format!("{}:{}", text(&finding["path"]), finding["line"])),
-        "read-only" => Some(text(&finding["path"])),
+        "read-only" | "missing-change" => Some(text(&finding["path"])),
         _ => None,
     }
 }
@@ -34,11 +42,14 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn a_live_chat_and_check_agree(edits in prop::collection::vec((edit(), prop::bool::weighted(0.8)), 1..7)) {
+    fn a_live_chat_and_check_agree(edits in prop::collection::vec((edit(), prop::bool::weighted(0.8), 0..6usize), 1..7)) {
         let files = [("db/a.sql", "DROP TABLE a;\nDROP INDEX i;\n"), ("db/deep/c.sql", "SELECT 1;\n"), ("vendor/x", "SELECT 1;\n")];
-        let mut chat = Chat::new(&[&[SQL_RULE, LOCK_RULE, ("notes.md", "drop table b;\n")], &files[..]].concat());
-        let start = chat.as_user("git rev-parse HEAD");
-        for (script, is_hidden) in edits {
+        let mut chat = Chat::new(&[&[SQL_RULE, LOCK_RULE, ("notes.md", "drop table b;\n")], &files[..], &NEWER_RULES].concat());
+        let start = chat.as_user("git switch -qc work; mkdir gen; git rev-parse HEAD");
+        for (script, is_hidden, generated) in edits {
+            if generated < 2 {
+                chat.bash(&format!("seq {} >> gen/{}", generated + 1, ["a", "b"][generated]));
+            }
             // A script that the guards can read may be refused, and then changes nothing for either side.
             if is_hidden {
                 chat.unseen(&format!("{script}; true"));

@@ -112,3 +112,21 @@ fn a_generator_may_run_beside_another_call() {
     chat.follow(&generator, |chat| drop(chat.unseen("sh gen.sh")));
     assert_eq!((chat.stop(0), chat.told(), chat.asked.len()), Default::default());
 }
+
+#[test]
+fn examples_test_the_new_keys() {
+    let run = |keys: &str| {
+        let chat = Chat::new(&[(".dsh/rules/a.md", &format!("---\nfiles: [lock]\n{keys}\n---\nA.\n")), ("lock", "")]);
+        chat.scratch.run(&["check"])
+    };
+    for (keys, refused, allowed) in [
+        ("forbidRun: git clean\nexcept: ' -n'", "git clean -f", "git clean -n"),
+        ("forbid: zod\nexcept: zod 3", "zod 4", "zod 3"),
+        ("readOnly: true\nchangedBy: seq", "echo 1 > lock", "seq 1 > lock"),
+        ("requires: notes/", "lock", "lock notes/a.md"),
+    ] {
+        run(&format!("{keys}\nrefuses: ['{refused}']\nallows: ['{allowed}']")).expect(0, &[]);
+        run(&format!("{keys}\nrefuses: ['{allowed}']\nallows: ['{refused}']"))
+            .expect(1, &["should be refused", "should be allowed"]);
+    }
+}

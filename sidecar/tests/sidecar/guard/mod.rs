@@ -2,6 +2,7 @@ mod agreement;
 mod calls;
 mod changes;
 pub mod chat;
+mod companions;
 mod exemptions;
 mod lifting;
 mod permissions;
