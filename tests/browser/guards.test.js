@@ -12,6 +12,9 @@ verify: sqlfluff lint {files}
 Never drop a table.`,
   '.cursor/rules/git.mdc':
     "---\nalwaysApply: false\nforbidCommands: ['^git push.*--force', '(']\naction: ask\n---\nNo force.",
+  '.dsh/rules/lock.md':
+    "---\nfiles: [pnpm-lock.yaml]\nreadOnly: true\nchangedBy: pnpm\nforbidRun: npm install|i\nexcept: ' -g'\n---\nUse pnpm.",
+  '.dsh/rules/migrate.md': '---\nfiles: [schema.prisma]\nrequires: [migrations/**, seeds/**]\n---\nMigrate.',
   '.dsh/rules/vendor.md': '---\nfiles: [vendor/**]\nreadOnly: true\naction: warn\n---\nLeave it.',
 }
 
@@ -50,6 +53,17 @@ test('the page lists the guards, and tries a line or a command from the keyboard
   await sample.fill('touch vendor/a; sudo git push --force')
   await verdicts.getByText(/Asks.*git push --force/).waitFor()
   await verdicts.getByText(/Warns.*vendor\/a/).waitFor()
+  for (const [name, value] of [
+    ['Changed only by', 'pnpm'],
+    ['Except', '-g'],
+    ['Must change too', 'migrations/** seeds/**'],
+  ]) {
+    await section.locator(`dt:text-is("${name}") + dd`).getByText(value).waitFor()
+  }
+  await sample.fill('npm i left-pad')
+  await section.getByRole('textbox', { name: 'In this file (optional)' }).fill('schema.prisma')
+  await verdicts.getByText(/Refuses.*npm install\|i/).waitFor()
+  await verdicts.getByText(/Refuses.*requires a change/).waitFor()
   await section.scrollIntoViewIfNeeded()
   await app.audit('guards', section)
   assert.deepEqual(app.errors, [])
