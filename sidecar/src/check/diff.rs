@@ -103,7 +103,7 @@ impl Diff<'_> {
             let history = History { git: self.git, guards: &guards, base, findings };
             found.extend(history.honour_waivers(&changes, &mut violations)?);
         }
-        violations.extend(self.unaccompanied(&guards, &changed)?);
+        violations.extend(self.unaccompanied(&guards, base, &changed)?);
         for of_file in violations.chunk_by(|one, other| one.offence.path() == other.offence.path()) {
             let path = of_file[0].offence.path().filter(|path| denials.reason(path).is_none());
             let text = path.and_then(|path| {

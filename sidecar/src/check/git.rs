@@ -119,6 +119,11 @@ impl Git {
         Ok(commits.map(|(id, message)| Commit { id: id.to_owned(), message: message.to_owned() }).collect())
     }
 
+    pub fn files_changed_by(&self, commit: &str) -> Result<Vec<PathBuf>> {
+        let names = self.records(&["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit])?;
+        Ok(names.iter().map(|name| self.root.join(name)).collect())
+    }
+
     pub fn staged_files(&self) -> Result<GitListing> {
         Ok(listing(self.records(&["ls-files", "--stage", "-z"])?, 1))
     }

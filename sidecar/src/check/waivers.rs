@@ -110,7 +110,8 @@ impl<'g> History<'_, 'g> {
             record(&self.step(&reached, &parent, &start)?, Vec::new());
             reached = self.git.files_of(&commit.id)?;
             let own = self.step(&parent, &reached, &start)?;
-            let broken = self.guards.check_changes(&own);
+            let (mut broken, files) = (self.guards.check_changes(&own), self.git.files_changed_by(&commit.id)?);
+            broken.extend(guards.iter().flat_map(|guard| guard.judge_companions(&files)));
 
             let (who, mut approved) = (format!("commit {}", &commit.id[..SHORT_ID]), Vec::new());
             for (waiver, named) in with_rules(self.guards, &commit.message) {

@@ -169,3 +169,14 @@ fn a_slip_is_a_bad_guard_and_another_tools_key_is_none() {
         assert!(read_guard(text, Dialect::Claude).is_none(), "{text}");
     }
 }
+
+#[test]
+fn check_honours_a_waiver_for_its_own_commit() {
+    let chat = with("");
+    chat.as_user("git switch -qc work; echo b >> schema.sql; git commit -qam 'dsh-allow migrate: only a comment'");
+    chat.scratch.run(&["check", "--strict", "--since", "main"]).expect(0, &["waives the rule migrate"]);
+    chat.as_user("echo c >> schema.sql");
+    check(&chat, &["--since", "main"], false);
+    chat.as_user(&format!("{COMMIT}; git commit -q --allow-empty -m 'dsh-allow migrate: too late'"));
+    check(&chat, &["--since", "main"], false);
+}
