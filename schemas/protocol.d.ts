@@ -3800,7 +3800,11 @@ export interface ListedGuard {
   globs: string[]
   forbid: string[]
   forbidCommands: string[]
+  forbidRun: string[]
+  except: string[]
   readOnly: boolean
+  changedBy: string[]
+  requires: string[]
   verify?: string | null
   /**
    * `verify` is not run until the user trusts it.

@@ -4095,7 +4095,10 @@ var init_messages7 = __esm({
         allFiles: "All files",
         forbid: "Forbidden lines",
         forbidCommands: "Forbidden commands",
+        except: "Except",
         readOnly: "Read-only",
+        changedBy: "Changed only by",
+        requires: "Must change too",
         verify: "Must pass",
         permissions: "Permissions",
         needsTrust: "Not run until you trust it in the Project tab.",
@@ -4114,7 +4117,10 @@ var init_messages7 = __esm({
         allFiles: "所有文件",
         forbid: "禁止的行",
         forbidCommands: "禁止的命令",
+        except: "例外",
         readOnly: "只读",
+        changedBy: "仅可由此改动",
+        requires: "必须同时改动",
         verify: "必须通过",
         permissions: "权限",
         needsTrust: "在“项目”标签页中信任之前不会运行。",
@@ -4137,12 +4143,15 @@ var init_guard = __esm({
 // client/guard/GuardsSection.tsx
 function GuardRow({ guard }) {
   const t = useText(messages9);
-  const isAboutFiles = guard.forbid.length > 0 || guard.readOnly || Boolean(guard.verify);
+  const isAboutFiles = guard.forbid.length > 0 || guard.readOnly || guard.requires.length > 0 || Boolean(guard.verify);
   const files = guard.globs.length ? guard.globs : [t.allFiles];
   const parts = [
     [guard.readOnly ? t.readOnly : t.files, isAboutFiles ? files : []],
+    [t.changedBy, guard.changedBy],
+    [t.requires, guard.requires],
     [t.forbid, guard.forbid],
-    [t.forbidCommands, guard.forbidCommands],
+    [t.forbidCommands, [...guard.forbidRun, ...guard.forbidCommands]],
+    [t.except, guard.except],
     [t.verify, guard.verify ? [guard.verify] : []],
     [t.permissions, guard.permissions]
   ];
