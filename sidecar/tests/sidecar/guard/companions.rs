@@ -4,6 +4,7 @@ use super::{
     chat::{Chat, has, text},
     words::guard,
 };
+use crate::system::slashed;
 use dsh_sidecar::rules::{Dialect, read_guard};
 use serde_json::json;
 
@@ -179,4 +180,31 @@ fn check_honours_a_waiver_for_its_own_commit() {
     check(&chat, &["--since", "main"], false);
     chat.as_user(&format!("{COMMIT}; git commit -q --allow-empty -m 'dsh-allow migrate: too late'"));
     check(&chat, &["--since", "main"], false);
+}
+
+#[test]
+fn a_stored_chat_still_owes_its_companion() {
+    let mut chat = with("");
+    chat.as_user("echo b >> schema.sql");
+    let stored = include_str!("../../../../tests/formats/kept-guards-v2-requires.json");
+    chat.stored = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
+    has(&chat.stop(0), LACK);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_branchs_changes_are_those_that_git_status_shows() {
+    let chat = Chat::new(&[(".gitignore", "ignored\n"), ("left/out", "a"), ("gone", "a"), ("unlisted", "a")]);
+    chat.as_user(&format!(
+        r#"for name in same edited; do echo a | tee $name "$name é" "\"$name" "$name"$'\nx'; ln -s gone $name.link; done
+        echo a > undone; {COMMIT}; git sparse-checkout set other
+        for name in edited 'edited é' '"edited' $'edited\nx' undone new ignored; do echo b > "$name"; done
+        git add undone; echo a > undone; ln -sf same edited.link; touch same*[^k]; rm gone"#
+    ));
+    let root = chat.scratch.path("project");
+    let listed = chat.as_user("git diff HEAD --name-only -z; git ls-files --others --exclude-standard -z");
+    let mut expected = Vec::from_iter(listed.split_terminator('\0').map(|name| root.join(name)));
+    expected.sort();
+    assert_eq!(expected.len(), 7);
+    assert_eq!(dsh_sidecar::git::changed_on_branch(&root, |_| true), Some(expected));
 }
