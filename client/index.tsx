@@ -15,6 +15,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   commands: () => import('./commands'),
   hooks: () => import('./hooks'),
   inject: () => import('./inject'),
+  guard: () => import('./guard'),
   commit: () => import('./commit'),
   skills: () => import('./skills'),
   mcp: () => import('./mcp'),

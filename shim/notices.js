@@ -89,7 +89,7 @@ export class Notices {
    */
   show(agent, notice) {
     this.#addRow(agent, notice)
-    if (notice.text) this.tellClient(agent, stripVTControlCharacters(notice.text))
+    if (notice.text) this.tellClient(agent, notice.text)
   }
 
   /**
@@ -98,8 +98,8 @@ export class Notices {
    * @param {string} text
    */
   tellClient(agent, text) {
-    if (frontEndOf(this.#ctx)) printOnce(text)
-    tellEditor(this.#ctx, agent, text)
+    if (frontEndOf(this.#ctx)) printOnce(stripVTControlCharacters(text))
+    tellEditor(this.#ctx, agent, stripVTControlCharacters(text))
   }
 
   /**

@@ -11,6 +11,10 @@ declare module '@deepseek-ai/dsh-scope' {
   export function scopeParentOf(key: object): object | undefined
 }
 
+declare module '@deepseek-ai/dsh-session' {
+  export function appendPluginRecord(session: object, type: string, data: object): number
+}
+
 declare module '@deepseek-ai/dsh-home-paths' {
   export function dshHomePath(name: string): string
 }

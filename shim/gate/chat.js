@@ -5,9 +5,11 @@ import { writeFileAtomic } from '@deepseek-ai/dsh-atomic-write'
 import { dshHomePath } from '@deepseek-ai/dsh-home-paths'
 import { askUser, mainAgentOf } from '../ask.js'
 import { messageOf, wordingOf } from '../errors.js'
+import { userMessage } from '../messages.js'
 import { printOnce } from '../notices.js'
 import { runInSandbox } from '../sandbox.js'
 import { Queue } from '../waiting.js'
+import { record, refusalsOf } from './rows.js'
 
 /** @import { ChangeQuestion, ChatUpdate, GuardContext, GuardReport } from '../../schemas/protocol.js' */
 /** @import { Methods, VerifyOutcome, VerifyRun } from '../../schemas/protocol.js' */
@@ -18,7 +20,8 @@ import { Queue } from '../waiting.js'
 
 /** The sidecar ends its own wait for a scan well before this. */
 const SCAN_DEADLINE_MS = 60_000
-const GOOD_NEWS = new Set(['allowed', 'continued', 'verified'])
+const GOOD_NEWS = new Set(['allowed', 'continued', 'mended', 'verified'])
+export const SOURCE = { kind: 'prompt-file-injector-guard' }
 
 export class Chat {
   #ctx
@@ -104,10 +107,21 @@ export class Chat {
     if (message) this.#messages.set(agent, (this.#messages.get(agent) ?? new Set()).add(message))
     // The injector sends each rule's text with the next step, unless the model has it.
     for (const rule of rules) this.#injector.sessions.of(agent).push({ type: 'ruleBroken', rule })
-    for (const { kind, text } of notices) {
-      if (!GOOD_NEWS.has(kind)) printOnce(text)
-      this.#injector.notices.show(this.main, { kind: GOOD_NEWS.has(kind) ? 'success' : 'error', text })
+    for (const notice of notices) {
+      if (!GOOD_NEWS.has(notice.kind)) printOnce(notice.text)
+      record(this.main, 'notice', { ...notice, isOfSubagent: agent !== this.main })
+      this.#injector.notices.tellClient(this.main, notice.text)
     }
+  }
+
+  /** `/rule INPUT`, typed or from a refusal's button. @type {(input: string, refusalId?: string) => Promise<string>} */
+  command = async (input, refusalId) => {
+    const refusals = refusalsOf(this.main, refusalId)
+    const { text, leave } = await this.send(this.main, 'gate/command', { input, refusals })
+    for (const id of leave?.refusals ?? [])
+      record(this.main, 'leave', { id, names: leave?.names, isAlways: leave?.isAlways })
+    if (leave) this.main.steer(userMessage(leave.prompt, SOURCE))
+    return text
   }
 
   /** @param {Agent} agent */

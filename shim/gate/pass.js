@@ -9,6 +9,9 @@ import { QUESTION } from '../wording.js'
 /** @import { Context, ToolDecision, ToolExecution } from '../host.js' */
 /** @import { CallState, Policies } from './types.js' */
 
+/** dsh logs it as the call's `error`. A stored format. */
+const REJECTED = { name: 'RejectedCall', code: 'CALL_REJECTED' }
+
 /** @param {ToolExecution} execution */
 export const callOf = ({ callId, name, arguments: input }) => ({ id: callId, name, input: input ?? {} })
 
@@ -38,7 +41,7 @@ export async function passGate(ctx, policies, execution, state, askOtherPlugins)
     if (ruling.kind === 'ask') {
       const refusal = await askAboutCall(ctx, execution, ruling)
       if (refusal) policies.rules?.tell(execution.agent, { rules: [], notices: ruling.ifRejected })
-      return refusal ? { kind: 'deny', reason: refusal } : { kind: 'allow' }
+      return refusal ? { kind: 'deny', reason: refusal, info: REJECTED } : { kind: 'allow' }
     }
     reasons = ruling.reasons
     state.rewrittenBy = ruling.hookId

@@ -5,9 +5,10 @@ import { failedCommand } from '../errors.js'
 import { finishedCall } from '../inject/journal.js'
 import { textOf, userMessage } from '../messages.js'
 import { Notices } from '../notices.js'
+import { agentById, expose } from '../route.js'
 import { waitFor } from '../waiting.js'
 import { COMMANDS, LOST } from '../wording.js'
-import { Chat } from './chat.js'
+import { Chat, SOURCE } from './chat.js'
 import { joinGate } from './index.js'
 import { mayBeGuarded } from './outage.js'
 import { withoutSidecar } from './pass.js'
@@ -15,7 +16,6 @@ import { withoutSidecar } from './pass.js'
 /** @import { Agent, Context, Message, ToolExecution, ToolResult, TurnStopping } from '../host.js' */
 /** @import { Injector } from '../inject/listeners.js' */
 
-const SOURCE = { kind: 'prompt-file-injector-guard' }
 /** Longer than a step's deadline, because a missed one puts a question to the user. */
 const GUARDED = { timeoutMs: 10_000 }
 /** A little more than the sidecar waits for a scan, so that only a frozen sidecar is given up on. */
@@ -31,10 +31,15 @@ export function guardCalls(ctx, { sessions, sidecar }) {
     name: 'rule',
     description: COMMANDS.rule,
     hint: COMMANDS.ruleHint,
-    handler: ({ agent, rawInput: input }) =>
+    handler: ({ agent, rawInput }) =>
       chatOf(agent)
-        .send(agent, 'gate/command', { input })
-        .then(({ text }) => ({ kind: 'success', text }), failedCommand),
+        .command(rawInput)
+        .then((text) => ({ kind: 'success', text }), failedCommand),
+  })
+  expose(ctx, {
+    /** @param {{ sessionId: string, refusalId: string, isAlways: boolean }} click */
+    'guard/allow': async ({ sessionId, refusalId, isAlways }) =>
+      chatOf(await agentById(ctx, sessionId)).command(isAlways ? 'allow always' : 'allow', refusalId),
   })
   /** @type {WeakMap<Agent, Chat>} */
   const chats = new WeakMap()

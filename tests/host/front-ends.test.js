@@ -5,6 +5,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { Home, SIDECAR, toolCall, toolCalls } from '../support/index.js'
+import { DROP, NOTICE, bash } from '../support/guards.js'
 import { startRpcClient } from '../support/rpc-client.js'
 
 const BLOCK = { type: 'command', command: "! grep -q sk-live || { echo 'No keys, please.' >&2; exit 2; }" }
@@ -21,9 +22,10 @@ const home = new Home({
 })
 const FILES = {
   'sql.md': 'Never drop a table.',
+  '.dsh/rules/drop.md': "---\nalwaysApply: false\nforbid: ['DROP TABLE']\n---\nKeep the data.",
+  '.dsh/commands/pass.md': '/rule allow drop always',
   'bad.md': Buffer.from([0xd6, 0xd0, 0xce, 0xc4]),
   '.dsh/commands/review.md': 'Review the migration in $ARGUMENTS',
-  '.dsh/commands/leak.md': 'Use sk-live-1',
   '.dsh/commands/chain.md': '/project trust',
   '.claude/commands/git/status.md': 'Status of $0: !`touch ran; echo clean`',
   '.claude/skills/pdf/SKILL.md': '---\nname: pdf\ndescription: Reads PDFs\n---\nUse pdftotext.',
@@ -59,10 +61,35 @@ test('headless runs an insert only after trust, loads a skill, starts an agent a
   assert.deepEqual([child.count('/review nothing'), child.count('Review the migration')], [1, 0])
 })
 
-test('headless says why a hook blocked the prompt that a command gave', async () => {
-  const { code, stderr, requests } = await home.headless('/leak', { cwd: home.project(FILES) })
+test('headless says why a hook blocked a command', async () => {
+  const { code, stderr, requests } = await home.headless('/review sk-live-1', { cwd: home.project(FILES) })
   assert.deepEqual([code, requests], [1, []])
   assert.match(stderr, /No keys, please/)
+})
+
+const drop = (file) => bash(`echo '${DROP}' > ${file}`)
+
+test('headless takes /rule allow from a person, and not from an agent that starts it', async () => {
+  const cwd = usedProject()
+  const { sessionId: resume, stderr } = await home.headless('go', { cwd, replies: [drop('a.sql')] })
+  assert.match(stderr, /drop refused a call of bash/)
+
+  // A dsh that the agent starts inherits this from the agent's shell.
+  const [, asked] = (await home.headless('go', { cwd, replies: [bash('printenv DSH_SESSION_ID')] })).requests
+  const env = { DSH_SESSION_ID: asked.toolResults[0].text.trim() }
+  const nested = await home.headless('/rule allow drop always', { cwd, resume, env })
+  assert.deepEqual([nested.code, nested.requests], [1, []])
+  assert.match(nested.stderr, /Only the user can/)
+
+  const allowed = await home.headless('/rule allow drop', { cwd, resume, replies: [drop('a.sql'), drop('b.sql')] })
+  assert.deepEqual(
+    [allowed.code, ...['a.sql', 'b.sql'].map((file) => fs.existsSync(path.join(cwd, file)))],
+    [0, true, false],
+  )
+
+  home.setInstalled('headless', false)
+  const plain = await home.headless('go on', { cwd, resume }).finally(() => home.setInstalled('headless', true))
+  assert.deepEqual([plain.code, plain.requests[0].toolResults.length], [0, 3])
 })
 
 /** `prompt(text)` gives all that the client was shown during that turn. */
@@ -83,6 +110,11 @@ async function checkFrontEnd(model, cwd, prompt) {
   await prompt('/usr/bin/python is broken')
   assert.ok(sent().includes('/usr/bin/python is broken'))
   assert.doesNotMatch(model.steps().at(-1).text, /sk-live|No keys|not trusted|cannot make|bad\.md/)
+
+  model.script(() => true, [drop('a.sql'), 'I may not.', drop('a.sql'), 'Done.'])
+  assert.match(await prompt('/pass'), /drop refused a call of bash:\ndrop: Keep the data\.\n- a\.sql:1/)
+  assert.match(await prompt('/rule allow drop'), /would refuse will run.*You allowed this/s)
+  assert.ok(fs.existsSync(path.join(cwd, 'a.sql')))
 }
 
 test('an editor gets commands expanded, and the reason for a prompt that was not sent', async (t) => {
@@ -106,6 +138,6 @@ test('so does an SDK client', async (t) => {
     await client.call('session/prompt', { sessionId: 'one', contentBlocks: [{ type: 'text', text }] })
     await client.call('session/wait', { sessionId: 'one' })
     const events = client.notifications.splice(0).flatMap(({ params }) => params.event ?? [])
-    return events.flatMap(({ type, data }) => (type === 'command/done' ? data.text : [])).join('')
+    return events.flatMap(({ type, data }) => (type === 'command/done' || type === NOTICE ? data.text : [])).join('')
   })
 })

@@ -20,10 +20,13 @@ export const contentOf = (session, file) => fs.readFileSync(path.join(session.cw
 export const exists = (session, file) => fs.existsSync(path.join(session.cwd, file))
 export const news = (request) => request.newTexts.join('\n')
 
+export const NOTICE = 'plugin:prompt-file-injector/guard-notice'
+
 /** The rows that the conversation shows, once one of them matches. */
 export const shown = (session, pattern) =>
   waitFor(async () => {
-    const texts = (await session.events('command/done')).map((event) => event.data.text ?? '')
+    const rows = (await session.events()).filter(({ type }) => type === NOTICE || type === 'command/done')
+    const texts = rows.map((event) => event.data.text ?? '')
     return texts.some((text) => pattern.test(text)) && texts
   })
 

@@ -38,9 +38,12 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
       case 'refused':
         throw new Error(match.reason)
       case 'report': {
+        const waiting = agent.inbox.nextStep.length
         const answer = await ctx.get('commands')?.execute(agent, match.line, [], signal)
         if (answer?.result.text) notices.tellClient(agent, answer.result.text)
-        return undefined
+        // `/rule allow` tells the model to go on, and an empty step would end the turn before that arrives.
+        const steered = agent.inbox.nextStep.at(waiting)
+        return steered && agent.inbox.remove(steered.id) ? steered : undefined
       }
       case 'text':
         if (match.note) notices.show(agent, { kind: 'error', text: match.note })

@@ -2,7 +2,7 @@ import type { Message } from '../../host.js'
 
 declare module '../../host.js' {
   interface Agent {
-    inbox: { nextTurn: readonly Message[]; remove(messageId: string): boolean }
+    inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[]; remove(messageId: string): boolean }
     cancel(cause: { kind: 'hook'; reason: string }, options: { keepInbox: boolean }): void
   }
 

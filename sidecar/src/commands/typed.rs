@@ -10,9 +10,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const PROJECT: &str = "project";
-/// This plugin's own commands. Without arguments each only reports, and that is all that a prompt may do with them:
-/// an agent can start `dsh headless` itself, so a prompt is no proof of the user's will.
-const REPORTS: [&str; 6] = ["commands", "env", "hooks", "injected", "mcp", PROJECT];
+const RULE: &str = "rule";
+/// This plugin's own commands. Without arguments each only reports. An agent can start `dsh headless` itself, so a
+/// prompt may make no choice that outlasts its chat: only `/rule` takes arguments.
+const REPORTS: [&str; 7] = ["commands", "env", "hooks", "injected", "mcp", PROJECT, RULE];
+/// dsh sets it for every command of an agent's, and so it marks a dsh that an agent has started.
+const IN_AGENTS_SHELL: &str = "DSH_SESSION_ID";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CommandMatchParams {
@@ -45,6 +48,16 @@ pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> R
     if REPORTS.contains(&name.as_str()) && place.taken.contains(&name) {
         if input.is_empty() {
             return Ok(CommandMatchResult::Report { line: format!("/{name}") });
+        }
+        if name == RULE && std::env::var_os(IN_AGENTS_SHELL).is_none() {
+            return Ok(CommandMatchResult::Report { line: format!("/{name} {input}") });
+        }
+        if name == RULE {
+            let reason = message!(
+                "Only the user can let a call past a rule, and this dsh was started from an agent's shell.",
+                "只有用户才能让调用通过规则，而这个 dsh 是从代理的 shell 中启动的。"
+            );
+            return Ok(CommandMatchResult::Refused { reason });
         }
         if name == PROJECT {
             let reason = message!(

@@ -136,9 +136,7 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
         match outcomes {
             None => answer.runs = Some(chat.runs_before(&call)).filter(|runs| !runs.is_empty()),
             Some(outcomes) => {
-                refusal = chat
-                    .judge_commit(&written.id, &outcomes, &mut answer.reasons)
-                    .map(|one| (GuardVerdict::Refuse, one))
+                refusal = chat.judge_commit(&written.id, &outcomes, &mut answer).map(|one| (GuardVerdict::Refuse, one))
             }
         }
     }
@@ -158,6 +156,18 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
     }
     answer.chat = chat.map(Chat::close);
     Ok(answer)
+}
+
+/// Gives each answer to a question about a call its row.
+pub fn note_question(
+    reasons: &mut Reasons,
+    passage: &mut Passage,
+    guards: &[&crate::guard::Guard],
+    question: &crate::message::Message,
+) {
+    let notice = |kind| GuardNotice::new(kind, guards.iter().copied(), words::answered(kind, question));
+    passage.report.notices.push(notice(GuardNoticeKind::Allowed));
+    reasons.if_rejected.push(notice(GuardNoticeKind::Rejected));
 }
 
 impl Chat<'_> {
@@ -186,6 +196,7 @@ impl Chat<'_> {
         let wording = self.wording_with(|path| prediction.text_after(path));
         if !blocked.is_empty() {
             let (reason, notice) = (wording.refusal(&blocked), wording.refusal_notice(call.tool, &blocked));
+            let notice = wording.notice(GuardNoticeKind::Refused, &blocked, notice);
             let causes: Vec<_> =
                 blocked.iter().take(words::MAX_LISTED).map(|one| (one.guard, wording.describe(one))).collect();
             drop(wording);
@@ -197,6 +208,9 @@ impl Chat<'_> {
         // As in Claude Code, a hook of the user's may answer for an `ask` list. Nothing but the user answers for a rule.
         reasons.is_for_user_alone |=
             for_user.iter().any(Option::is_some) || asked.iter().any(|one| one.guard.permission.is_none());
+        for (question, guards) in for_user.iter().zip([Vec::from_iter(revised.values().map(|one| one.1)), Vec::new()]) {
+            question.iter().for_each(|question| note_question(reasons, passage, &guards, question));
+        }
         let asks: Vec<_> =
             wording.approval_question(&asked).into_iter().chain(for_user.into_iter().flatten()).collect();
         if !asks.is_empty() || !doubts.is_empty() {
@@ -206,21 +220,15 @@ impl Chat<'_> {
         reasons.failed_checks.extend(doubts.into_iter().map(FailedCheck::from));
 
         let mut notice = |kind, about: &[Violation], text| {
-            passage
-                .report
-                .notices
-                .extend((!about.is_empty()).then(|| GuardNotice::new(kind, about.iter().map(|one| one.guard), text)));
+            passage.report.notices.extend((!about.is_empty()).then(|| wording.notice(kind, about, text)));
         };
         notice(GuardNoticeKind::Warned, &warned, wording.warning_notice(&warned));
         let passed = [allowed, asked.clone()].concat();
         notice(GuardNoticeKind::Allowed, &passed, wording.allowed_notice(&passed));
-        reasons.if_rejected.extend((!asked.is_empty()).then(|| {
-            GuardNotice::new(
-                GuardNoticeKind::Rejected,
-                asked.iter().map(|one| one.guard),
-                wording.rejected_notice(&asked),
-            )
-        }));
+        reasons.if_rejected.extend(
+            (!asked.is_empty())
+                .then(|| wording.notice(GuardNoticeKind::Rejected, &asked, wording.rejected_notice(&asked))),
+        );
         passage.report.message =
             words::message(&Vec::from_iter((!warned.is_empty()).then(|| wording.warning(&warned))));
         passage.report.bring_rules(warned.iter().map(|one| one.guard));
@@ -260,11 +268,12 @@ impl Chat<'_> {
 
     /// Whether the user has let the rule's next refused call through, and this is that call.
     pub fn is_allowed(&self, name: &str, call_id: &str) -> bool {
-        self.state.allowances.get(name).is_some_and(|used_by| used_by.as_deref().is_none_or(|id| id == call_id))
+        self.state.lasting.allowances.get(name).is_some_and(|used_by| used_by.as_deref().is_none_or(|id| id == call_id))
     }
 
     pub fn use_allowance(&mut self, name: &str, call_id: &str) {
         self.state
+            .lasting
             .allowances
             .entry(name.to_owned())
             .and_modify(|used_by| _ = used_by.get_or_insert(call_id.to_owned()));
@@ -274,16 +283,15 @@ impl Chat<'_> {
         &mut self,
         causes: Vec<(&crate::guard::Guard, crate::message::Message)>,
         reason: String,
-        notice: crate::message::Message,
+        notice: GuardNotice,
     ) -> Refusal {
-        let notice = GuardNotice::new(GuardNoticeKind::Refused, causes.iter().map(|(guard, _)| *guard), notice);
         let by_name: std::collections::BTreeMap<_, _> =
             causes.iter().rev().map(|(guard, cause)| (guard.source.name(), cause)).collect();
         for (name, cause) in by_name {
             let (count, last) = self.state.refusals.entry(name.to_owned()).or_default();
             (*count, *last) = (*count + 1, cause.english().to_owned());
         }
-        let rules: Vec<_> = notice.rules.iter().map(|rule| rule.to_string_lossy()).collect();
+        let rules: Vec<_> = notice.rules.iter().map(|rule| rule.path.to_string_lossy()).collect();
         let refusal = Refusal::with_code(reason, "GuardRefusal", REFUSED_CODE, Some(rules.join("\n")));
         self.report.bring_rules(causes.iter().map(|(guard, _)| *guard));
         self.report.notices.push(notice);

@@ -3,7 +3,7 @@
 use super::{
     Opaque,
     known::KnownGuards,
-    report::{GuardNotice, GuardNoticeKind, GuardReport},
+    report::{GuardNoticeKind, GuardReport},
     state::{Lasting, State},
     words::{self, Wording},
 };
@@ -152,7 +152,8 @@ impl<'a> Chat<'a> {
     }
 
     pub fn tell_user(&mut self, kind: GuardNoticeKind, about: &[Violation], text: Message) {
-        self.report.notices.push(GuardNotice::new(kind, about.iter().map(|violation| violation.guard), text));
+        let notice = self.wording().notice(kind, about, text);
+        self.report.notices.push(notice);
     }
 
     /// The model also gets the text of each rule, unless it has it.

@@ -2,6 +2,7 @@
 
 use super::{
     chat::{Chat, ChatUpdate, GuardContext},
+    report::NoticeRule,
     words,
 };
 use crate::{
@@ -13,17 +14,41 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GateCommandParams {
     pub guards: GuardContext,
     /// What the user typed after `/rule`.
     pub input: String,
+    /// Those that still wait for the user, oldest first, or the one whose button was pressed.
+    #[serde(default)]
+    pub refusals: Vec<RefusalRow>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RefusalRow {
+    pub id: String,
+    pub rules: Vec<NoticeRule>,
+}
+
+/// The user's answer to refusals that the agent is still stuck at.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "GuardLeave")]
+pub struct Leave {
+    /// The ids of their rows.
+    pub refusals: Vec<String>,
+    pub names: BTreeSet<String>,
+    pub is_always: bool,
+    /// Tells the model to go on.
+    pub prompt: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct GateCommandResult {
     pub text: Message,
+    pub leave: Option<Leave>,
     pub chat: ChatUpdate,
 }
 
@@ -33,10 +58,10 @@ pub fn command(params: GateCommandParams) -> Result<GateCommandResult> {
     let mut chat = Chat::open(&locator, &user, &params.guards)?;
     chat.reload(&Default::default(), &Default::default())?;
     let words: Vec<&str> = params.input.split_whitespace().collect();
-    let text = match words.as_slice() {
-        [] => chat.list_guards(),
-        ["allow", name @ .., "always"] if !name.is_empty() => chat.allow(&name.join(" "), true)?,
-        ["allow", name @ ..] if !name.is_empty() => chat.allow(&name.join(" "), false)?,
+    let (text, leave) = match words.as_slice() {
+        [] => (chat.list_guards(), None),
+        ["allow", name @ .., "always"] => chat.allow(&name.join(" "), true, &params.refusals)?,
+        ["allow", name @ ..] => chat.allow(&name.join(" "), false, &params.refusals)?,
         _ => {
             let usage = message!(
                 "Type /rule, /rule allow NAME, or /rule allow NAME always.",
@@ -45,7 +70,7 @@ pub fn command(params: GateCommandParams) -> Result<GateCommandResult> {
             return Err(Failure::new(ErrorCode::Usage, usage));
         }
     };
-    Ok(GateCommandResult { text, chat: chat.close() })
+    Ok(GateCommandResult { text, leave, chat: chat.close() })
 }
 
 impl Chat<'_> {
@@ -57,24 +82,52 @@ impl Chat<'_> {
         rules
     }
 
-    fn allow(&mut self, typed: &str, is_always: bool) -> Result<Message> {
-        let guards = Vec::from_iter(&self.known.guards.list);
-        let is_meant = |guard: &&&Guard| {
+    fn name_of(&self, typed: &str) -> Result<String> {
+        let is_meant = |guard: &&Guard| {
             guard.source.name().eq_ignore_ascii_case(typed) || shown(self.root(), guard.rule()) == typed
         };
-        let Some(name) = guards.iter().find(is_meant).map(|guard| guard.source.name().to_owned()) else {
+        let name = self.known.guards.list.iter().find(is_meant).map(|guard| guard.source.name().to_owned());
+        name.ok_or_else(|| {
             let problem = message!(
                 "This chat has no guard named {typed}. /rule lists them.",
                 "本对话没有名为 {typed} 的守卫。可用 /rule 查看。"
             );
-            return Err(Failure::new(ErrorCode::NotFound, problem));
+            Failure::new(ErrorCode::NotFound, problem)
+        })
+    }
+
+    /// Without a name, it is about the rules of the last refusal.
+    fn allow(&mut self, typed: &str, is_always: bool, refusals: &[RefusalRow]) -> Result<(Message, Option<Leave>)> {
+        let names: BTreeSet<String> = match refusals.last() {
+            _ if !typed.is_empty() => [self.name_of(typed)?].into(),
+            Some(last) => last.rules.iter().map(|rule| rule.name.clone()).collect(),
+            None => {
+                let problem = message!(
+                    "No refusal is waiting for you. Name the rule: /rule allow NAME.",
+                    "没有等待你处理的拒绝。请指明规则：/rule allow 名称。"
+                );
+                return Err(Failure::new(ErrorCode::Usage, problem));
+            }
         };
-        if is_always {
-            self.state.lasting.waived.insert(name.clone());
-            return Ok(message!("{name} is waived for this chat.", "已在本对话中豁免 {name}。"));
-        }
-        self.state.allowances.insert(name.clone(), None);
-        Ok(message!("The next call that {name} would refuse will run.", "{name} 将要拒绝的下一次调用会被放行。"))
+        let listed = Vec::from_iter(names.iter().map(String::as_str)).join(", ");
+        let text = if is_always {
+            self.state.lasting.waived.extend(names.iter().cloned());
+            message!("{listed} is waived for this chat.", "已在本对话中豁免 {listed}。")
+        } else {
+            self.state.lasting.allowances.extend(names.iter().map(|name| (name.clone(), None)));
+            message!("The next call that {listed} would refuse will run.", "{listed} 将要拒绝的下一次调用会被放行。")
+        };
+
+        let is_answered = |refusal: &&RefusalRow| refusal.rules.iter().any(|rule| names.contains(&rule.name));
+        let mut answered: Vec<&RefusalRow> = refusals.iter().rev().filter(is_answered).collect();
+        answered.truncate(if is_always { usize::MAX } else { 1 });
+        let leave = answered.first().map(|last| Leave {
+            refusals: answered.iter().map(|refusal| refusal.id.clone()).collect(),
+            prompt: words::leave_to_retry(last.rules.iter().filter(|rule| names.contains(&rule.name)), is_always),
+            names: names.clone(),
+            is_always,
+        });
+        Ok((text, leave))
     }
 
     fn list_guards(&self) -> Message {
@@ -83,7 +136,7 @@ impl Chat<'_> {
             let mut notes = Vec::new();
             if state.lasting.waived.contains(name) {
                 notes.push(message!("waived for this chat", "已在本对话中豁免"));
-            } else if state.allowances.get(name) == Some(&None) {
+            } else if state.lasting.allowances.get(name) == Some(&None) {
                 notes.push(message!("its next refused call will run", "下一次被拒绝的调用会被放行"));
             }
             if state.lasting.kept.iter().any(|kept| kept.source.rule == guard.source.rule) {

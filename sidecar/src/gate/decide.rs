@@ -126,7 +126,9 @@ pub fn decide(GateDecideParams { hooks, mut reasons }: GateDecideParams) -> Resu
         reasons.add(translation.clone());
     }
     let ruling = match (verdict.objection.take(), verdict.rewrite.take()) {
-        (Some(HookObjection::Deny { reason }), _) => Ruling::Refuse(Refusal { reason, info: None }),
+        (Some(HookObjection::Deny { reason }), _) => {
+            Ruling::Refuse(Refusal::with_code(reason, "HookRefusal", "HOOK_REFUSED", None))
+        }
         (_, Some(rewrite)) => {
             reasons.rewrite_notice = Some(rewrite.translation.into());
             Ruling::Rewrite { arguments: rewrite.arguments, hook_id: rewrite.hook_id, reasons }

@@ -164,6 +164,9 @@ impl Chat<'_> {
             UserAnswer::None => None,
         };
         notice.into_iter().for_each(|(kind, text)| self.tell_user(kind, &violations, text));
+        if answer == UserAnswer::Yes {
+            self.state.sent_back.retain(|rule, _| violations.iter().all(|kept| kept.guard.rule() != rule));
+        }
         self.state.lasting.update(&asked, |blame| {
             (blame.was_put_to_user, blame.is_rejected) = (true, answer == UserAnswer::No);
             answer != UserAnswer::Yes
@@ -202,14 +205,14 @@ impl Chat<'_> {
         let rules = asked.iter().map(|source| source.rule.clone()).collect();
         if answer == UserAnswer::Yes {
             kept.retain(|kept| kept.was_put_to_user);
-            self.report.notices.push(GuardNotice { kind: Allowed, text: words::rules_accepted(&root, &rules), rules });
+            self.report.notices.push(GuardNotice::of_sources(Allowed, &asked, words::rules_accepted(&root, &rules)));
             let mut list = self.known.list.clone();
             list.in_force.retain(|source| !asked.contains(source));
             return self.replace_guards(&list);
         }
         kept.iter_mut().for_each(|kept| kept.was_put_to_user = true);
         let kind = if answer == UserAnswer::No { Rejected } else { Left };
-        self.report.notices.push(GuardNotice { kind, text: words::guards_stay(&root, &rules), rules });
+        self.report.notices.push(GuardNotice::of_sources(kind, &asked, words::guards_stay(&root, &rules)));
         Ok(())
     }
 }

@@ -30,10 +30,10 @@ pub struct State {
     pub shell_folders: BTreeMap<String, PathBuf>,
     /// The agents that were sent back, and have changed no file since.
     pub idle_agents: BTreeSet<String>,
+    /// By rule, the agent that it has sent back in this turn.
+    pub sent_back: BTreeMap<PathBuf, String>,
     /// The agents that the user has let finish with something unmended.
     pub agents_excused: BTreeSet<String>,
-    /// By a rule's name, the user's leave for one call. It holds that call's id once it is used.
-    pub allowances: BTreeMap<String, Option<String>>,
     /// By a rule's name, how many calls it has refused, and the last reason.
     pub refusals: BTreeMap<String, (u32, String)>,
     /// The digests of the notices that are shown only once.
@@ -57,6 +57,8 @@ pub struct Lasting {
     pub needs: Needs,
     /// The names of the rules that the user has waived for this chat.
     pub waived: BTreeSet<String>,
+    /// By a rule's name, the user's leave for one call. It holds that call's id once it is used.
+    pub allowances: BTreeMap<String, Option<String>>,
     /// The other checkouts, and the folders with rules of their own, that the chat has reached.
     pub places: BTreeSet<PathBuf>,
 }
@@ -102,7 +104,12 @@ impl Lasting {
     }
 
     pub fn to_text(&self) -> String {
-        if self.kept.len() + self.tallies.paths().len() + self.unverified.len() + self.needs.len() + self.waived.len()
+        if self.kept.len()
+            + self.tallies.paths().len()
+            + self.unverified.len()
+            + self.needs.len()
+            + self.waived.len()
+            + self.allowances.len()
             == 0
         {
             return String::new();

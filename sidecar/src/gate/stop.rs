@@ -7,7 +7,7 @@ use super::{
     chat::{Chat, ChatUpdate, GuardContext},
     report::{
         GuardNotice,
-        GuardNoticeKind::{Continued, Left},
+        GuardNoticeKind::{Continued, Left, Mended},
     },
     review::{ChangeQuestion, Topic, violations_of},
     ticket::Phase,
@@ -90,8 +90,9 @@ impl Chat<'_> {
         let mut if_left = Vec::new();
         if !open.is_empty() {
             let text = self.wording().left_notice(&open);
-            if_left.push(GuardNotice::new(Left, open.iter().map(|open| open.violation.guard), text));
+            if_left.push(self.wording().notice(Left, &violations_of(&open), text));
         }
+        let mut findings = Vec::new();
         let (causes, notice): (Vec<&Guard>, _) =
             if !due.is_empty() {
                 self.tell_broken(&due);
@@ -101,6 +102,7 @@ impl Chat<'_> {
                 if_left.extend(failed.iter().map(|(guard, outcome)| {
                     GuardNotice::new(Left, [*guard], words::verify_notice(self.root(), outcome))
                 }));
+                findings = words::check_findings(self.root(), &failed);
                 (failed.iter().map(|(guard, _)| *guard).collect(), words::failed_checks(self.root(), &failed))
             } else {
                 let runs = if params.is_stopped { Vec::new() } else { self.runs_at_stop(&guards) };
@@ -133,15 +135,40 @@ impl Chat<'_> {
                 "{names} 让代理继续处理：\n{notice}",
                 names = words::names(&causes)
             );
-            self.report.notices.push(GuardNotice::new(Continued, causes, text));
+            let agent = self.agent();
+            self.state.sent_back.extend(causes.iter().map(|guard| (guard.rule().to_owned(), agent.to_owned())));
+            let notice = match due.is_empty() {
+                true => GuardNotice::new(Continued, causes, text).with_findings(findings),
+                false => self.wording().notice(Continued, &violations_of(&due), text),
+            };
+            self.report.notices.push(notice);
         }
         GateStopResult::default()
+    }
+
+    fn tell_mended(&mut self, guards: Vec<&Guard>, open: &[Open]) {
+        let (agent, mut mended) = (self.agent(), guards);
+        mended.retain(|guard| {
+            self.state.sent_back.get(guard.rule()).is_some_and(|sent| sent == agent)
+                && open.iter().all(|open| open.violation.guard.rule() != guard.rule())
+                && !self.state.lasting.unverified.contains_key(guard.rule())
+        });
+        self.state.sent_back.retain(|_, sent| sent != agent);
+        if !mended.is_empty() {
+            let text = message!(
+                "The agent has mended what {names} sent it back for.",
+                "代理已修正 {names} 要求它处理的问题。",
+                names = words::names(&mended)
+            );
+            self.report.notices.push(GuardNotice::new(Mended, mended, text));
+        }
     }
 
     /// The next turn is judged against the files as they are then.
     fn end_turn(&mut self) {
         let known = self.known.clone();
         let open = self.open_violations(&Vec::from_iter(&known.guards.list), true);
+        self.tell_mended(self.guards(&known), &open);
         self.state.lasting.tallies.update(&open, |_| false);
         self.close_needs();
         self.state.idle_agents.remove(self.agent());
@@ -158,7 +185,7 @@ impl Chat<'_> {
         if !self.context.session.subagent && self.context.working_agents.is_empty() {
             self.state.lasting.tallies = Tallies::default();
             (self.state.has_worked, self.state.has_background_work) = (false, false);
-            self.state.allowances.retain(|_, used_by| used_by.is_none());
+            self.state.lasting.allowances.retain(|_, used_by| used_by.is_none());
         }
     }
 }

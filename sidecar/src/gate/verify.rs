@@ -1,11 +1,12 @@
 //! When a rule's `verify` runs, which is before the agent commits or finishes, and what follows from its outcome.
 
 use super::{
+    before::{GateBeforeResult, note_question},
     chat::Chat,
-    decide::{Reasons, Refusal},
+    decide::Refusal,
     report::{
         GuardNotice,
-        GuardNoticeKind::{Allowed, Problem, Verified, Warned},
+        GuardNoticeKind::{Allowed, Problem, Refused, Verified, Warned},
     },
     words,
 };
@@ -66,6 +67,7 @@ impl Chat<'_> {
             } else {
                 self.tell_once(words::untrusted_notice(self.root(), guard.rule(), &program));
                 self.state.lasting.unverified.remove(guard.rule());
+                self.state.sent_back.remove(guard.rule());
             }
         }
         runs
@@ -125,7 +127,7 @@ impl Chat<'_> {
         &mut self,
         call_id: &str,
         outcomes: &[VerifyOutcome],
-        reasons: &mut Reasons,
+        GateBeforeResult { reasons, passage, .. }: &mut GateBeforeResult,
     ) -> Option<Refusal> {
         let (known, root) = (self.known.clone(), self.root().to_owned());
         let mut blocking = Vec::new();
@@ -134,12 +136,13 @@ impl Chat<'_> {
             match guard.header.action {
                 _ if self.is_allowed(guard.source.name(), call_id) => {
                     self.use_allowance(guard.source.name(), call_id);
-                    self.report.notices.push(GuardNotice::new(Allowed, [guard], notice));
+                    self.report.notices.push(GuardNotice::new(Allowed, [guard], words::answered(Allowed, &notice)));
                 }
                 GuardAction::Warn => self.report.notices.push(GuardNotice::new(Warned, [guard], notice)),
                 _ if outcome.error.is_some() => reasons.failed_checks.push(FailedCheck::from(notice)),
                 GuardAction::Ask => {
                     reasons.is_for_user_alone = true;
+                    note_question(reasons, passage, &[guard], &notice);
                     reasons.add(notice);
                 }
                 GuardAction::Block => blocking.push((guard, outcome)),
@@ -150,6 +153,12 @@ impl Chat<'_> {
         let reason = words::commit_refusal(&failures.collect::<Vec<_>>());
         let causes: Vec<_> =
             blocking.iter().map(|(guard, outcome)| (*guard, words::verify_ending(&root, outcome))).collect();
-        (!blocking.is_empty()).then(|| self.refuse(causes, reason, words::commit_refusal_notice(&root, &blocking)))
+        let notice = GuardNotice::new(
+            Refused,
+            blocking.iter().map(|(guard, _)| *guard),
+            words::commit_refusal_notice(&root, &blocking),
+        )
+        .with_findings(words::check_findings(&root, &blocking));
+        (!blocking.is_empty()).then(|| self.refuse(causes, reason, notice))
     }
 }

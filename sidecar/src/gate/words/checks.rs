@@ -15,7 +15,7 @@ use crate::{
 use std::path::Path;
 
 const MAX_OUTPUT_FOR_MODEL: usize = 6_000;
-const MAX_OUTPUT_FOR_USER: usize = 1_000;
+pub(super) const MAX_OUTPUT_FOR_USER: usize = 1_000;
 
 pub fn untrusted_notice(root: &Path, rule: &Path, program: &Program) -> Message {
     let why = match program.trust {
@@ -47,7 +47,7 @@ pub fn verify_ending(root: &Path, outcome: &VerifyOutcome) -> Message {
 }
 
 /// The last part of stdout and of stderr, each starting on a new line.
-fn output(outcome: &VerifyOutcome, max_bytes: usize) -> String {
+pub(super) fn output(outcome: &VerifyOutcome, max_bytes: usize) -> String {
     let streams = [&outcome.stdout, &outcome.stderr].map(|stream| secrets::redact(stream.trim()));
     let tail =
         |text: &str| match (text.len().saturating_sub(max_bytes / 2)..).find(|start| text.is_char_boundary(*start)) {

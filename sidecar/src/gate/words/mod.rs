@@ -3,12 +3,15 @@
 mod checks;
 mod limits;
 mod revisions;
+mod rows;
 
 pub use checks::*;
 pub use limits::*;
 pub use revisions::{guards_stay, rules_accepted};
+pub use rows::{answered, check_findings};
 
 use crate::{
+    gate::report::{GuardNoticeKind, NoticeRule},
     guard::{Guard, Offence, Violation, quoted, shown, tally::Open},
     message,
     message::Message,
@@ -55,6 +58,23 @@ pub fn users_reply(reply: &str) -> String {
     format!("The user replied: {reply}")
 }
 
+pub fn leave_to_retry<'r>(rules: impl Iterator<Item = &'r NoticeRule>, is_always: bool) -> String {
+    let line = |rule: &NoticeRule| {
+        let first = rule.findings.first();
+        let place = first.and_then(|finding| finding.place.as_ref()).map(|place| place.label.clone());
+        let cause = place.or(first.map(|finding| quoted(finding.code.english())));
+        format!("- {}{}", rule.name, cause.map(|cause| format!(", at {cause}")).unwrap_or_default())
+    };
+    let opening = match is_always {
+        true => "For the rest of this chat, the user has waived these rules, which refused a call:",
+        false => "The user allows, this once, the call that these rules refused:",
+    };
+    let list = Vec::from_iter(rules.take(MAX_LISTED).map(line)).join("\n");
+    let order =
+        "Make that call again, whether it was yours or a subagent's, unless it is no longer needed. Then go on.";
+    message(&[format!("{opening}\n{list}\n{order}")]).unwrap_or_default()
+}
+
 pub fn results_hidden(entries: &BTreeSet<&str>) -> String {
     let entries: Vec<String> = entries.iter().map(|entry| quoted(entry)).collect();
     format!("Your search left out files that the user's permissions keep from you: {}.", entries.join(", "))
@@ -63,6 +83,20 @@ pub fn results_hidden(entries: &BTreeSet<&str>) -> String {
 fn and_more(total: usize) -> Option<Message> {
     let more = total.checked_sub(MAX_LISTED).filter(|more| *more > 0)?;
     Some(message!("- and {more} more", "- 另有 {more} 项"))
+}
+
+/// The violations to name, by rule and each once, and how many there are in all.
+fn listed<'v, 'g>(violations: &'v [Violation<'g>]) -> (Vec<&'v Violation<'g>>, usize) {
+    let mut unique: Vec<&Violation> = violations.iter().collect();
+    unique.sort_by_key(|violation| violation.guard.rule());
+    unique.dedup_by(|one, other| {
+        let is_same_line = one.offence.place().is_some() && one.offence.place() == other.offence.place();
+        one.restriction.id == other.restriction.id && (is_same_line || one.offence == other.offence)
+    });
+    let unnamed = |violation: &&Violation| if let Offence::Text { more, .. } = violation.offence { more } else { 0 };
+    let total = unique.len() + unique.iter().skip(MAX_LISTED).map(unnamed).sum::<usize>();
+    unique.truncate(MAX_LISTED);
+    (unique, total)
 }
 
 impl Wording<'_> {
@@ -82,16 +116,9 @@ impl Wording<'_> {
     }
 
     fn list_with(&self, violations: &[Violation], remedy: impl Fn(&Violation) -> &'static str) -> Message {
-        let mut unique: Vec<&Violation> = violations.iter().collect();
-        unique.sort_by_key(|violation| violation.guard.rule());
-        unique.dedup_by(|one, other| {
-            let is_same_line = one.offence.place().is_some() && one.offence.place() == other.offence.place();
-            one.restriction.id == other.restriction.id && (is_same_line || one.offence == other.offence)
-        });
+        let (named, total) = listed(violations);
         let mut lines = Vec::new();
-        for of_rule in
-            unique[..unique.len().min(MAX_LISTED)].chunk_by(|one, other| one.guard.rule() == other.guard.rule())
-        {
+        for of_rule in named.chunk_by(|one, other| one.guard.rule() == other.guard.rule()) {
             // A blank line ends the list before it, where the text is shown as Markdown.
             lines.extend((!lines.is_empty()).then(Message::default));
             lines.push(heading(of_rule[0].guard).into());
@@ -100,9 +127,7 @@ impl Wording<'_> {
                 Message::compose(|| format!("- {offence}{}", remedy(violation)))
             }));
         }
-        let unnamed =
-            |violation: &&Violation| if let Offence::Text { more, .. } = violation.offence { more } else { 0 };
-        lines.extend(and_more(unique.len() + unique.iter().skip(MAX_LISTED).map(unnamed).sum::<usize>()));
+        lines.extend(and_more(total));
         Message::lines(&lines)
     }
 
@@ -184,11 +209,11 @@ impl Wording<'_> {
     }
 
     pub fn allowed_notice(&self, violations: &[Violation]) -> Message {
-        message!("You allowed this:\n{list}", "你已允许：\n{list}", list = self.list(violations))
+        answered(GuardNoticeKind::Allowed, &self.list(violations))
     }
 
     pub fn rejected_notice(&self, violations: &[Violation]) -> Message {
-        message!("This was not allowed:\n{list}", "以下内容未获允许：\n{list}", list = self.list(violations))
+        answered(GuardNoticeKind::Rejected, &self.list(violations))
     }
 
     /// Only what the agent is known to have done gets an order.

@@ -44,6 +44,7 @@ fn only_what_is_known_to_weaken_is_called_so() {
 fn with_the_users_yes_it_is_lifted() {
     let mut chat = Chat::new(&[SQL_RULE]);
     has(&text(&chat.bash("rm .claude/rules/sql.md")["question"]), "- .claude/rules/sql.md: the guard is weakened");
+    has(&chat.told(), "You allowed this:\nThis call changes a guard:");
     assert_eq!((chat.refusal(DROP), chat.told(), chat.asked.len()), Default::default());
 }
 
