@@ -329,7 +329,7 @@ export type SetupTool =
   | 'agents'
 export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described' | 'whenBroken'
 export type GuardNoticeKind =
-  ('refused' | 'verified' | 'warned') | 'continued' | 'allowed' | 'rejected' | 'left' | 'problem'
+  ('refused' | 'verified' | 'warned') | 'continued' | 'mended' | 'allowed' | 'rejected' | 'left' | 'problem'
 export type GuardVerdict = 'go' | 'ask' | 'hold' | 'refuse'
 export type HookEvent =
   | 'SessionStart'
@@ -2439,12 +2439,49 @@ export interface FailedCheck {
   translation?: string
 }
 /**
- * One row of the conversation.
+ * One row of the conversation. The session's log holds it, so it is a stored format.
  */
 export interface GuardNotice {
   kind: GuardNoticeKind
-  rules: string[]
+  /**
+   * All of it, for a front end that shows only text.
+   */
   text: string
+  title: Wordings
+  rules: NoticeRule[]
+  detail: Wordings
+}
+/**
+ * A row outlives the request that made it, and is shown in the language that the page has then.
+ */
+export interface Wordings {
+  en: string
+  zh: string
+}
+export interface NoticeRule {
+  name: string
+  path: string
+  sentence: string
+  findings: NoticeFinding[]
+}
+/**
+ * What breaks a rule.
+ */
+export interface NoticeFinding {
+  place?: NoticePlace | null
+  /**
+   * The line, the command, or a check's output.
+   */
+  code: string
+  note: Wordings
+}
+export interface NoticePlace {
+  /**
+   * Such as `db/a.sql:2`.
+   */
+  label: string
+  path: string
+  line?: number | null
 }
 /**
  * Without a ruling, it has `runs` or `hooks`.
@@ -3777,10 +3814,34 @@ export interface GateCommandParams {
    * What the user typed after `/rule`.
    */
   input: string
+  /**
+   * Those that still wait for the user, oldest first, or the one whose button was pressed.
+   */
+  refusals?: RefusalRow[]
+}
+export interface RefusalRow {
+  id: string
+  rules: NoticeRule[]
 }
 export interface GateCommandResult {
   text: string
+  leave?: GuardLeave | null
   chat: ChatUpdate
+}
+/**
+ * The user's answer to refusals that the agent is still stuck at.
+ */
+export interface GuardLeave {
+  /**
+   * The ids of their rows.
+   */
+  refusals: string[]
+  names: string[]
+  isAlways: boolean
+  /**
+   * Tells the model to go on.
+   */
+  prompt: string
 }
 export interface GuardListResult {
   rules: ListedGuard[]
