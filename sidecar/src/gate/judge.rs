@@ -151,8 +151,9 @@ impl Chat<'_> {
     /// A block is moved by writing it anew and then deleting the original, so a copy from another file may run.
     /// If the original is still there at the turn's end, the copy is a violation then.
     fn spare_copies(&self, judgement: &mut Judgement) {
-        let texts = judgement.violations.iter().filter(|violation| !violation.is_waiver());
-        let sought: Vec<_> = texts
+        let sought: Vec<_> = judgement
+            .violations
+            .iter()
             .filter_map(|violation| match &violation.offence {
                 Offence::Text { path, mark, .. } => Some((path.clone(), violation.restriction.id, *mark)),
                 _ => None,

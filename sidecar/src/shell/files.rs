@@ -32,7 +32,11 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
         "rsync" => discards::note_rsync(command, arguments),
         _ => {}
     }
+    let suffix = backup_suffix(&program, arguments);
     for (word, kind) in written(&program, arguments, input) {
+        if let Some((suffix, source)) = suffix.filter(|_| !word.contains(['*', '?', '['])).zip(command.resolve(word)) {
+            add_write(command, &format!("{word}{suffix}"), WriteKind::CopyOf(source));
+        }
         add_write(command, word, kind);
     }
     if matches!(program.as_str(), "cp" | "mv" | "install" | "copy-item" | "move-item") {
@@ -89,6 +93,14 @@ fn written<'w>(program: &str, arguments: &'w [String], input: Option<&str>) -> V
     const MAX_TEXT_COPIES: usize = 8;
     let kind_of = |index| if index < MAX_TEXT_COPIES || program != "tee" { kind.clone() } else { WriteKind::Edit };
     files.into_iter().enumerate().map(|(index, file)| (file, kind_of(index))).collect()
+}
+
+/// `.bak` for `sed -i.bak`, the one spelling that works with both GNU's sed and that of macOS.
+fn backup_suffix<'w>(program: &str, arguments: &'w [String]) -> Option<&'w str> {
+    let suffix_of =
+        |word: &'w String| ["--in-place=", "-i", "-Ei", "-pi"].iter().find_map(|flag| word.strip_prefix(flag));
+    let mut suffixes = arguments.iter().filter(|_| matches!(program, "sed" | "perl")).filter_map(suffix_of);
+    suffixes.find(|suffix| !suffix.is_empty() && !suffix.contains(['*', '/']))
 }
 
 fn note_copies(command: &mut Command, arguments: &[String], removes_sources: bool) {

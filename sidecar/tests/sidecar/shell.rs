@@ -97,7 +97,10 @@ fn finds_plain_writes_with_their_text() {
         ("(echo a; echo -e 'b\\tc') > f", "f = a\nb\tc\n"),
         ("for x in 1; do echo $x; done > f", "f = ?"),
         ("for x in a b; do echo $x > $x.txt; done; rm c", "a.txt = a\n · b.txt = b\n · remove c"),
-        ("sed -i.bak -e s/a/b/ f; sed -ni '' p g; sed s/a/b/ h; perl -pi -e x i", "edit f · edit g · edit i"),
+        (
+            "sed -i.bak -e s/a/b/ f; sed -ni '' p g; sed s/a/b/ h; perl -pi -e x i",
+            "f.bak from f · edit f · edit g · edit i",
+        ),
         ("cp a b; cp -r a b db; mv a db/", "b from a · db/a from a · db/b from b · db/a from a · remove a"),
         ("cd db; rm -rf -- -a *.sql $x; git rm b; git rm --cached c", "remove db/-a · remove db/*.sql · remove db/b"),
         ("git -C db log > f", "f = ?"),

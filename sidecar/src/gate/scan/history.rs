@@ -73,6 +73,9 @@ pub struct Course {
     /// The revisions whose content git may have put into the work tree. None holds a commit that was made between the
     /// scans, since that has the agent's own lines.
     brought: Vec<String>,
+    /// The revisions that the call's own git commands name. Each may have been brought too, unless it is an own commit.
+    named: Vec<String>,
+    own_commits: Vec<String>,
     pub has_head_moved: bool,
 }
 
@@ -104,17 +107,21 @@ impl Course {
             brought.extend(UNFINISHED.map(str::to_owned));
             // A stash keeps untracked files in its third parent.
             brought.extend(before.stashes.iter().flat_map(|stash| [stash.clone(), format!("{stash}^3")]));
-            brought.extend(
-                named.unwrap_or_default().iter().take(MAX_REVISIONS).filter(|_| own_commits.is_empty()).cloned(),
-            );
         }
-        Self { start, brought, has_head_moved }
+        let named = named.unwrap_or_default().iter().take(MAX_REVISIONS).cloned().collect();
+        let own_commits = own_commits.into_iter().map(|id| (*id).to_owned()).collect();
+        Self { start, brought, named, own_commits, has_head_moved }
     }
 
     /// Notes in each change what git holds of it. `None` when git could not say.
     pub fn explain(&self, checkout: &Path, changes: &mut [&mut Changed], guards: &Guards) -> Option<()> {
-        let commits = git::objects(checkout, self.brought.iter().map(|revision| format!("{revision}^{{commit}}")))?;
-        for (revision, _) in self.brought.iter().zip(commits).filter(|(_, commit)| commit.is_some()) {
+        let revisions = Vec::from_iter(self.brought.iter().chain(&self.named));
+        let own_commits = self.own_commits.iter().filter(|_| !self.named.is_empty());
+        let names = revisions.iter().copied().chain(own_commits).map(|revision| format!("{revision}^{{commit}}"));
+        let commits = git::objects(checkout, names)?;
+        let own_commits = &commits[revisions.len()..];
+        let is_brought = |commit: &Option<Vec<u8>>| commit.is_some() && !own_commits.contains(commit);
+        for (revision, _) in revisions.iter().zip(&commits).filter(|(_, commit)| is_brought(commit)) {
             let mut waiting: Vec<_> = changes.iter_mut().filter(|found| !found.is_from_git).collect();
             let blobs = git::files_at(checkout, revision, waiting.iter().map(|found| found.change.path.as_path()))?;
             for (found, blob) in waiting.iter_mut().zip(blobs) {

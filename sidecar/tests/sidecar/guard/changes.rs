@@ -183,6 +183,7 @@ fn what_git_brings_is_not_the_agents_but_its_own_commit_is() {
         ("", "git pull -q . other"),
         ("", "git checkout other -- db vendor"),
         ("", "git cherry-pick other"),
+        ("", "git merge -q --squash other && git commit -qm Squashed"),
         ("", "git worktree add -q copy other; git clone -q -b other . db/clone"),
         (diverge, "git merge -q --no-edit other"),
         (diverge, "git rebase -q other"),
@@ -200,6 +201,7 @@ fn what_git_brings_is_not_the_agents_but_its_own_commit_is() {
         format!("{own}; git commit -qam Own; git checkout -qb next"),
         format!("{own}; git commit -qam Own; git pull -q --rebase . other"),
         format!("git checkout -q other; {own}"),
+        format!("git switch -qc mine; {own}; git commit -qam Own; git switch -q main; git merge -q --squash mine"),
         format!("{own}; git stash -q; git stash pop -q"),
     ] {
         let mut chat = start();
@@ -307,4 +309,16 @@ fn a_recording_of_guards_replays_without_the_project() {
     assert!(!text.contains("SWORDFISH"));
     chat.scratch.write("recording.jsonl", text.replace(r#""content":"DROP TABLE t;""#, r#""content":"SELECT 1;""#));
     chat.scratch.run(&["replay", recording.to_str().unwrap()]).expect(1, &["the answer to gate/before differs"]);
+}
+
+#[test]
+fn a_backup_that_sed_makes_is_the_agents_to_delete() {
+    let rule = (".dsh/rules/sql.md", "---\nfiles: [db/**]\nforbid: DROP\n---\nNo.\n");
+    for edit in ["sed -i.bak s/1/2/ db/a.sql", "perl -pi.bak -e s/1/2/ db/a.sql"] {
+        let mut chat = Chat::new(&[rule, ("db/a.sql", "BEGIN;\nDROP TABLE t;\nSELECT 1;\n")]);
+        for script in [edit, "rm db/a.sql.bak"] {
+            assert_eq!(chat.bash(script)["ruling"]["kind"], "go", "{script}");
+        }
+        assert_eq!((chat.step(), chat.stop(0), chat.told()), Default::default());
+    }
 }

@@ -87,3 +87,18 @@ fn a_waiver_holds_where_a_formatter_moves_it() {
         assert_eq!((findings(&chat), chat.asked.len()), (found.iter().map(|one| one.to_string()).collect(), 0));
     }
 }
+
+#[test]
+fn a_waiver_moves_with_its_block_unasked_but_a_copy_is_put_to_the_user() {
+    let block = "BEGIN;\n-- dsh-allow sql: scratch\nDROP TABLE t;\n";
+    for deletes_original in [true, false] {
+        let mut chat = Chat::new(&[SQL_RULE, ("db/a.sql", block)]);
+        assert_eq!(chat.write("db/b.sql", block)["ruling"]["kind"], "go");
+        if deletes_original {
+            chat.write("db/a.sql", "");
+        }
+        assert_eq!(chat.asked.len(), 0);
+        chat.stop(0);
+        assert_eq!(chat.asked.len(), usize::from(!deletes_original));
+    }
+}
