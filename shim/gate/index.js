@@ -47,8 +47,11 @@ export function joinGate(ctx, name, policy) {
 export async function passInsert(ctx, agent, { command, cwd: workdir, signal }) {
   const execution = { name: SHELL, callId: randomUUID(), arguments: { command, workdir }, agent, signal }
   const allow = async () => /** @type {ToolDecision} */ ({ kind: 'allow' })
-  const decision = await passGate(ctx, policies, execution, { contexts: [], isInsert: true }, allow)
+  /** @type {CallState} */
+  const state = { contexts: [], isInsert: true }
+  const decision = await passGate(ctx, policies, execution, state, allow)
   if (decision.kind !== 'allow') throw new Error(decision.reason)
+  if (state.passage) policies.rules?.tell(agent, state.passage.report)
   return execution.arguments.command
 }
 

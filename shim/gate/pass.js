@@ -5,7 +5,7 @@ import { bilingual, joinTexts } from '../language.js'
 import { waitFor } from '../waiting.js'
 import { QUESTION } from '../wording.js'
 
-/** @import { CallReasons, GateBeforeParams, Ruling } from '../../schemas/protocol.js' */
+/** @import { CallReasons, GateBeforeParams, GateBeforeResult, Ruling } from '../../schemas/protocol.js' */
 /** @import { Context, ToolDecision, ToolExecution } from '../host.js' */
 /** @import { CallState, Policies } from './types.js' */
 
@@ -66,8 +66,10 @@ async function rule({ rules, hooks }, execution, state, reasons) {
     hooks: await hooks?.partBefore(agent, state).catch(failHooks),
     reasons: { ...reasons, failedChecks },
   }
+  /** @type {GateBeforeResult | undefined} */
+  let answer
   try {
-    const answer = await rules?.before(execution, state, params).catch(async (error) => {
+    answer = await rules?.before(execution, state, params).catch(async (error) => {
       failedChecks.push(...(await rules.fail(execution, error)))
       return error instanceof Outage ? Promise.reject(error) : undefined
     })
@@ -76,17 +78,22 @@ async function rule({ rules, hooks }, execution, state, reasons) {
   } catch (error) {
     if (params.hooks) failHooks(error)
   }
-  return withoutSidecar({ ...reasons, failedChecks })
+  if (!answer) return withoutSidecar({ ...reasons, failedChecks })
+  // The hooks have failed, and the guards' reasons still stand.
+  const added = failedChecks.filter(({ key }) => !answer.reasons.failedChecks?.some((known) => known.key === key))
+  return withoutSidecar({ ...answer.reasons, failedChecks: [...(answer.reasons.failedChecks ?? []), ...added] }, true)
 }
 
 /**
  * The question that is left when a check has failed and the sidecar cannot word it.
  * @param {CallReasons} reasons
+ * @param {boolean} [ownsAsks] dsh would not ask for these reasons by itself
  * @returns {Ruling | undefined}
  */
-export function withoutSidecar({ asks = [], failedChecks = [], skippedChecks: skipped = [], rewriteNotice }) {
+export function withoutSidecar(reasons, ownsAsks = Boolean(reasons.rewriteNotice)) {
+  const { asks = [], failedChecks = [], skippedChecks: skipped = [], rewriteNotice, ifRejected = [] } = reasons
   const failed = failedChecks.filter(({ key }) => !skipped.includes(key))
-  if (failed.length === 0 && !(rewriteNotice && asks.length > 0)) return undefined
+  if (failed.length === 0 && !(ownsAsks && asks.length > 0)) return undefined
   const causes = failed.map(({ cause, translation }) => ({ text: cause, translation }))
   const parts = [...asks, ...causes, ...(rewriteNotice ? [rewriteNotice] : [])]
   const texts = parts.map(({ text, translation }) => bilingual(text, translation))
@@ -97,6 +104,6 @@ export function withoutSidecar({ asks = [], failedChecks = [], skippedChecks: sk
     translation,
     failedChecks: failed.map(({ key }) => key),
     isForUserAlone: true,
-    ifRejected: [],
+    ifRejected,
   }
 }

@@ -201,6 +201,30 @@ test('a guard, a hook and a failed hook put one question with every reason, whic
   }
 })
 
+test("a rule's question is still put when the hooks' verdict is lost", async () => {
+  host.setHooks({ PreToolUse: 'true' })
+  const session = await open(project().root)
+  const shim = path.join(host.home.dshHome, 'profiles/web/node_modules/dsh-prompt-file-injector/shim/sidecar/index.js')
+  const loseVerdicts = async (ctx, [file, isLost]) => {
+    const sidecar = (await import(file)).useSidecar(ctx)
+    const call = Object.getPrototypeOf(sidecar).call.bind(sidecar)
+    sidecar.call = (name, ...rest) =>
+      isLost && name === 'gate/decide' ? Promise.reject(new Error('Lost.')) : call(name, ...rest)
+  }
+  await host.run(loseVerdicts, [shim, true])
+  await host.answerWith(true)
+  await session.send('go', [bash('touch made'), bash('touch more'), bash(`rm ${RULE}`)])
+  await host.run(loseVerdicts, [shim, false])
+  const asked = await host.takeAsked()
+  assert.deepEqual(
+    asked.map((text) => [/Lost\./.test(text), /guard is weakened/.test(text)]),
+    [
+      [true, false],
+      [false, true],
+    ],
+  )
+})
+
 test("a hook may answer for another hook's question, and never for a rule's", async () => {
   const ask = answering({ permissionDecision: 'ask', permissionDecisionReason: 'The hook wonders.' })
   host.setHooks({ PreToolUse: ask, PermissionRequest: answering({ decision: { behavior: 'allow' } }) })

@@ -100,9 +100,4 @@ impl<'a> Action<'a> {
             _ => None,
         }
     }
-
-    /// Whether only a look at the disk can tell which files the call changed.
-    pub fn may_change_any_file(self) -> bool {
-        matches!(self, Self::Shell { .. } | Self::Unknown)
-    }
 }

@@ -7,6 +7,7 @@ pub mod tools;
 
 use crate::{
     files::locate::Locator,
+    git::Checkout,
     shell::{self, Script},
 };
 pub use action::{Action, Change};
@@ -46,8 +47,8 @@ impl<'a> Call<'a> {
             Action::Search { path } => call.file = absolute(path.unwrap_or(".")),
             Action::Shell { script, syntax, workdir } => {
                 call.folder = absolute(workdir.unwrap_or("."));
-                call.script = shell::parse(script, syntax, call.folder.as_deref(), home);
-                call.script.settle(locator);
+                let top_of = |folder: &Path| Some(Checkout::around(locator, folder, home)?.root);
+                call.script = shell::parse_on_disk(script, syntax, (call.folder.as_deref(), home), locator, &top_of);
             }
             Action::Harmless | Action::Unknown => {}
         }

@@ -186,11 +186,6 @@ pub fn with_effect(effects: &[Effect]) -> Vec<&'static str> {
     TOOLS.iter().filter(|tool| effects.contains(&tool.effect)).map(|tool| tool.name).collect()
 }
 
-/// The tools that change no file.
-pub fn harmless() -> Vec<&'static str> {
-    with_effect(&[Reads, Searches, Nothing])
-}
-
 /// Whether we make anything of the tool's arguments. Those of the others, such as MCP tools, may hold secrets.
 pub fn has_known_arguments(name: &str) -> bool {
     named(name).is_some_and(|tool| tool.effect != Unknown)

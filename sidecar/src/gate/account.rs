@@ -5,6 +5,7 @@ use super::{
     judge::MAX_NAMED_MATCHES,
     report::GuardNoticeKind::{Left, Problem},
     scan::{self, Changed, Findings, Gap},
+    state::Unverified,
     ticket::{Phase, Reach, Ticket},
     words,
 };
@@ -51,9 +52,11 @@ impl Chat<'_> {
             let (scanned_for, mut holders, mut checked_out) =
                 (self.known.scan_key.clone(), Vec::new(), BTreeSet::new());
             for root in self.scanned_roots() {
+                let is_new_root =
+                    !self.state.snapshots.contains_key(&root) && self.state.calls.iter().all(|call| !call.is_blurred);
                 let Some(findings) = self.scan(&root, look, deadline, round) else { continue };
                 is_on_time &= findings.gap != Some(Gap::Late);
-                checked_out.extend(self.account(&root, &findings));
+                checked_out.extend(self.account(&root, &findings, is_new_root));
                 holders.extend(findings.rule_holders);
             }
             self.reload(&holders.iter().map(PathBuf::as_path).collect(), &checked_out)?;
@@ -113,7 +116,7 @@ impl Chat<'_> {
     }
 
     /// Gives the files that came with a new commit of the checkout.
-    fn account(&mut self, root: &Path, findings: &Findings) -> Vec<PathBuf> {
+    fn account(&mut self, root: &Path, findings: &Findings, is_new_root: bool) -> Vec<PathBuf> {
         let (known, calls) = (self.known.clone(), self.state.calls.clone());
         let branch = || Checkout::around(self.view.locator, root, self.view.home())?.branch(self.view.locator);
         // What a program writes is no business of a list of permissions.
@@ -125,7 +128,7 @@ impl Chat<'_> {
         let (mut by_strangers, mut checked_out) = (Tallies::default(), Vec::new());
         for found in &findings.changes {
             let (change, path) = (&found.change, &found.change.path);
-            let (author, call) = author_of(found, &calls);
+            let (author, call) = author_of(found, &calls, &self.context.chat);
             match (&author, call) {
                 (Author::Agent { blame, .. }, Some(call)) => {
                     self.note_work(&guards, found, blame);
@@ -164,7 +167,8 @@ impl Chat<'_> {
         match findings.gap {
             Some(Gap::TooManyNames) => self.tell_once(words::too_many_names(root)),
             Some(Gap::NoSnapshot)
-                if calls.iter().any(|call| call.reach == Reach::Anything)
+                if !is_new_root
+                    && calls.iter().any(|call| call.reach == Reach::Anything)
                     && guards.iter().any(|guard| guard.follows_files()) =>
             {
                 self.tell_user(Problem, &[], words::snapshot_lost())
@@ -217,9 +221,18 @@ impl Chat<'_> {
         for guard in guards.iter().filter(|guard| guard.verification().is_some() && guard.covers(path)) {
             let files = self.state.lasting.unverified.entry(guard.rule().to_owned()).or_default();
             let is_uncertain = blame.is_uncertain && files.get(path).is_none_or(|earlier| earlier.is_uncertain);
-            files.insert(path.clone(), Blame { agent: blame.agent.clone(), is_uncertain, ..Blame::default() });
+            if files.len() < MAX_FOLLOWED_FILES || files.contains_key(path) {
+                files.insert(
+                    path.clone(),
+                    Unverified { agent: blame.agent.clone(), is_uncertain, ..Unverified::default() },
+                );
+            } else {
+                self.tell_once(words::too_many_violations());
+            }
         }
-        if found.change.is_unread() && guards.iter().any(|guard| guard.searches_in(path)) {
+        if found.change.after.as_ref().is_some_and(|after| after.is_unread)
+            && guards.iter().any(|guard| guard.searches_in(path))
+        {
             self.tell_once(words::unread_notice(self.root(), path));
         }
     }
@@ -232,7 +245,7 @@ impl Chat<'_> {
 }
 
 /// Only a call that names a file is known to have changed it: the user may have saved the file meanwhile.
-fn author_of<'a>(found: &'a Changed, calls: &'a [Ticket]) -> (Author<'a>, Option<&'a Ticket>) {
+fn author_of<'a>(found: &'a Changed, calls: &'a [Ticket], main: &str) -> (Author<'a>, Option<&'a Ticket>) {
     let path = &found.change.path;
     let naming = calls.iter().rfind(|call| call.names(path));
     let reaching = |reach| calls.iter().rfind(|call| call.reach == reach && !found.is_claimed);
@@ -241,8 +254,10 @@ fn author_of<'a>(found: &'a Changed, calls: &'a [Ticket]) -> (Author<'a>, Option
         return (Author::Git, None);
     }
     let Some(call) = call.filter(|_| !found.is_unclear) else { return (Author::Someone, None) };
+    let is_rival = |other: &Ticket| other.reach == Reach::Anything && other.agent != call.agent;
     let blame = Blame {
-        agent: call.agent.clone(),
+        // The main agent answers for what any of several agents may have done.
+        agent: if naming.is_none() && calls.iter().any(is_rival) { main.to_owned() } else { call.agent.clone() },
         is_uncertain: naming.is_none() || call.is_blurred || found.is_claimed,
         is_deferred: call.copies_into.contains(path),
         ..Blame::default()

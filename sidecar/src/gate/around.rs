@@ -79,6 +79,10 @@ pub fn after(injector: &Injector, disk: &dyn Disk, params: GateAfterParams) -> R
             chat.waive_committed(&ticket.waived_rules);
             chat.state.lasting.needs.retain(|rule, _| !ticket.excused_rules.contains(rule));
             chat.review_needs(false);
+            // What goes on past its answer may have ended at any time, so the files that it names are anyone's again.
+            let going_on =
+                chat.state.calls.iter_mut().filter(|call| matches!(call.phase, Phase::InTerminal | Phase::AsJob));
+            going_on.for_each(|call| call.is_blurred = true);
             answer.question = chat.review(false);
         }
         answer.chat = Some(chat.close());

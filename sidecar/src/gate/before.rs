@@ -132,6 +132,9 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
         refusal =
             session::hold(injector, disk, state, &call)?.map(|reason| (GuardVerdict::Hold, Refusal::held(reason)));
     }
+    if let Some(chat) = chat.as_ref().filter(|_| refusal.is_none()) {
+        refusal = chat.check_order(&call).map(|refusal| (GuardVerdict::Hold, refusal));
+    }
     if let Some(chat) = chat.as_mut().filter(|_| refusal.is_none()) {
         match outcomes {
             None => answer.runs = Some(chat.runs_before(&call)).filter(|runs| !runs.is_empty()),
@@ -142,6 +145,10 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
     }
 
     if let Some((verdict, refusal)) = refusal {
+        // The user's leave is for a call that runs.
+        for used_by in chat.iter_mut().flat_map(|chat| chat.state.lasting.allowances.values_mut()) {
+            used_by.take_if(|id| *id == written.id);
+        }
         if let Some(chat) = chat.as_mut().filter(|_| is_nested && verdict == GuardVerdict::Refuse) {
             chat.paragraphs.push(refusal.reason.clone());
         }

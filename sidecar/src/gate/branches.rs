@@ -1,12 +1,15 @@
 //! The branch on which each command of a script will run.
 
-use crate::{git::Checkout, rules::sources::DiskView, shell::Command};
+use crate::{
+    files::disk,
+    git::{self, Checkout},
+    rules::sources::DiskView,
+    shell::Command,
+};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
-
-const CREATING_FLAGS: [&str; 7] = ["-c", "-C", "--create", "--force-create", "-b", "-B", "--orphan"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Head {
@@ -55,6 +58,20 @@ impl<'a> Branches<'a> {
         on_disk.map(|checkout| (checkout.root.clone(), checkout.branch(locator).map_or(Head::Detached, Head::Branch)))
     }
 
+    /// git takes the word for a branch if there is one, and else for a file, even a deleted one.
+    fn is_path(&self, command: &Command, root: &Path, word: &str) -> bool {
+        let Some(path) = command.resolve(word) else { return false };
+        let locator = self.view.locator;
+        let (is_branch, is_committed) = disk::consult(locator.disk, &format!("{word} in {}", root.display()), || {
+            let branch = git::objects(root, [format!("refs/heads/{word}")].into_iter());
+            let blob = git::files_at(root, "HEAD", [path.as_path()].into_iter());
+            let is_found =
+                |objects: Option<Vec<Option<Vec<u8>>>>| objects.into_iter().flatten().any(|one| one.is_some());
+            (is_found(branch), is_found(blob))
+        });
+        !is_branch && (is_committed || locator.folder(&path).is_ok())
+    }
+
     pub fn follow(&mut self, command: &Command) {
         let is_pull_request = command.program() == Some("gh") && command.words.iter().any(|word| word == "checkout");
         if !is_pull_request && !["switch", "checkout", "worktree", "branch"].iter().any(|name| command.is_git(name)) {
@@ -63,10 +80,9 @@ impl<'a> Branches<'a> {
         let Some((root, head)) = command.folder.as_deref().and_then(|folder| self.checkout_at(folder)) else { return };
         let words: Vec<&str> = command.git_arguments().iter().map(String::as_str).collect();
         let has = |flags: &[&str]| words.iter().any(|word| flags.contains(word));
-        let created = words.windows(2).find(|pair| CREATING_FLAGS.contains(&pair[0])).map(|pair| pair[1]);
+        let created = words.windows(2).find(|pair| is_creating(pair[0])).map(|pair| pair[1]);
         let is_operand = |word: &&str| (!word.starts_with('-') || *word == "-") && Some(*word) != created;
         let operands: Vec<&str> = words.iter().copied().filter(is_operand).collect();
-        let exists = |word: &str| command.resolve(word).is_some_and(|path| self.view.locator.folder(&path).is_ok());
 
         let next = match (operands.as_slice(), created) {
             _ if is_pull_request => Head::Detached,
@@ -85,11 +101,23 @@ impl<'a> Branches<'a> {
             (_, Some(name)) => Head::named(name),
             _ if has(&["-d", "--detach"]) => Head::Detached,
             ([_, "-"], _) => self.moved.get(&root).map_or(Head::Unknown, |(_, previous)| previous.clone()),
-            (["checkout", name], _) if has(&["--", "-p", "--patch"]) || *name == "HEAD" || exists(name) => return,
+            (["checkout", name], _)
+                if has(&["--", "-p", "--patch"]) || *name == "HEAD" || self.is_path(command, &root, name) =>
+            {
+                return;
+            }
             ([_, name], _) if has(&["-t", "--track"]) => Head::named(name.split_once('/').map_or(name, |(_, own)| own)),
             ([_, name], _) => Head::named(name),
             _ => return,
         };
         self.moved.insert(root, (next, head));
+    }
+}
+
+/// A flag whose value is a new branch, also at the end of a cluster such as `-qb`.
+fn is_creating(word: &str) -> bool {
+    match word.strip_prefix("--") {
+        Some(name) => ["create", "force-create", "orphan"].contains(&name),
+        None => word.starts_with('-') && word.ends_with(['b', 'B', 'c', 'C']),
     }
 }

@@ -103,8 +103,7 @@ impl<'a> Chat<'a> {
 
     pub fn close(self) -> ChatUpdate {
         let State { lasting, calls, has_worked, .. } = &self.state;
-        let has_due_check =
-            lasting.unverified.values().flat_map(|files| files.values()).any(|one| !one.was_told_to_model);
+        let has_due_check = lasting.unverified.values().flat_map(|files| files.values()).any(|one| !one.is_past);
         ChatUpdate {
             guards: self.new_guards,
             stored: lasting.to_text(),

@@ -74,17 +74,18 @@ pub fn command(params: GateCommandParams) -> Result<GateCommandResult> {
 }
 
 impl Chat<'_> {
-    /// One guard of each rule file.
+    /// One guard of each rule file, and of each entry of a list.
     fn rules(&self) -> Vec<&Guard> {
         let mut rules = Vec::from_iter(self.known.in_force());
         rules.sort_by_key(|guard| (guard.source.name(), guard.rule()));
-        rules.dedup_by_key(|guard| guard.rule());
+        rules.dedup_by_key(|guard| (guard.source.name(), guard.rule()));
         rules
     }
 
     fn name_of(&self, typed: &str) -> Result<String> {
         let is_meant = |guard: &&Guard| {
-            guard.source.name().eq_ignore_ascii_case(typed) || shown(self.root(), guard.rule()) == typed
+            guard.source.name().eq_ignore_ascii_case(typed)
+                || (guard.permission.is_none() && shown(self.root(), guard.rule()) == typed)
         };
         let name = self.known.guards.list.iter().find(is_meant).map(|guard| guard.source.name().to_owned());
         name.ok_or_else(|| {

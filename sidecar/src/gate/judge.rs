@@ -9,16 +9,15 @@ use super::{
 use crate::{
     call::{Action, Call},
     files::disk,
-    git::{self, Checkout},
     guard::{
         FileChange, Guard, GuardAction, Guards, Offence, Revision, Version, Violation,
         kinds::Lock,
         tally::{Author, Blame},
     },
     message::Message,
-    pattern::glob::Glob,
     rules::guard_keys::Subject,
-    shell::WriteKind,
+    secrets,
+    shell::Command,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -39,7 +38,7 @@ pub struct Judgement<'g> {
     pub revised: Revised<'g>,
     /// Files that the call may discard, although they hold a change that may be the user's.
     pub endangered: BTreeSet<PathBuf>,
-    /// Read-only files that git ignores, which the call may delete for good.
+    /// Read-only files that git does not have, which the call may delete for good.
     pub swept: BTreeSet<PathBuf>,
     /// The files into which it copies an old violation, perhaps to move it.
     pub copies_into: Vec<PathBuf>,
@@ -90,11 +89,18 @@ impl Chat<'_> {
         doubts: &mut Vec<Message>,
     ) -> Vec<Violation<'g>> {
         let mut violations = Vec::new();
+        let follows_branches = guards.iter().any(|guard| !guard.header.branches.is_empty());
         for command in &call.script.commands {
             let folder = command.folder.as_deref().map(|folder| self.view.locator.resolve(folder));
             let holding = guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
             for violation in holding.filter_map(|guard| guard.judge_command(command)) {
                 let (guard, head) = (violation.guard, || branches.head_at(folder.as_deref()));
+                let is_projects = guard.source.checkout.is_none() && guard.rule().starts_with(self.root());
+                let is_elsewhere = || folder.as_deref().is_some_and(|folder| self.other_checkout(folder).is_some());
+                // The project's branches are not those of another repository.
+                if !guard.header.branches.is_empty() && is_projects && is_elsewhere() {
+                    continue;
+                }
                 if !guard.header.branches.is_empty() && head() == Head::Unknown {
                     doubts.extend(
                         (violation.action() != GuardAction::Warn)
@@ -104,7 +110,9 @@ impl Chat<'_> {
                     violations.push(violation);
                 }
             }
-            branches.follow(command);
+            if follows_branches {
+                branches.follow(command);
+            }
         }
         violations
     }
@@ -129,6 +137,9 @@ impl Chat<'_> {
         for (real, file) in changed() {
             let mut waiting = guards.to_vec();
             waiting.retain(|guard| guard.holds_on(|| branches.head_at(Some(real)).branch()));
+            if file.after == Content::Absent {
+                waiting.retain(|guard| !is_free_to_delete(prediction, guard, real));
+            }
             // A guard may know the file by its real path, or through a link.
             for path in [real, &file.spelled] {
                 let covering: Vec<&Guard> = waiting.extract_if(.., |guard| guard.covers(path)).collect();
@@ -176,38 +187,21 @@ impl Chat<'_> {
         files: impl Iterator<Item = (&'p PathBuf, &'p Predicted)>,
         guards: &[&Guard],
         doubts: &mut Vec<Message>,
-    ) -> BTreeSet<&'p PathBuf> {
-        let mut by_checkout: BTreeMap<Option<PathBuf>, (&Guard, Vec<&PathBuf>)> = BTreeMap::new();
-        for (path, _) in files.filter(|(_, file)| file.before != Content::Absent) {
-            let Some(guard) = guards.iter().find(|guard| matches!(guard.locks(path), Some((_, Lock::Committed))))
-            else {
-                continue;
-            };
-            let checkout = Checkout::around(self.view.locator, path, self.view.home()).map(|checkout| checkout.root);
-            by_checkout.entry(checkout).or_insert((guard, Vec::new())).1.push(path);
-        }
-        let mut committed = BTreeSet::new();
-        for (root, (guard, paths)) in by_checkout {
-            let ask_git = || {
-                let blobs = git::files_at(root.as_ref()?, "HEAD", paths.iter().map(|path| path.as_path()))?;
-                Some(Vec::from_iter(blobs.iter().map(Option::is_some)))
-            };
-            match disk::consult(self.view.locator.disk, &format!("committed in {root:?}"), ask_git) {
-                Some(answers) => {
-                    committed.extend(paths.iter().zip(answers).filter(|(_, has)| *has).map(|(path, _)| *path))
-                }
-                None => doubts.push(words::no_history(self.root(), guard.rule())),
-            }
-        }
-        committed
+    ) -> BTreeSet<PathBuf> {
+        let guard_of =
+            |path: &Path| guards.iter().find(|guard| matches!(guard.locks(path), Some((_, Lock::Committed))));
+        let paths = files.filter(|(path, file)| file.before != Content::Absent && guard_of(path).is_some());
+        let answers = self.are_committed(paths.map(|(path, _)| path));
+        let unknown = answers.iter().find(|(_, answer)| answer.is_none()).and_then(|(path, _)| guard_of(path));
+        doubts.extend(unknown.map(|guard| words::no_history(self.root(), guard.rule())));
+        answers.into_iter().filter(|(_, answer)| *answer == Some(true)).map(|(path, _)| path).collect()
     }
 
     fn judge_reads<'g>(&self, call: &Call, prediction: &Prediction, guards: &[&'g Guard]) -> Vec<Violation<'g>> {
         if !guards.iter().any(|guard| guard.denies_reads()) {
             return Vec::new();
         }
-        let named =
-            call.script.commands.iter().flat_map(|command| &command.reads).flat_map(|path| prediction.expand(path));
+        let named = call.script.commands.iter().flat_map(shown_files).flat_map(|path| prediction.expand(&path));
         let by_tool = call.file.clone().filter(|_| matches!(call.action, Action::Read { .. }));
         let mut paths: Vec<PathBuf> =
             named.chain(by_tool).flat_map(|path| [self.view.locator.resolve(&path), path]).collect();
@@ -238,50 +232,21 @@ impl Chat<'_> {
         }
         doubts
     }
+}
 
-    fn find_losses(&self, call: &Call, prediction: &Prediction, guards: &[&Guard], judgement: &mut Judgement) {
-        let writes = || call.script.commands.iter().flat_map(|command| &command.writes);
-        let may_take = |kind: &WriteKind, path: &Path| match kind {
-            WriteKind::Sweep { names, .. } => {
-                let below_root = path.strip_prefix(self.root()).unwrap_or(path);
-                let fits = |glob: Glob| below_root.iter().any(|name| glob.matches(&name.to_string_lossy()));
-                names.is_empty() || names.iter().flat_map(|glob| Glob::exact(glob)).any(fits)
-            }
-            kind => matches!(kind, WriteKind::Restore { .. }),
-        };
-        for write in writes().filter(|write| matches!(write.kind, WriteKind::Sweep { takes_ignored: true, .. })) {
-            let folder = self.view.locator.resolve(&write.path);
-            let ignore = prediction.ignore_files(&folder);
-            let is_locked =
-                |path: &Path| guards.iter().any(|guard| guard.locks(path).is_some_and(|(_, lock)| lock == Lock::All));
-            let files = prediction.files_below(&folder, &folder).into_iter().map(|file| folder.join(file));
-            judgement.swept.extend(
-                files.filter(|path| is_locked(path) && ignore.is_ignored(path, false) && may_take(&write.kind, path)),
-            );
-        }
+/// Running a script shows none of it. Loading a file of secrets puts them where the next command can.
+fn shown_files(command: &Command) -> Vec<PathBuf> {
+    let executed = Vec::from_iter(command.executed_words().iter().filter_map(|word| command.resolve(word)));
+    command.reads.iter().filter(|path| !executed.contains(path) || secrets::is_secret_file(path)).cloned().collect()
+}
 
-        let mut taken = Vec::new();
-        for write in writes().filter(|write| matches!(write.kind, WriteKind::Restore { .. } | WriteKind::Sweep { .. }))
-        {
-            let is_whole_tree = matches!(write.kind, WriteKind::Restore { is_whole_tree: true });
-            let checkout =
-                is_whole_tree.then(|| Checkout::around(self.view.locator, &write.path, self.view.home())).flatten();
-            let places = checkout.map_or_else(|| prediction.expand(&write.path), |checkout| vec![checkout.root]);
-            taken.extend(places.iter().map(|place| (self.view.locator.resolve(place), &write.kind)));
-        }
-        for open in self.state.lasting.tallies.open(guards).into_iter().filter(|open| open.blame.is_uncertain) {
-            let Some(path) = open.violation.offence.path() else { continue };
-            // Any edit of a read-only file undoes a change there, unless the user has asked for just that.
-            let is_any_edit_a_loss =
-                matches!(open.violation.offence, Offence::ReadOnly { .. }) && !open.blame.is_rejected;
-            let is_written = |file: &Predicted| file.may_change() && (file.is_discarded || is_any_edit_a_loss);
-            if prediction.files.get(path).is_some_and(is_written)
-                || taken.iter().any(|(place, kind)| path.starts_with(place) && may_take(kind, path))
-            {
-                judgement.endangered.insert(path.to_owned());
-            }
-        }
-    }
+/// A denial of reads keeps no file but a secret from being deleted. A worktree or a clone may go as a whole, apart
+/// from the files that git ignores and so cannot bring back.
+fn is_free_to_delete(prediction: &Prediction, guard: &Guard, path: &Path) -> bool {
+    let is_removed = |root: &PathBuf| prediction.names(root);
+    (guard.denies_reads() && !secrets::is_secret_file(path))
+        || (guard.source.checkout.as_ref().is_some_and(is_removed)
+            && !prediction.ignore_files(path).is_ignored(path, false))
 }
 
 fn holds_for_call(guard: &Guard, call: &Call) -> bool {
@@ -299,9 +264,7 @@ fn revised<'g>(prediction: &Prediction, guards: &[&'g Guard]) -> Revised<'g> {
     {
         for guard in guards.iter().filter(|guard| guard.source.is_at(real) || guard.source.is_at(&file.spelled)) {
             let revision = match &file.after {
-                Content::Absent
-                    if guard.source.checkout.as_ref().is_some_and(|root| prediction.named.contains(root)) =>
-                {
+                Content::Absent if guard.source.checkout.as_ref().is_some_and(|root| prediction.names(root)) => {
                     continue;
                 }
                 Content::Absent => guard.revision_by(None),

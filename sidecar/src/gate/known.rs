@@ -28,6 +28,9 @@ pub struct GuardList {
     pub dormant: Vec<GuardSource>,
 }
 
+/// The id of each restriction that searches files, with a digest of all that decides which files.
+pub type Searches = Arc<BTreeSet<(u32, String)>>;
+
 #[derive(Default)]
 pub struct KnownGuards {
     pub list: GuardList,
@@ -36,6 +39,7 @@ pub struct KnownGuards {
     in_force: usize,
     /// The same for two sets of guards that see the same in every file.
     pub scan_key: String,
+    pub searches: Searches,
 }
 
 impl Weighed for KnownGuards {
@@ -77,7 +81,15 @@ impl KnownGuards {
         let sources = guards.iter().filter(|guard| guard.follows_files()).map(|guard| &guard.source);
         let seen: BTreeSet<_> = sources.map(|one| (&one.rule, &one.base, &one.header, &one.entry_globs)).collect();
         let scan_key = text::digest(format!("{seen:?}"));
-        Self { list, guards: Guards::new(guards), in_force, scan_key }
+        let searches_of = |guard: &Guard| {
+            let scope = text::digest(format!(
+                "{:?}",
+                (&guard.source.base, Vec::from_iter(guard.header.globs.iter().map(|glob| &glob.typed)))
+            ));
+            Vec::from_iter(guard.searches().map(|(restriction, _)| (restriction.id, scope.clone())))
+        };
+        let searches = Arc::new(guards.iter().flat_map(searches_of).collect());
+        Self { list, guards: Guards::new(guards), in_force, scan_key, searches }
     }
 
     pub fn in_force(&self) -> &[Guard] {

@@ -22,6 +22,7 @@ mod generators;
 mod judge;
 mod known;
 mod load;
+mod losses;
 mod opaque;
 pub mod page;
 mod predict;

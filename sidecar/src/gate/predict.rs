@@ -73,6 +73,11 @@ impl<'a> Prediction<'a> {
         prediction
     }
 
+    /// Whether the call writes or removes this path, or a folder above it.
+    pub fn names(&self, path: &Path) -> bool {
+        path.ancestors().any(|path| self.named.contains(path))
+    }
+
     /// The file's text after the call, where that is known.
     pub fn text_after(&self, path: &Path) -> Option<Rc<str>> {
         match &self.files.get(&self.view.locator.resolve(path))?.after {
@@ -262,7 +267,8 @@ impl<'a> Prediction<'a> {
                 paths.iter_mut().for_each(|path| path.push(part));
                 continue;
             };
-            let matches = |name: &&String| glob.matches(name) && (typed.starts_with('.') || !name.starts_with('.'));
+            let matches =
+                |name: &&String| glob.matches(name) && (typed.starts_with(['.', '{']) || !name.starts_with('.'));
             let inside = |folder: &PathBuf| {
                 let listing = locator.folder(folder).and_then(|located| locator.list(&located)).unwrap_or_default();
                 listing.names().filter(matches).map(|name| folder.join(name)).collect::<Vec<_>>()

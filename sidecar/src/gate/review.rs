@@ -8,6 +8,7 @@ use super::{
         GuardNotice,
         GuardNoticeKind::{Allowed, Continued, Left, Rejected, Warned},
     },
+    state::KeptGuard,
     words,
 };
 use crate::{
@@ -20,8 +21,9 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::{collections::BTreeSet, path::PathBuf};
 
-/// A yes accepts things as they are.
+/// A yes accepts things as they are. Its topic says which, since other agents go on while the user reads.
 #[derive(Serialize, JsonSchema)]
 pub struct ChangeQuestion {
     pub topic: Opaque<Topic>,
@@ -37,9 +39,9 @@ pub struct ChangeQuestion {
 #[serde(rename_all = "camelCase")]
 pub enum Topic {
     /// Rules that the agent may have changed.
-    Rules,
-    /// What a program did to guarded files.
-    Files { is_at_stop: bool },
+    Rules(Vec<KeptGuard>),
+    /// What a program did to guarded files: each restriction's id with a file.
+    Files { asked: BTreeSet<(u32, PathBuf)>, is_at_stop: bool },
     /// The agent was sent back with these words, and changed nothing. With the notice for leaving it at that.
     NoProgress { paragraphs: Vec<String>, if_left: Vec<GuardNotice> },
 }
@@ -73,10 +75,10 @@ pub fn answer(injector: &Injector, disk: &dyn Disk, params: GateAnswerParams) ->
     chat.reload(&Default::default(), &Default::default())?;
     let mut is_at_stop = false;
     match params.topic.0 {
-        Topic::Rules => chat.decide_rules(params.answer)?,
-        Topic::Files { is_at_stop: was_at_stop } => {
+        Topic::Rules(asked) => chat.decide_rules(&asked, params.answer)?,
+        Topic::Files { asked, is_at_stop: was_at_stop } => {
             is_at_stop = was_at_stop;
-            chat.decide_files(params.answer, is_at_stop);
+            chat.decide_files(&asked, params.answer, is_at_stop);
         }
         Topic::NoProgress { paragraphs, .. } if params.answer == UserAnswer::No || params.reply.is_some() => {
             chat.paragraphs = paragraphs;
@@ -134,7 +136,7 @@ impl Chat<'_> {
         self.rules_question().or_else(|| {
             let text = (!to_ask.is_empty()).then(|| self.wording().keep_question(&to_ask))?;
             Some(ChangeQuestion {
-                topic: Opaque(Topic::Files { is_at_stop }),
+                topic: Opaque(Topic::Files { asked: to_ask.iter().filter_map(subject_of).collect(), is_at_stop }),
                 header: message!("Keep this change?", "保留此改动？"),
                 text,
                 detail: String::new(),
@@ -153,10 +155,13 @@ impl Chat<'_> {
         });
     }
 
-    fn decide_files(&mut self, answer: UserAnswer, is_at_stop: bool) {
+    fn decide_files(&mut self, subjects: &BTreeSet<(u32, PathBuf)>, answer: UserAnswer, is_at_stop: bool) {
         let known = self.known.clone();
         let mut asked = self.open_violations(&self.guards(&known), is_at_stop);
-        asked.retain(is_for_user);
+        asked.retain(|open| is_for_user(open) && subject_of(open).is_some_and(|subject| subjects.contains(&subject)));
+        if asked.is_empty() {
+            return;
+        }
         let violations = violations_of(&asked);
         let notice = match answer {
             UserAnswer::Yes => Some((Allowed, self.wording().allowed_notice(&violations))),
@@ -184,13 +189,15 @@ impl Chat<'_> {
             .filter(|one| kept.iter().all(|kept| kept.source != **one))
             .cloned()
             .collect();
-        let unasked = kept.iter().filter(|kept| !kept.was_put_to_user).map(|kept| &kept.source);
+        let unasked = Vec::from_iter(kept.iter().filter(|kept| !kept.was_put_to_user).cloned());
         let revised: Vec<_> = unasked
+            .iter()
+            .map(|kept| &kept.source)
             .map(|source| (source, self.revision(source, &loaded), source.text_on_disk(&self.view_for(source))))
             .collect();
         let (text, detail) = (!revised.is_empty()).then(|| self.wording().kept_question(&revised))?;
         Some(ChangeQuestion {
-            topic: Opaque(Topic::Rules),
+            topic: Opaque(Topic::Rules(unasked)),
             header: message!("Accept the changed rules?", "接受已更改的规则？"),
             text,
             detail,
@@ -199,22 +206,29 @@ impl Chat<'_> {
         })
     }
 
-    fn decide_rules(&mut self, answer: UserAnswer) -> Result<()> {
+    fn decide_rules(&mut self, shown: &[KeptGuard], answer: UserAnswer) -> Result<()> {
         let (root, kept) = (self.root().to_owned(), &mut self.state.lasting.kept);
-        let asked: Vec<_> = kept.iter().filter(|kept| !kept.was_put_to_user).map(|kept| kept.source.clone()).collect();
+        let asked: Vec<_> = kept.iter().filter(|kept| shown.contains(kept)).map(|kept| kept.source.clone()).collect();
+        if asked.is_empty() {
+            return Ok(());
+        }
         let rules = asked.iter().map(|source| source.rule.clone()).collect();
         if answer == UserAnswer::Yes {
-            kept.retain(|kept| kept.was_put_to_user);
+            kept.retain(|kept| !shown.contains(kept));
             self.report.notices.push(GuardNotice::of_sources(Allowed, &asked, words::rules_accepted(&root, &rules)));
             let mut list = self.known.list.clone();
             list.in_force.retain(|source| !asked.contains(source));
             return self.replace_guards(&list);
         }
-        kept.iter_mut().for_each(|kept| kept.was_put_to_user = true);
+        kept.iter_mut().for_each(|kept| kept.was_put_to_user |= shown.contains(kept));
         let kind = if answer == UserAnswer::No { Rejected } else { Left };
         self.report.notices.push(GuardNotice::of_sources(kind, &asked, words::guards_stay(&root, &rules)));
         Ok(())
     }
+}
+
+fn subject_of(open: &Open) -> Option<(u32, PathBuf)> {
+    Some((open.violation.restriction.id, open.violation.offence.path()?.to_owned()))
 }
 
 /// A rule asks for the user's approval, or a read-only file was changed by a program that may have had every right to.

@@ -4,10 +4,7 @@ use super::{companions::Needs, ticket::Ticket};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::text,
-    guard::{
-        GuardSource,
-        tally::{Blame, Tallies},
-    },
+    guard::{GuardSource, tally::Tallies},
     message,
 };
 use serde::{Deserialize, Serialize};
@@ -51,7 +48,7 @@ pub struct Lasting {
     pub kept: Vec<KeptGuard>,
     pub tallies: Tallies,
     /// By rule, the files that have changed since its `verify` last passed.
-    pub unverified: BTreeMap<PathBuf, BTreeMap<PathBuf, Blame>>,
+    pub unverified: BTreeMap<PathBuf, BTreeMap<PathBuf, Unverified>>,
     /// The changes for which a rule's `requires` asks for another.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub needs: Needs,
@@ -63,8 +60,24 @@ pub struct Lasting {
     pub places: BTreeSet<PathBuf>,
 }
 
-/// A guard that stays in force although its rule has changed, because the change may be the agent's.
+/// The last change of a file that a rule's `verify` has not passed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Unverified {
+    pub agent: String,
+    /// It may be the user's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_uncertain: bool,
+    /// Its turn has ended, so it holds up only a commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_past: bool,
+    /// A run has begun since the change. A pass says nothing about a later one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_run: bool,
+}
+
+/// A guard that stays in force although its rule has changed, because the change may be the agent's.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct KeptGuard {
     pub source: GuardSource,

@@ -174,13 +174,18 @@ impl Chat<'_> {
         self.state.idle_agents.remove(self.agent());
         let mut unverified = std::mem::take(&mut self.state.lasting.unverified);
         // These files stay unverified, for the agent's next commit.
-        let own =
-            unverified.values_mut().flat_map(|files| files.values_mut()).filter(|blame| self.answers_for(&blame.agent));
-        own.for_each(|blame| blame.was_told_to_model = true);
+        let own = unverified
+            .values_mut()
+            .flat_map(|files| files.values_mut())
+            .filter(|change| self.answers_for(&change.agent));
+        own.for_each(|change| change.is_past = true);
+        unverified.retain(|rule, _| known.guards.list.iter().any(|guard| guard.rule() == rule));
         self.state.lasting.unverified = unverified;
 
         let mut calls = std::mem::take(&mut self.state.calls);
-        calls.retain(|call| call.phase == Phase::AsJob || !self.answers_for(&call.agent));
+        // A job such as a server outlasts the turn, and must not make the user's later edits suspect.
+        let is_subagent = self.context.session.subagent;
+        calls.retain(|call| (call.phase == Phase::AsJob && is_subagent) || !self.answers_for(&call.agent));
         self.state.calls = calls;
         if !self.context.session.subagent && self.context.working_agents.is_empty() {
             self.state.lasting.tallies = Tallies::default();

@@ -2,7 +2,7 @@
 
 use crate::{
     call::{Action, Call, tools},
-    shell::Command,
+    shell::{Command, WriteKind},
 };
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -57,7 +57,7 @@ pub struct Ticket {
     pub reach: Reach,
     /// It is a file tool's, whose path brings its rules without a scan.
     pub is_file_tool: bool,
-    /// A scan around it came late, so a change of a named file may still be someone else's.
+    /// A scan around it came late, or it has outlasted its answer, so a change of a named file may still be someone else's.
     pub is_blurred: bool,
     /// Each rule with a file in which the call may break it: the user agreed, a warning was given, or it runs the
     /// rule's `changedBy`.
@@ -92,6 +92,11 @@ impl Ticket {
         };
         for command in &call.script.commands {
             let reach = match revisions_brought_by(command) {
+                // Single files from another commit are the agent's choice, unless a merge was bringing them anyway.
+                Some(revisions) if picks_files(command, &revisions) => {
+                    ticket.git_revisions.get_or_insert_default();
+                    Reach::Anything
+                }
                 Some(revisions) => {
                     ticket.git_revisions.get_or_insert_default().extend(revisions);
                     Reach::WhatGitBrings
@@ -113,10 +118,18 @@ impl Ticket {
     }
 }
 
-fn revisions_brought_by(command: &Command) -> Option<impl Iterator<Item = String>> {
+fn revisions_brought_by(command: &Command) -> Option<Vec<String>> {
     GIT_BRINGERS.iter().find(|subcommand| command.is_git(subcommand) && !command.has_unknown_write)?;
     let words = command.git_arguments()[1..].iter().take_while(|word| *word != "--");
     // git stops at a `stash@{3}` that is out of range, and the stashes are known anyway.
     let is_revision = |word: &&str| !word.starts_with(['-', ':']) && !word.contains([' ', '\n', '{']);
-    Some(words.map(|word| word.trim_start_matches("--source=")).filter(is_revision).map(str::to_owned))
+    Some(words.map(|word| word.trim_start_matches("--source=")).filter(is_revision).map(str::to_owned).collect())
+}
+
+/// As `git checkout v1 -- a.sql` does.
+fn picks_files(command: &Command, revisions: &[String]) -> bool {
+    let restored = || command.writes.iter().filter(|write| write.kind == WriteKind::Restore { is_whole_tree: false });
+    let is_other_commit =
+        |word: &String| word != "HEAD" && restored().all(|write| command.resolve(word).as_ref() != Some(&write.path));
+    !command.is_git("stash") && restored().next().is_some() && revisions.iter().any(is_other_commit)
 }

@@ -4,10 +4,12 @@ use super::{
     before::{GateBeforeResult, note_question},
     chat::Chat,
     decide::Refusal,
+    predict::{Predicted, Prediction},
     report::{
         GuardNotice,
         GuardNoticeKind::{Allowed, Problem, Refused, Verified, Warned},
     },
+    state::Unverified,
     words,
 };
 use crate::{
@@ -16,11 +18,11 @@ use crate::{
     git::Checkout,
     guard::{
         Guard, GuardAction,
-        tally::Blame,
         verification::{self, VerifyOutcome, VerifyRun},
     },
+    project::Program,
 };
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub type FailedRun<'g, 'o> = (&'g Guard, &'o VerifyOutcome);
 
@@ -43,11 +45,32 @@ impl Chat<'_> {
         self.runs(&guards, |_, _| true)
     }
 
-    pub fn runs_at_stop(&mut self, guards: &[&Guard]) -> Vec<VerifyRun> {
-        self.runs(guards, |chat, blame| chat.answers_for(&blame.agent) && !blame.was_told_to_model)
+    /// Why the call must be split in two, if it commits files that it writes itself: no check can run in between.
+    pub fn check_order(&self, call: &Call) -> Option<Refusal> {
+        let last = call.script.commands.iter().rposition(|command| command.is_git("commit"))?;
+        let writes = call.script.commands[..last].iter().flat_map(|command| &command.writes);
+        let written = Prediction::of_writes(writes, &self.view, &self.known.guards);
+        let is_unchecked = |guard: &&Guard| {
+            let is_its = |(path, file): (&PathBuf, &Predicted)| file.may_change() && guard.covers(path);
+            guard.header.action == GuardAction::Block
+                && written.files.iter().any(is_its)
+                && guard.verification().is_some_and(|command| self.program_of(guard, command).may_run())
+        };
+        let guard = self.guards(&self.known).into_iter().find(is_unchecked)?;
+        Some(Refusal { reason: words::commit_apart(self.root(), guard.rule()), info: None })
     }
 
-    fn runs(&mut self, guards: &[&Guard], is_due: impl Fn(&Self, &Blame) -> bool) -> Vec<VerifyRun> {
+    fn program_of(&self, guard: &Guard, command: &str) -> Program {
+        let in_own_checkout = guard.source.checkout.as_ref().is_some_and(|root| guard.rule().starts_with(root));
+        let view = if in_own_checkout { self.view_for(&guard.source) } else { self.view.fresh() };
+        verification::program(&view.project(), guard.rule(), command)
+    }
+
+    pub fn runs_at_stop(&mut self, guards: &[&Guard]) -> Vec<VerifyRun> {
+        self.runs(guards, |chat, change| chat.answers_for(&change.agent) && !change.is_past)
+    }
+
+    fn runs(&mut self, guards: &[&Guard], is_due: impl Fn(&Self, &Unverified) -> bool) -> Vec<VerifyRun> {
         let mut runs = Vec::new();
         for guard in guards {
             let Some((files, command)) = self.state.lasting.unverified.get(guard.rule()).zip(guard.verification())
@@ -55,15 +78,15 @@ impl Chat<'_> {
                 continue;
             };
             let own = || files.iter().filter(|(path, _)| guard.covers(path));
-            if !own().any(|(_, blame)| is_due(self, blame)) {
+            if !own().any(|(_, change)| is_due(self, change)) {
                 continue;
             }
-            let in_own_checkout = guard.source.checkout.as_ref().is_some_and(|root| guard.rule().starts_with(root));
-            let view = if in_own_checkout { self.view_for(&guard.source) } else { self.view.fresh() };
-            let program = verification::program(&view.project(), guard.rule(), command);
+            let program = self.program_of(guard, command);
             if program.may_run() {
-                let existing = own().map(|(path, _)| path).filter(|path| view.locator.disk.inspect(path).is_ok());
+                let existing = own().map(|(path, _)| path).filter(|path| self.view.locator.disk.inspect(path).is_ok());
                 runs.extend(verification::runs(guard, command, existing));
+                let files = self.state.lasting.unverified.get_mut(guard.rule()).into_iter().flatten();
+                files.for_each(|(path, change)| change.is_in_run |= guard.covers(path));
             } else {
                 self.tell_once(words::untrusted_notice(self.root(), guard.rule(), &program));
                 self.state.lasting.unverified.remove(guard.rule());
@@ -85,7 +108,10 @@ impl Chat<'_> {
             }
             self.report.notices.push(GuardNotice::new(Verified, [*guard], words::verify_notice(self.root(), &runs[0])));
             let unverified = &mut self.state.lasting.unverified;
-            unverified.entry(guard.rule().to_owned()).or_default().retain(|path, _| !guard.covers(path));
+            unverified
+                .entry(guard.rule().to_owned())
+                .or_default()
+                .retain(|path, change| !(change.is_in_run && guard.covers(path)));
             unverified.retain(|_, files| !files.is_empty());
         }
         failed
@@ -119,7 +145,7 @@ impl Chat<'_> {
             .lasting
             .unverified
             .get(guard.rule())
-            .is_some_and(|files| files.values().any(|blame| blame.is_uncertain))
+            .is_some_and(|files| files.values().any(|change| change.is_uncertain))
     }
 
     /// Before a commit or a push. Gives the refusal, or else adds what there is to ask.

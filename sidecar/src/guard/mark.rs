@@ -44,6 +44,7 @@ const LIKENESS: [fn(&Mark) -> [u32; 4]; 9] = [
     |mark| [mark.shape, 0, 0, mark.below],
     |mark| [mark.shape, 0, 0, 0],
 ];
+const LIKENESSES_WITH_TEXT: usize = 5;
 /// For two marks of one file that have different shapes.
 const SAME_PLACE: [fn(&Mark) -> [u32; 4]; 4] =
     [|mark| [0, 0, mark.above, mark.below], |mark| [0, 0, mark.above, 0], |mark| [0, 0, 0, mark.below], |_| [0; 4]];
@@ -70,6 +71,16 @@ impl<'a> Pairing<'a> {
     pub fn by_shape(old: &'a [Mark], new: &'a [Mark]) -> Self {
         let mut pairing = Self { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
         LIKENESS.into_iter().for_each(|key| pairing.pair(key, |_| true));
+        pairing
+    }
+
+    /// As `by_shape`. A statement of nothing but names has the shape of every other, so its text must be the same.
+    pub fn across_files(old: &'a [Mark], new: &'a [Mark]) -> Self {
+        let mut pairing = Self { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
+        let only_names = digest(*b"_");
+        for (rank, key) in LIKENESS.into_iter().enumerate() {
+            pairing.pair(key, |index| rank < LIKENESSES_WITH_TEXT || old[index].shape != only_names);
+        }
         pairing
     }
 

@@ -75,9 +75,10 @@ impl GuardSource {
         rules::header_text(text).to_owned()
     }
 
-    /// What waivers and `/rule allow` call it.
+    /// What waivers and `/rule allow` call it. Each entry of a list of permissions goes by itself.
     pub fn name(&self) -> &str {
-        sources::rule_name(self.rule.to_str().unwrap_or_default())
+        let of_file = || sources::rule_name(self.rule.to_str().unwrap_or_default());
+        self.permission.as_ref().map_or_else(of_file, |permission| permission.entry.as_str())
     }
 
     pub fn is_at(&self, path: &Path) -> bool {

@@ -184,7 +184,7 @@ impl Tallies {
 fn added<'g>(guard: &'g Guard, restriction: &'g Restriction, files: &[(&PathBuf, &MatchTally)]) -> Vec<Open<'g>> {
     let lost: Vec<Mark> = files.iter().flat_map(|(_, tally)| &tally.lost).copied().collect();
     let gained: Vec<Mark> = files.iter().flat_map(|(_, tally)| &tally.gained).map(|(mark, _)| *mark).collect();
-    let moves = Pairing::by_shape(&lost, &gained);
+    let moves = Pairing::across_files(&lost, &gained);
     let (mut has_moved, mut has_arrived) = (moves.is_taken.iter(), moves.origins.iter().map(Option::is_some));
     let mut spare: usize = files.iter().map(|(_, tally)| tally.more_lost).sum();
     let mut open = Vec::new();

@@ -27,6 +27,8 @@ pub struct Rule {
 enum Limit {
     None,
     Command(Regex),
+    /// One with quotes or operators, which only the text of a whole script can fit.
+    Script(Regex),
     /// With the exceptions that a list makes to it.
     Path(PathPattern, Vec<PathPattern>),
     Domain(Regex),
@@ -80,10 +82,12 @@ impl Rule {
             ));
         };
         let tool = claude::tool_named(name).to_owned();
+        let of_shell =
+            if inside.contains(['|', ';', '&', '"', '\'', '$', '`']) { Limit::Script } else { Limit::Command };
         let limit = match tool.as_str() {
             _ if inside.is_empty() || inside == "*" => Limit::None,
-            tools::BASH | tools::TERMINAL_SEND => Limit::Command(compile(&command_pattern(inside))?),
-            tools::PWSH => Limit::Command(compile(&format!("(?i){}", command_pattern(inside)))?),
+            tools::BASH | tools::TERMINAL_SEND => of_shell(compile(&command_pattern(inside))?),
+            tools::PWSH => of_shell(compile(&format!("(?i){}", command_pattern(inside)))?),
             tools::READ | tools::WRITE | tools::EDIT | tools::GLOB | tools::GREP => {
                 Limit::Path(PathPattern::parse(inside, is_listed)?, Vec::new())
             }
@@ -110,15 +114,17 @@ impl Rule {
         }
         let is_covered = match (&self.limit, call.action) {
             (Limit::None, _) => true,
-            (Limit::Command(whole), Action::Shell { script: text, .. }) => {
-                let is_covered =
-                    whole.is_match(text.trim()) || script.commands.iter().any(|one| self.covers_command(one));
+            (Limit::Command(whole) | Limit::Script(whole), Action::Shell { script: text, .. }) => {
+                // A `*` must not reach from one command into the next.
+                let is_tried_whole = script.commands.len() <= 1 || matches!(self.limit, Limit::Script(_));
+                let is_covered = (is_tried_whole && whole.is_match(text.trim()))
+                    || script.commands.iter().any(|one| self.covers_command(one));
                 if !is_covered && script.is_cut_short {
                     return Coverage::Unknown;
                 }
                 is_covered
             }
-            (Limit::Command(_), _) => false,
+            (Limit::Command(_) | Limit::Script(_), _) => false,
             (Limit::Path(..), _) => call.file.as_ref().is_some_and(|path| self.covers_path(path, folders)),
             (Limit::Domain(domain), _) => match arguments["url"].as_str().unwrap_or_default().parse::<http::Uri>() {
                 Ok(url) => url.host().is_some_and(|host| domain.is_match(host.trim_end_matches('.'))),
@@ -155,7 +161,7 @@ impl Rule {
     /// For a rule about shell commands.
     pub fn covers_command(&self, command: &shell::Command) -> bool {
         match &self.limit {
-            Limit::Command(pattern) => command.matches(|text| pattern.is_match(text)),
+            Limit::Command(pattern) | Limit::Script(pattern) => command.matches(|text| pattern.is_match(text)),
             _ => matches!(self.limit, Limit::None),
         }
     }

@@ -111,6 +111,16 @@ pub fn note_find(command: &mut Command, arguments: &[String]) {
     sweep(command, &starts.iter().map(String::as_str).collect::<Vec<_>>(), &kind);
 }
 
+/// `find … | xargs rm`, if the commands so far end with that.
+pub fn note_piped_removal(commands: &mut [Command]) {
+    if let [.., find, xargs, removal] = commands
+        && [find.program(), xargs.program(), removal.program()] == [Some("find"), Some("xargs"), Some("rm")]
+    {
+        let arguments = [&find.words[1..], &["-exec".to_owned(), "rm".to_owned()]].concat();
+        note_find(find, &arguments);
+    }
+}
+
 fn deletes(expression: &[String]) -> bool {
     match expression {
         [action, ..] if action == "-delete" => true,

@@ -18,7 +18,8 @@ const WRAPPERS: [&str; 10] = ["env", "timeout", "command", "builtin", "nice", "s
 #[rustfmt::skip]
 const INERT_GIT: &[&str] = &[
     "diff", "log", "status", "show", "blame", "rev-parse", "rev-list", "add", "ls-files", "ls-tree", "grep", "cat-file",
-    "describe", "shortlog", "merge-base", "check-ignore", "show-ref", "for-each-ref",
+    "describe", "shortlog", "merge-base", "check-ignore", "show-ref", "for-each-ref", "branch", "tag", "fetch", "remote",
+    "ls-remote",
 ];
 /// Any other variable, such as `PATH` or `GIT_EXTERNAL_DIFF`, may choose what runs.
 const INERT_VARIABLES: [&str; 5] = ["LC_", "LANG=", "TZ=", "NO_COLOR=", "IFS="];
@@ -67,15 +68,11 @@ fn has_only_letters(arguments: &[String], letters: &str) -> bool {
 }
 
 fn is_inert_git(command: &Command) -> bool {
-    const LISTING: [&str; 9] =
-        ["-a", "-r", "-v", "-vv", "--all", "--list", "--show-current", "--merged", "--no-merged"];
     let Some((subcommand, arguments)) = command.git_arguments().split_first() else { return false };
     let own = &command.words[..command.words.len() - arguments.len()];
     !own.iter().any(|word| word == "-c" || word.starts_with("--config") || word.starts_with("--exec"))
-        && match subcommand.as_str() {
-            "branch" => arguments.iter().all(|word| LISTING.contains(&word.as_str())),
-            other => INERT_GIT.contains(&other),
-        }
+        && !arguments.iter().any(|word| word.starts_with("--upload-pack"))
+        && INERT_GIT.contains(&subcommand.as_str())
 }
 
 /// sed's `w` writes any file, `e` runs a command, and `-i.bak` leaves a copy. Only common scripts are known to be free of them.

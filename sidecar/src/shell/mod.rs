@@ -116,7 +116,20 @@ pub enum WriteKind {
 
 /// `folder` is where the script starts.
 pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
-    walk::run(script, syntax, folder, home)
+    walk::run(script, syntax, folder, home, &|_| None)
+}
+
+/// As [`parse`], with what the disk can tell. `top_of` gives the root of the checkout that holds a folder.
+pub fn parse_on_disk(
+    script: &str,
+    syntax: ShellSyntax,
+    (folder, home): (Option<&Path>, Option<&Path>),
+    locator: &Locator,
+    top_of: &dyn Fn(&Path) -> Option<PathBuf>,
+) -> Script {
+    let mut script = walk::run(script, syntax, folder, home, top_of);
+    script.settle(locator);
+    script
 }
 
 impl Script {

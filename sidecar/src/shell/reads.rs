@@ -34,7 +34,7 @@ const GIT_READERS: [&str; 8] = ["show", "diff", "log", "blame", "annotate", "cat
 #[rustfmt::skip]
 const NOT_READ: &[&str] = &[
     "-o", "--output", "--out", "--outfile", "--outdir", "--out-dir", "--output-dir", "--target-dir", "--exclude",
-    "--exclude-dir", "--ignore", "--ignore-pattern", "--env-file", "--grep", "--author",
+    "--exclude-dir", "--ignore", "--ignore-pattern", "--env-file", "--grep", "--author", "-B", "--build",
 ];
 pub const SCRIPT_OPTIONS: [&str; 5] = ["-e", "-f", "--expression", "--file", "--regexp"];
 const GREP_OPTIONS: &[&str] = &["-A", "-B", "-C", "-m", "--include", "--exclude", "--exclude-dir"];

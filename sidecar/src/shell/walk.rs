@@ -1,7 +1,8 @@
 //! Follows a parsed script, keeping track of its folder, its plain variables and what it pipes.
 
 use super::{
-    Command, MAX_COMMANDS, MAX_DEPTH, MAX_SCRIPT_BYTES, Script, ShellSyntax, WriteKind, files, options, output,
+    Command, MAX_COMMANDS, MAX_DEPTH, MAX_SCRIPT_BYTES, Script, ShellSyntax, WriteKind, discards, files, options,
+    output,
     programs::{self, Inner},
     resolve,
     state::{State, assignment},
@@ -9,7 +10,10 @@ use super::{
     word::{Part, Word},
 };
 use crate::files::spelling;
-use std::{path::Path, rc::Rc};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 /// Variables and pipes can multiply a script's text. This bounds all that one walk copies.
 const MAX_EXPANDED_BYTES: usize = 8 * MAX_SCRIPT_BYTES;
@@ -20,6 +24,7 @@ const MAX_UNROLLED_BYTES: usize = 256 << 10;
 
 struct Walk<'a> {
     home: Option<&'a Path>,
+    top_of: &'a dyn Fn(&Path) -> Option<PathBuf>,
     script: Script,
     depth: usize,
     expanded_bytes: usize,
@@ -28,8 +33,15 @@ struct Walk<'a> {
     open_loop: Option<(String, Vec<String>)>,
 }
 
-pub fn run(text: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
-    let mut walk = Walk { home, script: Script::default(), depth: 0, expanded_bytes: 0, words: 0, open_loop: None };
+pub fn run(
+    text: &str,
+    syntax: ShellSyntax,
+    folder: Option<&Path>,
+    home: Option<&Path>,
+    top_of: &dyn Fn(&Path) -> Option<PathBuf>,
+) -> Script {
+    let mut walk =
+        Walk { home, top_of, script: Script::default(), depth: 0, expanded_bytes: 0, words: 0, open_loop: None };
     let mut shell = State::at(folder);
     walk.text(text, syntax, &mut shell);
     Script { end_folder: shell.folder, ..walk.script }
@@ -102,7 +114,8 @@ impl Walk<'_> {
         for word in &stage.words {
             let value = self.value(word, shell);
             let is_split = match word.parts.as_slice() {
-                [Part::Variable { .. }] => true,
+                // An unknown value stays as it was typed, and the words of that text are no arguments.
+                [Part::Variable { .. }] => !value.contains(['$', '`']),
                 [output @ Part::Output { .. }] => value != output.typed(),
                 _ => false,
             };
@@ -213,9 +226,13 @@ impl Walk<'_> {
                 }
             }
         }
+        let asks_for_top = command.is_git("rev-parse") && command.git_arguments()[1..] == ["--show-toplevel"];
+        let top = command.folder.as_deref().filter(|_| asks_for_top).and_then(self.top_of);
         self.script.commands.push(command);
+        discards::note_piped_removal(&mut self.script.commands);
 
-        let mut printed = output::printed(&program, arguments, text);
+        let mut printed =
+            top.map(|top| format!("{}\n", top.display())).or_else(|| output::printed(&program, arguments, text));
         for inner in inner {
             printed = self.inner(&program, inner, input, shell);
         }

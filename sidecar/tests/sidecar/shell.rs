@@ -152,7 +152,7 @@ fn knows_the_scripts_that_write_only_what_they_name() {
         "make", "./ls", "PATH=. ls", "timeout 5 make", "bash x.sh", "uv run ls", "echo $(make)", "rm $x", "rm a{1,2}",
         "ls | xargs rm", "sort -uo f f", "uniq a b", "rg --pre x a", "find . -delete", "find . -fprint f", "find . $x",
         "sed -n 'w f' a", "sed 's/a/b/w f' a", "sed -e p -ne 'w f' a", "sed -i.bak s/a/b/ f", "sed -f x a", "cp -b a b",
-        "cp -r a/. b", "git diff --output=f", "git -c diff.external=x diff", "git branch -m x", "git checkout .",
+        "cp -r a/. b", "git diff --output=f", "git -c diff.external=x diff", "git push", "git checkout .",
         "time -o f ls", "f=a; true || f=b; rm $f", "false && cd a; rm b", "for f in *; do echo > $f.out; done",
     ];
     for script in others {

@@ -4,8 +4,8 @@ use super::{
     Changed,
     tree::{File, Tree},
 };
-use crate::guard::{FileChange, Guards, Version};
-use std::{path::Path, sync::Arc};
+use crate::guard::{FileChange, Guards};
+use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 /// Changes to unguarded files only trigger rules, and a sample of them is enough for that.
 const MAX_UNGUARDED_CHANGES: usize = 1_000;
@@ -15,17 +15,18 @@ pub fn changes_between(old: &Arc<Tree>, new: &Arc<Tree>, guards: &Guards) -> Vec
         return Vec::new();
     }
     let mut changes = Vec::new();
+    let lasting = BTreeSet::from_iter(old.searches.intersection(&new.searches).map(|(id, _)| *id));
     let mut add = |folder: &Path, name: &Path, before: Option<&File>, after: Option<&File>| {
-        let mut before = before.map(File::known_version);
-        if old.guards_key != new.guards_key {
-            before = before.map(|version| Version::unread(version.digest));
+        let (mut before, after) = (before.map(File::known_version), after.map(File::known_version));
+        // A search that is new since the older snapshot takes the file as it finds it.
+        if let Some(before) = before.as_mut().filter(|_| old.guards_key != new.guards_key) {
+            before.marks.retain(|id, _| lasting.contains(id));
+            let found_anew = after.iter().flat_map(|after| &after.marks).filter(|(id, _)| !lasting.contains(*id));
+            before.marks.extend(found_anew.map(|(id, marks)| (*id, marks.clone())));
         }
         // JSON can name a file only in Unicode.
         let path = folder.join(name).to_string_lossy().into_owned().into();
-        changes.push(Changed {
-            change: FileChange { path, before, after: after.map(File::known_version), is_committed: false },
-            ..Changed::default()
-        });
+        changes.push(Changed { change: FileChange { path, before, after, is_committed: false }, ..Changed::default() });
     };
     let is_shared =
         |other: &Tree, path, folder| other.folders.get(path).is_some_and(|other| Arc::ptr_eq(other, folder));

@@ -88,8 +88,10 @@ impl Course {
         let mut has_head_moved = now.head_log_bytes == 0 && named.is_some();
         let (mut brought, mut own_commits) = (Vec::new(), Vec::new());
         for LogEntry { old, new, message } in &entries {
-            let is_checkout =
-                message.starts_with("checkout") || message.contains("(start)") || message.starts_with("reset");
+            let is_checkout = message.starts_with("checkout")
+                || message.contains("(start)")
+                || message.starts_with("reset")
+                || message.ends_with(": Fast-forward");
             if message.starts_with("commit") || message.starts_with("am") || (!own_commits.is_empty() && !is_checkout) {
                 own_commits.push(new);
                 // What a merge took in is its second parent.

@@ -4,6 +4,7 @@
 
 use crate::{
     files::disk::{OpenFolder, Stamp},
+    gate::known::Searches,
     guard::Version,
 };
 use std::{
@@ -24,6 +25,7 @@ pub struct Tree {
     pub folders: HashMap<Arc<OsStr>, Arc<Folder>>,
     /// Names the guards that the files' versions were made for.
     pub guards_key: String,
+    pub searches: Searches,
     pub names: usize,
 }
 

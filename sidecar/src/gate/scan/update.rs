@@ -51,7 +51,7 @@ pub fn updated(
     let ignore = GitIgnore::new(&locator, root);
     let mut update = Update {
         old,
-        new: Tree { guards_key: known.scan_key.clone(), ..old.clone() },
+        new: Tree { guards_key: known.scan_key.clone(), searches: known.searches.clone(), ..old.clone() },
         named: NamedPlaces::new(&known.guards, &ignore),
         ignore,
         locator: &locator,

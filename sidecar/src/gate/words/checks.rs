@@ -79,7 +79,10 @@ pub fn failed_checks(root: &Path, failed: &[FailedRun]) -> Message {
 }
 
 pub fn commit_refusal(failures: &[String]) -> String {
-    format!("Refused by the user's rules, so none of this call was run:\n{}", failures.join("\n\n"))
+    format!(
+        "Refused by the user's rules, so none of this call was run. Make any fix in a call of its own, since the check runs first:\n{}",
+        failures.join("\n\n")
+    )
 }
 
 pub fn commit_refusal_notice(root: &Path, failed: &[FailedRun]) -> Message {
@@ -88,5 +91,12 @@ pub fn commit_refusal_notice(root: &Path, failed: &[FailedRun]) -> Message {
         "{names} 拒绝了一次提交或推送：\n{checks}",
         names = names(&Vec::from_iter(failed.iter().map(|(guard, _)| *guard))),
         checks = failed_checks(root, failed)
+    )
+}
+
+pub fn commit_apart(root: &Path, rule: &Path) -> String {
+    format!(
+        "None of this call was run. The user's rule {} checks changed files before a commit, so make the change in one call and the commit in the next.",
+        shown(root, rule)
     )
 }

@@ -174,8 +174,8 @@ impl Wording<'_> {
         }
         if !swept.is_empty() {
             parts.push(message!(
-                "This call may delete read-only files that git ignores, and so cannot bring back:\n{list}",
-                "这次调用可能删除被 git 忽略、因而无法恢复的只读文件：\n{list}",
+                "This call may delete read-only files that git does not have, and so cannot bring back:\n{list}",
+                "这次调用可能删除未被 git 跟踪、因而无法恢复的只读文件：\n{list}",
                 list = self.paths(swept)
             ));
         }

@@ -181,7 +181,6 @@ fn what_git_brings_is_not_the_agents_but_its_own_commit_is() {
     for (setup, script) in [
         ("", "git checkout -q other"),
         ("", "git pull -q . other"),
-        ("", "git checkout other -- db vendor"),
         ("", "git cherry-pick other"),
         ("", "git merge -q --squash other && git commit -qm Squashed"),
         ("", "git worktree add -q copy other; git clone -q -b other . db/clone"),

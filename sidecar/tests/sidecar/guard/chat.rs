@@ -19,6 +19,7 @@ pub struct Chat {
     pub scratch: Scratch,
     pub id: &'static str,
     pub agent: &'static str,
+    pub has_jobs: bool,
     /// What the user answers to a question about a change: `yes`, `no` or `none`.
     pub answer: &'static str,
     /// Those questions.
@@ -59,6 +60,7 @@ impl Chat {
             scratch,
             id,
             agent,
+            has_jobs: false,
             answer,
             asked,
             changed,
@@ -95,6 +97,7 @@ impl Chat {
             json!({ "id": self.agent, "cwd": self.scratch.path("project"), "subagent": self.agent != "main" });
         json!({
             "config": { "projectRules": self.loads_all_rules }, "session": session, "chat": self.id, "followsWrites": true,
+            "hasJobs": self.has_jobs,
             "guards": self.guards, "state": self.state, "stored": self.stored,
         })
     }
@@ -102,6 +105,15 @@ impl Chat {
     pub fn send(&mut self, method: &str, mut params: Value) -> Value {
         params["guards"] = self.context();
         let answer = self.sidecar.call(method, params);
+        self.take_update(&answer);
+        if let Some(question) = answer.get("question") {
+            self.asked.push(format!("{}\n{}", text(&question["text"]), text(&question["detail"])));
+            self.send("gate/answer", json!({ "topic": question["topic"], "answer": self.answer }));
+        }
+        answer
+    }
+
+    pub fn take_update(&mut self, answer: &Value) {
         let chat = &answer["chat"];
         if chat["guards"].is_string() {
             self.guards = chat["guards"].clone();
@@ -111,11 +123,6 @@ impl Chat {
         let root = format!("{}/", slashed(self.scratch.path("project")));
         let paths = chat["changed"].as_array().unwrap().iter().flat_map(|group| group["paths"].as_array().unwrap());
         self.changed.extend(paths.map(|path| slashed(text(path)).replace(&root, "")));
-        if let Some(question) = answer.get("question") {
-            self.asked.push(format!("{}\n{}", text(&question["text"]), text(&question["detail"])));
-            self.send("gate/answer", json!({ "topic": question["topic"], "answer": self.answer }));
-        }
-        answer
     }
 
     fn hear(&mut self, report: &Value) {
