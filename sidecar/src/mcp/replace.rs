@@ -41,13 +41,13 @@ pub fn consequences(name: &str, stored: &Value, pasted: &Value) -> Vec<Message> 
         ));
     }
     let has_headers = stored.as_object().is_some_and(|stored| value_in(stored, entry::HEADERS).is_some());
-    if let (Some(old_host), Some(host)) = (host_of(&old.settings.url), host_of(&replaced.settings.url))
+    if let (Some(old_host), Some(host)) = (host_of(&old.settings.url), host_of(&new.settings.url))
         && old_host != host
-        && (has_headers || keeps_words)
+        && has_headers
     {
         sentences.push(message!(
-            "The stored values of {name} would now be sent to {host}.",
-            "{name} 已保存的值将改为发送到 {host}。"
+            "If you overwrite values too, the other stored headers of {name} would be sent to {host}.",
+            "如果连同值一起覆盖，{name} 其余已保存的请求头将发送到 {host}。"
         ));
     }
     sentences
@@ -131,7 +131,15 @@ fn keep_own_words(old: &Object, new: &mut Object, before: &McpSettings, after: &
     }
     // A whole line in `command` is one word here, and cannot be compared with separate arguments.
     let is_line = stored[0] != pasted[0] && (stored[0].contains(' ') || pasted[0].contains(' '));
-    match own_values::fill_in(&stored, &pasted) {
+    let filled = own_values::fill_in(&stored, &pasted);
+    // An address speaks one protocol, so the stored address keeps its type.
+    if !is_stdio
+        && before.transport != McpTransport::Stdio
+        && filled.as_ref().is_none_or(|filled| filled[0] != pasted[0])
+    {
+        edit::put(new, entry::TYPE, value_in(old, entry::TYPE).cloned());
+    }
+    match filled {
         Some(filled) if filled == pasted => {}
         Some(filled) if !is_stdio => {
             let url =

@@ -185,7 +185,7 @@ fn a_refused_paste_adds_nothing() {
         assert_eq!(setup.refused("mcp/paste", json!({ "text": text })), code, "{text}");
         assert_eq!(setup.text(), SAMPLE);
     }
-    setup.sidecar.call("mcp/paste", json!({ "text": clash, "replace": true }));
+    setup.sidecar.call("mcp/paste", json!({ "text": clash, "replace": true, "replaceSecrets": true }));
     setup.sidecar.call("mcp/paste", json!({ "text": r#"{ "url": "https://h" }"#, "name": "mcp" }));
     assert_eq!((&setup.stored()["files"]["command"], setup.stored()["files"].get("args")), (&json!("y"), None));
     assert_eq!(setup.plan()["servers"][3]["name"], "mcp");
@@ -254,13 +254,13 @@ fn replacing_keeps_switches_and_stored_values_unless_told_otherwise() {
     let pasted = json!({ "url": "https://new/mcp", "headers": { "authorization": "Bearer YOURS", "X-New": "1" } });
     let text = json!({ "s": pasted }).to_string();
     let question = setup.sidecar.try_call("mcp/paste", json!({ "text": text })).unwrap_err();
-    assert!(question["message"].as_str().unwrap().contains("would now be sent to new."), "{question}");
+    assert!(question["message"].as_str().unwrap().contains("would be sent to new."), "{question}");
 
     let mut expected = stored;
-    expected["url"] = json!("https://new/mcp");
     expected["headers"]["X-New"] = json!("1");
     setup.sidecar.call("mcp/paste", json!({ "text": text, "replace": true }));
     assert_eq!(setup.stored()["s"], expected);
+    expected["url"] = json!("https://new/mcp");
     expected["headers"]["Authorization"] = json!("Bearer YOURS");
     setup.sidecar.call("mcp/paste", json!({ "text": text, "replace": true, "replaceSecrets": true }));
     assert_eq!(setup.stored()["s"], expected);

@@ -40,10 +40,24 @@ fn the_users_values_take_the_places_of_the_pasted_ones() {
         ("p@1|--api-key|r3al", "p@2|--auth=YOUR_KEY", "p@1|--api-key|r3al"),
         ("p|/a|/b", "p|/path/to/folder", "p|/a|/b"),
         ("https://h/v1?api_key=r3al", "https://h/v2", "https://h/v1?api_key=r3al"),
-        // Without a value of the user's, the paste wins.
-        ("-y|p@1|--old|1", "-y|p@2|--new", "-y|p@2|--new"),
+        ("p@1|ghp_r3al", "p@2", "p@1|ghp_r3al"),
+        ("p|/home/me/a|/home/me/b", "p|/Users/alice/Desktop", "p|/home/me/a|/home/me/b"),
+        ("-y|p@1|--old|1", "-y|p@2|--new", "-y|p@1|--old|1"),
+        ("p@1|-pr3al", "p@2", "p@1|-pr3al"),
+        ("https://h/v1?mode=a", "https://h/v2", "https://h/v1?mode=a"),
+        // Neither value has to look like a secret or a placeholder.
+        ("p@1|ghp_r3al", "p@2|GITHUB_PAT", "p@2|ghp_r3al"),
+        ("p@1|ghp_r3al", "p@2|api_key", "p@2|ghp_r3al"),
+        ("p@1|ghp_r3al", "p@2|API-KEY", "p@2|ghp_r3al"),
+        ("p@1|-k|r3al", "p@2|-k|abc123", "p@2|-k|r3al"),
+        ("p@1|--in|a|--out|a", "p@2|--out|b|--in|a", "p@2|--out|a|--in|a"),
+        ("p@1|postgresql://db.corp/prod", "p@2|postgresql://localhost/mydb", "p@2|postgresql://db.corp/prod"),
+        ("https://h/sse?k=r3al", "https://h/mcp?k=KEY_GOES", "https://h/mcp?k=r3al"),
+        ("https://mcp.corp/mcp", "https://localhost/mcp", "https://mcp.corp/mcp"),
+        // Flags, the package and whatever is new come from the paste.
+        ("-y|p@1|--old", "-y|@new/name|--new", "-y|@new/name|--new"),
         ("p@1", "p@2|--token|YOUR_KEY", "p@2|--token|YOUR_KEY"),
-        ("https://h/v1?mode=a", "https://h/v2", "https://h/v2"),
+        ("p@1|-e|A", "p@2|-e|B|-e|A", "p@2|-e|B|-e|A"),
     ] {
         assert_eq!(replaced(&mut setup, &server(stored), &server(pasted), false), server(expected), "{stored}");
         assert_eq!(replaced(&mut setup, &server(stored), &server(pasted), true), server(pasted), "{stored}");
@@ -52,6 +66,25 @@ fn the_users_values_take_the_places_of_the_pasted_ones() {
         let stored = json!({ "command": line });
         assert_eq!(replaced(&mut setup, &stored, &server("p|--token|YOUR_KEY"), false), stored);
     }
+}
+
+#[test]
+fn the_users_program_and_address_stay_with_what_belongs_to_them() {
+    let mut setup = Setup::new();
+    let run = |line: &str| {
+        let words: Vec<_> = line.split(' ').collect();
+        json!({ "command": words[0], "args": words[1..] })
+    };
+    for (stored, pasted, expected) in [
+        ("/opt/node/npx p@1", "npx p@2", "/opt/node/npx p@2"),
+        ("/home/me/server --stdio", "npx p", "/home/me/server --stdio"),
+        ("npx p r3al", "uvx p==2 KEY", "uvx p==2 r3al"),
+        ("docker run -e K=r3al mcp/p:1", "docker run -i -e K=x mcp/p:2", "docker run -i -e K=r3al mcp/p:2"),
+    ] {
+        assert_eq!(replaced(&mut setup, &run(stored), &run(pasted), false), run(expected), "{stored}");
+    }
+    let stored = json!({ "type": "sse", "url": "https://mcp.corp/sse" });
+    assert_eq!(replaced(&mut setup, &stored, &json!({ "type": "http", "url": "https://h/mcp" }), false), stored);
 }
 
 #[test]
