@@ -135,7 +135,7 @@ impl Hook {
     /// The start of its command, to name it in a message.
     pub(super) fn label(&self) -> String {
         // A token that is cut short can no longer be recognised.
-        let command = secrets::redact(&self.command_line()).into_owned();
+        let command = secrets::redact_definition(&self.command_line()).into_owned();
         let start: String = command.lines().next().unwrap_or_default().chars().take(80).collect();
         if start.len() < command.len() { start + "…" } else { start }
     }

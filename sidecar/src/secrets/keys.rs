@@ -1,5 +1,6 @@
 //! Private keys, found by their content.
 
+use super::words::{pattern, reads_like_words};
 use regex::bytes::Regex;
 use std::{ops::Range, sync::LazyLock};
 
@@ -23,8 +24,32 @@ pub fn private_key_lines(content: &[u8]) -> Vec<Range<usize>> {
     ranges
 }
 
+/// The base64 of each key. Whatever else stands between a key's first and last line could be code, and is left out.
+pub fn key_material(text: &str) -> Vec<Range<usize>> {
+    const SHORTEST_FULL_LINE: usize = 40;
+    static PIECE: LazyLock<regex::Regex> = LazyLock::new(|| pattern(r"\\[nr]|[A-Za-z0-9+/=]{2,}"));
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for block in key_blocks(text.as_bytes()) {
+        let mut may_be_short = false;
+        for piece in PIECE.find_iter(&text[block.clone()]).filter(|piece| !piece.as_str().starts_with('\\')) {
+            let is_base64 = (may_be_short || piece.len() >= SHORTEST_FULL_LINE) && !reads_like_words(piece.as_str());
+            // The last line is shorter, and so is a first line that was cut off.
+            may_be_short = is_base64 || piece.as_str() == "KEY";
+            if !is_base64 {
+                continue;
+            }
+            let span = block.start + piece.start()..block.start + piece.end();
+            match spans.last_mut().filter(|last| matches!(text[last.end..span.start].trim(), "" | r"\n")) {
+                Some(last) => last.end = span.end,
+                None => spans.push(span),
+            }
+        }
+    }
+    spans
+}
+
 /// The bytes of each key. A text that only names the `BEGIN` line, or has `...` for the key, holds none.
-pub fn key_blocks(content: &[u8]) -> impl Iterator<Item = Range<usize>> {
+fn key_blocks(content: &[u8]) -> impl Iterator<Item = Range<usize>> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         // A key inside JSON or source code has `\n` for its line ends, and may have quotes around each line.
         let line_end = r#"(?:[ \t"',+]*(?:\r?\n|\\r|\\n)[ \t"'#>+]*)"#;

@@ -5,6 +5,7 @@ mod known;
 mod paths;
 mod text;
 mod tokens;
+mod value;
 mod words;
 
 pub use keys::{holds_private_key, private_key_lines};

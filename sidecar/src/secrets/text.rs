@@ -4,10 +4,11 @@
 
 use super::{
     TOKEN_PATTERNS,
-    keys::key_blocks,
+    keys::key_material,
+    value::{Value, inert_length, url_password_length},
     words::{
-        Meaning, SHORTEST_TOKEN, URL_LOGIN, has_secret_stem, is_token, is_worth_hiding, meaning_of, pattern,
-        reads_like_words,
+        Meaning, SHORTEST_TOKEN, URL_LOGIN, has_secret_stem, is_ambiguous, is_token, is_worth_hiding, meaning_of,
+        pattern, reads_like_words,
     },
 };
 use regex::{Regex, bytes};
@@ -32,7 +33,6 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z0-9_+-]{20,}"));
-static SCHEME: LazyLock<Regex> = LazyLock::new(|| pattern("^(?i-u:bearer|basic|token|apikey) +"));
 /// The secrets that no name stands before: a bearer token, and the password of `curl -u`.
 static UNNAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -55,7 +55,7 @@ pub fn redact_definition(text: &str) -> Cow<'_, str> {
 
 /// Every message comes here, and compiling a pattern costs more than the quick look that shows it is not needed.
 fn secret_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut spans: Vec<_> = key_blocks(text.as_bytes()).collect();
+    let mut spans = key_material(text);
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c));
     if words.any(|word| word.len() >= SHORTEST_KNOWN_TOKEN) {
         spans.extend(TOKEN.find_iter(text.as_bytes()).map(|token| token.range()));
@@ -64,20 +64,22 @@ fn secret_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
         for login in URL_LOGIN.captures_iter(text) {
             let password = login.name("password").filter(|password| !password.is_empty());
             let secret = password.or(login.name("user").filter(|user| is_token(user.as_str(), SHORTEST_TOKEN)));
-            spans.extend(secret.filter(|secret| !is_reference(secret.as_str())).map(|secret| secret.range()));
+            let secret = secret.filter(|secret| !is_reference(secret.as_str()));
+            spans.extend(secret.map(|secret| secret.start()..secret.start() + url_password_length(secret.as_str())));
         }
     }
     if text.contains("earer ") || text.contains("curl ") {
         for found in UNNAMED.captures_iter(text) {
             let token = found.name("token").filter(|token| looks_random(token.as_str()));
             let secret = token.or(found.name("password"));
-            spans.extend(secret.filter(|secret| is_literal(secret.as_str())).map(|secret| secret.range()));
+            let secret = secret.filter(|secret| is_literal(secret.as_str()));
+            spans.extend(secret.map(|secret| secret.start()..secret.start() + inert_length(secret.as_str())));
         }
     }
     if text.contains([':', '=']) || text.contains("--") {
         spans.extend(labelled_values(text));
     }
-    spans.into_iter()
+    spans.into_iter().filter(|span| !span.is_empty())
 }
 
 /// Puts `[NAME]` in the place of each span. Spans that overlap become one placeholder.
@@ -108,9 +110,6 @@ fn labelled_values(text: &str) -> Vec<Range<usize>> {
         }
         let sign = label.name("sign").map(|sign| sign.as_str());
         let is_query = sign == Some("=") && before.ends_with(['?', '&']);
-        let value = Value::at(text, next, is_query);
-        next = value.span.end;
-        let written = &text[value.span.clone()];
         let lowercase = name.to_ascii_lowercase();
 
         // No code is written in these forms, so even a plain word is the secret itself.
@@ -119,6 +118,12 @@ fn labelled_values(text: &str) -> Vec<Range<usize>> {
             Some("=") => is_query || before.ends_with(';') || !name.contains(char::is_lowercase),
             Some(_) => lowercase.starts_with("x-") || ["authorization", "api-key"].contains(&lowercase.as_str()),
         };
+        let value = Value::at(text, next, is_setting);
+        next = value.span.end;
+        let written = &text[value.span.clone()];
+        if !is_query && !value.has_scheme && is_ambiguous(name, is_setting) && reads_like_words(written) {
+            continue;
+        }
         // `key` and `pin` alone name many things that are not secret.
         let is_telling = has_secret_stem(name) || lowercase.contains("api") || lowercase.contains("access");
         let ends_line = text[next..].chars().next().is_none_or(|c| c == '\n' || c == '\r');
@@ -127,49 +132,22 @@ fn labelled_values(text: &str) -> Vec<Range<usize>> {
             && written.chars().all(char::is_alphanumeric)
             && !has_secret_stem(written)
             && !TYPE_NAMES.iter().any(|kind| written.eq_ignore_ascii_case(kind));
-        let is_secret = if value.is_quoted {
+        let is_secret = if value.quote.is_some() {
             is_setting || value.has_scheme || is_telling || is_token(written, SHORTEST_TOKEN)
         } else {
-            let is_call = text[next..].starts_with(['(', '[', '<']);
+            let is_call = sign.is_some() && text[next..].starts_with(['(', '[', '<']);
             !is_call
                 && !written.starts_with(['-', '=', ':'])
                 && (is_setting || value.has_scheme || is_plain_password || looks_random(written))
         };
-        if is_secret && is_literal(written) {
+        // Single quotes expand nothing. `'$TOKEN'` is still a variable where other quotes surround it.
+        let is_dollar_text = value.quote == Some("'") && written.contains(char::is_lowercase);
+        let literal = written.strip_prefix('$').filter(|_| is_dollar_text).unwrap_or(written);
+        if is_secret && is_literal(literal) {
             spans.push(value.span);
         }
     }
     spans
-}
-
-/// A value, without its quotes and without a scheme such as `Bearer`.
-struct Value {
-    span: Range<usize>,
-    is_quoted: bool,
-    has_scheme: bool,
-}
-
-impl Value {
-    fn at(text: &str, start: usize, is_query: bool) -> Self {
-        let quote = ["\"", "'", "\\\""].into_iter().find(|quote| text[start..].starts_with(quote));
-        let start = start + quote.map_or(0, str::len);
-        let scheme = SCHEME.find(&text[start..]);
-        let start = start + scheme.map_or(0, |scheme| scheme.end());
-        let rest = &text[start..];
-        let ends_value = |&(index, c): &(usize, char)| match quote {
-            Some(quote) => c == '\n' || rest[index..].starts_with(quote) && !rest[..index].ends_with('\\'),
-            None => {
-                let ends_word = rest[index + c.len_utf8()..].chars().next().is_none_or(char::is_whitespace);
-                c.is_whitespace()
-                    || !c.is_ascii() && !c.is_alphanumeric()
-                    || "\"'`\\;([<)".contains(c)
-                    || c == '&' && (is_query || ends_word || rest[index..].starts_with("&&"))
-                    || ",}".contains(c) && ends_word
-            }
-        };
-        let length = rest.char_indices().find(ends_value).map_or(rest.len(), |(index, _)| index);
-        Self { span: start..start + length, is_quoted: quote.is_some(), has_scheme: scheme.is_some() }
-    }
 }
 
 /// A variable, a placeholder such as `<your key>` or our own, or a command, which nobody may be asked to approve unseen.

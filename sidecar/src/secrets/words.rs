@@ -13,6 +13,11 @@ const SECRET_STEMS: [&str; 9] =
     ["token", "secret", "password", "passwd", "passphrase", "credential", "cookie", "apikey", "authorization"];
 /// As a whole word of a name: `KEY` counts, and `KEYBOARD` does not.
 const SECRET_WORDS: [&str; 10] = ["key", "pass", "pwd", "pat", "pin", "auth", "bearer", "sig", "signature", "webhook"];
+/// Code uses these for much that is not secret, as in `SORT_KEY`.
+const AMBIGUOUS_WORDS: [&str; 4] = ["key", "sig", "signature", "webhook"];
+/// Beside one of these, a key or a token is a secret.
+const QUALIFYING_WORDS: [&str; 8] =
+    ["api", "access", "refresh", "private", "master", "encryption", "signing", "license"];
 /// A name that ends in one of these describes a secret and does not hold it, as `TOKEN_FILE` or `MAX_TOKENS`.
 const DESCRIBING_WORDS: [&str; 19] = [
     "file", "path", "dir", "url", "uri", "endpoint", "mode", "type", "method", "provider", "header", "enabled",
@@ -56,6 +61,15 @@ pub fn meaning_of(name: &str) -> Meaning {
     } else {
         Meaning::Unknown
     }
+}
+
+/// Whether a name that mentions a secret may well mean something else. So may `token` in code, such as a parser's.
+pub fn is_ambiguous(name: &str, is_setting: bool) -> bool {
+    NAME_WORD.find_iter(name).map(|word| word.as_str().to_ascii_lowercase()).all(|word| {
+        let word = word.as_str();
+        let is_telling = SECRET_WORDS.contains(&word) || QUALIFYING_WORDS.contains(&word) || has_secret_stem(word);
+        !is_telling || AMBIGUOUS_WORDS.contains(&word) || word == "token" && !is_setting
+    })
 }
 
 pub fn has_secret_stem(text: &str) -> bool {

@@ -74,13 +74,14 @@ fn a_value_that_its_place_marks_as_secret_is_redacted_however_plain_it_is() {
         "postgres://app:§@db/shop",
         "--header Authorization:Bearer § --quiet",
         "-H \"Authorization: Bearer §\" -H 'X-Api-Key: §'",
-        "PGPASSWORD=§ psql && export OPENAI_KEY=\"§\"",
+        "PGPASSWORD=§ psql && export OPENAI_API_KEY=\"§\"",
         "Server=db;Password=§;",
         r#"{"api_key": "§", "name": "shop"}"#,
         r#"sh -c "login --password \"§\"""#,
         "const accessToken = '§';",
         "os.environ[\"DB_PASSWORD\"] = \"§\"",
         "db:\n  password: §\n  port: 5432",
+        "lint --token \"${TOKEN:-§}\"",
         "钩子“run --token §”失败",
     ] {
         assert_hidden("letmein", template);
@@ -89,7 +90,16 @@ fn a_value_that_its_place_marks_as_secret_is_redacted_however_plain_it_is() {
 
 #[test]
 fn a_value_that_looks_random_is_redacted_beside_any_name_for_a_secret() {
-    for template in ["token = §", "key: §,", "sent Bearer § today", "https://§@sentry.io/1", "//h/:_authToken=§"] {
+    for template in [
+        "token = §",
+        "OPENAI_KEY=§",
+        "--key §",
+        "{ token: '§' }",
+        "key: §,",
+        "sent Bearer § today",
+        "https://§@sentry.io/1",
+        "//h/:_authToken=§",
+    ] {
         assert_hidden("4f9a1c77e0b2Zk", template);
     }
 }
@@ -101,7 +111,8 @@ fn well_known_tokens_and_private_keys_need_no_name() {
         assert_hidden(&format!("{start}{tail}"), "use(\"§\") 和§");
     }
     assert_hidden(concat!("AKIA", "IOSFODNN7EXAMPLE"), "id § here");
-    assert_hidden(&format!("{BEGIN}\n{BODY}\n{END}"), "before\n§\nafter");
+    assert_hidden(&format!("{BODY}\n{BODY}\nx7bq0Zk3nQ=="), &format!("before\n{BEGIN}\n§\n{END}\nafter"));
+    assert_hidden(&format!(r"{BODY}\n{BODY}"), &format!(r#"{{"pem": "{BEGIN}\n§\n{END}\n"}}"#));
     for (name, source) in TOKEN_PATTERNS {
         assert!(regex::Regex::new(source).is_ok(), "{name}");
     }
@@ -130,9 +141,66 @@ fn code_and_prose_about_secrets_stay_readable() {
         "cannot read secrets: permission denied",
         "task-management-and-scheduling-overview",
         r"API_KEY=\w{20,}",
+        r#"Type '{ token: "NUMBER" }' is not assignable"#,
+        r#"expected next_token="LPAREN""#,
+        "SORT_KEY=created_at PRIMARY_KEY=user_id tool --key name",
+        r#"sh -c "login --token '$TOKEN'""#,
     ] {
         assert_eq!(redact(text), text);
     }
+}
+
+#[test]
+fn a_password_is_hidden_whole_with_its_punctuation_or_spaces() {
+    for secret in ["$uperSecret1", "p&ss;w0rd|<x>", "correct horse battery"] {
+        assert_hidden(secret, "login --password '§' --quiet");
+        assert_hidden(secret, r#"{"command": "login --password '§'"}"#);
+    }
+    assert_hidden("correct horse battery", r#"{"password": "§", "command": "login --password \"§\""}"#);
+    assert_hidden("ab(cd123", "login --password § --quiet");
+    assert_hidden("p&ssw0rd", "postgres://app:§@db/shop");
+}
+
+#[test]
+fn nothing_that_a_shell_could_run_is_hidden() {
+    for command in [
+        r#"echo 'TOKEN="'; touch pwned; echo '"'"#,
+        r#"echo "TOKEN="abcd;pwned;"""#,
+        r#"env "TOKEN="abcd touch pwned"""#,
+        r#"TOKEN=\"abcd touch pwned\""#,
+        r#"TOKEN="abcd; touch pwned"; eval $TOKEN"#,
+        r#"sh -c 'TOKEN="abcd';pwned;'"'"#,
+        "# it's\necho 'TOKEN='abcd;pwned;''",
+        "true --token x1234|touch${IFS}pwned",
+        "true --token x1234&pwned",
+        "true --token x1234>pwned",
+        "true --token x1234${IFS}pwned",
+        "true --token \"${A:-abcd$(pwned)}\"",
+        "curl -u me:abcd|pwned",
+        "true x://me:abcd;pwned;@h",
+        &format!("true # {BEGIN}\n#A\ntouch pwned"),
+        &format!("true # {BEGIN}\n{BODY}\npwned\n{END}"),
+    ] {
+        // A review shows the command inside JSON.
+        for text in [command.to_owned(), serde_json::json!({ "command": command }).to_string()] {
+            let shown = redact(&text);
+            assert!(shown.contains("pwned") && !shown.contains(BODY), "{text} is shown as {shown}");
+        }
+    }
+    assert_hidden("x1234", "true --token §|wc");
+}
+
+#[test]
+fn a_hooks_label_hides_a_key_that_has_no_name() {
+    const KEY: &str = "a8F3kL9qZ2xW7mN4pR6t";
+    let disk = Scratch::new();
+    let hooks = ["https://h.invalid/bot/v2/hook/§", "-k §", "-p§", "-H \"X-Team: §\"", "--token \"${TOK:-§}\""].map(
+        |words| serde_json::json!({ "type": "command", "command": format!("notify {}", words.replace('§', KEY)) }),
+    );
+    disk.write("home/.dsh/hooks.json", serde_json::json!({ "hooks": { "Stop": [{ "hooks": hooks }] } }).to_string());
+    let report = disk.serve().call("hooks/report", serde_json::json!({ "location": { "cwd": disk.path("project") } }));
+    let report = report["text"].as_str().unwrap();
+    assert!(report.matches("[redacted]").count() == 5 && !report.contains(KEY), "{report}");
 }
 
 #[test]
