@@ -36,8 +36,8 @@ impl Matcher {
             let names = text.split(['|', ',', ' ']).filter(|name| !name.is_empty());
             return Ok(Self::Names(names.map(str::to_owned).collect()));
         }
-        // Stored files also hold patterns that only Rust's syntax has, such as `(?i)^bash$`.
-        let parsed = pattern::javascript(text).or_else(|bad| pattern::regex(text).map(JsRegex::Linear).or(Err(bad)));
+        // Rust's syntax comes first: JavaScript also accepts `\Abash\z` and `[[:alpha:]]`, but as other patterns.
+        let parsed = pattern::regex(text).map(JsRegex::Linear).or_else(|_| pattern::javascript(text));
         let excludes = text.contains("(?!") || text.contains("(?<!");
         parsed.map(|regex| Self::Pattern { regex, excludes, mcp_tools: mcp_tools_in(text) }).map_err(|bad| {
             message!("the matcher cannot be used: {cause}", "匹配条件无法使用：{cause}", cause = bad.problem)

@@ -11,7 +11,9 @@ use crate::{
         cache::{Cache, Weighed},
         edit, json, paths, text,
     },
-    project::{Definition, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, choices::Grant},
+    project::{
+        Definition, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, Trust, choices::Grant,
+    },
 };
 use serde_json::{Value, json};
 use std::{
@@ -117,8 +119,10 @@ impl Source {
                 let mut program = self.program(project, &item, hook, "claude");
                 // Version 0.1 knew a second contract, and the trust that was given under that name still counts.
                 if !program.may_run() && hook.parsed.format == Format::HooksJson {
-                    program =
-                        Some(self.program(project, &item, hook, "dsh")).filter(Program::may_run).unwrap_or(program);
+                    let older = self.program(project, &item, hook, "dsh");
+                    if older.may_run() || was_trusted_as_dsh(project, &older) {
+                        program = older;
+                    }
                 }
                 item.runs(program);
             }
@@ -153,6 +157,14 @@ impl Source {
         };
         format!("{:?}", (&hook.command, &hook.args, hook.is_async, hook.is_guard(), own_folder))
     }
+}
+
+/// Whether the version that lost its trust had the dialect `dsh`. The review must not show that name as a change.
+fn was_trusted_as_dsh(project: &Project, program: &Program) -> bool {
+    let Trust::Lost { digest } = &program.trust else { return false };
+    let mut grants = project.own_choices().into_iter().flat_map(|own| own.trusted.values().flatten());
+    let definition = grants.find(|grant| grant.digest == *digest).map(|grant| grant.definition.as_str());
+    definition.and_then(|text| serde_json::from_str::<Value>(text).ok()).is_some_and(|old| old["dialect"] == "dsh")
 }
 
 /// The guards that the user has trusted here, as they were then. They may have been changed or deleted since.

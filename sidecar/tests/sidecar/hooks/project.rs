@@ -87,8 +87,9 @@ fn trust_that_was_given_in_the_dsh_dialect_still_counts() {
     // Version 0.1 had the other name in the reviewed text, and so in its digest.
     let reviewed =
         fs::read_dir(rig.scratch.path("home/.dsh/projects-trusted")).unwrap().next().unwrap().unwrap().path();
-    let old_digest =
-        dsh_sidecar::files::text::sha256(fs::read_to_string(&reviewed).unwrap().replace("\"claude\"", "\"dsh\""));
+    let old_text = fs::read_to_string(&reviewed).unwrap().replace("\"claude\"", "\"dsh\"");
+    let old_digest = dsh_sidecar::files::text::sha256(&old_text);
+    rig.scratch.write(format!("home/.dsh/projects-trusted/{old_digest}.txt"), old_text);
     let choices = fs::read_to_string(rig.scratch.path("home/.dsh/projects.json")).unwrap();
     let old = choices
         .replace(reviewed.file_stem().unwrap().to_str().unwrap(), &old_digest)
@@ -98,6 +99,12 @@ fn trust_that_was_given_in_the_dsh_dialect_still_counts() {
     assert_eq!(rig.counts(), [1, 0, 0]);
     rig.scratch.write("project/.dsh/hooks.json", settings("bash", "true"));
     assert_eq!(rig.counts(), [0, 1, 1]);
+
+    let review = rig.scratch.run(&["project"]).stdout;
+    let changes: Vec<_> = review.lines().filter(|line| line.trim_start().starts_with("+ ")).collect();
+    assert!(matches!(changes[..], [only] if only.contains("\"true\"")), "{review}");
+    rig.choose(&["trust"]);
+    assert_eq!(rig.counts(), [1, 0, 0]);
 }
 
 #[test]
