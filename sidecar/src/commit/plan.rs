@@ -82,7 +82,12 @@ fn parts_at<'a>(changes: &'a [Change], places: &'a Places, place: usize) -> impl
 fn exclusions(draft: &Draft, changes: &[Change], places: &Places) -> Vec<CommitExclusion> {
     let numbered = draft.excluded.iter().zip(draft.commits.len()..);
     let exclusions = numbered.map(|(entry, place)| {
-        let paths: BTreeSet<_> = parts_at(changes, places, place).map(|(change, _)| change.path()).collect();
+        let mut paths = BTreeSet::new();
+        for (change, at) in changes.iter().zip(places).filter(|(_, at)| at.contains(&place)) {
+            // A rename has two paths. It is made with the first of its hunks that is committed.
+            let is_wholly_excluded = at.iter().all(|place| *place >= draft.commits.len());
+            paths.extend(if is_wholly_excluded { paths_of(change) } else { vec![change.path()] });
+        }
         CommitExclusion { paths: Vec::from_iter(paths), reason: entry.reason.trim().into() }
     });
     exclusions.filter(|exclusion| !exclusion.paths.is_empty()).collect()

@@ -1,85 +1,139 @@
-//! The messages that the user has edited, which outlive the model's next plan.
+//! The messages that the user has edited, which outlive the model's later plans.
 
 use super::{
     assign::Draft,
     git::subject,
-    store::{PlannedCommit, Record},
+    store::{Plan, PlannedCommit, Record},
 };
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-/// A commit of the newest revision that is not made yet and holds the user's words.
-pub struct Reworded<'a> {
-    number: usize,
-    commit: &'a PlannedCommit,
-    /// The body as the user saved it. It may be empty.
-    body: &'a str,
-    /// The subjects that the user's edits replaced. The model may still go by one of them.
-    earlier_subjects: Vec<&'a str>,
+/// What the user wrote for a commit that is not made yet. A part that they left as the model wrote it is `None`.
+struct UsersWords<'a> {
+    subject: Option<&'a str>,
+    /// It may be empty.
+    body: Option<&'a str>,
+    /// The commit as the user last edited it.
+    edited: &'a PlannedCommit,
+    /// Each subject that the commit has had. The model may go by any of them.
+    known_subjects: Vec<&'a str>,
+    /// The commit's index in the revision at hand. `None` while its changes are excluded.
+    place: Option<usize>,
 }
 
 fn body_of(message: &str) -> &str {
     message.split_once('\n').map_or("", |(_, body)| body.trim_start_matches('\n'))
 }
 
-pub fn pending(record: &Record) -> Vec<Reworded<'_>> {
-    let Some(newest) = record.revisions.last() else { return Vec::new() };
-    // Each edit as the message before and after it, the newest edit first.
-    let mut edits = Vec::new();
-    for pair in record.revisions.windows(2).rev().filter(|pair| pair[1].plan.reworded_by_user) {
-        let commits = pair[0].plan.commits.iter().zip(&pair[1].plan.commits);
-        edits.extend(commits.map(|(old, new)| (&*old.message, &*new.message)).filter(|(old, new)| old != new));
-    }
-    let mut found = Vec::new();
-    for (commit, number) in newest.plan.commits.iter().zip(1..).skip(newest.landed.len()) {
-        let has_body = |saved: &str| !body_of(saved).is_empty() && commit.message.contains(body_of(saved));
-        let Some(last) = edits.iter().position(|(_, saved)| commit.message == *saved || has_body(saved)) else {
-            continue;
-        };
-        let (mut earlier_subjects, mut message) = (Vec::new(), edits[last].1);
-        for &(before, after) in &edits[last..] {
-            if after == message {
-                earlier_subjects.push(subject(before));
-                message = before;
-            }
-        }
-        found.push(Reworded { number, commit, body: body_of(edits[last].1), earlier_subjects });
-    }
-    found
+fn has_line(message: &str, line: &str) -> bool {
+    message.lines().any(|own| own == line)
 }
 
-/// Gives the user's words to the new commit with the same subject, or else to the one that takes most of the same files.
-pub fn carry_over(record: &Record, draft: &Draft, commits: &mut [PlannedCommit]) {
-    let mut served = HashSet::new();
-    for Reworded { commit: old, body, earlier_subjects, .. } in pending(record) {
-        let paths: HashSet<_> = old.files.iter().map(|file| &file.path).collect();
+fn has_body(message: &str, body: &str) -> bool {
+    if body.is_empty() { body_of(message).is_empty() } else { body_of(message).contains(body) }
+}
+
+fn paths_of(commit: &PlannedCommit) -> HashSet<&String> {
+    commit.files.iter().map(|file| &file.path).collect()
+}
+
+impl<'a> UsersWords<'a> {
+    /// The commit with a known subject, or else the one that takes most of the same changes or files.
+    fn heir(&self, commits: &[PlannedCommit]) -> Option<usize> {
+        let (parts, paths): (HashSet<_>, _) = (self.edited.parts.iter().collect(), paths_of(self.edited));
         let likeness = |new: &PlannedCommit| {
+            let shared_parts = new.parts.iter().filter(|part| parts.contains(part)).count();
             let shared_files = new.files.iter().filter(|file| paths.contains(&file.path)).count();
-            let title = subject(&new.message);
-            (title == subject(&old.message) || earlier_subjects.contains(&title), shared_files)
+            (self.known_subjects.contains(&subject(&new.message)), shared_parts, shared_files)
         };
         let ranked = commits.iter().map(likeness).enumerate().rev().max_by_key(|(_, likeness)| *likeness);
-        let Some((at, (has_subject, _))) = ranked.filter(|(_, likeness)| *likeness != (false, 0)) else { continue };
-        let (is_first, new) = (served.insert(at), &mut commits[at].message);
-        let keeps_subject = subject(new) == subject(&old.message);
-        if draft.commits[at].overrides_users_message || (keeps_subject && !body.is_empty() && new.contains(body)) {
-            continue;
+        ranked.filter(|(_, likeness)| *likeness != (false, 0, 0)).map(|(at, _)| at)
+    }
+
+    /// Moves on to a plan that the user did not edit, and forgets what that plan overrode. False once nothing is left.
+    fn follow(&mut self, plan: &'a Plan) -> bool {
+        self.place = self.heir(&plan.commits);
+        let Some(at) = self.place else {
+            let paths = paths_of(self.edited);
+            return plan.excluded.iter().flat_map(|exclusion| &exclusion.paths).any(|path| paths.contains(path));
+        };
+        let message = &plan.commits[at].message;
+        self.subject = self.subject.filter(|subject| has_line(message, subject));
+        self.body = self.body.filter(|body| has_body(message, body));
+        self.known_subjects.push(subject(message));
+        self.subject.is_some() || self.body.is_some()
+    }
+}
+
+/// Adds the user's edit of the commit at index `at`. Their earlier words for that commit become part of it.
+fn note_edit<'a>(all: &mut Vec<UsersWords<'a>>, at: usize, before: &'a str, edited: &'a PlannedCommit) {
+    let earlier: Vec<_> = all.extract_if(.., |words| words.place == Some(at)).collect();
+    let (title, body) = (subject(&edited.message), body_of(&edited.message));
+    let owns_subject = title != subject(before) || earlier.iter().any(|words| words.subject.is_some());
+    let owns_body = body != body_of(before) || earlier.iter().any(|words| words.body.is_some());
+    all.push(UsersWords {
+        subject: owns_subject.then_some(title),
+        body: owns_body.then_some(body),
+        edited,
+        known_subjects: earlier
+            .into_iter()
+            .flat_map(|words| words.known_subjects)
+            .chain([subject(before), title])
+            .collect(),
+        place: Some(at),
+    });
+}
+
+/// Follows each edit through all the revisions after it.
+fn pending(record: &Record) -> Vec<UsersWords<'_>> {
+    let mut all: Vec<UsersWords> = Vec::new();
+    for (previous, revision) in record.revisions.iter().zip(record.revisions.iter().skip(1)) {
+        if revision.plan.reworded_by_user {
+            let pairs = previous.plan.commits.iter().zip(&revision.plan.commits).enumerate();
+            for (at, (old, new)) in pairs.filter(|(_, (old, new))| old.message != new.message) {
+                note_edit(&mut all, at, &old.message, new);
+            }
+        } else {
+            all.retain_mut(|words| words.follow(&revision.plan));
         }
-        if has_subject && is_first {
-            new.clone_from(&old.message);
-        } else if !new.contains(body) {
-            *new += &format!("\n\n{body}");
+        all.retain(|words| words.place.is_none_or(|at| at >= revision.landed.len()));
+    }
+    all
+}
+
+/// Puts the user's words into a new plan. Where two of their commits become one, the second's words are added at the end.
+pub fn carry_over(record: &Record, draft: &Draft, commits: &mut [PlannedCommit]) {
+    let heirs: Vec<_> = pending(record).into_iter().filter_map(|words| Some((words.heir(commits)?, words))).collect();
+    let (mut titled, mut served) = (HashSet::new(), HashSet::new());
+    for (at, words) in heirs.into_iter().filter(|(at, _)| !draft.commits[*at].overrides_users_message) {
+        let commit = &mut commits[at];
+        // The model's body stays beside the user's when it is about other files too.
+        let is_same_commit = served.insert(at) && paths_of(commit).is_subset(&paths_of(words.edited));
+        let message = &mut commit.message;
+        if let Some(title) = words.subject {
+            if titled.insert(at) {
+                message.replace_range(..subject(message).len(), title);
+            } else if !has_line(message, title) {
+                *message += &format!("\n\n{title}");
+            }
+        }
+        if let Some(body) = words.body.filter(|body| !has_body(message, body)) {
+            let kept = if is_same_commit { subject(message) } else { message.as_str() };
+            *message = format!("{kept}\n\n{body}").trim_end().to_owned();
         }
     }
 }
 
 /// For the model, which would otherwise know only the subjects. Empty when the user has edited nothing.
 pub fn report(record: &Record) -> String {
-    let describe = |Reworded { number, commit, .. }: &Reworded| {
+    let Some(newest) = record.revisions.last() else { return String::new() };
+    let places: BTreeSet<_> = pending(record).iter().filter_map(|words| words.place).collect();
+    let describe = |at: usize| {
         format!(
-            "\nThe user edited commit {number}'s message. It is kept in later revisions, unless they ask for another \
+            "\nThe user edited commit {}'s message. It is kept in later revisions, unless they ask for another \
              and you set overrides_users_message:\n    {}",
-            commit.message.replace('\n', "\n    ")
+            at + 1,
+            newest.plan.commits[at].message.replace('\n', "\n    ")
         )
     };
-    pending(record).iter().map(describe).collect()
+    places.into_iter().map(describe).collect()
 }

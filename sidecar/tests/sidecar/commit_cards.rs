@@ -157,7 +157,7 @@ fn the_users_words_outlive_the_models_next_plan() {
         (next("b", &["b"]), MINE),
         (next("Better\n\nThe model's reason.", &["b"]), MINE),
         (next("Better\n\nMy reason.\n\nRefs: 1", &["b"]), "Better\n\nMy reason.\n\nRefs: 1"),
-        (next("Both\n\nTogether.", &["a", "b"]), "Both\n\nTogether.\n\nMy reason."),
+        (next("Both\n\nTogether.", &["a", "b"]), "Better\n\nTogether.\n\nMy reason."),
         (next("Another file", &["a"]), "Another file"),
         (overriding, "Short"),
     ] {
@@ -171,6 +171,92 @@ fn the_users_words_outlive_the_models_next_plan() {
             let commits = project.plan()["commits"].take();
             assert_eq!([&commits[0]["message"], &commits[1]["message"]], ["c", expected]);
         }
+    }
+}
+
+/// Publishes one commit for each message and path, and gives the messages that the plan then has.
+fn replan(project: &mut Project, commits: &[(&str, &str)]) -> Vec<String> {
+    let commits: Vec<_> =
+        commits.iter().map(|(message, path)| json!({ "message": message, "paths": [path] })).collect();
+    project.publish(json!({ "commits": commits, "excluded": [{ "paths": ["."], "reason": "later" }] }));
+    let plan = project.plan();
+    plan["commits"].as_array().unwrap().iter().map(|commit| commit["message"].as_str().unwrap().into()).collect()
+}
+
+fn reword(project: &mut Project, commit: usize, message: &str) {
+    let revision = project.plan()["revision"].take();
+    project.call("commit/reword", json!({ "revision": revision, "commit": commit, "message": message }));
+}
+
+#[test]
+fn only_the_part_that_the_user_changed_is_theirs_and_it_outlives_an_exclusion() {
+    let mut project = planned();
+    for (edited, expected) in [
+        ("Mine\n\nOld body.", "Mine\n\nNew body."),
+        ("Old\n\nMy body.", "New\n\nMy body."),
+        ("Mine\n\nMy body.", "Mine\n\nMy body."),
+        ("Old", "New"),
+    ] {
+        project.session.push('x');
+        replan(&mut project, &[("Old\n\nOld body.", "b")]);
+        reword(&mut project, 1, edited);
+        assert_eq!(replan(&mut project, &[("a", "a")]), ["a"]);
+        assert_eq!(replan(&mut project, &[("a", "a"), ("New\n\nNew body.", "b")]), ["a", expected]);
+    }
+}
+
+#[test]
+fn two_edited_commits_that_become_one_keep_all_the_users_words() {
+    let mut project = Project::new(&[("d/a", "0\n"), ("d/b", "0\n")]);
+    ["d/a", "d/b", "other"].iter().for_each(|name| project.write(name, "1\n"));
+    replan(&mut project, &[("a", "d/a"), ("b", "d/b")]);
+    reword(&mut project, 1, "One\n\nFirst.");
+    reword(&mut project, 2, "Two\n\nSecond.");
+    for _twice in 0..2 {
+        assert_eq!(replan(&mut project, &[("Both", "d")]), ["One\n\nFirst.\n\nTwo\n\nSecond."]);
+    }
+}
+
+#[test]
+fn the_users_words_outlive_going_on_and_end_with_their_commit() {
+    let mut project = planned();
+    reword(&mut project, 1, "First");
+    reword(&mut project, 2, "Mine\n\nMy body.");
+    project.hook("commit-msg", "grep -qx First \"$1\"");
+    project.run(3);
+    go_on(&mut project);
+    assert_eq!(project.subjects(), ["Start", "First"]);
+    assert_eq!(project.plan()["commits"][0]["message"], "Mine\n\nMy body.");
+    project.write("a", "again\n");
+    assert_eq!(replan(&mut project, &[("a", "a"), ("New", "b")]), ["a", "Mine\n\nMy body."]);
+}
+
+#[test]
+fn a_message_that_was_overridden_does_not_come_back() {
+    let mut project = planned();
+    reword(&mut project, 2, "Mine\n\nMy body.");
+    let commit = json!({ "message": "Asked for", "paths": ["b"], "overrides_users_message": true });
+    project.publish(json!({ "commits": [commit], "excluded": [{ "paths": ["."], "reason": "later" }] }));
+    assert_eq!(project.plan()["commits"][0]["message"], "Asked for");
+    assert!(!project.status().contains("The user edited"));
+    assert_eq!(replan(&mut project, &[("b", "b")]), ["b"]);
+}
+
+#[test]
+fn a_hook_commits_neither_half_of_an_excluded_rename() {
+    for is_staged in [false, true] {
+        let mut project = Project::new(&[("a", "0\n"), ("old", &numbered(30))]);
+        project.write("a", "1\n");
+        std::fs::rename(project.root.join("old"), project.root.join("new")).unwrap();
+        if is_staged {
+            project.git("add old new");
+        }
+        let pending = project.git("status --porcelain old new");
+        project.hook("pre-commit", "git add -A");
+        project.publish_paths(&["a"]);
+        assert_has(&project.run(1), "is completed");
+        assert_eq!(project.git("show --name-only --format="), "a\n");
+        assert_eq!(project.git("status --porcelain"), pending);
     }
 }
 
