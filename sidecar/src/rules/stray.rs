@@ -25,6 +25,13 @@ static LOOSE_KEY: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+/// Prose and other tools' headers use these words too often for one to show that a rule's text holds a guard.
+const COMMON_WORDS: [&str; 2] = ["requires", "except"];
+
+/// A value that no sentence has: a flag, a quoted text or a list, and nothing after it.
+static YAML_VALUE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^(?:true|'.*'|".*"|\[.*\]|\[)\s*(?:#.*)?$"#).expect("a valid pattern"));
+
 /// A header's lines that stand in the rule's text.
 pub(super) struct LateHeader<'a> {
     pub lines: Vec<(usize, &'a str)>,
@@ -101,7 +108,8 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
             None => {
                 for (line, text) in field.inner_lines() {
                     let is_read = fields.all.iter().any(|read| read.line == line && read.line != field.line);
-                    let Some(key) = key_on(text).filter(|_| !is_read) else { continue };
+                    let is_continuation = field.starts_with_text() && !looks_like_yaml(text, "");
+                    let Some(key) = key_on(text).filter(|_| !is_read && !is_continuation) else { continue };
                     let name = key.name;
                     let problem = message!(
                         "`{name}` stands below `{typed}`, where it has no effect; move it to the start of its own line",
@@ -129,21 +137,28 @@ pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<
     candidates.find_map(|at| {
         let line = plain[at].trim();
         let is_at_margin = !plain[at].starts_with("    ") && line.starts_with(|c: char| c.is_ascii_alphabetic());
-        let key = is_at_margin.then(|| key_on(line)).flatten()?;
+        let key = is_at_margin.then(|| key_on(line)).flatten().filter(|key| !COMMON_WORDS.contains(&key.name))?;
+        let is_yaml = looks_like_yaml(line, plain.get(at + 1).map_or("", String::as_str));
+        // Prose such as "Verify: run the tests" is no key, and neither is a line that continues another.
+        if !line.starts_with(|c: char| c.is_ascii_lowercase()) || (plain[at].starts_with("  ") && !is_yaml) {
+            return None;
+        }
         let (above, below) = ((0..at).rev().find(is_outside), (at + 1..lines.len()).find(is_outside));
-        let (is_opened, is_closed) = (above.is_none_or(is_fence), below.is_some_and(is_fence));
-        // Prose such as "Verify: run the tests" or "Forbidden: `eval`" is no key.
-        let value = LOOSE_KEY.captures(line)?.get(2)?.as_str();
-        let looks_like_yaml = value.starts_with(['\'', '[']) || value == "true";
-        let is_spelt_as_key = line.starts_with(|c: char| c.is_ascii_lowercase());
-        if !(is_opened || is_closed)
-            || !is_spelt_as_key
-            || !(is_closed || looks_like_yaml || line.starts_with("forbid"))
-        {
+        let inside = above.map_or(0, |above| above + 1)..below.unwrap_or(lines.len());
+        // `===` and `***` belong to the text. The end of the real header may open another.
+        let opens = |above: usize| is_fence(above) && !plain[above].contains(['=', '*', '_']);
+        let is_opened = above.map_or(text[..start].trim_end().ends_with("---"), opens);
+        let is_closed = below.is_some_and(is_fence);
+        // Lines of `---` that part a text have blank lines or titles beside them.
+        let hugs_fences = LOOSE_KEY.is_match(&plain[inside.start]) && !plain[inside.end - 1].trim().is_empty();
+        let names_files =
+            plain[inside.clone()].iter().any(|line| line.starts_with("paths:") || line.starts_with("globs:"));
+        let is_set_apart = above.is_none_or(is_fence) || is_closed;
+        if !((is_opened && is_closed && hugs_fences) || (is_set_apart && (is_yaml || names_files))) {
             return None;
         }
         let first_line = text[..start].matches('\n').count() + 1;
-        let (inside, name) = (above.map_or(0, |above| above + 1)..below.unwrap_or(lines.len()), key.name);
+        let name = key.name;
         let problem = message!(
             "`{name}` stands outside the header, which must start the file and lie between two lines of `---`",
             "`{name}` 不在文件头中；文件头必须位于文件开头，且在两行 `---` 之间"
@@ -156,6 +171,16 @@ pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<
                 + lines.iter().take(below.map_or(lines.len(), |below| below + 1)).map(|line| line.len()).sum::<usize>(),
         })
     })
+}
+
+/// Whether a key's value is written as data and not as a sentence. The value may be a list that starts on the `next` line.
+fn looks_like_yaml(line: &str, next: &str) -> bool {
+    let Some((_, [name, value])) = LOOSE_KEY.captures(line.trim_end()).map(|found| found.extract()) else {
+        return false;
+    };
+    let value = if value.is_empty() { next.trim().strip_prefix("- ").unwrap_or_default() } else { value };
+    let is_our_own_word = name.starts_with(FORBID.name) && GUARD_KEYS.iter().any(|key| key.name == name);
+    YAML_VALUE.is_match(value) || (is_our_own_word && !value.is_empty() && !value.contains([' ', '`']))
 }
 
 /// `----`, `--`, `+++`, or what an editor has made of three hyphens.

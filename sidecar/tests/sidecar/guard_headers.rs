@@ -38,7 +38,9 @@ const KEYS: &[(&str, Outcome)] = &[
     (r"forbid: ['debugger'，'console\.log']", Holds),
     (r"forbid: 'debugger'、'console\.log'", Holds),
     (r"forbid: /CONSOLE\.log/i", Holds),
-    (r"forbid: ['/console\.log/g']", Holds),
+    (r"forbid: /console\.log/g", Holds),
+    // Quoted, these are paths. As JavaScript's literals they would refuse the harmless line.
+    (r#"forbid: ['/info/i', "/logger/g", console]"#, Holds),
     (r"forbid: /^console/", Holds),
     ("forbid:\n  -'debugger'\n  -'console\\.log'", Holds),
     ("forbid:\n\t- debugger\n\t- console\\.log", Holds),
@@ -73,6 +75,8 @@ const KEYS: &[(&str, Outcome)] = &[
     ("when:\n  forbid: console", Asks(4, "below `when`")),
     ("guards:\n  - forbid: console", Asks(4, "below `guards`")),
     ("guard: { action: block, forbid: console }", Asks(3, "below `guard`")),
+    ("description: Rules for\n  read only: mode", NoGuard),
+    ("description: Rules for\n  read only: true", Asks(4, "below `description`")),
     ("verified: true\nreadme: a.md\ntags:\n  - forbidden", NoGuard),
 ];
 
@@ -90,7 +94,7 @@ const FILES: &[(&str, Outcome)] = &[
     ("—\npaths: src/**\nforbid: console\n—\nText.", Holds),
     ("\u{200b}---\npaths: src/**\nforbid: console\n---\nText.", Holds),
     ("---\n---\npaths: src/**\nforbid: console\n---\nText.", Holds),
-    ("paths: src/**\nforbid: console\n---\nText.", Holds),
+    ("paths: src/**\nforbid: console\n---\nText.", Asks(2, "outside the header")),
     ("```yaml\npaths: src/**\nforbid: console\n```\nText.", Holds),
     ("---\npaths: src/**\nforbid: console\n\nText.", Asks(1, "no `---` closes it")),
     ("---\npaths: src/**\nforbid: console\n----\nText.", Asks(1, "no `---` closes it")),
@@ -99,6 +103,9 @@ const FILES: &[(&str, Outcome)] = &[
     ("---\ndescription: Logs\n---\n---\nforbid: console\n---\nText.", Asks(5, "outside the header")),
     ("---\npaths:\n  - src/**\n  forbid: console\n---\nText.", Asks(4, "below `paths`")),
     ("---\npaths: src/**\n---\nVerify: run the tests.\nForbidden: 'console'\n\n---\nMore.", NoGuard),
+    ("# No logs\n\n---\n\npaths: src/**\nforbid: console\n\n---\nText.", Holds),
+    ("# Style\n\nforbid: ['console']\n", Asks(3, "outside the header")),
+    ("# Style\n\nforbid:\n  - console\n", Asks(3, "outside the header")),
     ("# Guards\n\nWrite one so:\n\n```markdown\n---\nforbid: console\n---\n```\n", NoGuard),
     ("Write one so:\n\n    ---\n    forbid: console\n    ---\n", NoGuard),
 ];
@@ -187,6 +194,32 @@ fn a_guard_holds_or_is_known_to_be_broken_however_it_was_saved() {
     for (bytes, outcome) in cases {
         project.write(RULE, &bytes);
         project.expect(outcome, &String::from_utf8_lossy(&bytes[..bytes.len().min(200)]));
+    }
+}
+
+#[test]
+fn prose_is_neither_a_guard_nor_a_broken_one() {
+    for path in ["AGENTS.md", RULE] {
+        let mut project = Project::new();
+        for text in [
+            "# Style\n\nforbidden: default exports\n",
+            "# Style\n\nforbid default exports: always\n",
+            "# Style\n\nforbidden:\n- default exports\n- any\n",
+            "# Guide\n\n---\n\nforbidden: force pushes to main\n\nMore.\n",
+            "Run tests.\n\nverify: the build passes before you push\n\n---\n\nMore.\n",
+            "## Before merge\n\nverify: `npm test` passes\n\n---\n",
+            "# Checklist\n\n---\n\nverify: the build passes\n\n---\n",
+            "Checklist\n===\nverify: the build passes\n---\n",
+            "verify: [the guide](AGENTS.md)\n---\n",
+            "---\ndescription: Types\n---\nreadonly: prefer it on all fields\n\n---\nMore.\n",
+            "# Title\n---\ndescription: Rules for\n  read only: mode\n---\n",
+            "# Setup\n\nrequires: node 20\nexcept: on Windows\n\n---\n",
+            "# Setup\n\nrequires: ['node']\nexcept: ['tests']\n",
+            "# Setup\n\n---\nrequires: [node]\nexcept: [tests]\n---\nText.\n",
+        ] {
+            project.write(path, text);
+            project.expect(NoGuard, text);
+        }
     }
 }
 

@@ -183,6 +183,11 @@ impl<'a> Field<'a> {
         in_braces.chain(self.block.iter().copied().filter(|_| !self.is_block_scalar() && !self.is_quoted()))
     }
 
+    /// Whether a text starts on the key's own line, so that the lines below continue that text.
+    pub fn starts_with_text(&self) -> bool {
+        !is_filler(self.inline) && !self.inline.starts_with(['{', '['])
+    }
+
     /// Where its value ends; blank lines and comments after that are not its own.
     pub fn last_line(&self) -> usize {
         self.block.iter().rfind(|(_, line)| !is_filler(line.trim())).map_or(self.line, |(number, _)| *number)

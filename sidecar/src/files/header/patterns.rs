@@ -21,7 +21,7 @@ static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&forms.join("|")).expect("a valid pattern")
 });
 
-/// `/…/i`, `/^…/` and `/…$/`, none of which can be a path.
+/// `/…/i`, `/^…/` and `/…$/`, without quotes. In quotes, `'/api/i'` is the start of a path.
 static JS_LITERAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^/((?:[^/\\]|\\.)+)/((?:g?im?u?|i?gm?u?)?)$").expect("a valid pattern"));
 
@@ -41,7 +41,7 @@ impl Field<'_> {
 
     fn pattern(&self, item: &OnLine<String>) -> Result<String, HeaderError> {
         if let Some(text) = unquoted(&item.value) {
-            return Ok(from_js_literal(&text).unwrap_or(text));
+            return Ok(text);
         }
         let plain = if item.value.contains('\n') { &item.value } else { strip_comment(&item.value) };
         let lacks_space = self.block.iter().any(|&(line, text)| {
