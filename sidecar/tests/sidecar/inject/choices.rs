@@ -64,3 +64,22 @@ fn a_loaded_folder_brings_nothing_else_and_goes_when_the_project_is_forgotten() 
     choose(&mut chat, json!({ "action": "forget" })).unwrap();
     assert_eq!(sent(&mut chat), "null");
 }
+
+#[test]
+fn loading_a_folder_leaves_alone_a_project_whose_setup_was_declined() {
+    let mut chat = Chat::new(json!({}));
+    let rule = "---\nalwaysApply: true\n---\nalpha";
+    chat.write(".cursor/rules/a.mdc", rule);
+    chat.disk.write("other/.cursor/rules/a.mdc", rule);
+    let (declined, loading) = (json!(chat.disk.path("other")), json!(chat.disk.path("project")));
+    chat.session["cwd"] = declined.clone();
+    choose(&mut chat, json!({ "action": "decline" })).unwrap();
+
+    chat.session["cwd"] = loading;
+    choose(&mut chat, json!({ "action": "loadFolder", "folder": ".cursor/rules", "on": true })).unwrap();
+    assert!(sent(&mut chat).contains("alpha"));
+    chat.session["cwd"] = declined.clone();
+    assert_eq!(sent(&mut chat), "null");
+    let list = chat.disk.serve().call("project/list", json!({ "cwd": declined }));
+    assert_eq!(json!([list["used"], list["offer"]]), json!([false, null]));
+}
