@@ -32,8 +32,10 @@ const SPELLINGS = [
   (place) => `--header Authorization:Bearer ${secret(place)}`,
   (place) => `-H 'Authorization: Bearer ${secret(place)}'`,
   (place) => `DB_PASSWORD=${secret(place)}`,
+  (place) => `-k ${secret(place)}`,
+  (place) => `https://h.invalid/bot/v2/hook/${secret(place)}`,
   // A hook's label ends in the middle of this one.
-  (place) => `${'x'.repeat(53)} ${token(place)}`,
+  (place) => `${'word '.repeat(11)}${token(place)}`,
 ]
 const everySpelling = (place) => SPELLINGS.map((spell) => spell(place))
 const someSpelling = (place) => random.pick(SPELLINGS)(place)
