@@ -25,9 +25,6 @@ static LOOSE_KEY: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// Prose and other tools' headers use these words too often for one to show that a rule's text holds a guard.
-const COMMON_WORDS: [&str; 2] = ["requires", "except"];
-
 /// A value that no sentence has: a flag, a quoted text or a list, and nothing after it.
 static YAML_VALUE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"^(?:true|'.*'|".*"|\[.*\]|\[)\s*(?:#.*)?$"#).expect("a valid pattern"));
@@ -137,7 +134,7 @@ pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<
     candidates.find_map(|at| {
         let line = plain[at].trim();
         let is_at_margin = !plain[at].starts_with("    ") && line.starts_with(|c: char| c.is_ascii_alphabetic());
-        let key = is_at_margin.then(|| key_on(line)).flatten().filter(|key| !COMMON_WORDS.contains(&key.name))?;
+        let key = is_at_margin.then(|| key_on(line)).flatten()?;
         let is_yaml = looks_like_yaml(line, plain.get(at + 1).map_or("", String::as_str));
         // Prose such as "Verify: run the tests" is no key, and neither is a line that continues another.
         if !line.starts_with(|c: char| c.is_ascii_lowercase()) || (plain[at].starts_with("  ") && !is_yaml) {

@@ -106,6 +106,7 @@ const FILES: &[(&str, Outcome)] = &[
     ("# No logs\n\n---\n\npaths: src/**\nforbid: console\n\n---\nText.", Holds),
     ("# Style\n\nforbid: ['console']\n", Asks(3, "outside the header")),
     ("# Style\n\nforbid:\n  - console\n", Asks(3, "outside the header")),
+    ("# Style\n\nrequires: ['tests/**']\n", Asks(3, "outside the header")),
     ("# Guards\n\nWrite one so:\n\n```markdown\n---\nforbid: console\n---\n```\n", NoGuard),
     ("Write one so:\n\n    ---\n    forbid: console\n    ---\n", NoGuard),
 ];
@@ -213,7 +214,7 @@ fn prose_is_neither_a_guard_nor_a_broken_one() {
             "verify: [the guide](AGENTS.md)\n---\n",
             "---\ndescription: Types\n---\nreadonly: prefer it on all fields\n\n---\nMore.\n",
             "# Title\n---\ndescription: Rules for\n  read only: mode\n---\n",
-            "# Setup\n\nrequires: node 20\nexcept: on Windows\n\n---\n",
+            "# Setup\n\nrequires: node 20 and CI/CD\nexcept: on Windows\n\n---\n",
             "# Setup\n\nrequires: ['node']\nexcept: ['tests']\n",
             "# Setup\n\n---\nrequires: [node]\nexcept: [tests]\n---\nText.\n",
         ] {
