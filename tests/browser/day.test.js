@@ -10,7 +10,8 @@ import { STDIO_SERVER } from '../support/mcp-server.js'
 import { repository } from '../support/repository.js'
 
 const [STYLE, RULE] = ['Subjects are short.', 'Type every function.']
-const SCHEMA_RULE = 'Never drop a table.'
+/** Its second sentence, since a refusal repeats the first. */
+const SCHEMA_RULE = 'Rename it instead.'
 const GUARD = `input=$(cat); echo "$input" >>~/calls; case "$input" in *'rm -rf'*) echo 'Not that.' >&2; exit 2;; esac`
 const bash = (command) => toolCall('bash', { command, description: 'Run it' })
 const write = toolCall('write', { file_path: 'orders.py', content: 'def total() -> int: ...\n' })
@@ -33,7 +34,7 @@ before(async () => {
     'style.md': STYLE,
     '.cursor/rules/python.mdc': `---\nglobs: **/*.py\n---\n${RULE}`,
     '.dsh/commands/build.md': `Build $ARGUMENTS. ${'Take your time. '.repeat(200)}`,
-    '.claude/rules/schema.md': `---\npaths: ["db/**"]\nforbid: ['(?i)drop table']\n---\n${SCHEMA_RULE}`,
+    '.claude/rules/schema.md': `---\npaths: ["db/**"]\nforbid: ['(?i)drop table']\n---\nNever drop a table. ${SCHEMA_RULE}`,
     '.claude/commands/migrate.md': 'Migrate on !`git branch --show-current`.',
     '.claude/settings.json': JSON.stringify({
       hooks: { PostToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'echo ran >>.git/hooked' }] }] },
@@ -107,7 +108,7 @@ test('a subagent has the environment, the hook and the rules', async () => {
   await app.send('Delegate a review', [toolCall('subagent', { description: 'review', prompt: 'Review orders.py' })])
   const child = await waitFor(() => host.model.steps().filter(isChild)[1])
   assert.deepEqual([framedFiles(child.text), child.toolResults[0].text.trim()], [[STYLE, RULE], venv])
-  assert.equal(hooked().at(-1).session_id, child.sessionId)
+  assert.deepEqual([hooked().at(-1).session_id, hooked().at(-1).agent_id], [session.id, child.sessionId])
   await waitFor(() => session.requests.at(-1).text.includes('Looks right.'))
   await session.idle()
 })
