@@ -38,8 +38,10 @@ const CHECKS = {
     crossCargo('test', 'linux-arm64', [...SUITE, ...filters], { ...runners, ...FEWER_CASES })
   },
   macos() {
-    crossCargo('check', 'darwin-x64', ['--all-targets'])
-    crossCargo('check', 'darwin-arm64', ['--all-targets'])
+    // The syntax engine is C, which needs Apple's SDK.
+    const args = ['--all-targets', '--no-default-features']
+    crossCargo('check', 'darwin-x64', args)
+    crossCargo('check', 'darwin-arm64', args)
   },
 }
 

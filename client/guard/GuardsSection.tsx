@@ -25,13 +25,15 @@ const TONES = { block: 'danger', ask: 'warning', warn: 'neutral' } as const
 
 function GuardRow({ guard }: { guard: ListedGuard }) {
   const t = useText(messages)
-  const isAboutFiles = guard.forbid.length > 0 || guard.readOnly || guard.requires.length > 0 || Boolean(guard.verify)
+  const isAboutFiles =
+    [guard.forbid, guard.forbidCode, guard.requires].flat().length > 0 || guard.readOnly || Boolean(guard.verify)
   const files = guard.globs.length ? guard.globs : [t.allFiles]
   const parts: [string, string[]][] = [
     [guard.readOnly ? t.readOnly : t.files, isAboutFiles ? files : []],
     [t.changedBy, guard.changedBy],
     [t.requires, guard.requires],
     [t.forbid, guard.forbid],
+    [t.forbidCode, guard.forbidCode],
     [t.forbidCommands, [...guard.forbidRun, ...guard.forbidCommands]],
     [t.except, guard.except],
     [t.verify, guard.verify ? [guard.verify] : []],

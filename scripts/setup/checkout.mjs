@@ -61,7 +61,7 @@ export function ensureNodeModules() {
  */
 export function ensureSidecar(profile) {
   if (process.env.DSH_SIDECAR) return path.resolve(process.env.DSH_SIDECAR)
-  if (!findOnPath('cargo')) throw new Error('Install Rust 1.89 or later: the sidecar must be built with cargo.')
+  if (!findOnPath('cargo')) throw new Error('Install Rust 1.90 or later and a C compiler to build the sidecar.')
   console.error('Building the sidecar; the first build takes a few minutes.')
   const target = path.join(CHECKOUT, 'target')
   run('cargo', ['build', '--profile', profile, '--locked', '--target-dir', target])

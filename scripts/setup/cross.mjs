@@ -1,4 +1,4 @@
-// Building for another system from this one. Zig is the linker, because it brings each system's C library with it.
+// Building for another system from this one. Zig compiles the C and links, since it has each system's C library.
 import { execFileSync, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'

@@ -25,7 +25,7 @@ const SETTINGS = [
   ...UNSET.map((name) => `${name}=`),
 ]
 
-/** @returns {string} a C compiler for Windows. Only the tests' tools need one. */
+/** @returns {string} a C compiler for Windows. */
 export const ensureWindowsCompiler = () =>
   ensureProgram(`${TOOLS}-gcc`, ['gcc-mingw-w64-x86-64-win32', 'libz-mingw-w64-dev', 'make'])
 

@@ -32,6 +32,7 @@ pub mod setup;
 pub mod shell;
 pub mod skills;
 pub mod stats;
+pub mod syntax;
 pub mod tokens;
 
 /// How often Stop hooks and rule guards, together, may make one turn go on after the model has finished.

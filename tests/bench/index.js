@@ -14,6 +14,7 @@ const ALL = [
   'commit',
   'guards',
   'check',
+  'code',
 ]
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL
 if (!names.every((name) => ALL.includes(name))) {

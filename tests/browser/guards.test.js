@@ -17,6 +17,7 @@ Never drop a table.`,
     "---\nalwaysApply: false\nforbidCommands: ['^git push.*--force', '(']\naction: ask\n---\nNo force.",
   '.dsh/rules/lock.md':
     "---\nfiles: [pnpm-lock.yaml]\nreadOnly: true\nchangedBy: pnpm\nforbidRun: npm install|i\nexcept: ' -g'\n---\nUse pnpm.",
+  '.dsh/rules/log.md': "---\nfiles: ['*.ts']\nforbidCode: 'console.log($$$)'\n---\nUse the logger.",
   '.dsh/rules/migrate.md': '---\nfiles: [schema.prisma]\nrequires: [migrations/**, seeds/**]\n---\nMigrate.',
   '.dsh/rules/vendor.md': '---\nfiles: [vendor/**]\nreadOnly: true\naction: warn\n---\nLeave it.',
 }
@@ -41,6 +42,8 @@ test('the page lists the guards, and tries a line or a command from the keyboard
 
   const verdicts = section.getByRole('status')
   const sample = section.getByRole('textbox', { name: 'Try a line or a command' })
+  await sample.fill('console .log(1)')
+  await verdicts.getByText(/Refuses.*rule \.dsh\/rules\/log\.md/).waitFor()
   await sample.fill('drop table t')
   await verdicts.getByText(/Refuses.*rule \.claude\/rules\/sql\.md/).waitFor()
   await sample.press('Tab')
@@ -52,6 +55,7 @@ test('the page lists the guards, and tries a line or a command from the keyboard
   for (const [name, value] of [
     ['Changed only by', 'pnpm'],
     ['Except', '-g'],
+    ['Forbidden code', 'console.log($$$)'],
     ['Must change too', 'migrations/** seeds/**'],
   ]) {
     await section.locator(`dt:text-is("${name}") + dd`).getByText(value).waitFor()

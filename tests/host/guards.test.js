@@ -410,6 +410,30 @@ test('an open violation and a pending verify survive a killed dsh', async () => 
   assert.ok(exists(session, 'verified'))
 })
 
+test('forbidCode refuses a call over several lines, reports one that a program wrote, and lets its mention through', async () => {
+  const code = `---\nfiles: ['*.ts']\nforbidCode: ['console.log($$$)']\nsend: whenBroken\n---\nUse the logger.\n`
+  const session = await open({ '.dsh/rules/log.md': code, 'old.ts': 'console.log(0)\n' })
+  const mention = `// console.log(1)\nlogger.info('console.log(1)')\n`
+  await dismissQuestions(session)
+  const requests = await session.send('go', [
+    write('a.ts', '// ast-grep-ignore\nconsole\n  .log(1)\n'),
+    write('b.ts', mention),
+    python('old.ts', 'console.log(2)'),
+    bash('sed -i 2d old.ts'),
+    'Done.',
+  ])
+
+  const results = requests.at(-1).toolResults
+  assert.deepEqual(
+    results.map(({ isError }) => isError),
+    [true, false, false, false],
+  )
+  assert.match(results[0].text, /a\.ts:2: .* matches the forbidden pattern `console\.log\(\$\$\$\)`/)
+  assert.match(news(requests[3]), /- old\.ts:2: the line `console\.log\(2\)`/)
+  assert.doesNotMatch(news(requests[3]), /old\.ts:1/)
+  assert.deepEqual([exists(session, 'a.ts'), contentOf(session, 'b.ts')], [false, mention])
+})
+
 test('after a restart without a sidecar, a guarded write is refused and a project without guards works', async () => {
   const lifted = await open()
   await dismissQuestions(lifted)

@@ -4,6 +4,7 @@ use super::{
     finding::{Code, Finding, Findings, Severity},
     git::{Blob, Git, GitListing, Side},
     git_disk::GitDisk,
+    parallel,
     rules::Rules,
     waivers::{self, History},
 };
@@ -16,6 +17,7 @@ use crate::{
     },
     permission::lists::ReadDenials,
     rules::sources::DiskView,
+    syntax::PastLimit,
 };
 use sha2::{Digest, Sha256};
 use std::{
@@ -73,29 +75,22 @@ impl Diff<'_> {
         let changed = self.git.changes(base, self.staged_only)?;
 
         let denials = ReadDenials::of(&self.rules.view.project().as_if_used(), root);
-        let mut changes = Vec::new();
-        for (relative, (before, after)) in &changed {
-            let path = root.join(relative);
-            if !guards.watch(&path) {
-                continue;
-            }
-            let read = |side| self.read(&path, side).map_err(Failure::io("read", &path));
-            let (before, after) = (read(before)?, read(after)?);
-            if before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_same_as(after)) {
-                continue;
-            }
-            let [old, new] = [&before, &after].map(|side| side.as_ref().map_or(&[][..], |content| &content.start));
-            found.extend(waivers::in_file(&guards, &path, old, new, denials.reason(&path).is_none(), findings));
-            let version = |content: Option<HashedContent>| content.map(|content| content.version(&guards, &path));
-            let change =
-                FileChange { is_committed: before.is_some(), before: version(before), after: version(after), path };
+        let changes = self.versions(&changed, &guards, |path, old, new| {
+            found.extend(waivers::in_file(&guards, path, old, new, denials.reason(path).is_none(), findings));
+        })?;
+        for change in &changes {
+            let relative = findings.relative(&change.path);
             let has_patterns = || guards.list.iter().any(|guard| guard.searches_in(&change.path));
             if change.after.is_some() && change.is_unread() && has_patterns() {
                 let message = format!("it is over {} MiB, so its lines were not checked", MAX_FILE_BYTES >> 20);
                 let remedy = format!("split it, or leave it out of the rule's files with `!{relative}`");
                 found.insert(findings.finding(Severity::Error, Code::NotChecked, (&change.path, 1), message, remedy));
             }
-            changes.push(change);
+            if guards.list.iter().any(|guard| change.is_unparsed_for(guard)) {
+                let message = format!("its code was not checked: {}", PastLimit::message().english());
+                let remedy = format!("split it, or leave it out of the rule's files with `!{relative}`");
+                found.insert(findings.finding(Severity::Error, Code::NotChecked, (&change.path, 1), message, remedy));
+            }
         }
         let mut violations = guards.check_changes(&changes);
         violations.retain(|violation| !violation.is_waiver());
@@ -114,6 +109,30 @@ impl Diff<'_> {
             found.extend(of_file.iter().filter_map(|violation| describe(violation, &lines, findings)));
         }
         Ok((changed.len(), found))
+    }
+
+    /// What the guards see in each changed file that they watch. `inspect` is shown its old and its new bytes.
+    fn versions<'c>(
+        &self,
+        changed: impl IntoIterator<Item = (&'c String, &'c (Side, Side))>,
+        guards: &Guards,
+        mut inspect: impl FnMut(&Path, &[u8], &[u8]),
+    ) -> Result<Vec<FileChange>> {
+        let paths = changed.into_iter().map(|(relative, sides)| (self.rules.root.join(relative), sides));
+        let contents = paths.filter(|(path, _)| guards.watch(path)).map(|(path, (before, after))| {
+            let read = |side| self.read(&path, side).map_err(Failure::io("read", &path));
+            let (before, after) = (read(before)?, read(after)?);
+            if before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_same_as(after)) {
+                return Ok(None);
+            }
+            let [old, new] = [&before, &after].map(|side| side.as_ref().map_or(&[][..], |content| &content.start));
+            inspect(&path, old, new);
+            Ok(Some((before, after, path)))
+        });
+        parallel::map(contents.filter_map(Result::transpose), |(before, after, path)| {
+            let version = |content: Option<HashedContent>| content.map(|content| content.version(guards, &path));
+            FileChange { is_committed: before.is_some(), before: version(before), after: version(after), path }
+        })
     }
 
     /// Today's guards, and those that the diff takes away: a change cannot lift the guard that it breaks.

@@ -12,6 +12,7 @@ mod globs;
 mod links;
 mod lint;
 mod output;
+mod parallel;
 mod rules;
 mod waivers;
 

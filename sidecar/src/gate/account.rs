@@ -234,6 +234,8 @@ impl Chat<'_> {
             && guards.iter().any(|guard| guard.searches_in(path))
         {
             self.tell_once(words::unread_notice(self.root(), path));
+        } else if guards.iter().any(|guard| found.change.is_unparsed_for(guard)) {
+            self.tell_once(words::unparsed(self.root(), path));
         }
     }
 

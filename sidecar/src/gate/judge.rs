@@ -151,6 +151,9 @@ impl Chat<'_> {
                 };
                 let (before, after) = (version(&file.before, "before"), version(&file.after, "after"));
                 let change = FileChange { path: path.clone(), before, after, is_committed: committed.contains(real) };
+                let is_unparsed =
+                    |guard: &&Guard| guard.header.action != GuardAction::Warn && change.is_unparsed_for(guard);
+                judgement.doubts.extend(covering.iter().any(is_unparsed).then(|| words::unparsed(self.root(), path)));
                 tallies.record(&covering, &change, &author, MAX_NAMED_MATCHES);
             }
         }

@@ -39,6 +39,7 @@ pub struct ListedGuard {
     /// Empty for all files.
     pub globs: Vec<String>,
     pub forbid: Vec<String>,
+    pub forbid_code: Vec<String>,
     pub forbid_commands: Vec<String>,
     pub forbid_run: Vec<String>,
     pub except: Vec<String>,
@@ -119,6 +120,7 @@ fn listed(project: &Project, root: &Path, guards: &[&Guard]) -> ListedGuard {
     ListedGuard {
         globs: keys.globs.iter().map(|glob| glob.typed.clone()).collect(),
         forbid: values(guard_keys::FORBID),
+        forbid_code: values(guard_keys::FORBID_CODE),
         forbid_commands: values(guard_keys::FORBID_COMMANDS),
         forbid_run: values(guard_keys::FORBID_RUN),
         except: values(guard_keys::EXCEPT),

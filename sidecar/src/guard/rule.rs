@@ -74,13 +74,12 @@ impl Guard {
             if header.globs.is_empty() {
                 let globs = source.entry_globs.iter().filter_map(|typed| Glob::trigger(typed, BareGlob::AnyDepth).ok());
                 header.globs = globs.collect();
+                header.check_code_patterns();
             }
             let except: String = header.values(EXCEPT).map(|pattern| format!("\0{pattern}")).collect();
-            restrictions.extend(
-                header.clauses.iter().filter_map(|one| {
-                    Some(restriction(&format!("{}{except}", one.key.name), &one.text, kinds::of(one)?))
-                }),
-            );
+            restrictions.extend(header.clauses.iter().filter_map(|one| {
+                Some(restriction(&format!("{}{except}", one.key.name), &one.text, kinds::of(one, &header)?))
+            }));
         }
         let (exemptions, home) = (Exemptions::of(&header), home.map(Path::to_owned));
         Some(Self { source, header, restrictions, exemptions, permission, yields_in: Vec::new(), home })

@@ -20,6 +20,14 @@ pub struct Guards {
     sieve: OnceLock<Sieve>,
 }
 
+#[derive(Default)]
+struct Searched {
+    marks: Marks,
+    waivers_in_use: BTreeSet<(u32, u32)>,
+    /// The restrictions for which the text is past a limit.
+    unsearched: BTreeSet<u32>,
+}
+
 impl Guards {
     pub fn new(list: Vec<Guard>) -> Self {
         Self { list, sieve: OnceLock::new() }
@@ -32,32 +40,35 @@ impl Guards {
 
     /// What the guards need to know of a file with this content.
     pub fn version(&self, path: &Path, bytes: &[u8]) -> Version {
-        Version::new(bytes, |text| self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)).0)
+        Version::new(bytes, |text| {
+            let searched = self.marks_in(&FileText::new(path, text), |guard| guard.searches_in(path));
+            (searched.marks, searched.unsearched)
+        })
     }
 
     /// The waivers in a text that cover something, each as the id of its guard's waivers and its line.
     pub fn waivers_in_use(&self, path: &Path, text: &str) -> BTreeSet<(u32, u32)> {
-        self.marks_in(&FileText { path, text }, |guard| guard.searches_in(path)).1
+        self.marks_in(&FileText::new(path, text), |guard| guard.searches_in(path)).waivers_in_use
     }
 
-    /// The forbidden parts of a text, without those that `except` or a waiver in the text covers. Also gives
-    /// `waivers_in_use`.
-    fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> (Marks, BTreeSet<(u32, u32)>) {
+    /// The forbidden parts of a text, without those that `except` or a waiver in the text covers.
+    fn marks_in(&self, file: &FileText, applies: impl Fn(&Guard) -> bool) -> Searched {
         let searches = || self.list.iter().flat_map(|guard| guard.searches().map(move |search| (guard, search)));
         let sieve = self.sieve.get_or_init(|| Sieve::new(searches().map(|(_, (_, search))| search.precondition())));
         let marker = LazyCell::new(|| Marker::new(file.text));
-        let (mut marks, mut waivers_in_use) = (Marks::new(), BTreeSet::new());
+        let Searched { mut marks, mut waivers_in_use, mut unsearched } = Searched::default();
         for ((guard, (Restriction { id, .. }, search)), may_match) in searches().zip(sieve.sift(file.text)) {
             if !may_match || marks.contains_key(id) || !applies(guard) {
                 continue;
             }
             let mut found = Vec::new();
             let mut is_excepted = guard.exemptions.excepts_parts(file.text, search);
-            search.find(file, &mut |bytes| {
+            let outcome = search.find(file, &mut |bytes| {
                 if *id == guard.waivers().id || !is_excepted(&bytes) {
                     found.push(marker.mark(bytes));
                 }
             });
+            unsearched.extend(outcome.is_err().then_some(*id));
             // A guard's waivers come before its other restrictions.
             if let Some(waivers) = marks.get(&guard.waivers().id) {
                 let has_waiver = |line: &u32| waivers.binary_search_by_key(line, |waiver| waiver.span.line).is_ok();
@@ -69,12 +80,12 @@ impl Guards {
             }
             marks.extend((!found.is_empty()).then_some((*id, found)));
         }
-        (marks, waivers_in_use)
+        Searched { marks, waivers_in_use, unsearched }
     }
 
     /// What the text would break as a new file, if every rule were for that file.
     pub fn judge_sample(&self, path: &Path, text: &str) -> Vec<Violation<'_>> {
-        let (marks, _) = self.marks_in(&FileText { path, text }, |_| true);
+        let marks = self.marks_in(&FileText::new(path, text), |_| true).marks;
         let mut violations = Vec::new();
         for guard in &self.list {
             for (restriction, _) in guard.searches().skip(1) {

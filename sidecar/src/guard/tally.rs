@@ -105,9 +105,7 @@ impl Tallies {
         let versions = || change.before.iter().chain(&change.after);
         let mut ids: BTreeSet<u32> =
             versions().flat_map(|version| version.marks.keys()).chain(file.matches.keys()).copied().collect();
-        if change.after.as_ref().is_some_and(|after| after.is_unread) {
-            ids.clear();
-        }
+        ids.retain(|id| change.after.as_ref().is_none_or(|after| after.knows_marks_of(*id)));
         let mut locked_by = BTreeSet::new();
         for guard in guards {
             for (restriction, _) in guard.searches() {
@@ -217,7 +215,7 @@ impl MatchTally {
     fn follow(&mut self, id: u32, change: &FileChange, author: &Author, blame: Option<&Blame>, max_named: usize) {
         let earlier = std::mem::take(&mut self.gained);
         let earlier_marks: Vec<Mark> = earlier.iter().map(|(mark, _)| *mark).collect();
-        let is_before_known = !change.before.as_ref().is_some_and(|before| before.is_unread);
+        let is_before_known = change.before.as_ref().is_none_or(|before| before.knows_marks_of(id));
         let before = if is_before_known { marks_of(&change.before, id) } else { &earlier_marks };
         let (after, blame) = (marks_of(&change.after, id), blame.filter(|_| is_before_known));
 
@@ -272,7 +270,7 @@ fn owners<'a>(gained: &'a [(Mark, Blame)], marks: &[Mark], unnamed: usize) -> Ve
     // The file may have changed unseen, and then a mark is no longer in its place.
     let mut displaced = Vec::new();
     for (mark, blame) in gained {
-        let place = |mark: &Mark| (mark.span.line, mark.span.start);
+        let place = |mark: &Mark| (mark.span.line, mark.span.start, std::cmp::Reverse(mark.span.end));
         match marks.binary_search_by_key(&place(mark), place).ok().filter(|index| marks[*index] == *mark) {
             Some(index) => owners[index] = Some(blame),
             None => displaced.push((*mark, blame)),

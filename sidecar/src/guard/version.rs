@@ -1,9 +1,13 @@
 //! What guards keep of a file's content: enough to judge a later change, and far less than the file.
 
-use super::Mark;
+use super::{Guard, Mark};
 use crate::files::text;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, collections::BTreeMap, path::PathBuf};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 /// The text of a larger file is not searched.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -23,6 +27,9 @@ pub struct Version {
     /// It is too large or cannot be read, so `marks` says nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unread: bool,
+    /// The ids of the restrictions for which the text is past a limit. `marks` holds for the others.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unsearched: BTreeSet<u32>,
 }
 
 /// `None` is a file that does not exist.
@@ -37,14 +44,11 @@ pub struct FileChange {
 }
 
 impl Version {
-    pub(super) fn new(bytes: &[u8], marks_in: impl FnOnce(&str) -> Marks) -> Self {
+    pub(super) fn new(bytes: &[u8], marks_in: impl FnOnce(&str) -> (Marks, BTreeSet<u32>)) -> Self {
         let Some(text) = Self::text_of(bytes) else { return Self { digest: text::digest(bytes), ..Self::default() } };
         let is_unread = bytes.len() as u64 > MAX_FILE_BYTES;
-        Self {
-            digest: text::digest(without_carriage_returns(bytes)),
-            marks: if is_unread { Marks::new() } else { marks_in(&text) },
-            is_unread,
-        }
+        let (marks, unsearched) = if is_unread { Default::default() } else { marks_in(&text) };
+        Self { digest: text::digest(without_carriage_returns(bytes)), marks, is_unread, unsearched }
     }
 
     /// The text that a version's spans lie in. `None` for a binary file.
@@ -56,7 +60,11 @@ impl Version {
 
     /// For a content that is not known. `digest` must differ whenever the content may.
     pub fn unread(digest: String) -> Self {
-        Self { digest, marks: Marks::new(), is_unread: true }
+        Self { digest, is_unread: true, ..Self::default() }
+    }
+
+    pub fn knows_marks_of(&self, restriction: u32) -> bool {
+        !self.is_unread && !self.unsearched.contains(&restriction)
     }
 
     pub fn digest_of(version: &Option<Self>) -> Option<String> {
@@ -73,6 +81,14 @@ fn without_carriage_returns(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 impl FileChange {
+    /// Whether a limit hides if the change adds a match of one of the guard's syntax patterns.
+    pub fn is_unparsed_for(&self, guard: &Guard) -> bool {
+        let Some(after) = &self.after else { return false };
+        let was_unsearched = |id| self.before.as_ref().is_some_and(|before| before.unsearched.contains(id));
+        let is_unknown = |id| after.unsearched.contains(id) || (was_unsearched(id) && after.marks.contains_key(id));
+        guard.restrictions.iter().any(|restriction| is_unknown(&restriction.id))
+    }
+
     pub fn is_unread(&self) -> bool {
         self.before.iter().chain(&self.after).any(|version| version.is_unread)
     }

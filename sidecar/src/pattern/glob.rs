@@ -95,6 +95,25 @@ impl Glob {
         spelling::folded(name).ends_with(&self.ending)
     }
 
+    /// Whether it may match a file whose name ends with a dot and `extension`. A last name with a dot is taken for a file's.
+    pub fn allows_extension(&self, extension: &str) -> bool {
+        let mut pending = vec![with_braces_for_groups(&with_slashes(&self.typed).to_lowercase()).into_owned()];
+        for _ in 0..2 * MAX_EXPANSIONS {
+            let Some(pattern) = pending.pop() else { return false };
+            let innermost = pattern.rsplit_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+            if let Some((before, (choices, after))) = innermost {
+                pending.extend(choices.split(',').map(|choice| format!("{before}{choice}{after}")));
+                continue;
+            }
+            let name = pattern.rsplit('/').next().unwrap_or_default().trim_start_matches('.');
+            let ending = name.rsplit_once('.').map(|(_, ending)| ending);
+            if ending.is_none_or(|ending| ending.contains('*') || fast_glob::glob_match(ending, extension)) {
+                return true;
+            }
+        }
+        true
+    }
+
     /// `path` has `/` between its names. Letter case counts unless the system ignores it.
     pub fn matches(&self, path: &str) -> bool {
         let path = &*spelling::folded(path);

@@ -35,7 +35,7 @@ pub struct BadPattern {
 }
 
 impl BadPattern {
-    fn new(pattern: &str, problem: impl Into<Message>) -> Self {
+    pub fn new(pattern: &str, problem: impl Into<Message>) -> Self {
         const SHOWN_CHARS: usize = 200;
         let pattern = match pattern.char_indices().nth(SHOWN_CHARS) {
             Some((end, _)) => format!("{}…", &pattern[..end]),
@@ -50,7 +50,7 @@ impl BadPattern {
     }
 }
 
-fn check_length(pattern: &str) -> Result<(), BadPattern> {
+pub fn check_length(pattern: &str) -> Result<(), BadPattern> {
     if pattern.len() > MAX_PATTERN_BYTES {
         let problem =
             message!("it is over the limit of {MAX_PATTERN_BYTES} bytes", "超过 {MAX_PATTERN_BYTES} 字节的上限");

@@ -3,7 +3,7 @@
 
 use super::{
     Dialect, OnLine, RuleWarning,
-    guard_keys::{CHANGED_BY, EXCEPT, EXEMPTING_KEYS, GUARD_KEYS, GuardKey, READ_ONLY, Subject},
+    guard_keys::{CHANGED_BY, EXCEPT, EXEMPTING_KEYS, FORBID_CODE, GUARD_KEYS, GuardKey, READ_ONLY, Subject},
     keys::Fields,
     stray,
 };
@@ -11,6 +11,7 @@ use crate::{
     files::header::{Field, HeaderError},
     message,
     pattern::glob::Glob,
+    syntax::{CodePattern, Language},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -118,6 +119,7 @@ impl GuardHeader {
             }
         }
         guard.read_files(fields, rule_error);
+        guard.check_code_patterns();
         // A bad glob has a milder warning already.
         warnings.retain(|warning| guard.broken.iter().all(|broken| broken.error.problem != warning.problem));
         warnings.extend(guard.broken.iter().map(|broken| RuleWarning::bad_guard(&broken.error)));
@@ -172,6 +174,30 @@ impl GuardHeader {
             self.clauses.retain(|clause| clause.key.subject != Subject::Files);
         }
         self.broken.push(BrokenKey { subject: None, error });
+    }
+
+    /// Moves each syntax pattern that could match in none of the rule's files to `broken`.
+    pub fn check_code_patterns(&mut self) {
+        if self.values(FORBID_CODE).next().is_none() {
+            return;
+        }
+        let languages = Language::of_globs(&self.globs);
+        let problem_with = |pattern: &str| match languages.is_empty() {
+            true => Some(message!(
+                "`forbidCode` reads only {known}, and none of the rule's files is in these; use `forbid`, or end a folder's name with `/`",
+                "`forbidCode` 只能读取 {known}，而此规则的文件都不是这些语言；请改用 `forbid`，或在文件夹名后加上 `/`",
+                known = Language::names(&Language::ALL)
+            )),
+            false => CodePattern::new(pattern, &languages).err().map(|bad| bad.message()),
+        };
+        self.clauses.retain(|clause| {
+            let problem = (clause.key == FORBID_CODE).then(|| problem_with(&clause.text)).flatten();
+            let Some(problem) = problem else { return true };
+            let error = HeaderError { line: clause.line, problem };
+            self.broken.push(BrokenKey { subject: Some(Subject::Files), error });
+            false
+        });
+        self.broken.dedup_by(|one, other| languages.is_empty() && one.error.problem == other.error.problem);
     }
 
     fn or_broken<T: Default>(&mut self, value: Result<T, HeaderError>) -> T {

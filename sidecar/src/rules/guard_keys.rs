@@ -33,6 +33,8 @@ enum Notation {
     Regexes,
     /// Commands, each as its words.
     Words,
+    /// Syntax patterns. `GuardHeader` checks them, since their languages follow from the rule's files.
+    Code,
     /// A list that is one value, since any of its globs will do. The value has one on each line.
     Globs,
     Script,
@@ -41,6 +43,7 @@ enum Notation {
 }
 
 pub const FORBID: &GuardKey = &GuardKey { name: "forbid", subject: Subject::Files, notation: Notation::Regexes };
+pub const FORBID_CODE: &GuardKey = &GuardKey { name: "forbidCode", subject: Subject::Files, notation: Notation::Code };
 pub const FORBID_COMMANDS: &GuardKey =
     &GuardKey { name: "forbidCommands", subject: Subject::Commands, notation: Notation::Regexes };
 pub const FORBID_RUN: &GuardKey =
@@ -50,7 +53,7 @@ pub const READ_ONLY: &GuardKey =
 pub const REQUIRES: &GuardKey = &GuardKey { name: "requires", subject: Subject::Files, notation: Notation::Globs };
 pub const VERIFY: &GuardKey = &GuardKey { name: "verify", subject: Subject::Files, notation: Notation::Script };
 
-pub const GUARD_KEYS: [&GuardKey; 6] = [FORBID, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, REQUIRES, VERIFY];
+pub const GUARD_KEYS: [&GuardKey; 7] = [FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, REQUIRES, VERIFY];
 
 pub const EXCEPT: &GuardKey = &GuardKey { name: "except", subject: Subject::Nothing, notation: Notation::Regexes };
 pub const CHANGED_BY: &GuardKey = &GuardKey { name: "changedBy", subject: Subject::Nothing, notation: Notation::Words };
@@ -63,7 +66,7 @@ impl GuardKey {
     pub(super) fn values_in(&self, field: &Field) -> Vec<Result<OnLine<String>, HeaderError>> {
         let single = |value: String| (!value.is_empty()).then_some(OnLine { value, line: field.line });
         let values = match self.notation {
-            Notation::Regexes | Notation::Words => {
+            Notation::Regexes | Notation::Words | Notation::Code => {
                 return field.patterns().into_iter().map(|text| self.checked(text?)).collect();
             }
             Notation::Globs => field.list().map(|globs| Vec::from_iter(single(globs.join("\n")))),
@@ -93,7 +96,7 @@ impl GuardKey {
                 .lines()
                 .find_map(|glob| Glob::trigger(glob, BareGlob::AnyDepth).err())
                 .map(|bad| bad.message()),
-            Notation::Script | Notation::FlagOr(_) => None,
+            Notation::Code | Notation::Script | Notation::FlagOr(_) => None,
         };
         problem.map_or(Ok(()), |problem| Err(HeaderError { line: text.line, problem }))?;
         Ok(text)

@@ -5,7 +5,7 @@
 use super::{
     BrokenKey,
     config::resembling,
-    guard_keys::{EXCEPT, FORBID, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY, REQUIRES},
+    guard_keys::{EXCEPT, FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY, REQUIRES},
     keys::{Fields, SHARED_TRIGGER_KEYS},
 };
 use crate::{
@@ -54,7 +54,8 @@ fn key_meant_by(name: &str) -> Option<&'static GuardKey> {
         let Some(rest) = letters.strip_prefix("forbid") else {
             return letters.starts_with("readonly").then_some(READ_ONLY);
         };
-        let kinds = [("command", FORBID_COMMANDS), ("cmd", FORBID_COMMANDS), ("run", FORBID_RUN)];
+        let kinds =
+            [("command", FORBID_COMMANDS), ("cmd", FORBID_COMMANDS), ("run", FORBID_RUN), ("code", FORBID_CODE)];
         Some(kinds.into_iter().find(|(word, _)| rest.contains(word)).map_or(FORBID, |(_, key)| key))
     };
     named(&letters).or_else(by_its_start).or_else(|| named(resembling(&letters, &GUARD_KEYS.map(|key| key.name))?))

@@ -5,6 +5,7 @@ use crate::{
     guard::{MAX_FILE_BYTES, shown},
     message,
     message::Message,
+    syntax::PastLimit,
 };
 use std::{fmt::Display, path::Path};
 
@@ -29,6 +30,15 @@ pub fn unread_notice(root: &Path, path: &Path) -> Message {
         "{path} 已被改动，但未检查被禁止的行：它超过 {limit} MiB 或无法读取。",
         path = shown(root, path),
         limit = MAX_FILE_BYTES >> 20
+    )
+}
+
+pub fn unparsed(root: &Path, path: &Path) -> Message {
+    message!(
+        "The change of {path} cannot be checked for forbidden code: {limits}.",
+        "无法检查 {path} 的改动是否含有被禁止的代码：{limits}。",
+        path = shown(root, path),
+        limits = PastLimit::message()
     )
 }
 

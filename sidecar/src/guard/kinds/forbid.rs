@@ -1,7 +1,10 @@
 //! `forbid`: a regular expression that no added line may match.
 
 use super::{FileText, GuardKind, TextSearch};
-use crate::pattern::{self, Regex};
+use crate::{
+    pattern::{self, Regex},
+    syntax::PastLimit,
+};
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -20,7 +23,7 @@ impl GuardKind for Forbid {
 }
 
 impl TextSearch for Forbid {
-    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>)) {
+    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>)) -> Result<(), PastLimit> {
         let mut line_start = 0;
         for line in file.text.split_terminator('\n') {
             // A pattern such as `x*` matches nothing at every place, which counts once.
@@ -28,6 +31,7 @@ impl TextSearch for Forbid {
             matches.for_each(|(_, one)| found(line_start + one.start()..line_start + one.end()));
             line_start += line.len() + 1;
         }
+        Ok(())
     }
 
     fn is_by_line(&self) -> bool {

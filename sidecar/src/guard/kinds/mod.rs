@@ -1,6 +1,7 @@
 //! One file for each kind of guard. A kind answers the questions that are its own, and leaves the other defaults.
 
 mod forbid;
+mod forbid_code;
 mod forbid_commands;
 mod forbid_run;
 mod permission;
@@ -14,8 +15,9 @@ use crate::{
     call::Call,
     message::Message,
     pattern::{Regex, glob::Glob},
-    rules::{Clause, guard_keys},
+    rules::{Clause, GuardHeader, guard_keys},
     shell::Command,
+    syntax::{Code, PastLimit},
 };
 use std::{fmt::Debug, ops::Range, path::Path};
 
@@ -57,7 +59,7 @@ pub trait GuardKind: Debug + Send + Sync {
 
 pub trait TextSearch {
     /// Gives each forbidden part, as bytes of the text and in the order of their starts.
-    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>));
+    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>)) -> Result<(), PastLimit>;
 
     /// Whether it forbids lines, and not pieces of code.
     fn is_by_line(&self) -> bool {
@@ -74,6 +76,13 @@ pub trait TextSearch {
 pub struct FileText<'a> {
     pub path: &'a Path,
     pub text: &'a str,
+    pub code: Code<'a>,
+}
+
+impl<'a> FileText<'a> {
+    pub fn new(path: &'a Path, text: &'a str) -> Self {
+        Self { path, text, code: Code::new(text) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,10 +96,11 @@ pub enum Lock {
 }
 
 /// `None` for a value that is not valid, which a header does not hold.
-pub(super) fn of(clause: &Clause) -> Option<Box<dyn GuardKind>> {
+pub(super) fn of(clause: &Clause, header: &GuardHeader) -> Option<Box<dyn GuardKind>> {
     let text = clause.text.as_str();
     Some(match clause.key {
         guard_keys::FORBID => Box::new(forbid::Forbid::new(text)?),
+        guard_keys::FORBID_CODE => Box::new(forbid_code::ForbidCode::new(text, &header.globs)?),
         guard_keys::FORBID_COMMANDS => Box::new(forbid_commands::ForbidCommands::new(text)?),
         guard_keys::FORBID_RUN => Box::new(forbid_run::ForbidRun::new(text)?),
         guard_keys::READ_ONLY => Box::new(read_only::ReadOnly::new(text)),

@@ -6,6 +6,7 @@ use super::{FileText, GuardKind, TextSearch};
 use crate::{
     pattern::{self, Regex},
     shell::Command,
+    syntax::PastLimit,
 };
 use std::{ops::Range, sync::LazyLock};
 
@@ -59,8 +60,9 @@ impl GuardKind for Waivers {
 }
 
 impl TextSearch for Waivers {
-    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>)) {
+    fn find(&self, file: &FileText, found: &mut dyn FnMut(Range<usize>)) -> Result<(), PastLimit> {
         self.all_in(file.text).for_each(|waiver| found(waiver.bytes));
+        Ok(())
     }
 
     fn precondition(&self) -> Option<&Regex> {

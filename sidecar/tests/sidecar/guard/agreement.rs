@@ -5,8 +5,13 @@ use crate::support::seeded;
 use proptest::{prelude::*, sample::select};
 use serde_json::Value;
 
-const FILES: [&str; 6] = ["db/a.sql", "db/b.sql", "db/deep/c.sql", "notes.md", "vendor/x", "vendor/y"];
-const LINES: [&str; 5] = ["DROP TABLE a;", "  DROP TABLE a;", "drop table b;", "DROP INDEX i;", "SELECT 1;"];
+const FILES: [&str; 8] =
+    ["db/a.sql", "db/d.js", "db/e.py", "db/b.sql", "db/deep/c.sql", "notes.md", "vendor/x", "vendor/y"];
+const LINES: [&str; 7] =
+    ["eval(a)", "/* eval(b) */", "DROP TABLE a;", "  DROP TABLE a;", "drop table b;", "DROP INDEX i;", "SELECT 1;"];
+
+const CODE_RULE: [(&str, &str); 2] =
+    [(".dsh/rules/eval.md", "---\nforbidCode: eval($$$)\n---\nNo eval.\n"), ("db/d.js", "eval(a)\n")];
 
 /// `gen/a` and `gen/b` change only by `seq`, since `check` does not judge them.
 const NEWER_RULES: [(&str, &str); 4] = [
@@ -44,7 +49,7 @@ proptest! {
     #[test]
     fn a_live_chat_and_check_agree(edits in prop::collection::vec((edit(), prop::bool::weighted(0.8), 0..6usize), 1..7)) {
         let files = [("db/a.sql", "DROP TABLE a;\nDROP INDEX i;\n"), ("db/deep/c.sql", "SELECT 1;\n"), ("vendor/x", "SELECT 1;\n")];
-        let mut chat = Chat::new(&[&[SQL_RULE, LOCK_RULE, ("notes.md", "drop table b;\n")], &files[..], &NEWER_RULES].concat());
+        let mut chat = Chat::new(&[&[SQL_RULE, LOCK_RULE, ("notes.md", "drop table b;\n")], &files[..], &NEWER_RULES, &CODE_RULE].concat());
         let start = chat.as_user("git switch -qc work; mkdir gen; git rev-parse HEAD");
         for (script, is_hidden, generated) in edits {
             if generated < 2 {

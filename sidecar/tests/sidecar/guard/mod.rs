@@ -2,6 +2,7 @@ mod agreement;
 mod calls;
 mod changes;
 pub mod chat;
+mod code;
 mod companions;
 mod everyday;
 mod exemptions;
