@@ -2697,7 +2697,7 @@ export interface GateAfterResult {
   hooks?: HookPlanResult | null
 }
 /**
- * A yes accepts things as they are.
+ * A yes accepts things as they are. Its topic says which, since other agents go on while the user reads.
  */
 export interface ChangeQuestion {
   topic: string
@@ -3860,6 +3860,7 @@ export interface ListedGuard {
    */
   globs: string[]
   forbid: string[]
+  forbidCode: string[]
   forbidCommands: string[]
   forbidRun: string[]
   except: string[]

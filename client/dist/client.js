@@ -4094,6 +4094,7 @@ var init_messages7 = __esm({
         files: "Files",
         allFiles: "All files",
         forbid: "Forbidden lines",
+        forbidCode: "Forbidden code",
         forbidCommands: "Forbidden commands",
         except: "Except",
         readOnly: "Read-only",
@@ -4116,6 +4117,7 @@ var init_messages7 = __esm({
         files: "文件",
         allFiles: "所有文件",
         forbid: "禁止的行",
+        forbidCode: "禁止的代码",
         forbidCommands: "禁止的命令",
         except: "例外",
         readOnly: "只读",
@@ -4167,13 +4169,14 @@ var init_guard = __esm({
 // client/guard/GuardsSection.tsx
 function GuardRow({ guard }) {
   const t = useText(messages9);
-  const isAboutFiles = guard.forbid.length > 0 || guard.readOnly || guard.requires.length > 0 || Boolean(guard.verify);
+  const isAboutFiles = [guard.forbid, guard.forbidCode, guard.requires].flat().length > 0 || guard.readOnly || Boolean(guard.verify);
   const files = guard.globs.length ? guard.globs : [t.allFiles];
   const parts = [
     [guard.readOnly ? t.readOnly : t.files, isAboutFiles ? files : []],
     [t.changedBy, guard.changedBy],
     [t.requires, guard.requires],
     [t.forbid, guard.forbid],
+    [t.forbidCode, guard.forbidCode],
     [t.forbidCommands, [...guard.forbidRun, ...guard.forbidCommands]],
     [t.except, guard.except],
     [t.verify, guard.verify ? [guard.verify] : []],
