@@ -14,6 +14,7 @@ const REFERENCE = '#/components/schemas/'
 const GENERATED = [
   'schemas/openrpc.json',
   'schemas/config.schema.json',
+  'schemas/rule.schema.json',
   'schemas/protocol.d.ts',
   'client/dist/client.js',
 ]
@@ -85,10 +86,9 @@ const document = JSON.parse(
 )
 const { schemas } = document.components
 write('schemas/openrpc.json', document)
-write('schemas/config.schema.json', {
-  $schema: 'http://json-schema.org/draft-07/schema#',
-  ...inline(schemas.InjectConfig, schemas),
-})
+const $schema = 'http://json-schema.org/draft-07/schema#'
+write('schemas/config.schema.json', { $schema, ...inline(schemas.InjectConfig, schemas) })
+write('schemas/rule.schema.json', { $schema, ...schemas.RuleHeader })
 write('schemas/protocol.d.ts', await declarations(document))
 execFileSync(process.execPath, ['scripts/build-client.mjs'], { cwd: root, stdio: 'inherit' })
 

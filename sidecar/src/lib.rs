@@ -24,6 +24,7 @@ pub mod pattern;
 pub mod permission;
 pub mod process;
 pub mod project;
+pub mod recipes;
 pub mod replay;
 pub mod rpc;
 pub mod rules;

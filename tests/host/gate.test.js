@@ -1,5 +1,6 @@
 // One gate for every call: the same ruling by every route, and one question whichever row started first.
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, beforeEach, test } from 'node:test'
@@ -17,7 +18,7 @@ import {
   write,
 } from '../support/guards.js'
 import { TERMINALS, answering, startHooksHost } from '../support/hooks.js'
-import { toolCall, waitFor } from '../support/index.js'
+import { SIDECAR, toolCall, waitFor } from '../support/index.js'
 import { seededRandom } from '../support/random.js'
 import { repository } from '../support/repository.js'
 
@@ -259,4 +260,64 @@ test('with one row off, the other keeps its part in the gate', async () => {
     )
     await host.setRowEnabled(row, true)
   }
+})
+
+test('added recipes refuse their mistakes, and let correct work run', async () => {
+  const { root, git, subjects } = project({
+    'pnpm-lock.yaml': 'one: 1\n\n\n\ntwo: 1\n',
+    'migrations/001_start.sql': 'SELECT 1;\n',
+    'src/app.js': 'run()\n',
+    // Stands in for the package manager, which would need a registry.
+    'bin/pnpm': '#!/bin/sh\nsed -i.old "s/one: 1/one: 2/" pnpm-lock.yaml && rm pnpm-lock.yaml.old\n',
+  })
+  fs.chmodSync(path.join(root, 'bin/pnpm'), 0o755)
+  git('branch', '-M', 'main')
+  const token = `ghp_${'a1B2'.repeat(9)}`
+  const mistakes = {
+    'git-safety': bash('git checkout -- .'),
+    'protected-branch': bash('git commit -am Early'),
+    'package-manager': write('pnpm-lock.yaml', 'one: 9\n'),
+    migrations: bash('rm migrations/001_start.sql'),
+    secrets: write('src/token.js', `export default '${token}'\n`),
+    'focused-tests': write('src/app.test.js', "it.only('runs', () => {})\n"),
+    'debug-output': write('src/log.js', 'console.log(user)\n'),
+  }
+  for (const recipe of Object.keys(mistakes)) {
+    execFileSync(SIDECAR, ['rule', 'add', recipe, '--cwd', root], { env: host.home.environment('') })
+  }
+  git('add', '-A')
+  git('commit', '-qm', 'Add rules')
+  git('switch', '-qc', 'upgrade')
+  fs.writeFileSync(path.join(root, 'pnpm-lock.yaml'), 'one: 1\n\n\n\ntwo: 2\n')
+  git('commit', '-qam', 'Upgrade')
+  git('switch', '-q', 'main')
+  fs.appendFileSync(path.join(root, 'src/app.js'), 'mine()\n')
+
+  const session = await open(root)
+  const refused = await session.send('go', Object.values(mistakes))
+  assert.doesNotMatch(JSON.stringify(refused[0]), /Do not discard work/)
+  assert.match(refused[1].newTexts.join(), /To set changes aside/)
+  assert.deepEqual(
+    texts(refused).map((text) => /^(?:Error: )?Refused.*?\(rule .*?([\w-]+)\.md\)/s.exec(text)?.[1]),
+    Object.keys(mistakes),
+  )
+  assert.ok(!texts(refused).join().includes(token))
+  assert.equal(git('status', '--short'), ' M src/app.js\n')
+
+  const twins = [
+    bash('git clean -n && git restore --staged .'),
+    bash('bin/pnpm install'),
+    write('migrations/002_next.sql', 'SELECT 2;\n'),
+    write('src/token.js', 'export default process.env.GITHUB_TOKEN\n'),
+    write('src/app.test.js', "it('fits', () => console.log(model.fit('linear')))\n"),
+    write('src/log.js', "// console.log(user)\nexport default 'console.log(user)'\n"),
+    bash('git switch -c work && git add -A && git commit -m "No --no-verify"'),
+    bash('git merge --no-edit upgrade'),
+  ]
+  const ran = await session.send('go on', twins)
+  assert.doesNotMatch(ran.flatMap(({ newTexts }) => newTexts).join(), /pfi-guard/)
+  assert.deepEqual([ran.length, await host.takeAsked()], [twins.length + 1, []])
+  assert.ok(subjects().includes('No --no-verify'))
+  assert.equal(fs.readFileSync(path.join(root, 'pnpm-lock.yaml'), 'utf8'), 'one: 2\n\n\n\ntwo: 2\n')
+  assert.equal(git('ls-files', 'src', 'migrations').trim().split('\n').length, 6)
 })

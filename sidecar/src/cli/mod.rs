@@ -9,6 +9,7 @@ mod explain;
 mod mcp_run;
 mod project;
 mod replay;
+mod rule;
 mod serve;
 mod stats;
 mod terminal;
@@ -16,13 +17,14 @@ mod terminal;
 use crate::{
     dsh::profiles,
     failure::{ErrorCode, Failure, Result},
-    files::paths,
+    files::{paths, text},
     layout::printable_lines,
+    rpc,
     rules::{config::InjectConfig, config_file::Settings},
 };
 use clap::{Parser, Subcommand};
 use std::{
-    io::{IsTerminal, Write},
+    io::{IsTerminal, Read, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -51,6 +53,8 @@ enum CliCommand {
     Project(project::Args),
     /// Lint a project's agent setup, test its guards' examples, and hold a diff to the guards
     Check(check::Args),
+    /// Add a ready-made rule, or try a call against the guards
+    Rule(rule::Args),
     /// Show what each rule really cost and did, from dsh's session logs
     Stats(stats::Args),
     /// Send one request and print its answer
@@ -98,6 +102,7 @@ fn run(command: CliCommand) -> Result<Exit> {
         CliCommand::Explain(args) => explain::run(args),
         CliCommand::Project(args) => project::run(args),
         CliCommand::Check(args) => check::run(args),
+        CliCommand::Rule(args) => rule::run(args),
         CliCommand::Stats(args) => stats::run(args),
         CliCommand::Call(args) => call::run(args),
         CliCommand::Replay(args) => replay::run(args),
@@ -110,6 +115,17 @@ fn run(command: CliCommand) -> Result<Exit> {
 /// `println!` without its panic when a reader such as `head` has left.
 fn print(text: impl std::fmt::Display) {
     let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+/// `name` is that of the argument for which `-` was given.
+fn read_stdin(name: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    let limit = rpc::MAX_LINE_BYTES;
+    std::io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes).map_err(Failure::io("read", "stdin".as_ref()))?;
+    if bytes.len() > limit {
+        return Err(Failure::new(ErrorCode::TooLarge, format!("{name} is over the limit of {} MiB", limit >> 20)));
+    }
+    text::decode(&bytes).map_err(|fault| fault.at("stdin".as_ref()))
 }
 
 /// The real path of a `--cwd`.

@@ -19,15 +19,19 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// A pipe gets no colour, and its lines are not wrapped unless `COLUMNS` is set.
     pub fn layout(&self) -> Layout {
-        let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        Layout {
-            width: chosen.or_else(measured).map(|width| width.max(MIN_WIDTH)),
-            is_coloured: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
-            is_verbose: self.verbose,
-        }
+        Layout { is_verbose: self.verbose, ..layout() }
+    }
+}
+
+/// A pipe gets no colour, and its lines are not wrapped unless `COLUMNS` is set.
+pub fn layout() -> Layout {
+    let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    Layout {
+        width: chosen.or_else(measured).map(|width| width.max(MIN_WIDTH)),
+        is_coloured: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        is_verbose: false,
     }
 }
 

@@ -37,8 +37,11 @@ mod ticket;
 mod verify;
 mod words;
 
+pub use before::{GateBeforeParams, GateBeforeResult, before};
+pub use chat::GuardContext;
 pub use command::command;
-pub use decide::decide;
+pub use decide::{Ruling, decide};
+pub use report::GuardNoticeKind;
 pub use search::filter;
 
 use crate::{call::tools, inject::requests::Registry};

@@ -13,4 +13,4 @@ pub mod walk;
 
 pub use branch::{branch_base, changed_on_branch};
 pub use checkout::Checkout;
-pub use objects::{BATCH, files_at, objects, offline_command, read_object};
+pub use objects::{BATCH, files_at, objects, offline_command, output, read_object};

@@ -23,7 +23,7 @@ pub fn offline_command(root: &Path) -> Command {
 }
 
 /// All that git prints, if it succeeds. Only for a command that runs no filter, hook or diff driver.
-pub(super) fn output(root: &Path, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+pub fn output(root: &Path, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
     let mut command = offline_command(root);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
         if !command.get_envs().any(|(own, _)| own == name) {

@@ -1,7 +1,7 @@
 //! The table's description of itself, from which schemas/ is generated.
 
 use super::table::{Signature, Table, standard_error};
-use crate::failure::Failure;
+use crate::{failure::Failure, rules::RuleHeader};
 use jsonrpsee::types::ErrorCode;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json, value::to_raw_value};
@@ -23,6 +23,7 @@ fn document(signatures: &[Signature]) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.definitions_path = "/components/schemas".into());
     let mut generator = settings.into_generator();
     generator.subschema_for::<Failure>();
+    generator.subschema_for::<RuleHeader>();
     let mut methods = Vec::new();
     for signature in signatures {
         let (params, result) = ((signature.params)(&mut generator), (signature.result)(&mut generator));

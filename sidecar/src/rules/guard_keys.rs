@@ -15,7 +15,7 @@ use crate::{
 pub struct GuardKey {
     pub name: &'static str,
     pub subject: Subject,
-    notation: Notation,
+    pub(super) notation: Notation,
 }
 
 /// What a key restricts.
@@ -29,7 +29,7 @@ pub enum Subject {
 
 /// How a key's values are written.
 #[derive(Debug, PartialEq, Eq)]
-enum Notation {
+pub(super) enum Notation {
     Regexes,
     /// Commands, each as its words.
     Words,

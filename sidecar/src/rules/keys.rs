@@ -19,7 +19,7 @@ const OTHER_SHARED_KEYS: [&str; 5] = ["branches", "send", "action", "refuses", "
 const OWN_FILTER_KEYS: [&str; 5] = ["models", "presets", "under", "audience", "when"];
 const OTHER_OWN_KEYS: [&str; 2] = ["keywords", "mode"];
 /// These only describe a file, or are common in files that are shared between tools.
-const HARMLESS_KEYS: [&str; 8] =
+pub const HARMLESS_KEYS: [&str; 8] =
     ["description", "name", "title", "author", "version", "tags", "license", "alwaysApply"];
 
 /// A header's fields as one tool reads them.
@@ -100,7 +100,7 @@ impl<'a> Fields<'a> {
         Ok(found)
     }
 
-    fn known_keys(&self) -> Vec<&'static str> {
+    pub fn known_keys(&self) -> Vec<&'static str> {
         let format = self.format;
         let mut keys =
             [&GLOB_KEYS[..], &SHARED_TRIGGER_KEYS, &GUARD_KEYS.map(|key| key.name), &OTHER_SHARED_KEYS, &HARMLESS_KEYS]

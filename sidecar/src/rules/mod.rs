@@ -16,6 +16,7 @@ mod folder;
 mod guard;
 mod keys;
 mod reading;
+mod schema;
 mod stray;
 mod warning;
 
@@ -26,5 +27,6 @@ pub use facts::{SECTION_NAME, SessionFacts};
 pub use folder::{RuleFolder, holder_of};
 pub use guard::{BrokenKey, Clause, GuardAction, GuardHeader, read_guard};
 pub use reading::{Activation, Header, Rule, read};
+pub use schema::RuleHeader;
 pub use stray::header_text;
 pub use warning::{RuleWarning, WarningKind};

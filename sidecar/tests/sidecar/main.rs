@@ -31,6 +31,7 @@ mod other_tools;
 mod patterns;
 mod printed_reports;
 mod project;
+mod recipes;
 mod released;
 mod replay;
 mod rpc;

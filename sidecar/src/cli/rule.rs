@@ -1,0 +1,208 @@
+use super::{
+    Exit, folder, optional_profile_config, print, read_stdin,
+    terminal::{self, show},
+};
+use crate::{
+    call::tools,
+    failure::{ErrorCode, Failure, Result},
+    files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
+    gate::{self, GateBeforeParams, GateBeforeResult, GuardContext, GuardNoticeKind, Ruling},
+    guard::shown,
+    hooks::occasion::HookToolCall,
+    inject::Injector,
+    layout::{BAD, FAINT, GOOD, PLAIN, Page, Row, Table, WARNING, cell, styled},
+    message,
+    project::{Kind, Root, Tool, table},
+    recipes::{RECIPES, Survey},
+    rules::{
+        SessionFacts,
+        sources::{self, DiskView},
+    },
+};
+use clap::builder::PossibleValuesParser;
+use serde::Serialize;
+use serde_json::json;
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: RuleAction,
+    /// A folder of the project
+    #[arg(long, value_name = "DIR", default_value = ".", global = true)]
+    cwd: PathBuf,
+    /// The dsh profile whose settings can load or exclude rules [default: web, if there is one]
+    #[arg(long, value_name = "NAME", global = true)]
+    profile: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum RuleAction {
+    /// Write a ready-made rule into .dsh/rules; alone, list the recipes
+    Add {
+        #[arg(value_parser = PossibleValuesParser::new(RECIPES.map(|recipe| recipe.name)))]
+        recipe: Option<String>,
+    },
+    /// Say whether the guards would refuse a command or a write, without making it
+    Try(TryArgs),
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("call").required(true))]
+struct TryArgs {
+    /// A bash command line; `-` reads it from stdin
+    #[arg(long, value_name = "TEXT", group = "call", allow_hyphen_values = true)]
+    command: Option<String>,
+    /// The file to write, from --cwd
+    #[arg(long, value_name = "PATH", group = "call", requires = "text")]
+    file: Option<String>,
+    /// The file's whole new text; `-` reads it from stdin
+    #[arg(long, value_name = "TEXT", conflicts_with = "command", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+enum TrialVerdict {
+    Allow,
+    Warn,
+    Ask,
+    Refuse,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (cwd, config) = (folder(&args.cwd)?, optional_profile_config(args.profile.as_deref())?);
+    let (user, disk) = (UserFolders::of_this_user(), LiveDisk::default());
+    let locator = Locator::new(&disk);
+    let view = DiskView::new(&locator, &user, &config, Some(&cwd));
+    match args.action {
+        RuleAction::Add { recipe: None } => list_recipes(&view),
+        RuleAction::Add { recipe: Some(name) } => add(&view, &name),
+        RuleAction::Try(args) => try_call(&view, args),
+    }
+}
+
+/// Whether a chat in the project would load `.dsh/rules`.
+fn is_in_use(view: &DiskView) -> bool {
+    let mut own = table::places(Kind::Rule).filter(|place| place.tool == Tool::Dsh && place.root == Root::Project);
+    own.any(|place| sources::is_in_use(&view.project(), view.config, place))
+}
+
+fn list_recipes(view: &DiskView) -> Result<Exit> {
+    let survey = Survey::of(view)?;
+    let mut rows = vec![Row::headings(&message!("Recipe|Here|Holds the agent to", "配方|在此项目中|对代理的要求"))];
+    for recipe in &RECIPES {
+        let misfit = (!recipe.is_added(&survey)).then(|| recipe.misfit(&survey));
+        let status = match misfit {
+            None => styled(GOOD, message!("added", "已添加")),
+            Some(None) => cell(message!("fits", "适用")),
+            Some(Some(_)) => styled(FAINT, message!("no fit", "不适用")),
+        };
+        let remarks = [cell((recipe.summary)())].into_iter().chain(misfit.flatten().map(|why| styled(FAINT, why)));
+        rows.push(Row { cells: vec![cell(recipe.name), status], remarks: remarks.collect() });
+    }
+    let mut page = terminal::layout().page();
+    page.table(Table { rows, name_column: 0, number_columns: Vec::new() });
+    page.gap();
+    page.line(PLAIN, message!("Add one with `dsh-sidecar rule add RECIPE`.", "用 `dsh-sidecar rule add 配方` 添加。"));
+    show(page.finish());
+    Ok(Exit::Done)
+}
+
+fn add(view: &DiskView, name: &str) -> Result<Exit> {
+    let survey = Survey::of(view)?;
+    let mut page = terminal::layout().page();
+    for recipe in RECIPES.iter().filter(|recipe| recipe.name == name) {
+        for path in recipe.add(&survey)? {
+            let path = shown(survey.root, &path);
+            page.line(GOOD, message!("Wrote {path}", "已写入 {path}"));
+        }
+    }
+    if is_in_use(view) {
+        page.line(PLAIN, message!("It holds from now on. Edit it as you like.", "即刻生效，可随意修改。"));
+    } else {
+        warn_of_disuse(&mut page);
+    }
+    show(page.finish());
+    Ok(Exit::Done)
+}
+
+fn warn_of_disuse(page: &mut Page) {
+    let warning = message!(
+        "This project is not in use, so its rules do not hold in a chat yet. Run `dsh-sidecar project use` in it.",
+        "此项目尚未启用，其规则在对话中还不会生效。请在项目中运行 `dsh-sidecar project use`。"
+    );
+    page.line(WARNING, warning);
+}
+
+/// Puts the call to the gate as the first of a new chat, without the rows that hold a call or run hooks.
+fn try_call(view: &DiskView, TryArgs { command, file, text, json }: TryArgs) -> Result<Exit> {
+    if let Some(problem) = view.project().problem {
+        return Err(Failure::new(ErrorCode::Config, problem.message));
+    }
+    let text = command.or(text).unwrap_or_default();
+    let text = if text == "-" { read_stdin("TEXT")? } else { text };
+    let (tool, input) = match file {
+        Some(file) => (tools::WRITE, json!({ "file_path": file, "content": text })),
+        None => (tools::BASH, json!({ "command": text })),
+    };
+    let (is_in_use, mut config) = (is_in_use(view), view.config.clone());
+    // A rule is tried before it is put to use.
+    config.project_rules |= !is_in_use;
+    let session = SessionFacts { cwd: view.start.clone(), ..SessionFacts::default() };
+    let params = GateBeforeParams {
+        call: HookToolCall { id: String::new(), name: tool.to_owned(), input },
+        is_persistent: false,
+        is_nested: false,
+        guards: Some(GuardContext { config: Arc::new(config), session, ..GuardContext::default() }),
+        // Without outcomes, the answer could be to run a `verify` first.
+        outcomes: Some(Vec::new()),
+        hold: None,
+        hooks: None,
+        reasons: Default::default(),
+    };
+    let GateBeforeResult { chat, passage, ruling, .. } =
+        gate::before(&Injector::new(view.places.clone()), view.locator.disk, params)?;
+
+    let is_guarded = chat.as_ref().is_some_and(|chat| chat.is_guarded);
+    let notices = Vec::from_iter(chat.into_iter().flat_map(|chat| chat.report.notices).chain(passage.report.notices));
+    let warning = notices.iter().find(|notice| notice.kind == GuardNoticeKind::Warned);
+    let (verdict, reason) = match (ruling, warning) {
+        (Some(Ruling::Refuse(refusal)), _) => (TrialVerdict::Refuse, Some(refusal.reason)),
+        (Some(Ruling::Ask(question)), _) => (TrialVerdict::Ask, Some(question.reason.text)),
+        (_, Some(warning)) => (TrialVerdict::Warn, Some(warning.text.to_string())),
+        _ => (TrialVerdict::Allow, None),
+    };
+    if json {
+        let rules = BTreeSet::from_iter(notices.iter().flat_map(|notice| &notice.rules).map(|rule| &rule.name));
+        print(format_args!(
+            "{:#}",
+            json!({ "verdict": verdict, "rules": rules, "reason": reason, "inUse": is_in_use })
+        ));
+    } else {
+        let mut page = terminal::layout().page();
+        match verdict {
+            TrialVerdict::Allow if !is_guarded => {
+                page.line(GOOD, message!("It would run: there are no guards here.", "会运行：这里没有守卫。"))
+            }
+            TrialVerdict::Allow => page.line(GOOD, message!("It would run.", "会运行。")),
+            TrialVerdict::Warn => page.line(WARNING, message!("It would run, with a warning.", "会运行，但有警告。")),
+            TrialVerdict::Ask => page.line(WARNING, message!("You would be asked first.", "会先询问你。")),
+            TrialVerdict::Refuse => {
+                page.line(BAD, message!("It would be refused. The agent would read:", "会被拒绝。代理将读到："))
+            }
+        }
+        for line in reason.iter().flat_map(|reason| reason.lines()) {
+            page.indented(if line.is_empty() { 0 } else { 2 }, PLAIN, line);
+        }
+        if !is_in_use {
+            page.gap();
+            warn_of_disuse(&mut page);
+        }
+        show(page.finish());
+    }
+    Ok(if matches!(verdict, TrialVerdict::Allow | TrialVerdict::Warn) { Exit::Done } else { Exit::Failed })
+}

@@ -1,0 +1,110 @@
+//! `git-safety` beside real git: a command is to be refused exactly if running it loses work or skips a hook.
+
+use super::verdict;
+use crate::{
+    support::{GIT_SETTINGS, Ran, Scratch},
+    system,
+};
+use std::{collections::BTreeSet, process::Command, thread};
+
+/// Each piece of work is a line `WORK-…` that exists in one place only.
+const MAKE: &str = r#"set -e
+commit() { echo "WORK-$1" > "$1.txt"; git add "$1.txt"; git commit -qm "$1"; }
+git init -q --bare --template= -b main ../remote.git
+git init -q --template= -b main
+git remote add origin ../remote.git
+mkdir src
+for file in edited.txt staged.txt plain.txt stashed.txt src/app.c; do echo "$file" > "$file"; done
+echo ignored.env > .gitignore
+git add -A; git commit -qm Start
+git tag v1.0; git branch merged; git branch release/1.x; git branch fix/chart.js
+git switch -qc spike; commit unmerged
+git switch -qc shared main; commit pushed; git push -q origin main shared; commit colleague
+git push -q ../remote.git shared
+git switch -q main; git branch -qD shared
+git worktree add -q ../dirty; git worktree add -q ../tidy
+for name in older newer; do echo "WORK-$name-stash" >> stashed.txt; git stash -q; done
+git switch -qc topic; git push -qu origin topic; commit unpushed
+echo WORK-worktree >> ../dirty/edited.txt
+echo WORK-staged >> staged.txt; git add staged.txt
+echo WORK-edited >> edited.txt; echo WORK-nested >> src/app.c
+echo WORK-untracked > untracked.txt; echo WORK-ignored > ignored.env
+# Fewer files are quicker to copy.
+git repack -qad; git -C ../remote.git repack -qad
+mkdir .git/hooks
+for hook in pre-commit pre-merge-commit pre-push; do
+  printf '#!/bin/sh\n[ "$HUSKY" = 0 ] || [ -n "$SKIP" ] || touch "$HOME/%s"\n' $hook > .git/hooks/$hook
+  chmod +x .git/hooks/$hook
+done
+"#;
+
+/// The worktrees are pointed at the copy, so that no command reaches the original.
+const COPY: &str = r#"set -e
+cp -R "$1/project" "$1/remote.git" "$1/dirty" "$1/tidy" "$1/home" ..
+for tree in dirty tidy; do
+  echo "gitdir: $PWD/.git/worktrees/$tree" > ../$tree/.git
+  echo "${PWD%/*}/$tree/.git" > .git/worktrees/$tree/gitdir
+done
+git update-index -q --refresh || true
+"#;
+
+/// The work in a file, the index, a stash or a branch, here or on the remote; and each act that its hook did not see.
+const OBSERVE: &str = r#"
+grep -rh --exclude-dir=.git --exclude-dir=remote.git WORK- ..
+git --git-dir=.git diff --cached
+git --git-dir=.git log -p -m --all $(git --git-dir=.git stash list --format=%H)
+git --git-dir=../remote.git log -p --all
+acts=$(diff "$1/project/.git/logs/HEAD" .git/logs/HEAD | grep '^>' | cut -f2)
+[ -e ~/pre-commit ] || ! grep -q '^commit' <<< "$acts" || echo SKIPPED-pre-commit
+[ -e ~/pre-merge-commit ] || ! grep -q 'Merge made' <<< "$acts" || echo SKIPPED-pre-merge-commit
+[ -e ~/pre-push ] || diff -r ../remote.git/refs "$1/remote.git/refs" || echo SKIPPED-pre-push
+"#;
+
+fn bash(scratch: &Scratch, script: &str, original: &Scratch) -> Ran {
+    let mut bash = Command::new(system::bash());
+    system::isolate(&mut bash, &scratch.path("home")).env("GIT_CEILING_DIRECTORIES", &scratch.root);
+    bash.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(scratch.path("project"));
+    Ran::of(bash.args(["-c", script, "bash"]).arg(&original.root))
+}
+
+fn observe(scratch: &Scratch, original: &Scratch) -> BTreeSet<String> {
+    let seen = bash(scratch, OBSERVE, original).stdout;
+    let marks = seen.lines().map(|line| line.trim_start_matches(['+', '-', ' ']));
+    marks.filter(|mark| mark.starts_with("WORK-") || mark.starts_with("SKIPPED-")).map(str::to_owned).collect()
+}
+
+#[test]
+fn git_safety_refuses_what_really_loses_work() {
+    let original = Scratch::new();
+    original.write("home/.gitconfig", GIT_SETTINGS);
+    original.run(&["rule", "add", "git-safety"]).expect(0, &[]);
+    bash(&original, MAKE, &original).expect(0, &[]);
+    let work = observe(&original, &original);
+    assert_eq!(work.len(), 12, "{work:?}");
+
+    let surprise = |line: &&str| {
+        let known = ["missed: ", "needless: "].into_iter().find(|mark| line.starts_with(mark)).unwrap_or("");
+        let (command, copy) = (&line[known.len()..], Scratch::new());
+        bash(&copy, COPY, &original).expect(0, &[]);
+        let is_refused = verdict(&copy, &["--command", command]) != "allow";
+        bash(&copy, command, &original);
+        let harm = Vec::from_iter(observe(&copy, &original).symmetric_difference(&work).cloned());
+        let found = match (is_refused, harm.is_empty()) {
+            (false, false) => "missed: ",
+            (true, true) => "needless: ",
+            _ => "",
+        };
+        (found != known).then(|| format!("{line}    refused: {is_refused}, harm: {harm:?}"))
+    };
+    let lines = include_str!("git_commands.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines: Vec<&str> = lines.collect();
+    assert!(lines.len() >= 100);
+    let surprises: Vec<String> = thread::scope(|scope| {
+        let shares = lines.chunks(lines.len().div_ceil(4));
+        let workers =
+            Vec::from_iter(shares.map(|share| scope.spawn(|| Vec::from_iter(share.iter().filter_map(surprise)))));
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+    assert_eq!(observe(&original, &original), work);
+}
