@@ -152,19 +152,21 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// The statement that starts here: up to the bracket that closes its first one, or else to the end of its line.
+/// The statement that starts here: up to the bracket that closes its first one, or else to a comma or its end.
 /// Each run of names becomes `_`, and the texts in quotes stay. Also gives where it ends, if that was reached.
 fn shape(statement: &[u8], max_bytes: usize) -> (Vec<u8>, Option<usize>) {
     let (mut shape, mut depth, mut quote) = (Vec::new(), 0, None);
     for (index, &byte) in statement.iter().take(MAX_STATEMENT_BYTES).enumerate() {
         match (quote, byte) {
             _ if shape.len() == max_bytes => break,
-            (_, b'\n') if depth == 0 => return (shape, Some(index)),
+            (_, b'\n') if depth == 0 && (quote.is_some() || !is_wrapped_at(statement, index)) => {
+                return (shape, Some(index));
+            }
             (Some(open), _) if byte == open || byte == b'\n' => quote = None,
             (Some(_), b'\\' | b'"' | b'\'') => {}
             (Some(_), _) => shape.push(byte),
             (None, b'"' | b'\'') => quote = Some(byte),
-            (None, b';') if depth == 0 => return (shape, Some(index)),
+            (None, b';' | b',') if depth == 0 => return (shape, Some(index)),
             (None, b'(' | b'[' | b'{') => depth += 1,
             (None, b')' | b']' | b'}') if depth <= 1 => return (shape, Some(index)),
             (None, b')' | b']' | b'}') => depth -= 1,
@@ -175,6 +177,13 @@ fn shape(statement: &[u8], max_bytes: usize) -> (Vec<u8>, Option<usize>) {
         }
     }
     (shape, None)
+}
+
+/// Whether a statement goes on after this line break. Formatters break it before or after an operator.
+fn is_wrapped_at(statement: &[u8], line_break: usize) -> bool {
+    let (before, after) = statement[..statement.len().min(MAX_STATEMENT_BYTES)].split_at(line_break);
+    before.trim_ascii_end().last().is_some_and(|byte| b"?&|+*=".contains(byte))
+        || after.trim_ascii_start().first().is_some_and(|byte| b"?&|+.:".contains(byte))
 }
 
 /// FNV, because these digests are stored, and Rust's own hasher may change between releases.

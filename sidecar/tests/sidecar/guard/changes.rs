@@ -321,3 +321,20 @@ fn a_backup_that_sed_makes_is_the_agents_to_delete() {
         assert_eq!((chat.step(), chat.stop(0), chat.told()), Default::default());
     }
 }
+
+#[test]
+fn check_knows_an_old_violation_that_was_both_wrapped_and_moved() {
+    let rule = (".dsh/rules/env.md", "---\nforbid: 'process\\.env'\n---\nUse the config.\n");
+    for (old, new, code) in [
+        ("f(process.env.A ?? B)", "f(\n  process.env.A ??\n    B,\n);", 0),
+        ("f(process.env.A, 'x')", "f(\n  process.env.A,\n  \"x\",\n);", 0),
+        ("process.env.A.split('/')", "process.env.A\n  .split(\"/\");", 0),
+        ("x = process.env.A ? b : c", "x = process.env.A\n  ? b\n  : c;", 0),
+        ("f(process.env.A ?? B)", "process.env.A = 'x';", 1),
+    ] {
+        let chat = Chat::new(&[rule, ("a.js", &format!("{old}\n"))]);
+        chat.as_user("rm a.js");
+        chat.scratch.write("project/b.js", format!("{new}\n"));
+        assert_eq!(chat.scratch.run(&["check", "--since", "HEAD"]).code, code, "{new}");
+    }
+}
