@@ -220,7 +220,8 @@ impl MatchTally {
         let (after, blame) = (marks_of(&change.after, id), blame.filter(|_| is_before_known));
 
         let mut owners = owners(&earlier, before, std::mem::take(&mut self.more_gained));
-        let pairing = Pairing::by_shape(before, after).and_rewritten(|index| owners[index].is_some());
+        // An old match that gets another text is lost and gained, so that it cannot move on under that text.
+        let pairing = Pairing::across_files(before, after).and_rewritten(|index| owners[index].is_some());
         for (index, mark) in before.iter().enumerate().filter(|(index, _)| !pairing.is_taken[*index]) {
             match (owners[index].take(), author) {
                 (Some(owner), Author::Git) if self.shelved.len() < max_named => {
