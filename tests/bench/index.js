@@ -15,6 +15,7 @@ const ALL = [
   'guards',
   'check',
   'code',
+  'backtest',
 ]
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL
 if (!names.every((name) => ALL.includes(name))) {

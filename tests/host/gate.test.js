@@ -17,6 +17,7 @@ import {
   runCode,
   write,
 } from '../support/guards.js'
+import { SIDECAR } from '../support/home.js'
 import { TERMINALS, answering, startHooksHost } from '../support/hooks.js'
 import { SIDECAR, toolCall, waitFor } from '../support/index.js'
 import { seededRandom } from '../support/random.js'
@@ -244,6 +245,30 @@ test('what the user types into the question reaches the model', async () => {
   ])
   assert.match(texts(requests)[0], /The user rejected the call\. The user replied: Call it t_old instead\./)
   assert.match(requests[2].newTexts.join(), /db\/c\.sql:1.*The user replied: Call it t_old instead\./s)
+})
+
+test("a new rule's backtest finds the calls that it would have refused in dsh's own logs", async () => {
+  const { root } = project({ 'db/a.sql': `${DROP}\nSELECT 1;\n`, 'vendor/a': 'A\n' })
+  const session = await open(root)
+  await session.send('go', [
+    read('db/a.sql'),
+    write('db/a.sql', `${DROP}\nSELECT 2;\n`),
+    toolCall('edit', { file_path: 'db/a.sql', old_string: 'SELECT 2;', new_string: 'DROP TABLE u;' }),
+    write('db/b.sql', 'DROP INDEX i;'),
+    bash(`echo '${DROP}' >> db/b.sql; git tag -l`),
+    bash('git tag -d none; cat vendor/a'),
+    bash('rm vendor/a'),
+  ])
+  session.write(PROJECT)
+  const backtest = () =>
+    JSON.parse(execFileSync(SIDECAR, ['rule', 'backtest', '--json'], { cwd: root, env: host.home.environment('') }))
+  const { rules } = await waitFor(() => Array.of(backtest()).find((found) => found.rules[0].sessions.checked === 7))
+  assert.deepEqual(Object.fromEntries(rules.map(({ name, sessions }) => [name, sessions.refused])), {
+    sql: 2,
+    tags: 1,
+    vendor: 1,
+  })
+  assert.deepEqual(rules[0].sessions.examples[0], { at: session.id, text: 'db/a.sql: it wrote `DROP TABLE u;`' })
 })
 
 test('with one row off, the other keeps its part in the gate', async () => {

@@ -78,20 +78,7 @@ impl Diff<'_> {
         let changes = self.versions(&changed, &guards, |path, old, new| {
             found.extend(waivers::in_file(&guards, path, old, new, denials.reason(path).is_none(), findings));
         })?;
-        for change in &changes {
-            let relative = findings.relative(&change.path);
-            let has_patterns = || guards.list.iter().any(|guard| guard.searches_in(&change.path));
-            if change.after.is_some() && change.is_unread() && has_patterns() {
-                let message = format!("it is over {} MiB, so its lines were not checked", MAX_FILE_BYTES >> 20);
-                let remedy = format!("split it, or leave it out of the rule's files with `!{relative}`");
-                found.insert(findings.finding(Severity::Error, Code::NotChecked, (&change.path, 1), message, remedy));
-            }
-            if guards.list.iter().any(|guard| change.is_unparsed_for(guard)) {
-                let message = format!("its code was not checked: {}", PastLimit::message().english());
-                let remedy = format!("split it, or leave it out of the rule's files with `!{relative}`");
-                found.insert(findings.finding(Severity::Error, Code::NotChecked, (&change.path, 1), message, remedy));
-            }
-        }
+        found.extend(changes.iter().filter_map(|change| not_checked(&guards, change, findings)));
         let mut violations = guards.check_changes(&changes);
         violations.retain(|violation| !violation.is_waiver());
         if !self.staged_only {
@@ -180,13 +167,7 @@ impl Diff<'_> {
         match side {
             Side::Absent => Ok(None),
             Side::Stored(blob) => self.git.read(&blob.id, |_, content| HashedContent::read(content)).map(Some),
-            Side::WorkTree => match fs::symlink_metadata(path)?.file_type() {
-                kind if kind.is_file() => HashedContent::read(&mut File::open(path)?).map(Some),
-                kind if kind.is_symlink() => {
-                    HashedContent::read(&mut fs::read_link(path)?.as_os_str().as_encoded_bytes()).map(Some)
-                }
-                _ => Ok(None),
-            },
+            Side::WorkTree => HashedContent::of_file(path),
         }
     }
 }
@@ -207,8 +188,21 @@ fn keys_of(guard: &Guard) -> String {
     words.join(", ")
 }
 
+/// Present where a limit kept a guard from searching the file.
+pub fn not_checked(guards: &Guards, change: &FileChange, findings: &Findings) -> Option<Finding> {
+    let has_patterns = || guards.list.iter().any(|guard| guard.searches_in(&change.path));
+    let message = if change.after.is_some() && change.is_unread() && has_patterns() {
+        format!("it is over {} MiB, so its lines were not checked", MAX_FILE_BYTES >> 20)
+    } else {
+        guards.list.iter().find(|guard| change.is_unparsed_for(guard))?;
+        format!("its code was not checked: {}", PastLimit::message().english())
+    };
+    let remedy = format!("split it, or leave it out of the rule's files with `!{}`", findings.relative(&change.path));
+    Some(findings.finding(Severity::Error, Code::NotChecked, (&change.path, 1), message, remedy))
+}
+
 /// `lines` are those of the file, or none if it may not be quoted.
-fn describe(violation: &Violation, lines: &[&str], findings: &Findings) -> Option<Finding> {
+pub fn describe(violation: &Violation, lines: &[&str], findings: &Findings) -> Option<Finding> {
     let rule = findings.relative(violation.guard.rule());
     let (code, at, message, remedy) = match &violation.offence {
         Offence::Text { path, mark, more } => (
@@ -253,13 +247,22 @@ pub fn stored_version(git: &Git, guards: &Guards, path: &Path, blob: &Blob) -> R
 }
 
 /// As much of a file as the guards read, and a hash of all of it.
-struct HashedContent {
-    start: Vec<u8>,
+pub struct HashedContent {
+    pub start: Vec<u8>,
     sha256: String,
 }
 
 impl HashedContent {
-    fn read(reader: &mut dyn Read) -> io::Result<Self> {
+    /// Of a link, its target, as git stores it. `None` for anything else that is no file.
+    pub fn of_file(path: &Path) -> io::Result<Option<Self>> {
+        match fs::symlink_metadata(path)?.file_type() {
+            kind if kind.is_file() => Self::read(&mut File::open(path)?).map(Some),
+            kind if kind.is_symlink() => Self::read(&mut fs::read_link(path)?.as_os_str().as_encoded_bytes()).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn read(reader: &mut dyn Read) -> io::Result<Self> {
         let mut start = Vec::new();
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut start)?;
         let (mut hash, mut buffer) = (Sha256::new_with_prefix(&start), [0; 16 << 10]);
@@ -275,7 +278,7 @@ impl HashedContent {
         self.sha256 == newer.sha256 || (self.start.starts_with(b"version https://git-lfs") && names_newer())
     }
 
-    fn version(&self, guards: &Guards, path: &Path) -> Version {
+    pub fn version(&self, guards: &Guards, path: &Path) -> Version {
         let mut version = guards.version(path, &self.start);
         if self.start.len() as u64 > MAX_FILE_BYTES {
             version.digest = text::digest(&self.sha256);

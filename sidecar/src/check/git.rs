@@ -3,6 +3,7 @@
 use crate::{
     failure::{ErrorCode, Failure, Result},
     git,
+    process::{self, Cancel, Limits},
 };
 use std::{
     cell::RefCell,
@@ -10,8 +11,10 @@ use std::{
     io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
+    time::Duration,
 };
 
+const STEP_LIMITS: Limits = Limits { timeout: Duration::from_secs(300), max_output_bytes: 512 << 20 };
 const LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 
@@ -36,6 +39,13 @@ pub type GitListing = BTreeMap<String, Blob>;
 pub struct Commit {
     pub id: String,
     pub message: String,
+}
+
+/// A commit, with what it changed against its first parent.
+pub struct Step {
+    pub id: String,
+    pub parents: Vec<String>,
+    pub changes: Vec<(String, Side, Side)>,
 }
 
 pub struct Git {
@@ -124,6 +134,48 @@ impl Git {
         Ok(names.iter().map(|name| self.root.join(name)).collect())
     }
 
+    /// Up to `count` commits along the first parents of `start`, the newest first.
+    pub fn steps_from(&self, start: &str, count: usize) -> Result<Vec<Step>> {
+        let listed = self.line(&["rev-list", "--first-parent", "--parents", &format!("-n{count}"), start, "--"])?;
+        let mut steps = Vec::from_iter(listed.lines().map(|line| {
+            let mut ids = line.split(' ').map(str::to_owned);
+            Step { id: ids.next().unwrap_or_default(), parents: ids.collect(), changes: Vec::new() }
+        }));
+        let pair = |step: &Step| {
+            format!("{}{}\n", step.id, step.parents.first().map(|id| format!(" {id}")).unwrap_or_default())
+        };
+        let mut command =
+            self.command(&["diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames", "--root", "--always"]);
+        command.args(["--ignore-submodules=all"]);
+        let input: String = steps.iter().map(pair).collect();
+        let outcome = process::run(command, input.as_bytes(), STEP_LIMITS, &Cancel::new()).map_err(cannot_start)?;
+        if outcome.code() != Some(0) || outcome.stdout.truncated {
+            return Err(Failure::new(
+                ErrorCode::Git,
+                format!("git could not list what the commits from {start} changed"),
+            ));
+        }
+        // Each commit's id comes before its changes, and each change before its path.
+        let printed = String::from_utf8_lossy(&outcome.stdout.bytes);
+        let (mut records, mut later, mut step) = (printed.split_terminator('\0'), steps.iter_mut(), None::<&mut Step>);
+        while let Some(record) = records.next() {
+            match (sides(record), step.as_deref_mut()) {
+                (Some((before, after)), Some(Step { changes, .. })) => {
+                    changes.push((records.next().unwrap_or_default().to_owned(), before, after));
+                }
+                _ => step = later.next(),
+            }
+        }
+        Ok(steps)
+    }
+
+    pub fn message_of(&self, commit: &str) -> Result<String> {
+        let mut object = Vec::new();
+        self.read(commit, |_, content| content.read_to_end(&mut object))
+            .map_err(Failure::io("read a commit of", &self.root))?;
+        Ok(String::from_utf8_lossy(&object).split_once("\n\n").unwrap_or_default().1.to_owned())
+    }
+
     pub fn staged_files(&self) -> Result<GitListing> {
         Ok(listing(self.records(&["ls-files", "--stage", "-z"])?, 1))
     }
@@ -136,9 +188,7 @@ impl Git {
         }
         let mut changes = BTreeMap::new();
         for record in self.records(&[&arguments[..], &[base, "--"]].concat())?.chunks_exact(2) {
-            if let [old_mode, new_mode, old_id, new_id, _] = record[0][1..].split(' ').collect::<Vec<_>>()[..] {
-                changes.insert(record[1].clone(), (side(old_mode, old_id), side(new_mode, new_id)));
-            }
+            changes.extend(sides(&record[0]).map(|sides| (record[1].clone(), sides)));
         }
         if !staged_only {
             for path in self.records(&["ls-files", "--others", "--exclude-standard", "-z"])? {
@@ -175,6 +225,14 @@ impl Drop for Git {
 
 fn cannot_start(error: io::Error) -> Failure {
     Failure::new(ErrorCode::NoGit, format!("a diff needs git, which could not be started: {error}"))
+}
+
+/// From `:MODE MODE ID ID STATUS`.
+fn sides(record: &str) -> Option<(Side, Side)> {
+    let [old_mode, new_mode, old_id, new_id, _] = record.strip_prefix(':')?.split(' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    Some((side(old_mode, old_id), side(new_mode, new_id)))
 }
 
 fn side(mode: &str, id: &str) -> Side {

@@ -2,6 +2,7 @@
 //!
 //! It reads files and asks git for objects, and never runs a program that the project names.
 
+pub mod backtest;
 mod companions;
 mod diff;
 mod examples;
@@ -15,6 +16,7 @@ mod output;
 mod parallel;
 mod rules;
 mod waivers;
+mod whole;
 
 pub use diff::Compare;
 pub use output::ReportFormat;
@@ -34,6 +36,8 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     pub cwd: PathBuf,
     pub compare: Option<Compare>,
+    /// The files and folders to hold whole to the guards, old violations included. `None` for all files.
+    pub whole: Option<Vec<PathBuf>>,
     /// Warnings fail too.
     pub strict: bool,
     pub max_tokens: Option<u64>,
@@ -54,20 +58,28 @@ pub struct Report {
 }
 
 pub fn run(options: &Options) -> Result<Report> {
+    with_project(&options.cwd, |from_cwd, view, root| report(options, from_cwd, view, root.to_owned()))
+}
+
+/// Gives `work` the project as it is seen from `cwd` and from its root, and that root.
+fn with_project<T>(cwd: &Path, work: impl FnOnce(&DiskView, &DiskView, &Path) -> Result<T>) -> Result<T> {
     let (disk, config) = (LiveDisk::without_variables(), InjectConfig::default());
     let locator = Locator::new(&disk);
-    let user = without_personal_setup(&options.cwd);
-    let from_cwd = DiskView::new(&locator, &user, &config, Some(&options.cwd));
+    let user = without_personal_setup(cwd);
+    let from_cwd = DiskView::new(&locator, &user, &config, Some(cwd));
     let root = from_cwd.boundary.project.clone().ok_or_else(|| {
-        let cwd = options.cwd.display();
+        let cwd = cwd.display();
         Failure::new(ErrorCode::NoProject, format!("{cwd} is your home folder or above it; give a project with --cwd"))
     })?;
-    let view = DiskView::new(&locator, &user, &config, Some(&root));
+    work(&from_cwd, &DiskView::new(&locator, &user, &config, Some(&root)), &root)
+}
+
+fn report(options: &Options, from_cwd: &DiskView, view: &DiskView, root: PathBuf) -> Result<Report> {
     let mut findings = Findings::new(&root);
 
-    let files = lint::project_files(&view, &root, &mut findings);
-    let rules = Rules::gather(&view, &root, files.as_deref().unwrap_or_default());
-    let mut items = setup::survey(&from_cwd.project().as_if_used(), &config);
+    let files = lint::project_files(view, &root, &mut findings);
+    let rules = Rules::gather(view, &root, files.as_deref().unwrap_or_default());
+    let mut items = setup::survey(&from_cwd.project().as_if_used(), view.config);
     items.retain(|item: &Item| item.origin.scope == Scope::Project);
 
     let documents = rules.documents(&items);
@@ -76,11 +88,14 @@ pub fn run(options: &Options) -> Result<Report> {
     if let Some(files) = &files {
         globs::check(&rules, files, &mut findings);
     }
-    links::check(&view, &documents, &mut findings);
+    links::check(view, &documents, &mut findings);
     let examples = examples::check(&rules, &mut findings);
     let always_on_tokens = lint::token_budget(&items, options.max_tokens, &mut findings);
     let changed_files =
         options.compare.as_ref().map(|compare| diff::check(&rules, compare, &mut findings)).transpose()?;
+
+    let whole = options.whole.as_deref().unwrap_or(std::slice::from_ref(&root));
+    whole::check(&rules, files.as_deref().unwrap_or_default(), whole, &mut findings)?;
 
     let findings = findings.sorted();
     let failing = if options.strict { Severity::Warning } else { Severity::Error };

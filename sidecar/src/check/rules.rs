@@ -53,9 +53,14 @@ impl<'a> Rules<'a> {
 
     /// The guards that are in force.
     pub fn guards(&self) -> Vec<Guard> {
-        let sources = self.sources.iter().filter_map(|source| GuardSource::of(self.view, source));
-        let guards = sources.filter_map(|source| Guard::new(source, self.view.home()));
-        guards.filter(|guard| guard.holds_on(|| self.view.branch(self.root))).collect()
+        let mut guards = self.guards_of_any_branch();
+        guards.retain(|guard| guard.holds_on(|| self.view.branch(self.root)));
+        guards
+    }
+
+    pub fn guards_of_any_branch(&self) -> Vec<Guard> {
+        let sources = BTreeSet::from_iter(self.sources.iter().filter_map(|source| GuardSource::of(self.view, source)));
+        sources.into_iter().filter_map(|source| Guard::new(source, self.view.home())).collect()
     }
 
     /// Every file of the setup, of any kind.

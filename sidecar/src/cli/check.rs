@@ -1,7 +1,7 @@
 use super::{Exit, folder, print};
 use crate::{
     check::{self, Compare, Options, ReportFormat},
-    failure::Result,
+    failure::{Failure, Result},
 };
 use std::path::PathBuf;
 
@@ -16,6 +16,12 @@ pub struct Args {
     /// Also hold every change since the merge base with REF to the guards, committed or not
     #[arg(long, value_name = "REF")]
     since: Option<String>,
+    /// Also hold every file to the guards, old violations included
+    #[arg(long, conflicts_with = "files")]
+    all: bool,
+    /// Also hold these files and folders to the guards, old violations included. They start from --cwd
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -28,7 +34,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let compare = if args.staged { Some(Compare::Staged) } else { args.since.map(Compare::Since) };
-    let options = Options { cwd: folder(&args.cwd)?, compare, strict: args.strict, max_tokens: args.max_tokens };
+    let cwd = folder(&args.cwd)?;
+    let real = |file: &PathBuf| dunce::canonicalize(cwd.join(file)).map_err(Failure::io("check", file));
+    let whole = if args.all { None } else { Some(args.files.iter().map(real).collect::<Result<_>>()?) };
+    let options = Options { cwd, compare, whole, strict: args.strict, max_tokens: args.max_tokens };
     let report = check::run(&options)?;
     print(report.render(args.format));
     Ok(if report.passed { Exit::Done } else { Exit::Failed })

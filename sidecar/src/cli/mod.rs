@@ -1,5 +1,6 @@
 //! The command line, one file a subcommand.
 
+mod backtest;
 mod call;
 mod check;
 mod commit_hook;
@@ -157,15 +158,15 @@ fn optional_profile_config(name: Option<&str>) -> Result<InjectConfig> {
 }
 
 /// "Read 20 of 200 logs", on stderr.
-fn show_progress(verb: &str, done: usize, all: usize) {
-    // Fewer logs are over before anybody wonders.
+fn show_progress(verb: &str, things: &str, done: usize, all: usize) {
+    // Fewer are over before anybody wonders.
     const PROGRESS_FROM: usize = 10;
     if all < PROGRESS_FROM {
         return;
     }
     if std::io::stderr().is_terminal() {
-        eprint!("\r{verb} {done} of {all} logs{}", if done == all { "\n" } else { "" });
+        eprint!("\r{verb} {done} of {all} {things}{}", if done == all { "\n" } else { "" });
     } else if done * 10 / all > (done - 1) * 10 / all {
-        eprintln!("{verb} {done} of {all} logs");
+        eprintln!("{verb} {done} of {all} {things}");
     }
 }

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut simulator = Simulator::new(configs, args.cwd.as_deref().map(folder).transpose()?, args.text, warnings);
     for (index, input) in inputs.iter().enumerate() {
         simulator.add(input)?;
-        show_progress("Replayed", index + 1, inputs.len());
+        show_progress("Replayed", "logs", index + 1, inputs.len());
     }
     let comparison = simulator.finish();
     if args.json {

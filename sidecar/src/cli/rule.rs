@@ -45,6 +45,8 @@ enum RuleAction {
     },
     /// Say whether the guards would refuse a command or a write, without making it
     Try(TryArgs),
+    /// Show what guards would have refused: in the tree today, in the last commits and in past sessions
+    Backtest(super::backtest::Args),
 }
 
 #[derive(clap::Args)]
@@ -81,6 +83,7 @@ pub fn run(args: Args) -> Result<Exit> {
     match args.action {
         RuleAction::Add { recipe: None } => list_recipes(&view),
         RuleAction::Add { recipe: Some(name) } => add(&view, &name),
+        RuleAction::Backtest(args) => super::backtest::run(cwd.clone(), args),
         RuleAction::Try(args) => try_call(&view, args),
     }
 }

@@ -23,7 +23,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let params = StatsReadParams { cwd: folder(&args.cwd)?, config: optional_profile_config(args.profile.as_deref())? };
-    let stats = stats::read_with_progress(&params, &Cancel::new(), |done, all| show_progress("Read", done, all));
+    let stats =
+        stats::read_with_progress(&params, &Cancel::new(), |done, all| show_progress("Read", "logs", done, all));
     if args.json {
         print(format_args!("{:#}", serde_json::json!(stats)));
     } else {

@@ -124,6 +124,18 @@ impl Guard {
         self.header.is_about(Subject::Files)
     }
 
+    /// Whether a diff alone can break it.
+    pub fn judges_diffs(&self) -> bool {
+        self.searches().next().is_some()
+            || self.requirement().is_some()
+            || (self.lock().is_some() && !self.exemptions.has_generators())
+    }
+
+    /// Whether a call's arguments alone can break it.
+    pub fn judges_calls(&self) -> bool {
+        self.searches().next().is_some() || self.lock().is_some() || self.header.is_about(Subject::Commands)
+    }
+
     /// Whether `path` is one of the rule's files.
     pub fn covers(&self, path: &Path) -> bool {
         if self.yields_at(path) {

@@ -23,13 +23,13 @@ use crate::{
     message::Message,
     process::Cancel,
     project::Project,
-    replay::{self, Input},
+    replay,
     rules::{SessionFacts, config::InjectConfig, reason::Reason},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
@@ -128,7 +128,7 @@ pub fn read_with_progress(
     let root = project.root().unwrap_or(&params.cwd);
     let mut stats = StatsReadResult { root: root.to_owned(), ..StatsReadResult::default() };
 
-    let logs = logs_of(&project, root, &mut stats.warnings);
+    let logs = replay::logs_of(&project, root, &mut stats.warnings);
     let mut rules = BTreeMap::new();
     for (index, (log, checkout)) in logs.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
         match session::read(log, &mut stats.warnings) {
@@ -176,30 +176,6 @@ fn waiting_rules(params: &StatsReadParams, user: &UserFolders) -> Result<Vec<Inj
         .into_iter()
         .filter(|file| file.status == FileStatus::Waiting && file.imported_by.is_none())
         .collect())
-}
-
-/// The logs of the sessions that started in the project or in one of its worktrees, each with its checkout's root.
-fn logs_of(project: &Project, root: &Path, warnings: &mut Vec<Message>) -> Vec<(Input, PathBuf)> {
-    let checkout_of = |cwd: &Path| {
-        let boundary = Boundary::of_this_user(project.locator, Some(cwd), &[]);
-        let other = Project::open(project.locator, &boundary, project.user, Some(cwd));
-        if other.key().is_some() && other.key() == project.key() {
-            return other.root().map(Path::to_owned);
-        }
-        // Every project lies below the home folder, and none of them is its own.
-        let cwd = project.locator.resolve(cwd);
-        let is_inside = if project.root().is_some() { cwd.starts_with(root) } else { cwd == root };
-        is_inside.then(|| root.to_owned())
-    };
-    let mut checkouts = HashMap::new();
-    let mut logs = Vec::new();
-    for log in replay::all_session_logs(&project.user.dsh_home, warnings) {
-        let Some(cwd) = log.header["cwd"].as_str().map(PathBuf::from) else { continue };
-        if let Some(checkout) = checkouts.entry(cwd).or_insert_with_key(|cwd| checkout_of(cwd)) {
-            logs.push((log, checkout.clone()));
-        }
-    }
-    logs
 }
 
 impl StatsReadResult {

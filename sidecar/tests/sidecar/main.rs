@@ -1,5 +1,6 @@
 //! One test binary, because each further one would link the whole crate again.
 
+mod backtest;
 mod call;
 mod check;
 mod chinese;
