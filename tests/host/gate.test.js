@@ -304,6 +304,7 @@ test('added recipes refuse their mistakes, and let correct work run', async () =
     'package-manager': write('pnpm-lock.yaml', 'one: 9\n'),
     migrations: bash('rm migrations/001_start.sql'),
     secrets: write('src/token.js', `export default '${token}'\n`),
+    // dsh-allow tests: the mistake that the recipe is to refuse
     'focused-tests': write('src/app.test.js', "it.only('runs', () => {})\n"),
     'debug-output': write('src/log.js', 'console.log(user)\n'),
   }

@@ -124,12 +124,8 @@ fn an_explanation_names_unloaded_folders_and_idle_globs() {
     assert!(warnings.contains("the glob *.rb matches no file") && !warnings.contains("src/*.ts"), "{warnings}");
     assert!(warnings.contains("nothing loads the rule folder"));
 
-    let verdicts = chat.describe("web/src/b.ts");
-    let base = chat.disk.path("project/web");
-    let words =
-        |line: usize| verdicts.lines().nth(line).unwrap().split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
-    assert_eq!(
-        [words(2), words(3)],
-        [format!("src/*.ts {} matches", base.display()), format!("*.rb {} no match", base.display())]
-    );
+    let verdicts = chat.describe("web/src/b.ts").split_whitespace().collect::<Vec<_>>().join(" ");
+    for verdict in ["src/*.ts matches", "*.rb no match"] {
+        assert!(verdicts.contains(&format!("{verdict} the glob starts in web")), "{verdicts}");
+    }
 }
