@@ -4,14 +4,15 @@ import { execFile, execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { promisify } from 'node:util'
-import { Chat } from '../../shim/gate/chat.js'
 import { FILES, bash } from '../support/guards.js'
 import { writeFiles } from '../support/home.js'
 import { startHooksHost } from '../support/hooks.js'
 import { toolCalls } from '../support/index.js'
+import { importShim } from '../support/outside-dsh.js'
 import { withSidecar } from '../support/sidecar.js'
 import { race, row } from './measure.js'
 
+const { Chat } = await importShim('gate/chat.js')
 const PARALLEL_CHATS = 16
 const HOOK = `import json, re, sys
 call = json.load(sys.stdin)["tool_input"]
@@ -31,7 +32,7 @@ function chatIn(cwd, sidecar, id = cwd) {
   const events = []
   const tracker = { facts: () => ({ id, cwd }), push: (event) => events.push(event) }
   const sessions = { config: () => ({ projectRules: true }), of: () => tracker }
-  const notices = { show() {}, fail: (_agent, _consequence, error) => assert.fail(error) }
+  const notices = { tellClient() {}, fail: (_agent, _consequence, error) => assert.fail(error) }
   const chat = new Chat({ get() {} }, { sessions, sidecar, notices }, agent)
   const judge = (name, input) => chat.send(agent, 'gate/before', { call: { id: 'call', name, input } })
   /** `work` stands for what the command does. */

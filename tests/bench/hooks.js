@@ -3,21 +3,12 @@ import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
-import { register } from 'node:module'
 import path from 'node:path'
+import { importShim } from '../support/outside-dsh.js'
 import { withSidecar } from '../support/sidecar.js'
 import { race, row } from './measure.js'
 
-/** dsh lends its packages only to plugins that run inside it, so this stands in for what the runner imports. */
-const DSH_PACKAGES = `import { join } from 'node:path'
-export const dshHomePath = (name) => join(process.env.DSH_HOME, name)
-export const scrubbedParentEnv = () => ({})`
-const moduleOf = (source) => `data:text/javascript,${encodeURIComponent(source)}`
-register(
-  moduleOf(`export const resolve = (name, context, next) =>
-  next(name.startsWith('@deepseek-ai/') ? ${JSON.stringify(moduleOf(DSH_PACKAGES))} : name, context)`),
-)
-const { createRunner } = await import('../../shim/extensions/hooks/runner.js')
+const { createRunner } = await importShim('extensions/hooks/runner.js')
 
 async function spawnDirectly(shell, cwd, call) {
   const child = spawn(shell, ['--norc', '-c', 'true'], { cwd })

@@ -393,6 +393,7 @@ test('a folder’s row shows its rules, conditions are editable, and a reload ke
 
 test('an excluded file cannot be switched on, the new conditions are editable, and the size is warned of', async () => {
   await settings.reset({ entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }, ...system('docs/style.md')] })
+  await settings.showStatusIn('shop')
   const [folder, single] = [settings.row(1), settings.row(2)]
   await folder.button('2 files').click()
   const send = folder.root.getByRole('switch', { name: 'Send .cursor/rules/all.mdc' })

@@ -17,7 +17,6 @@ import {
   runCode,
   write,
 } from '../support/guards.js'
-import { SIDECAR } from '../support/home.js'
 import { TERMINALS, answering, startHooksHost } from '../support/hooks.js'
 import { SIDECAR, toolCall, waitFor } from '../support/index.js'
 import { seededRandom } from '../support/random.js'

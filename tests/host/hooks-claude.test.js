@@ -250,8 +250,13 @@ test('subagents and compactions have their events, and Stop can add context', as
     [1, 1],
   ])
 
-  await session.idle()
-  await session.compact()
+  // The subagent's answer wakes its parent once more, and dsh compacts only an idle session.
+  await waitFor(() =>
+    session.compact().then(
+      () => true,
+      () => false,
+    ),
+  )
   const [pre, post] = await waitFor(() => logged(session).length === 5 && logged(session).slice(3))
   assert.deepEqual([pre.hook_event_name, pre.trigger, post.hook_event_name], ['PreCompact', 'manual', 'PostCompact'])
   assert.ok(post.compact_summary)

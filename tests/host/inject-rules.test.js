@@ -45,7 +45,7 @@ test('30 reads bring one copy, and after a compaction the next read brings one b
     text,
     /turn 1: sent, fired by \S+f0\.py; a compaction removed it in turn 1\n +turn 2: sent, fired by \S+a\.py$/,
   )
-  assert.match((await session.command('/injected src/new.py')).text, /python\.md +\*\*\/\*\.py +\S+ +matches/)
+  assert.match((await session.command('/injected src/new.py')).text, /python\.md +\*\*\/\*\.py +matches/)
 })
 
 test('the model has the rule before either of two parallel writes lands', async () => {

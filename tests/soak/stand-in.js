@@ -2,7 +2,9 @@
 import { journal } from '../../shim/inject/journal.js'
 import { listen } from '../../shim/inject/listeners.js'
 import { Sessions } from '../../shim/inject/sessions.js'
+import { importShim } from '../support/outside-dsh.js'
 
+const { guardCalls } = await importShim('gate/rules.js')
 const APPEND = { surfaceOp: 'append' }
 const message = (role, text, kind) => ({ role, content: [{ type: 'text', text }], source: { kind } })
 
@@ -14,7 +16,7 @@ export function mountInjector(sidecar, config, restartsNow = () => false) {
   let listeners = startRow(sidecar, config)
   const emit = (event, ...args) => {
     if (restartsNow()) listeners = startRow(sidecar, config)
-    return listeners[event](...args)
+    return listeners[event].map((listener) => listener(...args)).at(-1)
   }
   return (id, cwd, log) => new StandInAgent(emit, id, cwd, log)
 }
@@ -22,14 +24,18 @@ export function mountInjector(sidecar, config, restartsNow = () => false) {
 function startRow(sidecar, config) {
   const listeners = {}
   const ctx = {
-    on: (event, listener) => (listeners[event] = listener),
+    on: (event, listener) => (listeners[event] ??= []).push(listener),
+    get() {},
     inject() {},
+    effect: (start) => start(),
+    root: { inject: ([service], start) => void (service === 'tools' && start(ctx)) },
     registry: new Map(),
     sessionProjections: { register() {}, stateOf: (session) => session.state },
     systemPrompt: { section() {}, assemble: async () => ({ sections: [{ name: 'prompt-file-injector' }] }) },
   }
   const notices = { fail: (agent) => agent.failures++, show() {} }
-  listen(ctx, { sessions: new Sessions(ctx, config, sidecar, () => []), sidecar, notices }, async () => {})
+  const sessions = new Sessions(ctx, config, sidecar, () => [])
+  listen(ctx, { sessions, sidecar, notices }, async () => {}, guardCalls(ctx, { sessions, sidecar }))
   return listeners
 }
 
@@ -48,6 +54,7 @@ class StandInAgent {
   #visible = []
 
   constructor(emit, id, cwd, log) {
+    this.id = id
     this.#emit = emit
     this.session = { header: { id, cwd }, seq: 0, state: journal.init(), deriveMessages: () => this.#system }
     this.log = log
@@ -105,7 +112,7 @@ class StandInAgent {
   /** Runs nothing. Gives whether the injector held the call. */
   async call(name, input) {
     const callId = `call ${this.session.seq}`
-    const execution = { agent: this, name, arguments: input, signal: this.#signal }
+    const execution = { agent: this, callId, name, arguments: input, signal: this.#signal }
     this.#append('tool/call', { callId, name, arguments: JSON.stringify(input) })
     const { kind, info } = await this.#emit('tools/pre-execute', execution, async () => ({ kind: 'allow' }))
     const isError = kind === 'deny'
