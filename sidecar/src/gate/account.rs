@@ -154,6 +154,10 @@ impl Chat<'_> {
                 MAX_DETAILED_FILES.. if !tallies.has(path) => tallies.record(&guards, change, &author, 5),
                 _ => tallies.record(&guards, change, &author, MAX_NAMED_MATCHES),
             }
+            let suspects = call.filter(|call| call.names(path)).map_or(&calls[..], std::slice::from_ref);
+            for rule in suspects.iter().flat_map(|call| &call.generated_rules) {
+                self.state.lasting.tallies.forget_lock(path, rule);
+            }
         }
 
         let by_strangers: Vec<Violation> =

@@ -154,10 +154,16 @@ impl Chat<'_> {
             let is_commit = command.is_git("commit") && !command.words.iter().any(|word| word == "--dry-run");
             let folder = command.folder.as_deref().or(self.folder()).filter(|_| is_commit);
             let Some(checkout) = folder.and_then(|folder| self.checkout_of(folder)) else { continue };
+            let is_waived = |guard: &Guard| {
+                judgement
+                    .violations
+                    .iter()
+                    .any(|one| one.is_waiver() && one.offence.path().is_none() && one.guard.rule() == guard.rule())
+            };
+            waiting.retain(|guard| !is_waived(guard));
             let is_judged = |guard: &mut &Guard| {
                 self.checkout_of(&guard.source.base).as_ref() == Some(&checkout)
                     && guard.holds_on(|| branches.head_at(folder).branch())
-                    && !guard.waivers().kind.forbids_command(command)
             };
             let ignore = prediction.ignore_files(&checkout.root);
             let written = prediction.files.iter().filter(|(path, file)| {

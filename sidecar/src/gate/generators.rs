@@ -3,7 +3,7 @@
 use super::{chat::Chat, predict::Prediction};
 use crate::{
     call::Call,
-    guard::{Guard, Guards, Violation},
+    guard::{Guard, Guards, Offence, Violation},
 };
 use std::path::PathBuf;
 
@@ -11,10 +11,9 @@ fn runs_generator(call: &Call, guard: &Guard) -> bool {
     call.script.commands.iter().any(|command| guard.exemptions.is_generator(command))
 }
 
-/// For a ticket's `approved`: each rule whose generator the call runs, with a path that stands for every file.
-pub fn approved(call: &Call, guards: &[&Guard]) -> Vec<(PathBuf, PathBuf)> {
-    let guards = guards.iter().filter(|guard| runs_generator(call, guard));
-    guards.map(|guard| (guard.rule().to_owned(), PathBuf::new())).collect()
+/// The rules whose generators the call runs.
+pub fn rules_run_by(call: &Call, guards: &[&Guard]) -> Vec<PathBuf> {
+    guards.iter().filter(|guard| runs_generator(call, guard)).map(|guard| guard.rule().to_owned()).collect()
 }
 
 impl Chat<'_> {
@@ -23,7 +22,9 @@ impl Chat<'_> {
         for guard in guards.iter().filter(|guard| runs_generator(call, guard)) {
             let by_hand = Prediction::of_writes(guard.exemptions.writes_by_hand(&call.script), &self.view, all);
             violations.retain(|violation| {
-                let path = violation.offence.path().filter(|_| std::ptr::eq(violation.guard, *guard));
+                let path = violation.offence.path().filter(|_| {
+                    std::ptr::eq(violation.guard, *guard) && matches!(violation.offence, Offence::ReadOnly { .. })
+                });
                 path.is_none_or(|path| by_hand.files.iter().any(|(real, file)| real == path || file.spelled == path))
             });
         }

@@ -10,8 +10,8 @@ use crate::{
     call::{Action, Call},
     files::disk,
     guard::{
-        FileChange, Guard, GuardAction, Guards, Offence, Revision, Version, Violation,
-        kinds::Lock,
+        FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Revision, Version, Violation,
+        kinds::{Lock, waiver},
         tally::{Author, Blame},
     },
     message::Message,
@@ -62,6 +62,7 @@ impl Chat<'_> {
         self.judge_files(prediction, all, guards, &branches, &mut judgement);
         self.spare_generated(call, all, guards, &mut judgement.violations);
         judgement.violations.extend(of_commands);
+        judgement.violations.extend(self.waivers_in_message_files(call, prediction, guards));
         self.judge_commits(call, prediction, guards, &mut judgement);
         judgement.violations.extend(self.judge_reads(call, prediction, guards));
 
@@ -198,6 +199,39 @@ impl Chat<'_> {
         let unknown = answers.iter().find(|(_, answer)| answer.is_none()).and_then(|(path, _)| guard_of(path));
         doubts.extend(unknown.map(|guard| words::no_history(self.root(), guard.rule())));
         answers.into_iter().filter(|(_, answer)| *answer == Some(true)).map(|(path, _)| path).collect()
+    }
+
+    fn waivers_in_message_files<'g>(
+        &self,
+        call: &Call,
+        prediction: &Prediction,
+        guards: &[&'g Guard],
+    ) -> Vec<Violation<'g>> {
+        let mut violations = Vec::new();
+        for (command, file) in
+            call.script.commands.iter().filter_map(|command| Some((command, command.message_file()?)))
+        {
+            let on_disk = || {
+                Some(
+                    self.view
+                        .read_up_to(&self.view.locator.locate(&file).ok()?, MAX_FILE_BYTES)
+                        .ok()?
+                        .content
+                        .as_str()
+                        .into(),
+                )
+            };
+            let message = prediction.text_after(&file).or_else(on_disk).unwrap_or_default();
+            let waived =
+                guards.iter().filter(|guard| waiver::all_in(&message).any(|one| one.is_for(guard.source.name())));
+            let offence = Offence::Command { text: command.text() };
+            violations.extend(waived.map(|guard| Violation {
+                guard,
+                restriction: guard.waivers(),
+                offence: offence.clone(),
+            }));
+        }
+        violations
     }
 
     fn judge_reads<'g>(&self, call: &Call, prediction: &Prediction, guards: &[&'g Guard]) -> Vec<Violation<'g>> {

@@ -11,6 +11,7 @@
 //! Each request carries the chat's guards and state, and its answer the new ones.
 
 mod account;
+mod admit;
 mod around;
 mod before;
 mod branches;

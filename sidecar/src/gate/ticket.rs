@@ -59,9 +59,10 @@ pub struct Ticket {
     pub is_file_tool: bool,
     /// A scan around it came late, or it has outlasted its answer, so a change of a named file may still be someone else's.
     pub is_blurred: bool,
-    /// Each rule with a file in which the call may break it: the user agreed, a warning was given, or it runs the
-    /// rule's `changedBy`.
+    /// Each rule with a file in which the call may break it: the user agreed, or a warning was given.
     pub approved: Vec<(PathBuf, PathBuf)>,
+    /// The rules whose `changedBy` it runs, which frees their files from `readOnly` alone.
+    pub generated_rules: Vec<PathBuf>,
     /// The rules that its commit's message waives, with the user's approval.
     pub waived_rules: Vec<PathBuf>,
     /// The files into which it copies an old violation, perhaps to move it.

@@ -1,7 +1,8 @@
 //! When a rule's `verify` runs, which is before the agent commits or finishes, and what follows from its outcome.
 
 use super::{
-    before::{GateBeforeResult, note_question},
+    admit::note_question,
+    before::GateBeforeResult,
     chat::Chat,
     decide::Refusal,
     predict::{Predicted, Prediction},

@@ -4,7 +4,7 @@ use super::kinds::TextSearch;
 use crate::{
     pattern::{self, Regex, words::CommandPattern},
     rules::{GuardHeader, guard_keys},
-    shell::{Command, Script, Write},
+    shell::{Command, Script, Write, WriteKind},
 };
 use std::ops::Range;
 
@@ -67,11 +67,16 @@ impl Exemptions {
         self.changed_by.iter().any(|pattern| command.fits(pattern))
     }
 
-    /// The writes that a script spells out, without those of its generators, such as `npx gen > api.ts`.
+    /// The writes that a script spells out, without those of its generators, such as `npx gen > api.ts`, and
+    /// without the deletions that clear the way for one.
     pub fn writes_by_hand<'s>(&self, script: &'s Script) -> impl Iterator<Item = &'s Write> {
         let by_hand = script.commands.iter().enumerate().filter(|(index, command)| {
             !command.writes.is_empty() && !script.with_wrapped(*index).any(|command| self.is_generator(command))
         });
-        by_hand.flat_map(|(_, command)| &command.writes)
+        let last_generator = script.commands.iter().rposition(|command| self.is_generator(command));
+        by_hand.flat_map(move |(index, command)| {
+            let is_followed = last_generator.is_some_and(|last| index < last);
+            command.writes.iter().filter(move |write| !(is_followed && write.kind == WriteKind::Remove))
+        })
     }
 }

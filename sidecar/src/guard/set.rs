@@ -100,11 +100,13 @@ impl Guards {
 
     /// What these changes break together. Give a rename as a deletion and a new file.
     pub fn check_changes<'a>(&self, changes: impl IntoIterator<Item = &'a FileChange>) -> Vec<Violation<'_>> {
-        let guards = Vec::from_iter(self.list.iter().filter(|guard| !guard.exemptions.has_generators()));
+        let guards = Vec::from_iter(&self.list);
         let mut tallies = Tallies::default();
         for change in changes {
             tallies.record(&guards, change, &Author::anyone(), MAX_NAMED_MATCHES);
         }
-        tallies.open(&guards).into_iter().map(|open| open.violation).collect()
+        let is_generated =
+            |one: &Violation| matches!(one.offence, Offence::ReadOnly { .. }) && one.guard.exemptions.has_generators();
+        tallies.open(&guards).into_iter().map(|open| open.violation).filter(|one| !is_generated(one)).collect()
     }
 }

@@ -168,6 +168,15 @@ impl Tallies {
         }
     }
 
+    /// The file counts as unchanged for this rule's `readOnly`.
+    pub fn forget_lock(&mut self, path: &Path, rule: &Path) {
+        let Some(file) = self.0.get_mut(path) else { return };
+        file.locks.remove(rule);
+        if file.locks.is_empty() && file.matches.is_empty() {
+            self.0.remove(path);
+        }
+    }
+
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &PathBuf> {
         self.0.keys()
     }

@@ -133,7 +133,8 @@ fn excerpt(line: &str, span: Span) -> Option<String> {
     let last = line.len() - line.get(end..)?.trim_start_matches(is_in_word).len();
     let (from, ellipsis) = if first > MAX_QUOTED_CHARS / 2 { (first, "…") } else { (0, "") };
     let up_to_limit = |text: &str| text.chars().take(MAX_EXCERPT_BYTES).collect::<String>();
-    let mut excerpt = up_to_limit(&line[from..]);
+    // First, since a key with a word taken out is no longer known for one.
+    let mut excerpt = secrets::redact(&up_to_limit(&line[from..])).into_owned();
     for word in up_to_limit(&line[first..last]).split(|c| !is_in_word(c)) {
         if secrets::is_token(word, SHORTEST_KEY) {
             excerpt = excerpt.replace(word, "…");

@@ -54,15 +54,16 @@ const MANAGERS: &[Manager] = {
 };
 
 /// For each ecosystem, the commands of a rival that leave the project's dependencies alone, and an example of one.
-const EXCEPTIONS: [(Ecosystem, &str, &str); 4] = [
+const EXCEPTIONS: [(Ecosystem, &str, &str); 5] = [
     (
         Ecosystem::JavaScript,
-        r"^(npm|pnpm|yarn|bun)( -\S+)* (run|test|exec|x|dlx|view|info|search|why|help|global|config|cache|dist-tag) ",
+        r"^(npm|pnpm|yarn|bun)( -\S+| (-w|--workspace|--prefix|--filter|-C) \S+)* (run|test|exec|x|dlx|view|info|search|why|help|global|config|cache|dist-tag) ",
         "npm view react",
     ),
     (Ecosystem::JavaScript, r"^(npm|pnpm|bun)( \S+)* (-g|--global)( |$)", "npm install -g pnpm"),
     (Ecosystem::Python, r"^(uv|poetry|pdm|pipenv) (run|tool|self|help) ", "uv tool run ruff"),
     (Ecosystem::Python, r"^pip3? install( -\S+)* (uv|poetry|pdm|pipenv|pipx|pip)([=<>~]\S*)?$", "pip install uv"),
+    (Ecosystem::Python, r"^pip3? install( \S+)* --user( |$)", "pip install --user pre-commit"),
 ];
 
 pub fn fit(survey: &Survey) -> Result<Vec<Draft>, Message> {

@@ -88,9 +88,21 @@ pub fn fits(command: &Command, pattern: &CommandPattern) -> bool {
         // `git stash push` is no `git push`.
         let is_subcommand =
             passed == 0 && program == "git" && of_operands.iter().any(|glob| Flags::of_git(&glob.typed).is_some());
-        let mut candidates = arguments.operands[passed..].iter().take(if is_subcommand { 1 } else { usize::MAX });
+        let reach = if is_subcommand { 1 } else { own_operands(&program, &arguments.operands, passed) };
+        let mut candidates = arguments.operands[passed..].iter().take(reach);
         let found = candidates.position(|operand| of_operands.iter().any(|glob| glob.matches(operand)));
         passed += found.map_or(0, |index| index + 1);
         found.is_some()
     })
+}
+
+/// How many operands a pattern's first word may be found among. What follows `cargo test` or `npm run NAME` is for
+/// the tests or the script, so `cargo test add` is no `cargo add`.
+fn own_operands(program: &str, operands: &[&str], passed: usize) -> usize {
+    match (program, operands) {
+        _ if passed > 0 => usize::MAX,
+        ("npm" | "pnpm" | "yarn" | "bun", ["run" | "exec" | "dlx" | "x", ..]) => 2,
+        ("npm" | "pnpm" | "yarn" | "bun" | "cargo" | "go", ["run" | "test" | "bench", ..]) => 1,
+        _ => usize::MAX,
+    }
 }

@@ -224,6 +224,12 @@ impl Command {
             && self.git_arguments().first().is_some_and(|word| word == subcommand)
     }
 
+    /// The file that `git commit -F` takes its message from.
+    pub fn message_file(&self) -> Option<PathBuf> {
+        let named = options::value(self.git_arguments(), &["-F", "--file", "-aF", "-qF"]);
+        self.resolve(named.filter(|name| self.is_git("commit") && *name != "-")?)
+    }
+
     /// Of a git command: its words from the subcommand on.
     pub fn git_arguments(&self) -> &[String] {
         options::git_subcommand(self.words.get(1..).unwrap_or_default())

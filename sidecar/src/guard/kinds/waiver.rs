@@ -55,7 +55,7 @@ impl GuardKind for Waivers {
 
     fn forbids_command(&self, command: &Command) -> bool {
         let mut texts = command.words.iter().map(String::as_str).chain(command.input.as_deref());
-        command.is_git("commit") && texts.any(|text| self.all_in(text).next().is_some())
+        (command.is_git("commit") || command.is_git("merge")) && texts.any(|text| self.all_in(text).next().is_some())
     }
 }
 

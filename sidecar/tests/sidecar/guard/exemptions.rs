@@ -81,7 +81,13 @@ fn an_exemption_without_its_key_is_a_bad_guard() {
 #[test]
 fn a_generator_changes_its_file_unasked_and_check_passes() {
     let mut chat = with_generator();
-    for script in ["sh gen.sh", "cd . && env A=1 sh gen.sh | tail -1", "seq 3 > lock", "timeout 9 seq 4 >> lock"] {
+    for script in [
+        "sh gen.sh",
+        "cd . && env A=1 sh gen.sh | tail -1",
+        "seq 3 > lock",
+        "timeout 9 seq 4 >> lock",
+        "rm lock && sh gen.sh",
+    ] {
         let before = chat.as_user("cat lock");
         assert_eq!(chat.bash(script)["ruling"], chat.judge("bash", json!({ "command": "ls" }))["ruling"], "{script}");
         assert_ne!(chat.as_user("cat lock"), before);
@@ -94,7 +100,7 @@ fn a_generator_changes_its_file_unasked_and_check_passes() {
 fn a_hand_edit_is_refused_with_the_commands_and_another_program_asks() {
     let mut chat = with_generator();
     has(&text(&chat.write("lock", "2")["refusal"]), "lock: the file may be changed only by `sh gen.sh`, `seq`");
-    for script in ["echo 2 >> lock", "sh gen.sh && sed -i s/1/2/ lock", "rm lock; seq 3 > lock", "seq 3 | tee lock"] {
+    for script in ["echo 2 >> lock", "sh gen.sh && sed -i s/1/2/ lock", "seq 3 > lock; rm lock", "seq 3 | tee lock"] {
         has(&chat.refusal(script), "may be changed only by");
     }
     chat.unseen("echo 2 >> lock");
@@ -128,5 +134,26 @@ fn examples_test_the_new_keys() {
         run(&format!("{keys}\nrefuses: ['{refused}']\nallows: ['{allowed}']")).expect(0, &[]);
         run(&format!("{keys}\nrefuses: ['{allowed}']\nallows: ['{refused}']"))
             .expect(1, &["should be refused", "should be allowed"]);
+    }
+}
+
+#[test]
+fn a_generator_is_still_held_to_the_rules_other_keys() {
+    let rule = LOCK.1.replace("readOnly", "forbid: more\nreadOnly");
+    let mut chat = Chat::new(&[(LOCK.0, &rule), ("lock", "1\n"), ("gen.sh", "echo more >> lock")]);
+    chat.bash("sh gen.sh");
+    let told = chat.step();
+    assert!(told.contains("lock:2") && !told.contains("only by") && chat.asked.is_empty(), "{told}");
+    chat.scratch.run(&["check", "--since", "HEAD"]).expect(1, &["1 error", "forbidden-line"]);
+}
+
+#[test]
+fn the_arguments_of_a_test_or_a_script_are_no_subcommand() {
+    let mut chat = Chat::new(&[(".dsh/rules/a.md", "---\nforbidRun: ['npm|cargo|go add|get|deploy']\n---\n")]);
+    for script in ["npm test -- -t add", "npm exec -- shadcn add x", "cargo run -- add milk", "go run . get key"] {
+        assert_eq!(chat.refusal(script), "", "{script}");
+    }
+    for script in ["npm add test", "cargo +nightly add x", "npm run deploy"] {
+        has(&chat.refusal(script), "Refused");
     }
 }

@@ -102,3 +102,13 @@ fn a_waiver_moves_with_its_block_unasked_but_a_copy_is_put_to_the_user() {
         assert_eq!(chat.asked.len(), usize::from(!deletes_original));
     }
 }
+
+#[test]
+fn a_waiver_in_a_message_file_is_put_to_the_user() {
+    let mut chat = on_a_branch();
+    chat.as_user("echo 'dsh-allow sql: fine' > ../waiving; echo Plain > ../plain");
+    for script in ["git commit -a -F ../waiving", "echo 'dsh-allow sql: fine' > ../m; git commit --file=../m"] {
+        has(&chat.question(script), "waives the rule");
+    }
+    assert_eq!(chat.question("git commit -F ../plain"), "");
+}

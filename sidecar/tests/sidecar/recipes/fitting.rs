@@ -90,8 +90,19 @@ fn a_recipe_says_what_it_needs_and_overwrites_nothing() {
 
 #[test]
 fn git_safety_lets_a_conflict_be_resolved() {
-    let allowed = ["git checkout --theirs -- a.js", "git restore --ours a.js", "git merge --abort", "git restore -h"];
-    expect(&with_recipe("git-safety", &[]), &["git submodule update --force"], &allowed);
+    let allowed = [
+        "git checkout --theirs -- a.js",
+        "git restore --ours a.js",
+        "git merge --abort",
+        "git restore -h",
+        r#"git checkout "$(git merge-base HEAD main)""#,
+        r#"git restore --staged "$(git diff --cached --name-only)""#,
+    ];
+    expect(
+        &with_recipe("git-safety", &[]),
+        &["git submodule update --force", "git checkout --ours .", "git restore --theirs src/"],
+        &allowed,
+    );
 }
 
 #[test]
@@ -245,6 +256,16 @@ fn secrets_are_refused_and_the_rule_holds_none() {
             &format!("a.js <- const isKey = text.startsWith('{begin}')"),
         ],
     );
+}
+
+#[test]
+fn no_part_of_a_caught_key_is_quoted() {
+    let project = with_recipe("secrets", &[("a", "A\n")]);
+    let lines = ["MIIEvQ1BADANBgkqhkiG9w0BAQEFAASC", "Zk3Lq9XwT7vB2nRm8YcD4hJs6PfU1aGe"].map(|half| half.repeat(2));
+    project.write("key.json", format!(r#"{{"k": "-----BEGIN {} KEY-----\n{}\n"}}"#, "PRIVATE", lines.join(r"\n")));
+    let ran = project.scratch.run(&["check", "--all"]);
+    ran.expect(1, &["key.json:1"]);
+    assert!(lines.iter().all(|line| !ran.stdout.contains(&line[..12])), "{}", ran.stdout);
 }
 
 #[test]
