@@ -17,7 +17,7 @@ pub fn map<Item: Send, Output: Send>(
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let (sender, receiver) = mpsc::sync_channel::<(usize, Item)>(2 * threads);
     // Only the workers hold the receiver, so that sending ends if they all panic.
-    let receivers = vec![Arc::new(Mutex::new(receiver)); threads];
+    let receivers = Vec::from_iter(std::iter::repeat_n(Arc::new(Mutex::new(receiver)), threads));
     let work_off = &|receiver: Arc<Mutex<mpsc::Receiver<(usize, Item)>>>| {
         let received = std::iter::from_fn(|| receiver.lock().ok()?.recv().ok());
         received.map(|(number, item)| (number, work(item))).collect::<Vec<_>>()

@@ -63,7 +63,7 @@ impl<'a> Branches<'a> {
         let Some(path) = command.resolve(word) else { return false };
         let locator = self.view.locator;
         let (is_branch, is_committed) = disk::consult(locator.disk, &format!("{word} in {}", root.display()), || {
-            let branch = git::objects(root, [format!("refs/heads/{word}")].into_iter());
+            let branch = git::objects(root, [format!("refs/heads/{word}")]);
             let blob = git::files_at(root, "HEAD", [path.as_path()].into_iter());
             let is_found =
                 |objects: Option<Vec<Option<Vec<u8>>>>| objects.into_iter().flatten().any(|one| one.is_some());
