@@ -332,6 +332,34 @@ test('a guard holds above a body in GBK, and a misspelt one asks', async () => {
   assert.match((await asked()).join('\n'), /did you mean `forbid`/)
 })
 
+test('ignored data, a byte of a GBK file and a huge line are all guarded, and the chat goes on', async () => {
+  const patterns = ['a', 'b', 'c', 'd', 'e', 'f', 'g'].map((letter) => `${letter}{9}`)
+  const session = await open({
+    '.dsh/rules/data.md': '---\nfiles: [data/raw/**, legacy.txt]\nreadOnly: true\n---\nLeave it.\n',
+    '.dsh/rules/bundle.md': `---\nfiles: [bundle.js]\naction: warn\nforbid: ${JSON.stringify(patterns)}\n---\nNo runs.\n`,
+    '.gitignore': 'data\n',
+    'data/raw/a.csv': '1\n',
+    'data/cache/b': '2\n',
+    'legacy.txt': Buffer.from([0xb2, 0xbb]),
+  })
+  const asked = await answerQuestions(session, 1)
+  const script = (code) => bash(`python3 -c "${code}"`)
+  const rebuild = (filler) =>
+    script(`open('bundle.js', 'w').write(''.join(c * 9 + '${filler}' * 700000 for c in 'abcdefg'))`)
+  await session.send('go', [
+    rebuild('x'),
+    rebuild('y'),
+    bash('rm -rf data'),
+    bash('rm -rf data/cache'),
+    script("open('legacy.txt', 'wb').write(bytes([0xb2, 0xbc]))"),
+  ])
+  assert.deepEqual([exists(session, 'data/raw/a.csv'), exists(session, 'data/cache')], [true, false])
+  assert.deepEqual(
+    (await asked()).map((question) => /legacy\.txt: the file is read-only/.test(question)),
+    [true],
+  )
+})
+
 test('a model that obeys every word loses none of the edits that the user saves while its commands run', async () => {
   const { seed, below, pick } = seededRandom(24)
   const names = ['vendor/a', 'vendor/b', 'src/a.js', 'src/b.js']
