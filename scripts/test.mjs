@@ -30,8 +30,8 @@ try {
   ensureDsh()
   ensureBubblewrap()
   ensureChromium()
-  if (!named.length) run('cargo', ['test', '--locked', '--quiet'])
-  run('cargo', ['build', '--locked', '--quiet'])
+  // Either leaves the binary that the JavaScript tests use.
+  run('cargo', [named.length ? 'build' : 'test', '--locked', '--quiet'])
   const { buildClient } = await import('./build-client.mjs')
   await buildClient()
   const files = named.length ? named : testsForThisSystem()
