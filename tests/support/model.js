@@ -64,6 +64,9 @@ function respond(response, request, reply) {
   response.end()
 }
 
+/** The API that dsh and Claude Code speak: the path of a step, how to read its request, and how to answer. */
+export const MESSAGES = { path: /\/messages(\?|$)/, read: (headers, body) => new ModelRequest(headers, body), respond }
+
 /**
  * A model on 127.0.0.1 that records each request and answers from scripts. A reply is a text, a `toolCall`,
  * `toolCalls`, `httpError`, `overflow`, or a function (async too) from the request to one of these.
@@ -73,14 +76,16 @@ export class ScriptedModel {
   requests = []
   /** The reply to a step that no script covers. */
   defaultReply
+  #api
   #scripts = new Set()
   #failures = []
   #server = http.createServer((incoming, response) => this.#answer(incoming, response))
 
   /** @param {unknown} defaultReply */
-  static async start(defaultReply = 'Done.') {
+  static async start(defaultReply = 'Done.', api = MESSAGES) {
     const model = new ScriptedModel()
     model.defaultReply = defaultReply
+    model.#api = api
     await once(model.#server.listen(0, '127.0.0.1').unref(), 'listening')
     return model
   }
@@ -124,12 +129,12 @@ export class ScriptedModel {
   }
 
   async #answer(incoming, response) {
-    if (incoming.method !== 'POST' || !incoming.url.endsWith('/messages')) return void response.writeHead(404).end()
+    if (incoming.method !== 'POST' || !this.#api.path.test(incoming.url)) return void response.writeHead(404).end()
     try {
-      const request = new ModelRequest(incoming.headers, await json(incoming))
+      const request = this.#api.read(incoming.headers, await json(incoming))
       this.requests.push(request)
       const reply = await this.#replyTo(request)
-      respond(response, request, typeof reply === 'string' ? { text: reply } : reply)
+      this.#api.respond(response, request, typeof reply === 'string' ? { text: reply } : reply)
     } catch (error) {
       if (error.code !== 'ECONNRESET') this.#failures.push(error)
       respond(response, undefined, httpError(400, `The script failed: ${error.message}`))
