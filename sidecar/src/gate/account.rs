@@ -221,7 +221,7 @@ impl Chat<'_> {
     fn note_work(&mut self, guards: &[&Guard], found: &Changed, blame: &Blame) {
         let path = &found.change.path;
         self.state.idle_agents.clear();
-        self.note_need(path, blame);
+        self.note_need(found, blame);
         for guard in guards.iter().filter(|guard| guard.verification().is_some() && guard.covers(path)) {
             let files = self.state.lasting.unverified.entry(guard.rule().to_owned()).or_default();
             let is_uncertain = blame.is_uncertain && files.get(path).is_none_or(|earlier| earlier.is_uncertain);

@@ -1,19 +1,27 @@
 //! `requires` in a chat: which of its changes still lack their companion, before a commit and at a turn's end.
 //!
-//! Only the chat's own changes need a companion. Any change on the branch can be one.
+//! A commit is judged by what it holds, and a turn by the chat's own changes. Any change on the branch can be a companion.
 
-use super::{branches::Branches, chat::Chat, judge::Judgement, predict::Prediction, state::Lasting, words};
+use super::{
+    branches::Branches, chat::Chat, judge::Judgement, predict::Prediction, scan::Changed, staging::Commit,
+    state::Lasting, words,
+};
 use crate::{
     call::Call,
     files::disk,
-    git::{self, Checkout},
+    git::{
+        self, Checkout,
+        unsaved::{self, Uncommitted},
+    },
     guard::{
         Guard, GuardAction, Offence, Violation,
         tally::{Blame, Open},
     },
+    shell::Command,
 };
 use serde::{Deserialize, Serialize};
 use std::{
+    cell::LazyCell,
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
@@ -31,8 +39,9 @@ pub struct Need {
     blame: Blame,
     /// The restrictions that it broke when git was last asked.
     unmet: BTreeSet<u32>,
-    /// Its turn has ended, so it holds up only a commit.
-    is_past: bool,
+    /// The commit before it, if the call that made the change may also have committed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since: Option<String>,
 }
 
 /// The rules that stop asking for a companion if a call with these violations runs, since it was let through.
@@ -59,13 +68,13 @@ impl Lasting {
     }
 
     pub fn has_due_need(&self) -> bool {
-        self.needs.values().flat_map(BTreeMap::values).any(|need| !need.is_past)
+        self.needs.values().any(|files| !files.is_empty())
     }
 
     pub fn open_needs<'g>(&self, guards: &[&'g Guard]) -> Vec<Open<'g>> {
         let of_guard = |guard: &&'g Guard| {
             let (guard, files) = (*guard, self.needs.get(guard.rule()).into_iter().flatten());
-            files.filter(|(_, need)| !need.is_past).filter_map(move |(path, need)| {
+            files.filter_map(move |(path, need)| {
                 let violation = guard.unaccompanied(path).filter(|one| need.unmet.contains(&one.restriction.id))?;
                 Some(Open { violation, blame: need.blame.clone() })
             })
@@ -76,18 +85,19 @@ impl Lasting {
 
 impl Chat<'_> {
     /// On any branch, since the change may be committed on another.
-    pub fn note_need(&mut self, path: &Path, blame: &Blame) {
+    pub fn note_need(&mut self, found: &Changed, blame: &Blame) {
+        let path = &found.change.path;
         for guard in self.known.guards.list.iter().filter(|guard| guard.needs_companion(path)) {
             let files = self.state.lasting.needs.entry(guard.rule().to_owned()).or_default();
             let is_news = match files.get(path) {
-                Some(earlier) => earlier.is_past || !blame.is_uncertain,
-                None => files.len() < MAX_FILES_PER_RULE || files.values().all(|need| need.is_past),
+                Some(_) => !blame.is_uncertain,
+                None => files.len() < MAX_FILES_PER_RULE,
             };
             // A change that may be the user's never sends the agent back, so the model hears of it at once.
             let is_deferred = !blame.is_uncertain || guard.header.action != GuardAction::Block;
             if is_news {
-                files
-                    .insert(path.to_owned(), Need { blame: Blame { is_deferred, ..blame.clone() }, ..Need::default() });
+                let (blame, since) = (Blame { is_deferred, ..blame.clone() }, found.before_own_commits.clone());
+                files.insert(path.to_owned(), Need { blame, since, ..Need::default() });
             }
         }
     }
@@ -106,7 +116,7 @@ impl Chat<'_> {
                 continue;
             }
             let holds = guard.holds_on(|| self.checkout_of(&guard.source.base)?.branch(self.view.locator));
-            let changed = if holds { self.changed_on_branch(guard) } else { Some(Vec::new()) };
+            let changed = if holds { self.changed_on_branch(guard, Some(files)) } else { Some(Vec::new()) };
             if changed.is_none() {
                 self.tell_once(words::no_history(self.root(), guard.rule()));
             }
@@ -123,14 +133,11 @@ impl Chat<'_> {
         }
     }
 
-    /// At a turn's end. What is unmet stays, for the agent's next commit.
+    /// At a turn's end, so that what is unmet does not continue the next turn.
     pub fn close_needs(&mut self) {
         let mut needs = std::mem::take(&mut self.state.lasting.needs);
         needs.retain(|_, files| {
-            files.retain(|_, need| {
-                need.is_past |= self.answers_for(&need.blame.agent);
-                !need.is_past || !need.unmet.is_empty()
-            });
+            files.retain(|_, need| !self.answers_for(&need.blame.agent));
             !files.is_empty()
         });
         self.state.lasting.needs = needs;
@@ -146,7 +153,7 @@ impl Chat<'_> {
     ) {
         let mut waiting = Vec::from_iter(guards.iter().copied().filter(|guard| guard.requirement().is_some()));
         let mut branches = Branches::new(&self.view);
-        for command in &call.script.commands {
+        for (index, command) in call.script.commands.iter().enumerate() {
             if waiting.is_empty() {
                 return;
             }
@@ -170,16 +177,18 @@ impl Chat<'_> {
                 file.may_change() && !path.starts_with(&checkout.git_folder) && !ignore.is_ignored(path, false)
             });
             let written = Vec::from_iter(written.map(|(path, _)| path.clone()));
+            let held = LazyCell::new(|| self.held_by_commit(&call.script.commands[..=index], &checkout.root, &written));
             for guard in waiting.extract_if(.., is_judged) {
-                let needs = self.state.lasting.needs.get(guard.rule()).into_iter().flat_map(BTreeMap::keys);
-                if !needs.chain(&written).any(|path| guard.needs_companion(path)) {
-                    continue;
-                }
-                match self.changed_on_branch(guard) {
-                    Some(changed) => {
-                        let changed = BTreeSet::from_iter(changed.into_iter().chain(written.iter().cloned()));
-                        judgement.violations.extend(guard.judge_companions(&Vec::from_iter(changed)));
+                let changed = held.clone().and_then(|mut changed| {
+                    changed.retain(|path| guard.needs_companion(path));
+                    if !changed.is_empty() {
+                        changed.extend(self.changed_on_branch(guard, None)?);
+                        changed.extend(written.iter().filter(|path| guard.is_companion(path)).cloned());
                     }
+                    Some(changed)
+                });
+                match changed {
+                    Some(changed) => judgement.violations.extend(guard.judge_companions(&changed)),
                     None if guard.header.action == GuardAction::Warn => {}
                     None => judgement.doubts.push(words::no_history(self.root(), guard.rule())),
                 }
@@ -187,15 +196,34 @@ impl Chat<'_> {
         }
     }
 
+    /// The changed files that the last of `commands`, a commit, may hold.
+    fn held_by_commit(&self, commands: &[Command], root: &Path, written: &[PathBuf]) -> Option<Vec<PathBuf>> {
+        let (locator, question) = (self.view.locator, format!("uncommitted in {}", root.display()));
+        let needs_companion = |path: &Path| self.known.guards.list.iter().any(|guard| guard.needs_companion(path));
+        let path_of = |file: &Uncommitted| root.iter().chain(Path::new(&file.name)).collect::<PathBuf>();
+        let ask_git = || {
+            Some(Vec::from_iter(
+                unsaved::files(root, &[], true)?.into_iter().filter(|file| needs_companion(&path_of(file))),
+            ))
+        };
+        let files: Vec<Uncommitted> = disk::consult(locator.disk, &question, ask_git)?;
+        let commit = Commit::new(commands, locator)?;
+        let by_git = files.iter().map(|file| (path_of(file), file.is_staged(), !file.is_untracked()));
+        let all = by_git.chain(written.iter().map(|path| (path.clone(), false, locator.locate(path).is_ok())));
+        let held = all.filter(|(path, is_staged, is_tracked)| commit.holds(path, *is_staged, *is_tracked));
+        Some(Vec::from_iter(BTreeSet::from_iter(held.map(|(path, ..)| path))))
+    }
+
     fn checkout_of(&self, path: &Path) -> Option<Checkout> {
         Checkout::around(self.view.locator, path, self.view.home())
     }
 
-    /// The guard's changed companions, and those of the chat's changes that the branch still has.
-    fn changed_on_branch(&self, guard: &Guard) -> Option<Vec<PathBuf>> {
-        let (root, files) = (self.checkout_of(&guard.source.base)?.root, self.state.lasting.needs.get(guard.rule()));
-        let is_wanted = |path: &Path| files.is_some_and(|files| files.contains_key(path)) || guard.is_companion(path);
+    /// The guard's changed companions, and those of `needs` that the branch still has.
+    fn changed_on_branch(&self, guard: &Guard, needs: Option<&BTreeMap<PathBuf, Need>>) -> Option<Vec<PathBuf>> {
+        let root = self.checkout_of(&guard.source.base)?.root;
+        let is_wanted = |path: &Path| needs.is_some_and(|files| files.contains_key(path)) || guard.is_companion(path);
+        let since = needs.into_iter().flat_map(BTreeMap::values).find_map(|need| need.since.as_deref());
         let question = format!("changes in {} for {}", root.display(), guard.requirement()?.0.id);
-        disk::consult(self.view.locator.disk, &question, || git::changed_on_branch(&root, is_wanted))
+        disk::consult(self.view.locator.disk, &question, || git::changed_on_branch(&root, since, is_wanted))
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     branches::{Branches, Head},
     chat::Chat,
+    discards::Discards,
     predict::{Content, Predicted, Prediction},
     scan, words,
 };
@@ -15,7 +16,7 @@ use crate::{
         tally::{Author, Blame},
     },
     message::Message,
-    rules::guard_keys::Subject,
+    rules::guard_keys::{FORBID_DISCARDS, Subject},
     secrets,
     shell::Command,
 };
@@ -58,7 +59,7 @@ impl Chat<'_> {
     pub fn judge<'g>(&self, call: &Call, prediction: &Prediction, all: &Guards, guards: &[&'g Guard]) -> Judgement<'g> {
         let mut judgement = Judgement::default();
         let mut branches = Branches::new(&self.view);
-        let of_commands = self.judge_commands(call, guards, &mut branches, &mut judgement.doubts);
+        let of_commands = self.judge_commands(call, prediction, guards, &mut branches, &mut judgement.doubts);
         self.judge_files(prediction, all, guards, &branches, &mut judgement);
         self.spare_generated(call, all, guards, &mut judgement.violations);
         judgement.violations.extend(of_commands);
@@ -85,16 +86,24 @@ impl Chat<'_> {
     fn judge_commands<'g>(
         &self,
         call: &Call,
+        prediction: &Prediction,
         guards: &[&'g Guard],
         branches: &mut Branches,
         doubts: &mut Vec<Message>,
     ) -> Vec<Violation<'g>> {
         let mut violations = Vec::new();
-        let follows_branches = guards.iter().any(|guard| !guard.header.branches.is_empty());
+        let forbids_discards = guards.iter().any(|guard| guard.header.values(FORBID_DISCARDS).next().is_some());
+        let follows_branches = forbids_discards || guards.iter().any(|guard| !guard.header.branches.is_empty());
+        let view = self.view.fresh();
+        let (mut discards, mut previous) = (Discards::new(&view, prediction), None);
         for command in &call.script.commands {
             let folder = command.folder.as_deref().map(|folder| self.view.locator.resolve(folder));
             let holding = guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
-            for violation in holding.filter_map(|guard| guard.judge_command(command)) {
+            let lost =
+                forbids_discards.then(|| discards.lost_by(command, previous.replace(command), branches)).flatten();
+            let judge =
+                |guard: &&'g Guard| guard.judge_words(command).or_else(|| guard.discard_by(command, lost.clone()?));
+            for violation in holding.filter_map(judge) {
                 let (guard, head) = (violation.guard, || branches.head_at(folder.as_deref()));
                 let is_projects = guard.source.checkout.is_none() && guard.rule().starts_with(self.root());
                 let is_elsewhere = || folder.as_deref().is_some_and(|folder| self.other_checkout(folder).is_some());

@@ -34,13 +34,17 @@ pub fn branch_base(git: impl Fn(&[&str]) -> Option<String>) -> Option<String> {
 }
 
 /// The wanted files that are new, changed or gone since [`branch_base`], committed or not. `None` when git cannot say.
-pub fn changed_on_branch(root: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
+///
+/// The commits after `since` count too, even on the default branch.
+pub fn changed_on_branch(root: &Path, since: Option<&str>, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
     let text = |arguments: &[&str], input: &str| {
         Some(String::from_utf8_lossy(&output(root, arguments, input.as_bytes())?).into_owned())
     };
     let path_of = |name: &str| root.iter().chain(Path::new(name)).collect::<PathBuf>();
     let listed = text(&["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], "")?;
-    let tree = match branch_base(|arguments| Some(text(arguments, "")?.trim().to_owned())) {
+    let line = |arguments: &[&str]| Some(text(arguments, "")?.trim().to_owned());
+    let earlier = |base: String| since.and_then(|since| line(&["merge-base", &base, since])).unwrap_or(base);
+    let tree = match branch_base(line).map(earlier) {
         Some(base) => text(&["ls-tree", "-r", "-z", &base], "")?,
         None => String::new(),
     };

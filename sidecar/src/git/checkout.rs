@@ -63,6 +63,14 @@ impl Checkout {
         is_in_worktrees || (is_elsewhere && !self.git_folder.iter().any(|name| name == "modules"))
     }
 
+    /// The roots of the repository's linked worktrees.
+    pub fn linked_worktrees(&self, locator: &Locator) -> Vec<PathBuf> {
+        let folder = self.common_folder.join("worktrees");
+        let listing = locator.folder(&folder).and_then(|located| locator.list(&located)).unwrap_or_default();
+        let pointers = listing.names().filter_map(|name| pointer(locator, &folder.join(name).join("gitdir"), ""));
+        pointers.filter_map(|dot_git| Some(dot_git.parent()?.to_owned())).collect()
+    }
+
     /// `None` for a detached head.
     pub fn branch(&self, locator: &Locator) -> Option<String> {
         let mut head = read_line(locator, &self.git_folder.join("HEAD"))?;

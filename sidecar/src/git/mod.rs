@@ -9,8 +9,9 @@ mod config;
 pub mod ignore;
 mod objects;
 mod reftable;
+pub mod unsaved;
 pub mod walk;
 
 pub use branch::{branch_base, changed_on_branch};
 pub use checkout::Checkout;
-pub use objects::{BATCH, files_at, objects, offline_command, output, read_object};
+pub use objects::{BATCH, add_settings, files_at, filters_off, objects, offline_command, output, read_object};

@@ -22,9 +22,36 @@ pub fn offline_command(root: &Path) -> Command {
     command
 }
 
+/// The settings that switch off each filter among the keys of `git config --list --name-only`. Even git's low-level
+/// commands run a file's clean filter when its timestamps cannot show whether it has changed.
+pub fn filters_off<'k>(keys: impl Iterator<Item = &'k str>) -> Vec<(String, &'static str)> {
+    let filters = keys.filter(|key| key.starts_with("filter.")).filter_map(|key| Some(key.rsplit_once('.')?.0));
+    let off = [("clean", ""), ("process", ""), ("required", "false")];
+    filters.flat_map(|filter| off.map(|(name, value)| (format!("{filter}.{name}"), value))).collect()
+}
+
+/// Not with `-c`, which cannot spell a filter with `=` in its name. `earlier` settings are in the environment already.
+pub fn add_settings(command: &mut Command, settings: &[(String, &str)], earlier: usize) {
+    for ((key, value), number) in settings.iter().zip(earlier..) {
+        command.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
+    }
+    command.env("GIT_CONFIG_COUNT", (earlier + settings.len()).to_string());
+}
+
 /// All that git prints, if it succeeds. Only for a command that runs no filter, hook or diff driver.
 pub fn output(root: &Path, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
-    let mut command = offline_command(root);
+    output_of(offline_command(root), arguments, input)
+}
+
+/// As [`output`], for a command that would run filters.
+pub(super) fn unfiltered_output(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
+    let keys = output(folder, &["config", "--list", "--name-only", "-z"], b"")?;
+    let mut command = offline_command(folder);
+    add_settings(&mut command, &filters_off(str::from_utf8(&keys).ok()?.split('\0')), 0);
+    output_of(command, arguments, b"")
+}
+
+fn output_of(mut command: Command, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
         if !command.get_envs().any(|(own, _)| own == name) {
             command.env_remove(name);

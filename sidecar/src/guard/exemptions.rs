@@ -1,4 +1,4 @@
-//! What a rule lets through although its other keys forbid it: `except` and `changedBy`.
+//! What a rule lets through although its other keys forbid it: `except`, `exceptFilesWith` and `changedBy`.
 
 use super::kinds::TextSearch;
 use crate::{
@@ -6,11 +6,12 @@ use crate::{
     rules::{GuardHeader, guard_keys},
     shell::{Command, Script, Write, WriteKind},
 };
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 #[derive(Debug, Default)]
 pub struct Exemptions {
     except: Vec<Regex>,
+    except_files_with: Vec<Regex>,
     changed_by: Vec<CommandPattern>,
 }
 
@@ -18,6 +19,7 @@ impl Exemptions {
     pub(super) fn of(header: &GuardHeader) -> Self {
         Self {
             except: header.values(guard_keys::EXCEPT).flat_map(pattern::regex).collect(),
+            except_files_with: header.values(guard_keys::EXCEPT_FILES_WITH).flat_map(pattern::regex).collect(),
             changed_by: header.values(guard_keys::CHANGED_BY).flat_map(CommandPattern::new).collect(),
         }
     }
@@ -38,9 +40,11 @@ impl Exemptions {
     ) -> impl FnMut(&Range<usize>) -> bool + 'a {
         // A minified file has all its matches on one line, which is searched once.
         let mut last_line: Option<(Range<usize>, bool)> = None;
+        let marks_file = |pattern: &Regex| text.lines().any(|line| pattern.is_match(line));
+        let is_file_excepted = LazyCell::new(move || self.except_files_with.iter().any(marks_file));
         move |part| {
-            if self.except.is_empty() {
-                return false;
+            if self.except.is_empty() || *is_file_excepted {
+                return *is_file_excepted;
             }
             let by_lines = match &last_line {
                 Some((line, passes)) if line.start <= part.start && part.end <= line.end => *passes,

@@ -3,7 +3,11 @@
 use super::{
     GuardAction, GuardSource, Offence, Violation,
     exemptions::Exemptions,
-    kinds::{self, GuardKind, Lock, TextSearch, waiver::Waivers},
+    kinds::{
+        self, GuardKind, Lock, TextSearch,
+        forbid_discards::{self, Stake},
+        waiver::Waivers,
+    },
     mark,
 };
 use crate::{
@@ -12,9 +16,10 @@ use crate::{
     permission::lists::Permission,
     rules::{
         self, Clause, Dialect, GuardHeader, RuleFolder,
-        guard_keys::{EXCEPT, Subject},
+        guard_keys::{EXCEPT, EXCEPT_FILES_WITH, Subject},
         sources,
     },
+    shell::Command,
 };
 use std::{
     path::{Path, PathBuf},
@@ -76,7 +81,8 @@ impl Guard {
                 header.globs = globs.collect();
                 header.check_code_patterns();
             }
-            let except: String = header.values(EXCEPT).map(|pattern| format!("\0{pattern}")).collect();
+            let except = header.values(EXCEPT).chain(header.values(EXCEPT_FILES_WITH));
+            let except: String = except.map(|pattern| format!("\0{pattern}")).collect();
             restrictions.extend(header.clauses.iter().filter_map(|one| {
                 Some(restriction(&format!("{}{except}", one.key.name), &one.text, kinds::of(one, &header)?))
             }));
@@ -189,7 +195,23 @@ impl Guard {
         self.permission.as_ref().map_or(self.header.clauses.is_empty(), |permission| permission.doubt.is_some())
     }
 
-    pub fn judge_command(&self, command: &crate::shell::Command) -> Option<Violation<'_>> {
+    /// By the command's words alone, as for an example or a past call: whatever it could discard is taken to be there.
+    pub fn judge_command(&self, command: &Command) -> Option<Violation<'_>> {
+        self.judge_words(command).or_else(|| {
+            let is_at_stake = forbid_discards::stakes(command, None).iter().any(Stake::is_plain);
+            self.discard_by(command, Vec::new()).filter(|_| is_at_stake)
+        })
+    }
+
+    /// What `command` breaks if it discards work. `lost` names the work, where git could say what it is.
+    pub fn discard_by(&self, command: &Command, lost: Vec<String>) -> Option<Violation<'_>> {
+        let restriction = self.restrictions.iter().find(|one| one.kind.forbids_discards())?;
+        let offence = Offence::Discard { text: command.text(), lost };
+        (!self.exemptions.excepts_command(command)).then_some(Violation { guard: self, restriction, offence })
+    }
+
+    /// Without `forbidDiscards`, for which the gate asks git.
+    pub fn judge_words(&self, command: &Command) -> Option<Violation<'_>> {
         let forbids = |one: &&Restriction| one.kind.forbids_command(command);
         let own = self.restrictions[1..].iter().rfind(forbids).filter(|_| !self.exemptions.excepts_command(command));
         let restriction = own.or(Some(self.waivers()).filter(forbids))?;

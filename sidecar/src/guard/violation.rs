@@ -35,6 +35,11 @@ pub enum Offence {
     Command {
         text: String,
     },
+    /// `lost` names the files and branches whose work would go. It is empty where git could not say.
+    Discard {
+        text: String,
+        lost: Vec<String>,
+    },
     Read {
         path: PathBuf,
     },
@@ -48,7 +53,7 @@ impl Offence {
             | Self::ReadOnly { path, .. }
             | Self::Unaccompanied { path }
             | Self::Read { path } => Some(path),
-            Self::Command { .. } | Self::Call => None,
+            Self::Command { .. } | Self::Discard { .. } | Self::Call => None,
         }
     }
 
@@ -117,6 +122,17 @@ impl Violation<'_> {
                 message!("{path}: reading it falls under {pattern}", "{path}：读取它属于 {pattern}")
             }
             Offence::Call => message!("the call falls under {pattern}", "此调用属于 {pattern}"),
+            Offence::Discard { text, lost } if lost.is_empty() => message!(
+                "the command {text} may discard work that exists nowhere else; in a call of its own, with plain names, it is judged by what is there",
+                "命令 {text} 可能丢弃别处没有的工作；若单独调用并写明名称，则会按实际情况判断",
+                text = quoted(text)
+            ),
+            Offence::Discard { text, lost } => message!(
+                "the command {text} would discard work that exists nowhere else, such as in {lost}",
+                "命令 {text} 会丢弃别处没有的工作，例如 {lost} 中的内容",
+                text = quoted(text),
+                lost = quoted_list(lost.iter().map(String::as_str))
+            ),
             Offence::Command { text } => {
                 message!("the command {text} {breach}", "命令 {text} {breach}", text = quoted(text))
             }

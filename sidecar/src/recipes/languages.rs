@@ -1,22 +1,16 @@
 //! `focused-tests` and `debug-output`. Each language gets a rule of its own, because a pattern holds in all of a rule's
 //! files: `print(query)` is debug output in Python, and GraphQL's printer in TypeScript.
 
-use super::{
-    Survey,
-    template::{self, Draft},
-};
+use super::{Survey, template::Draft};
 use crate::{
     files::header,
     message,
     message::Message,
     pattern::glob::{self, BareGlob, Glob},
 };
-use regex::Regex;
 use std::cmp::Reverse;
 
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
-/// In a file that is run as a program, printing is the job.
-const ENTRY_POINT: &str = r"(?m)\A#! ?/|^if __name__ ==|^package main$|\bstatic void main\(";
 
 struct Language {
     name: &'static str,
@@ -62,22 +56,19 @@ pub fn fit_debug_output(survey: &Survey) -> Result<Vec<Draft>, Message> {
 
 /// The language with the most files comes first.
 fn fit(survey: &Survey, languages: &[Language]) -> Result<Option<Vec<Draft>>, Message> {
-    let entry_point = Regex::new(ENTRY_POINT).expect("a valid pattern");
-    let holds = |file: &str, test: &dyn Fn(&str) -> bool| {
+    let holds = |file: &str, word: &str| {
         let view = survey.view.fresh();
         let file = view.locator.folder(&survey.root.join(file)).ok().filter(|file| view.boundary.admit(file).is_ok());
-        file.and_then(|file| view.read_up_to(&file, MAX_SOURCE_BYTES).ok()).is_some_and(|text| test(&text.content))
+        file.and_then(|file| view.read_up_to(&file, MAX_SOURCE_BYTES).ok())
+            .is_some_and(|text| text.content.contains(word))
     };
     let mut drafts = Vec::new();
     for Language { name, template, framework } in languages {
-        let globs = globs_of(&Draft::new(name, template, &[("program", Vec::new())]).text);
+        let globs = globs_of(template);
         let files = Vec::from_iter(survey.files()?.filter(|file| glob::any_selects(&globs, |glob| glob.matches(file))));
-        let is_used = |file: &&str| framework.is_none_or(|framework| holds(file, &|text| text.contains(framework)));
+        let is_used = |file: &&str| framework.is_none_or(|framework| holds(file, framework));
         if files.iter().any(is_used) {
-            let candidates = files.iter().filter(|_| template.contains("{{program}}"));
-            let programs = candidates.filter(|file| holds(file, &|text| entry_point.is_match(text)));
-            let fills = [("program", programs.map(|file| template::glob(file)).collect())];
-            drafts.push((files.len(), Draft::new(name, template, &fills)));
+            drafts.push((files.len(), Draft::new(name, template, &[])));
         }
     }
     drafts.sort_by_key(|(count, _)| Reverse(*count));

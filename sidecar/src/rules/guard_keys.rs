@@ -46,6 +46,8 @@ pub const FORBID: &GuardKey = &GuardKey { name: "forbid", subject: Subject::File
 pub const FORBID_CODE: &GuardKey = &GuardKey { name: "forbidCode", subject: Subject::Files, notation: Notation::Code };
 pub const FORBID_COMMANDS: &GuardKey =
     &GuardKey { name: "forbidCommands", subject: Subject::Commands, notation: Notation::Regexes };
+pub const FORBID_DISCARDS: &GuardKey =
+    &GuardKey { name: "forbidDiscards", subject: Subject::Commands, notation: Notation::FlagOr(&[]) };
 pub const FORBID_RUN: &GuardKey =
     &GuardKey { name: "forbidRun", subject: Subject::Commands, notation: Notation::Words };
 pub const READ_ONLY: &GuardKey =
@@ -53,13 +55,16 @@ pub const READ_ONLY: &GuardKey =
 pub const REQUIRES: &GuardKey = &GuardKey { name: "requires", subject: Subject::Files, notation: Notation::Globs };
 pub const VERIFY: &GuardKey = &GuardKey { name: "verify", subject: Subject::Files, notation: Notation::Script };
 
-pub const GUARD_KEYS: [&GuardKey; 7] = [FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_RUN, READ_ONLY, REQUIRES, VERIFY];
+pub const GUARD_KEYS: [&GuardKey; 8] =
+    [FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_DISCARDS, FORBID_RUN, READ_ONLY, REQUIRES, VERIFY];
 
 pub const EXCEPT: &GuardKey = &GuardKey { name: "except", subject: Subject::Nothing, notation: Notation::Regexes };
+pub const EXCEPT_FILES_WITH: &GuardKey =
+    &GuardKey { name: "exceptFilesWith", subject: Subject::Nothing, notation: Notation::Regexes };
 pub const CHANGED_BY: &GuardKey = &GuardKey { name: "changedBy", subject: Subject::Nothing, notation: Notation::Words };
 
 /// These make no guard by themselves.
-pub const EXEMPTING_KEYS: [&GuardKey; 2] = [EXCEPT, CHANGED_BY];
+pub const EXEMPTING_KEYS: [&GuardKey; 3] = [EXCEPT, EXCEPT_FILES_WITH, CHANGED_BY];
 
 impl GuardKey {
     /// Each value, or why it cannot be used. A flag that is false has none.

@@ -30,6 +30,8 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("forbidCode", "Syntax patterns, in ast-grep's notation, that no new code may match."),
     ("forbidRun", "Commands that may not run, by their words, as in `git push --force|-f`."),
     ("forbidCommands", "Regular expressions that no simple command may match."),
+    ("forbidDiscards", "No command may discard work that git has only one copy of."),
+    ("exceptFilesWith", "Regular expressions. A file with a line that matches one passes `forbid` and `forbidCode`."),
     ("except", "Regular expressions. A line, command or piece of code that matches one passes this rule."),
     ("readOnly", "The rule's files may not change. With `existing`, new ones may be added."),
     ("changedBy", "With `readOnly`: the commands, written as for `forbidRun`, that may change the files."),

@@ -5,7 +5,10 @@
 use super::{
     BrokenKey,
     config::resembling,
-    guard_keys::{EXCEPT, FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_RUN, GUARD_KEYS, GuardKey, READ_ONLY, REQUIRES},
+    guard_keys::{
+        EXCEPT, EXCEPT_FILES_WITH, FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_DISCARDS, FORBID_RUN, GUARD_KEYS,
+        GuardKey, READ_ONLY, REQUIRES,
+    },
     keys::{Fields, SHARED_TRIGGER_KEYS},
 };
 use crate::{
@@ -54,8 +57,13 @@ fn key_meant_by(name: &str) -> Option<&'static GuardKey> {
         let Some(rest) = letters.strip_prefix("forbid") else {
             return letters.starts_with("readonly").then_some(READ_ONLY);
         };
-        let kinds =
-            [("command", FORBID_COMMANDS), ("cmd", FORBID_COMMANDS), ("run", FORBID_RUN), ("code", FORBID_CODE)];
+        let kinds = [
+            ("command", FORBID_COMMANDS),
+            ("cmd", FORBID_COMMANDS),
+            ("run", FORBID_RUN),
+            ("code", FORBID_CODE),
+            ("discard", FORBID_DISCARDS),
+        ];
         Some(kinds.into_iter().find(|(word, _)| rest.contains(word)).map_or(FORBID, |(_, key)| key))
     };
     named(&letters).or_else(by_its_start).or_else(|| named(resembling(&letters, &GUARD_KEYS.map(|key| key.name))?))
@@ -102,7 +110,10 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
             }
             Some(_) => {}
             // Their values are code, which may well look like a key.
-            None if SHARED_TRIGGER_KEYS.iter().chain(&["refuses", "allows", EXCEPT.name]).any(|key| field.is(key)) => {}
+            None if SHARED_TRIGGER_KEYS
+                .iter()
+                .chain(&["refuses", "allows", EXCEPT.name, EXCEPT_FILES_WITH.name])
+                .any(|key| field.is(key)) => {}
             None => {
                 for (line, text) in field.inner_lines() {
                     let is_read = fields.all.iter().any(|read| read.line == line && read.line != field.line);

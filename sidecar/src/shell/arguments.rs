@@ -3,20 +3,52 @@
 use super::{Command, flags::Flags, options};
 use crate::pattern::words::{CommandPattern, WordGlob};
 
+/// git takes any start of a long flag for the whole. No other flag of git's is a start of one of these.
+const SHORTENED_IN_GIT: [&str; 9] =
+    ["--hard", "--merge", "--keep", "--force", "--no-verify", "--discard-changes", "--delete", "--mirror", "--amend"];
+
 #[derive(Default)]
-struct Arguments<'w> {
+pub struct Arguments<'w> {
     /// Each way to spell each flag: `-nm x` gives `-nm`, `-n`, `-m` and `-m=x`.
     flags: Vec<String>,
     /// How many of `flags` stand before git's subcommand.
     own_flags: usize,
-    operands: Vec<&'w str>,
+    pub operands: Vec<&'w str>,
+    /// How many of `operands` stand before `--`, if that is given.
+    pub before_dashes: Option<usize>,
 }
 
 impl<'w> Arguments<'w> {
+    /// Those of a git command. The subcommand is the first operand.
+    pub fn of_git(command: &'w Command) -> Self {
+        let (mut arguments, words) = (Self::default(), command.git_arguments());
+        arguments.add(&command.words[1..command.words.len() - words.len()], &Flags::of("git"));
+        arguments.own_flags = arguments.flags.len();
+        arguments.add(words, &words.first().and_then(|subcommand| Flags::of_git(subcommand)).unwrap_or_default());
+        let is_shortened = |name: &&str| {
+            arguments.flags[arguments.own_flags..].iter().any(|flag| flag.len() > 3 && name.starts_with(flag.as_str()))
+        };
+        let whole = Vec::from_iter(SHORTENED_IN_GIT.into_iter().filter(is_shortened).map(str::to_owned));
+        arguments.flags.extend(whole);
+        arguments
+    }
+
+    /// Whether git's subcommand has one of these flags, which are joined by `|`.
+    pub fn has(&self, names: &str) -> bool {
+        self.flags[self.own_flags..].iter().any(|flag| names.split('|').any(|name| name == flag))
+    }
+
+    /// The values that git's subcommand has for these flags, which are joined by `|`.
+    pub fn values(&self, names: &str) -> impl Iterator<Item = &str> {
+        let pairs = self.flags[self.own_flags..].iter().filter_map(|flag| flag.split_once('='));
+        pairs.filter(move |(flag, _)| names.split('|').any(|name| name == *flag)).map(|(_, value)| value)
+    }
+
     fn add(&mut self, words: &'w [String], known: &Flags) {
         let mut words = words.iter().map(String::as_str);
         while let Some(word) = words.next() {
             if word == "--" {
+                self.before_dashes = Some(self.operands.len());
                 self.operands.extend(words.by_ref());
             } else if !options::is_option(word) {
                 self.operands.push(word);
@@ -56,15 +88,13 @@ pub fn fits(command: &Command, pattern: &CommandPattern) -> bool {
     if !pattern.program.iter().any(|glob| glob.matches(&program)) {
         return false;
     }
-    let (mut arguments, mut words, mut known) = (Arguments::default(), &command.words[1..], Flags::of(&program));
+    let (mut arguments, mut known) = (Arguments::default(), Flags::of(&program));
     if program == "git" {
-        let own;
-        (own, words) = words.split_at(words.len() - command.git_arguments().len());
-        arguments.add(own, &known);
-        arguments.own_flags = arguments.flags.len();
-        known = words.first().and_then(|subcommand| Flags::of_git(subcommand)).unwrap_or_default();
+        arguments = Arguments::of_git(command);
+        known = arguments.operands.first().and_then(|subcommand| Flags::of_git(subcommand)).unwrap_or_default();
+    } else {
+        arguments.add(&command.words[1..], &known);
     }
-    arguments.add(words, &known);
 
     // How many operands the pattern's words have passed.
     let mut passed = 0;

@@ -17,6 +17,8 @@ mod syntax;
 mod walk;
 mod word;
 
+pub use arguments::Arguments;
+
 use crate::{
     files::{locate::Locator, paths, spelling},
     pattern::words::CommandPattern,
@@ -54,7 +56,7 @@ pub struct Script {
 /// One simple command. Quotes are gone, and an expansion whose value is unknown stays as it was typed.
 #[derive(Debug, Default)]
 pub struct Command {
-    /// `NAME=value` before the program.
+    /// `NAME=value` before the program, and from an `export` earlier in the script.
     pub assignments: Vec<String>,
     /// The program and its arguments. Empty for a bare redirection, and for the list of a `for`.
     pub words: Vec<String>,
@@ -219,9 +221,13 @@ impl Command {
         programs::executed_words(self)
     }
 
+    pub fn git_subcommand(&self) -> Option<&str> {
+        self.program().filter(|program| spelling::folded(program) == "git")?;
+        self.git_arguments().first().map(String::as_str)
+    }
+
     pub fn is_git(&self, subcommand: &str) -> bool {
-        self.program().is_some_and(|program| spelling::folded(program) == "git")
-            && self.git_arguments().first().is_some_and(|word| word == subcommand)
+        self.git_subcommand() == Some(subcommand)
     }
 
     /// The file that `git commit -F` takes its message from.

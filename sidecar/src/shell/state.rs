@@ -18,6 +18,7 @@ pub struct State {
     pub has_moved: bool,
     pub is_behind_runner: bool,
     pub variables: BTreeMap<Rc<str>, Rc<str>>,
+    exported: Vec<Rc<str>>,
     previous_folder: Option<PathBuf>,
     pushed_folders: Vec<Option<Rc<Path>>>,
 }
@@ -41,6 +42,19 @@ impl State {
                 None => self.set(name, value),
             }
         }
+    }
+
+    pub fn export(&mut self, words: &[String]) {
+        self.assign(words);
+        let names = words.iter().map(|word| assignment(word).map_or(word.as_str(), |(name, _)| name));
+        self.exported.extend(names.take(MAX_REMEMBERED - self.exported.len()).map(Rc::from));
+    }
+
+    /// As `NAME=value`. Every command gets a copy, so only the short ones, such as a switch.
+    pub fn exported(&self) -> impl Iterator<Item = String> {
+        let pairs = self.exported.iter().filter_map(|name| self.variables.get_key_value(name));
+        let short = pairs.filter(|(name, value)| name.len() + value.len() <= 64);
+        short.rev().take(8).map(|(name, value)| format!("{name}={value}"))
     }
 
     /// Assumes that the change succeeds.

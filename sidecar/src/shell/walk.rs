@@ -186,7 +186,7 @@ impl Walk<'_> {
         }
         let (assignments, words) = words.split_at(words.iter().take_while(|word| assignment(word).is_some()).count());
         let mut command = Command {
-            assignments: assignments.to_vec(),
+            assignments: shell.exported().chain(assignments.iter().cloned()).collect(),
             words: words.to_vec(),
             folder: shell.folder.clone(),
             input: input.cloned(),
@@ -217,7 +217,8 @@ impl Walk<'_> {
                 command.operands.extend(options::operands(arguments, &[]).into_iter().map(str::to_owned));
                 shell.change_folder(name, command.operands.last().map(String::as_str), self.home);
             }
-            "export" | "local" | "declare" | "readonly" => shell.assign(arguments),
+            "export" => shell.export(arguments),
+            "local" | "declare" | "readonly" => shell.assign(arguments),
             "read" | "unset" => shell.variables.retain(|name, _| !arguments.iter().any(|word| **word == **name)),
             name if inner.is_empty() || name == "find" => files::note_arguments(&mut command, text),
             _ => {

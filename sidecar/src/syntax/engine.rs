@@ -14,7 +14,7 @@ use std::{
     ops::{ControlFlow, Range},
     time::{Duration, Instant},
 };
-use tree_sitter::{ParseOptions, ParseState, Parser};
+use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point};
 
 /// A pattern is compiled and matched by recursion.
 const MAX_PATTERN_DEPTH: u32 = 50;
@@ -90,7 +90,7 @@ impl Compiled {
 
 /// `None` for a pattern that is too deep, or leaves a bracket open. The parser may supply a missing `;`.
 fn pattern_tree(source: &str, language: Language) -> Option<Tree> {
-    let tree = Tree::new(source, language).ok().filter(|tree| tree.depth <= MAX_PATTERN_DEPTH)?;
+    let tree = Tree::new(source, language, None).ok().filter(|tree| tree.depth <= MAX_PATTERN_DEPTH)?;
     let is_open = tree.root.root().dfs().any(|node| node.is_missing() && matches!(&*node.kind(), ")" | "]" | "}"));
     (!is_open).then_some(tree)
 }
@@ -148,6 +148,8 @@ fn fixed_words(node: &PatternNode) -> Vec<&str> {
 /// A parsed text, with its nodes by kind: one walk serves all patterns.
 pub struct Tree {
     root: AstGrep<StrDoc<SupportLang>>,
+    /// It shares its nodes with `root`, which does not give its own.
+    tree: tree_sitter::Tree,
     by_kind: Vec<Vec<Place>>,
     nodes: u32,
     depth: u32,
@@ -160,9 +162,14 @@ struct Place {
 }
 
 impl Tree {
-    pub fn new(text: &str, language: Language) -> Result<Self, PastLimit> {
+    /// What `text` shares with the text of `earlier` is not parsed again.
+    pub fn new(text: &str, language: Language, earlier: Option<&Self>) -> Result<Self, PastLimit> {
         let lang = grammar(language);
-        let tree = parse(text, lang).ok_or(PastLimit)?;
+        // How the parser recovers from an error depends on the tree that it starts from.
+        let is_sound = |tree: &tree_sitter::Tree| !tree.root_node().has_error();
+        let edited = earlier.filter(|earlier| *earlier.root.lang() == lang).and_then(|earlier| earlier.edited_to(text));
+        let reparsed = edited.filter(is_sound).and_then(|edited| parse(text, lang, Some(&edited))).filter(is_sound);
+        let tree = reparsed.or_else(|| parse(text, lang, None)).ok_or(PastLimit)?;
         let mut by_kind = Vec::from_iter((0..tree.language().node_kind_count()).map(|_| Vec::new()));
         let (mut cursor, mut nodes, mut level, mut depth) = (tree.walk(), 0, 0, 0);
         'walk: loop {
@@ -188,7 +195,32 @@ impl Tree {
             }
         }
         drop(cursor);
-        Ok(Self { root: AstGrep::doc(StrDoc { src: text.to_owned(), lang, tree }), by_kind, nodes, depth })
+        let root = AstGrep::doc(StrDoc { src: text.to_owned(), lang, tree: tree.clone() });
+        Ok(Self { root, tree, by_kind, nodes, depth })
+    }
+
+    /// The tree, told of the one edit that makes `text`. `None` unless most of the text stays.
+    fn edited_to(&self, text: &str) -> Option<tree_sitter::Tree> {
+        let (old, new) = (self.root.source().as_bytes(), text.as_bytes());
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        if 2 * (start + end) < new.len() {
+            return None;
+        }
+        let point = |before: &[u8]| {
+            let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+            Point::new(memchr::memchr_iter(b'\n', before).count(), before.len() - line_start)
+        };
+        let (mut tree, old_end_byte, new_end_byte) = (self.tree.clone(), old.len() - end, new.len() - end);
+        tree.edit(&InputEdit {
+            start_byte: start,
+            old_end_byte,
+            new_end_byte,
+            start_position: point(&old[..start]),
+            old_end_position: point(&old[..old_end_byte]),
+            new_end_position: point(&new[..new_end_byte]),
+        });
+        Some(tree)
     }
 
     /// How many bytes the parser could not place. What it had to supply does not count: samples often lack a `;`.
@@ -201,12 +233,12 @@ impl Tree {
     }
 }
 
-fn parse(text: &str, grammar: SupportLang) -> Option<tree_sitter::Tree> {
+fn parse(text: &str, grammar: SupportLang, edited: Option<&tree_sitter::Tree>) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
     parser.set_language(&grammar.get_ts_language()).ok()?;
     let deadline = Instant::now() + Duration::from_secs(MAX_PARSE_SECONDS);
     let mut go_on =
         |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let options = ParseOptions::new().progress_callback(&mut go_on);
-    parser.parse_with_options(&mut |start, _| text.as_bytes().get(start..).unwrap_or_default(), None, Some(options))
+    parser.parse_with_options(&mut |start, _| text.as_bytes().get(start..).unwrap_or_default(), edited, Some(options))
 }

@@ -19,7 +19,7 @@ use std::{
     cell::OnceCell,
     fmt,
     ops::Range,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, Weak},
 };
 
 const MAX_CODE_BYTES: usize = 1 << 20;
@@ -120,10 +120,18 @@ impl<'a> Code<'a> {
     fn tree(&self, language: Language) -> Result<&Tree, PastLimit> {
         // The text that a call would write is met again in the scan after the call, and before the next edit.
         static RECENT: Cache<String, Language, Parsed> = Cache::with_mebibytes(16);
+        // An edit is judged by the text before it, and then by the text after it.
+        static LAST: Mutex<Weak<Tree>> = Mutex::new(Weak::new());
         if self.text.len() > MAX_CODE_BYTES {
             return Err(PastLimit);
         }
-        let parse = || RECENT.get_or_load(self.text, &language, || Tree::new(self.text, language).map(Arc::new));
+        let parse = || {
+            let earlier = LAST.lock().ok().and_then(|last| last.upgrade());
+            let load = || Tree::new(self.text, language, earlier.as_deref()).map(Arc::new);
+            let tree = RECENT.get_or_load(self.text, &language, load)?;
+            LAST.lock().iter_mut().for_each(|last| **last = Arc::downgrade(&tree));
+            Ok(tree)
+        };
         self.trees[language as usize].get_or_init(parse).as_deref().map_err(|limit| *limit)
     }
 

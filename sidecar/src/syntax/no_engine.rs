@@ -22,7 +22,7 @@ impl Compiled {
 pub enum Tree {}
 
 impl Tree {
-    pub fn new(_: &str, _: Language) -> Result<Self, PastLimit> {
+    pub fn new(_: &str, _: Language, _: Option<&Self>) -> Result<Self, PastLimit> {
         Err(PastLimit)
     }
 

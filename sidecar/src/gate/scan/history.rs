@@ -117,6 +117,8 @@ impl Course {
 
     /// Notes in each change what git holds of it. `None` when git could not say.
     pub fn explain(&self, checkout: &Path, changes: &mut [&mut Changed], guards: &Guards) -> Option<()> {
+        let before_own_commits = self.own_commits.first().map(|first| format!("{first}^"));
+        changes.iter_mut().for_each(|found| found.before_own_commits.clone_from(&before_own_commits));
         let revisions = Vec::from_iter(self.brought.iter().chain(&self.named));
         let own_commits = self.own_commits.iter().filter(|_| !self.named.is_empty());
         let names = revisions.iter().copied().chain(own_commits).map(|revision| format!("{revision}^{{commit}}"));

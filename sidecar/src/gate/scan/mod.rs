@@ -70,6 +70,8 @@ pub struct Changed {
     pub is_claimed: bool,
     /// Nobody can be blamed: the earlier content, or git's part in it, is not known.
     pub is_unclear: bool,
+    /// The parent of the first commit that was made since the last scan.
+    pub before_own_commits: Option<String>,
 }
 
 pub fn scan(request: Request, deadline: Instant) -> Findings {

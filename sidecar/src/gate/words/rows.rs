@@ -37,7 +37,7 @@ impl Wording<'_> {
         let code = match &violation.offence {
             Offence::Text { path, mark, .. } => (self.text_of)(path)
                 .and_then(|text| violation.quote(text.split('\n').nth(mark.span.line as usize - 1)?)),
-            Offence::Command { text } => Some(quoted(text)),
+            Offence::Command { text } | Offence::Discard { text, .. } => Some(quoted(text)),
             _ => None,
         };
         // An entry of a list of permissions has no sentence, so the entry itself is the reason.
@@ -46,6 +46,7 @@ impl Wording<'_> {
                 message!("falls under {entry}", "属于 {entry}", entry = quoted(&violation.restriction.text))
             }
             _ if violation.is_waiver() => message!("waives the rule", "豁免了此规则"),
+            Offence::Discard { .. } => message!("discards work", "会丢弃工作"),
             Offence::ReadOnly { .. } => message!("is read-only", "为只读"),
             Offence::Unaccompanied { .. } => message!(
                 "needs a change in {globs} too",

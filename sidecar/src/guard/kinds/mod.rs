@@ -3,6 +3,7 @@
 mod forbid;
 mod forbid_code;
 mod forbid_commands;
+pub mod forbid_discards;
 mod forbid_run;
 mod permission;
 mod read_only;
@@ -29,6 +30,10 @@ pub trait GuardKind: Debug + Send + Sync {
     }
 
     fn forbids_command(&self, _command: &Command) -> bool {
+        false
+    }
+
+    fn forbids_discards(&self) -> bool {
         false
     }
 
@@ -102,6 +107,7 @@ pub(super) fn of(clause: &Clause, header: &GuardHeader) -> Option<Box<dyn GuardK
         guard_keys::FORBID => Box::new(forbid::Forbid::new(text)?),
         guard_keys::FORBID_CODE => Box::new(forbid_code::ForbidCode::new(text, &header.globs)?),
         guard_keys::FORBID_COMMANDS => Box::new(forbid_commands::ForbidCommands::new(text)?),
+        guard_keys::FORBID_DISCARDS => Box::new(forbid_discards::ForbidDiscards),
         guard_keys::FORBID_RUN => Box::new(forbid_run::ForbidRun::new(text)?),
         guard_keys::READ_ONLY => Box::new(read_only::ReadOnly::new(text)),
         guard_keys::REQUIRES => Box::new(requires::Requires::new(text)),

@@ -196,3 +196,24 @@ fn examples_and_samples_are_read_in_the_language_that_fits() {
         );
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::support::seeded(100))]
+
+    #[test]
+    fn an_edited_text_has_the_matches_of_a_fresh_one(edits in proptest::collection::vec((0..400usize, 0..12usize, 0..8usize), 1..6)) {
+        use dsh_sidecar::syntax::{Code, CodePattern, Language};
+        let pattern = CodePattern::new("f($$$)", &[Language::TypeScript]).unwrap();
+        let matches = |text: &str| pattern.find(&Code::new(text), Language::TypeScript).unwrap();
+        let mut text = "function g() {\n  f(1, `${f(2)}`) /* f(3) */\n}\n".repeat(10);
+        for (at, removed, piece) in edits {
+            matches(&text);
+            let at = at.min(text.len());
+            text.replace_range(at..text.len().min(at + removed), ["", "f(4);", "/*", "*/", "`", "\n", "//", "}"][piece]);
+            let edited = matches(&text);
+            // After a text that shares nothing, and with another key in the cache of trees.
+            matches("f()");
+            proptest::prop_assert_eq!(edited, matches(&format!("{text} ")));
+        }
+    }
+}

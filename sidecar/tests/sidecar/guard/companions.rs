@@ -48,6 +48,32 @@ fn what_the_committing_call_writes_counts() {
 }
 
 #[test]
+fn a_commit_is_judged_by_what_it_would_hold() {
+    let mut chat = with("");
+    chat.as_user("echo b >> schema.sql; echo a > notes");
+    for script in [
+        "git commit -am X",
+        "git commit -m X schema.sql",
+        "git add . && git commit -m X",
+        "git add '*.sql'; git commit",
+    ] {
+        has(&chat.refusal(script), LACK);
+    }
+    for script in ["git add notes && git commit -m X", "git commit --amend -m X", "git commit -m X -- migrations"] {
+        assert_eq!(chat.refusal(script), "", "{script}");
+    }
+    chat.as_user("git add -A");
+    has(&chat.refusal("git commit -m X"), LACK);
+    assert_eq!(chat.refusal("git commit -m X notes"), "");
+}
+
+#[test]
+fn a_change_that_a_program_commits_on_the_default_branch_is_told() {
+    has(&with("").unseen(&format!("echo b >> schema.sql; {COMMIT}")), LACK);
+    assert_eq!(with("").unseen(&format!("echo b | tee -a schema.sql migrations/2.sql; {COMMIT}")), "");
+}
+
+#[test]
 fn the_whole_branch_counts_and_on_the_default_branch_only_what_is_not_committed() {
     let of_remote = "git branch -m trunk; git clone -q . ../origin; git remote add origin ../origin; git fetch -q; \
                      git remote set-head origin trunk; git switch -qc work; git branch -D trunk";
@@ -76,7 +102,7 @@ fn only_what_the_chat_is_known_to_have_changed_sends_it_back() {
     let mut chat = with("");
     chat.as_user("echo b >> schema.sql");
     chat.write("notes", "");
-    assert_eq!((chat.refusal(COMMIT), chat.stop(0), chat.told()), Default::default());
+    assert_eq!((chat.stop(0), chat.told()), Default::default());
     // It takes the user's change back, and so leaves nothing to migrate.
     chat.write("schema.sql", "a\n");
     assert_eq!((chat.refusal(COMMIT), chat.stop(0), chat.told()), Default::default());
@@ -206,5 +232,5 @@ fn the_branchs_changes_are_those_that_git_status_shows() {
     let mut expected = Vec::from_iter(listed.split_terminator('\0').map(|name| root.join(name)));
     expected.sort();
     assert_eq!(expected.len(), 7);
-    assert_eq!(dsh_sidecar::git::changed_on_branch(&root, |_| true), Some(expected));
+    assert_eq!(dsh_sidecar::git::changed_on_branch(&root, None, |_| true), Some(expected));
 }

@@ -98,11 +98,22 @@ fn git_safety_lets_a_conflict_be_resolved() {
         r#"git checkout "$(git merge-base HEAD main)""#,
         r#"git restore --staged "$(git diff --cached --name-only)""#,
     ];
+    let project = with_recipe("git-safety", &[("a.js", "a\n"), ("src/b.js", "b\n")]);
+    for (arguments, text) in [("switch -qc other", "theirs\n"), ("switch -q -", "ours\n")] {
+        project.git(arguments);
+        project.write("a.js", text);
+        project.git("commit -qam Change");
+    }
+    assert!(!project.try_git("merge other").status.success());
     expect(
-        &with_recipe("git-safety", &[]),
-        &["git submodule update --force", "git checkout --ours .", "git restore --theirs src/"],
-        &allowed,
+        &project,
+        &["git submodule update --force", "git reset --hard"],
+        &[&allowed[..], &["git checkout --ours ."]].concat(),
     );
+    project.write("src/b.js", "mine\n");
+    expect(&project, &["git checkout --ours .", "git restore --theirs src/"], &allowed);
+    let refusal = project.scratch.run(&["rule", "try", "--command", "git restore src"]);
+    refusal.expect(1, &["would discard work", "`src/b.js`"]);
 }
 
 #[test]
@@ -323,9 +334,10 @@ fn debug_output_is_refused_by_language_and_not_in_programs() {
             "src/b.test.ts <- console.log(user)",
             "scripts/build.mjs <- console.log('Built')",
             "packages/a/src/cli.ts <- console.log('Usage')",
-            "src/[run].js <- console.log('Done')",
+            "src/[run].js <- #!/usr/bin/env node\nconsole.log('Done')",
+            "app/new.py <- def main():\n    print('Done')\n\nif __name__ == '__main__':\n    main()",
             "app/a.py <- console.log('rich')\nprint(\n    error,\n    file=sys.stderr,\n)",
-            "app/train.py <- print(loss)",
+            "app/train.py <- if __name__ == '__main__':\n    print(loss)",
             "serve.go <- package main\nfunc main() { fmt.Println(\"Ready\") }",
         ],
     );

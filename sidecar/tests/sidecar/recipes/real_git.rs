@@ -83,7 +83,7 @@ fn git_safety_refuses_what_really_loses_work() {
     assert_eq!(work.len(), 12, "{work:?}");
 
     let surprise = |line: &&str| {
-        let known = ["missed: ", "needless: "].into_iter().find(|mark| line.starts_with(mark)).unwrap_or("");
+        let known = if line.starts_with("needless: ") { "needless: " } else { "" };
         let (command, copy) = (&line[known.len()..], Scratch::new());
         bash(&copy, COPY, &original).expect(0, &[]);
         let is_refused = verdict(&copy, &["--command", command]) != "allow";

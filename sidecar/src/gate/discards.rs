@@ -1,0 +1,157 @@
+//! `forbidDiscards`: asks git whether a script's commands would discard any work.
+//!
+//! git is asked about the state before the call. Work that the call itself makes is nobody's only copy.
+
+use super::{
+    branches::{Branches, Head},
+    predict::Prediction,
+};
+use crate::{
+    files::{disk, paths},
+    git::{
+        Checkout,
+        unsaved::{self, Uncommitted},
+    },
+    guard::kinds::forbid_discards::{self, Edits, Stake},
+    rules::sources::DiskView,
+    shell::{Arguments, Command, WriteKind},
+};
+use std::path::{Path, PathBuf};
+
+const MAX_NAMED: usize = 3;
+/// Each costs a run of git or two. Further stakes are taken to be lost.
+const MAX_QUESTIONS: usize = 100;
+
+/// Give it each command with `lost_by`, in running order.
+pub struct Discards<'a> {
+    view: &'a DiskView<'a>,
+    prediction: &'a Prediction<'a>,
+    /// An earlier command may have moved work between the files, the index, a stash and a commit.
+    is_unsettled: bool,
+    /// The checkouts whose edits an earlier command has stashed.
+    stashed: Vec<PathBuf>,
+    /// The branches that earlier commands delete or move.
+    dropped: Vec<String>,
+    questions: usize,
+}
+
+impl<'a> Discards<'a> {
+    pub fn new(view: &'a DiskView<'a>, prediction: &'a Prediction<'a>) -> Self {
+        Self { view, prediction, is_unsettled: false, stashed: Vec::new(), dropped: Vec::new(), questions: 0 }
+    }
+
+    /// Some names of the work that the command discards, or no name if git cannot say. `None` if it discards nothing.
+    pub fn lost_by(&mut self, command: &Command, previous: Option<&Command>, heads: &Branches) -> Option<Vec<String>> {
+        let mut stakes = forbid_discards::stakes(command, previous);
+        stakes.extend(self.removed_worktrees(command));
+        let mut lost = stakes.iter().find_map(|stake| match self.ask(command, stake, heads) {
+            Some(lost) => Some(lost).filter(|lost| !lost.is_empty()),
+            None => stake.is_plain().then(Vec::new),
+        });
+        lost.iter_mut().for_each(|names| names.truncate(MAX_NAMED));
+        if stakes.is_empty() {
+            self.follow(command);
+        }
+        lost
+    }
+
+    fn checkout_of(&self, command: &Command) -> Option<Checkout> {
+        Checkout::around(self.view.locator, command.folder.as_deref()?, self.view.home())
+    }
+
+    fn worktrees(&self, command: &Command) -> Vec<PathBuf> {
+        self.checkout_of(command).map(|checkout| checkout.linked_worktrees(self.view.locator)).unwrap_or_default()
+    }
+
+    fn removed_worktrees(&self, command: &Command) -> Vec<Stake> {
+        let is_moved = command.writes.iter().any(|write| matches!(write.kind, WriteKind::CopyOf(_)));
+        let removals = Vec::from_iter(command.writes.iter().filter(|write| write.kind == WriteKind::Remove));
+        let mut worktrees = if is_moved || removals.is_empty() { Vec::new() } else { self.worktrees(command) };
+        let locator = self.view.locator;
+        let removed = || removals.iter().flat_map(|write| self.prediction.expand(&write.path));
+        worktrees.retain(|root| {
+            locator.folder(root).is_ok() && removed().any(|path| root.starts_with(locator.resolve(&path)))
+        });
+        worktrees.iter().map(|root| Stake::Worktree(root.to_string_lossy().into_owned())).collect()
+    }
+
+    fn follow(&mut self, command: &Command) {
+        let Some(subcommand) = command.git_subcommand() else { return };
+        let given = Arguments::of_git(command);
+        match (subcommand, given.operands.get(1..).unwrap_or_default()) {
+            ("stash", [] | ["push"] | ["save", ..]) if !given.has("-k|--keep-index|-p|--patch|-S|--staged") => {
+                self.stashed.extend(self.checkout_of(command).map(|checkout| checkout.root));
+            }
+            ("stash", ["list" | "show", ..]) | ("switch" | "checkout" | "pull" | "push" | "worktree", _) => {}
+            _ => self.is_unsettled |= subcommand == "add" || !command.writes_only_what_it_names(),
+        }
+    }
+
+    /// The names of the work at stake. `None` where that cannot be known.
+    fn ask(&mut self, command: &Command, stake: &Stake, heads: &Branches) -> Option<Vec<String>> {
+        self.questions += 1;
+        let names_repository = |word: &String| {
+            ["--git-dir", "--work-tree", "GIT_DIR=", "GIT_WORK_TREE="].iter().any(|start| word.starts_with(start))
+        };
+        let is_unclear = |word: &String| word.contains(['$', '`']) || word.contains("{}") || names_repository(word);
+        let is_git = command.git_subcommand().is_some();
+        if self.questions > MAX_QUESTIONS
+            || (self.is_unsettled && stake.is_plain())
+            || (is_git && command.words.iter().any(is_unclear))
+            || command.assignments.iter().any(names_repository)
+        {
+            return None;
+        }
+        let (folder, disk) = (command.folder.as_deref()?, self.view.locator.disk);
+        let question = format!("{stake:?} in {} after {}", folder.display(), self.questions);
+        let is_stashed = self.checkout_of(command).is_some_and(|checkout| self.stashed.contains(&checkout.root));
+        match stake {
+            Stake::Unknown => None,
+            Stake::Edits { kinds: Edits::Unstaged | Edits::Tracked, .. } | Stake::CheckedOut(_) if is_stashed => {
+                Some(Vec::new())
+            }
+            Stake::Edits { pathspecs, kinds } => disk::consult(disk, &question, || edited(folder, pathspecs, *kinds)),
+            Stake::CheckedOut(operands) => disk::consult(disk, &question, || match &operands[1..] {
+                _ if !unsaved::is_commit(folder, &operands[0]) => edited(folder, operands, Edits::Unstaged),
+                [] => Some(Vec::new()),
+                paths => edited(folder, paths, Edits::Tracked),
+            }),
+            Stake::Untracked { flags, pathspecs } => {
+                disk::consult(disk, &question, || unsaved::cleaned(folder, flags, pathspecs))
+            }
+            Stake::Worktree(name) => {
+                let named = self.view.locator.resolve(&paths::tidy(&command.resolve(name)?));
+                let root = self.worktrees(command).into_iter().find(|root| *root == named || root.ends_with(name))?;
+                disk::consult(disk, &question, || edited(&root, &[], Edits::All))
+            }
+            Stake::Commits { branch, keeper } => {
+                let head = Some(heads.head_at(Some(folder))).filter(|head| *head != Head::Unknown)?.branch();
+                let branch = branch.clone().or(head.clone());
+                let full_name = |branch: &Option<String>| {
+                    branch.as_ref().map_or("HEAD".into(), |name| format!("refs/heads/{name}"))
+                };
+                // An earlier command may have switched to another branch.
+                let keeper = keeper.as_ref().map(|revision| match revision.strip_prefix("HEAD") {
+                    Some(steps) if !steps.starts_with('@') => full_name(&head) + steps,
+                    _ => revision.clone(),
+                });
+                self.dropped.extend(branch.clone());
+                let ask = || unsaved::has_lone_commit(folder, &full_name(&branch), keeper.as_deref(), &self.dropped);
+                let is_lost = disk::consult(disk, &question, ask)?;
+                Some(Vec::from_iter(is_lost.then(|| branch.unwrap_or("HEAD".into()))))
+            }
+        }
+    }
+}
+
+/// Bringing back a deleted file discards nothing.
+fn edited(folder: &Path, pathspecs: &[String], kinds: Edits) -> Option<Vec<String>> {
+    let holds_work = |letter: char| !matches!(letter, ' ' | 'D');
+    let goes = |file: &Uncommitted| match kinds {
+        Edits::UnstagedOutsideConflicts => holds_work(file.in_work_tree) && !file.is_conflict(),
+        Edits::Unstaged => holds_work(file.in_work_tree),
+        Edits::Tracked | Edits::All => holds_work(file.in_work_tree) || holds_work(file.in_index),
+    };
+    let files = unsaved::files(folder, pathspecs, kinds == Edits::All)?;
+    Some(files.into_iter().filter(goes).take(MAX_NAMED).map(|file| file.name).collect())
+}
