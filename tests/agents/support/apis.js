@@ -25,7 +25,7 @@ function responsesItem({ name, input }) {
 export const RESPONSES = {
   path: /\/responses$/,
   read: (_, body) =>
-    request(body, body.instructions, body.input, (item) => item.role === 'assistant' || /_call$/.test(item.type)),
+    request(body, body.instructions, body.input, (item) => item.role === 'assistant' || item.type?.endsWith('_call')),
   respond(response, _, { text, calls }) {
     const id = randomUUID()
     const message = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }
