@@ -34,6 +34,8 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          DSH_TEST_CARGO_INSTALL: 1
       - run: npm start
 
   macos-binaries:

@@ -41,11 +41,14 @@ function ensure(find, aptPackages, remedy) {
 
 /** @returns {string} a Chromium program: `CHROMIUM_PATH`, one on PATH, or one installed with apt */
 export function ensureChromium() {
+  // The headless shell is Chromium without its own windows, and takes a fifth less CPU.
+  const find = () =>
+    process.env.CHROMIUM_PATH ||
+    findOnPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome') ||
+    USUAL_BROWSERS.find(fs.existsSync)
+  if (!find()) tryAptInstall(['chromium-headless-shell'])
   return ensure(
-    () =>
-      process.env.CHROMIUM_PATH ||
-      findOnPath('chromium', 'chromium-browser', 'google-chrome') ||
-      USUAL_BROWSERS.find(fs.existsSync),
+    find,
     ['chromium'],
     'The browser tests need Chromium: install it (sudo apt-get install chromium), or set CHROMIUM_PATH.',
   )

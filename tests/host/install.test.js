@@ -105,14 +105,15 @@ test('a git URL works with the sidecar on PATH', async () => {
   run('git', ['add', '.'], inRepository)
   run('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Release'], inRepository)
 
-  // Unoptimised, and from the tests' own build folder, so that only our own crate is compiled again.
   const url = pathToFileURL(repository).href
   const root = path.join(home.root, 'cargo')
-  const env = { ...process.env, CARGO_BUILD_BUILD_DIR: path.join(CHECKOUT, 'target') }
-  run(
-    'cargo',
-    ['install', '--git', url, '--locked', '--debug', '--root', root, '--target-dir', path.join(root, 'target')],
-    { env },
-  )
+  if (process.env.DSH_TEST_CARGO_INSTALL) {
+    // Unoptimised, and from the tests' own build folder, so that only our own crate is compiled again.
+    const env = { ...process.env, CARGO_BUILD_BUILD_DIR: path.join(CHECKOUT, 'target') }
+    const places = ['--root', root, '--target-dir', path.join(root, 'target')]
+    run('cargo', ['install', '--git', url, '--locked', '--debug', ...places], { env })
+  } else {
+    fs.cpSync(SIDECAR, path.join(root, 'bin', path.basename(SIDECAR)))
+  }
   await assertInjects(home, `git+${url}`, { PATH: path.join(root, 'bin') + path.delimiter + pathWithPnpm() })
 })
