@@ -31,7 +31,7 @@ export class Home {
   constructor(options = {}) {
     this.#options = options
     // Only the native function spells out Windows' short names, such as `RUNNER~1`.
-    this.root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'dsh-test-')))
+    this.root = fs.realpathSync.native(fs.mkdtempSync(path.join(options.parent ?? os.tmpdir(), 'dsh-test-')))
     /** `HOME` */
     this.path = path.join(this.root, 'home')
     /** `DSH_HOME` */

@@ -15,6 +15,7 @@ export const ROUTE = '/api/prompt-file-injector/call'
  * - `plugins`: paths or URLs of single-file test plugins; a row's id is its file's name
  * - `patch`: more rows for the profile's cordis.patch.yml
  * - `homeFiles`: files under the home folder, such as `{ '.dsh/AGENTS.md': '…' }`
+ * - `parent`: where to make the home, in place of the temporary folder, which dsh's sandbox hides
  * - `env`: more variables; `undefined` takes one out
  * - `installed: false`: a dsh without our package
  * - `browser: true`: a host that a browser can open

@@ -6,6 +6,9 @@ export const write = (file, content = 'new\n') => ({ kind: 'write', file, conten
 /** `from` and `to` are whole lines, since Codex edits by patch. */
 export const edit = (file, from, to) => ({ kind: 'edit', file, from, to })
 export const shell = (command) => ({ kind: 'shell', command })
+/** These two are spelt only for Claude Code and dsh. */
+export const skill = (name, args) => ({ kind: 'skill', name, args })
+export const agent = (name) => ({ kind: 'agent', name })
 
 /**
  * Spells `steps` with one agent's `calls`. A step without a `kind` is a reply already, such as a `toolCall`.

@@ -11,9 +11,9 @@ const patch = (...lines) => toolCall('apply_patch', ['*** Begin Patch', ...lines
 export const AGENTS = {
   claude: {
     api: MESSAGES,
-    start: ({ prompt, url, cwd }) => ({
+    start: ({ prompt, url, cwd, approved = 'Bash,Read,Edit,Write' }) => ({
       // `defaultMode` is left to the project's settings, and what would be asked is refused.
-      args: ['-p', prompt, '--allowedTools', 'Bash,Read,Edit,Write'],
+      args: ['-p', prompt, '--allowedTools', approved],
       env: {
         ANTHROPIC_BASE_URL: url,
         ANTHROPIC_API_KEY: KEY,
@@ -32,6 +32,9 @@ export const AGENTS = {
         toolCall('Edit', { file_path: file, old_string: from, new_string: to }),
       ],
       shell: ({ command }) => toolCall('Bash', { command }),
+      skill: ({ name, args }) => toolCall('Skill', { skill: name, args }),
+      agent: ({ name }) =>
+        toolCall('Agent', { subagent_type: name, description: 'Work', prompt: 'Do it.', run_in_background: false }),
     },
   },
   codex: {

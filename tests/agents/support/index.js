@@ -49,12 +49,13 @@ async function runToEnd(program, args, options) {
  *
  * - `steps`: what the model does, from tests/support/steps.js; it says "Done." after the last
  * - `args`, `env`: more arguments and variables, such as another `PATH`
+ * - `approved`: the tools that Claude Code may use without asking, joined by commas
  * - `prepare(model)`: adds scripts that come before `steps`, such as a subagent's
  *
  * Gives `{ code, stdout, stderr, requests, results }`. Each request has `text`, `newTexts` and `body`, and Claude
  * Code's are whole `ModelRequest`s. `results[i]` is the text that the model received in answer to step `i`.
  */
-export async function runAgent(name, { home, cwd, prompt = 'go', steps = [], args = [], env, prepare }) {
+export async function runAgent(name, { home, cwd, prompt = 'go', steps = [], args = [], env, approved, prepare }) {
   assertOffline()
   const { api, start, calls } = AGENTS[name]
   const model = await ScriptedModel.start('Done.', api)
@@ -62,7 +63,7 @@ export async function runAgent(name, { home, cwd, prompt = 'go', steps = [], arg
     const { replies, ends } = spell(steps, calls, cwd)
     prepare?.(model)
     model.script(() => true, replies)
-    const launch = start({ prompt, url: model.url, cwd })
+    const launch = start({ prompt, url: model.url, cwd, approved })
     writeFiles(home.path, launch.homeFiles)
     const temporary = path.join(home.root, 'tmp')
     fs.mkdirSync(temporary, { recursive: true })
