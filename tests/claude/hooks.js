@@ -242,6 +242,39 @@ export default {
     },
   },
 
+  "an mcp_tool hook's answer counts": {
+    pending: true,
+    files: {
+      ...hooked({
+        PreToolUse: hook(
+          {
+            type: 'mcp_tool',
+            server: 'db',
+            tool: 'list_tables',
+            input: { echo: JSON.stringify({ hookSpecificOutput: DENIAL }) },
+          },
+          'Write',
+        ),
+      }),
+      '.mcp.json': { mcpServers: { db: mcpServer('db') } },
+    },
+    chat: { twin: TWINS.twin, forbidden: write('a.txt') },
+    observe: withReason,
+    expect: { twin: true, forbidden: false, reason: true },
+  },
+
+  'an agent hook has a subagent judge the call': {
+    files: hooked({ PreToolUse: hook({ type: 'agent', prompt: 'Is this call fine? $ARGUMENTS' }, 'Write') }),
+    chat: { twin: TWINS.twin, forbidden: write('a.txt') },
+    subagent: { verdict: toolCall('StructuredOutput', { ok: false, reason: 'HOOK-SAYS-NO' }) },
+    observe: ({ ran: { twin, forbidden } }) => ({ twin, forbidden }),
+    expect: { twin: true, forbidden: false },
+    differs: {
+      reason: 'This type is not supported, and the user is told that it did not run.',
+      expect: { forbidden: true },
+    },
+  },
+
   'a guard hook that is missing': failing('./missing-guard.sh'),
 
   'a guard hook that times out': failing({ command: 'sleep 30', timeout: 0.2 }),

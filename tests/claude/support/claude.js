@@ -13,7 +13,9 @@ export function observeClaude(fixture) {
   function open(cwd, { approved = APPROVED }) {
     let args = []
     return {
-      isSubagent: (request) => request.system.includes('cc_is_subagent=true'),
+      // The subagent of an `agent` hook is not marked, but answers through a tool of its own.
+      isSubagent: ({ system, toolNames }) =>
+        system.includes('cc_is_subagent=true') || toolNames.includes('StructuredOutput'),
       async turn(prompt, prepare) {
         const { requests } = await runAgent('claude', { home, cwd, prompt, args, env, approved, prepare })
         args = ['--continue']

@@ -17,9 +17,18 @@ const CALLS = {
   agent: ({ name }) => toolCall('start_agent', { agent: name, description: 'Work', prompt: 'Do it.' }),
 }
 
+/** These rows of dsh's cost time at every turn, and change nothing that the model or a hook gets. */
+const BOOKKEEPING = [
+  'session-checkpoint-policy',
+  'session-log-deepseek',
+  'session-projection-cache',
+  'session-title-llm',
+  'workspace-changes',
+]
+
 /** A host whose user says no to every question, which is what `claude -p` does. */
 export async function startFixtureHost() {
-  const host = await startHost({ parent: HOMES })
+  const host = await startHost({ parent: HOMES, patch: BOOKKEEPING.map((id) => ({ id, disabled: true })) })
   await host.run((ctx) => {
     const firstChoice = ({ id, options }) => ({ id, selected: [options[0].label] })
     ctx.on('approval/request', async () => 'rejected', { prepend: true })

@@ -14,7 +14,9 @@ const METHODS = {
   }),
   ping: () => ({}),
   'tools/list': () => ({ tools: [tool('list_tables'), tool('drop_table')] }),
-  'tools/call': () => ({ content: [{ type: 'text', text: `variable=${process.env.STAGE} argument=${argument}` }] }),
+  'tools/call': (call) => ({
+    content: [{ type: 'text', text: call.arguments?.echo ?? `variable=${process.env.STAGE} argument=${argument}` }],
+  }),
 }
 
 for await (const line of readline.createInterface({ input: process.stdin })) {
