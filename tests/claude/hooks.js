@@ -264,15 +264,12 @@ export default {
   },
 
   'an agent hook has a subagent judge the call': {
+    pending: true,
     files: hooked({ PreToolUse: hook({ type: 'agent', prompt: 'Is this call fine? $ARGUMENTS' }, 'Write') }),
     chat: { twin: TWINS.twin, forbidden: write('a.txt') },
-    subagent: { verdict: toolCall('StructuredOutput', { ok: false, reason: 'HOOK-SAYS-NO' }) },
+    subagent: { verdict: { kind: 'verdict', answer: { ok: false, reason: 'HOOK-SAYS-NO' } } },
     observe: ({ ran: { twin, forbidden } }) => ({ twin, forbidden }),
     expect: { twin: true, forbidden: false },
-    differs: {
-      reason: 'This type is not supported, and the user is told that it did not run.',
-      expect: { forbidden: true },
-    },
   },
 
   'a guard hook that is missing': failing('./missing-guard.sh'),

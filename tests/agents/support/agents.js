@@ -35,6 +35,8 @@ export const AGENTS = {
       skill: ({ name, args }) => toolCall('Skill', { skill: name, args }),
       agent: ({ name }) =>
         toolCall('Agent', { subagent_type: name, description: 'Work', prompt: 'Do it.', run_in_background: false }),
+      // How the subagent of an `agent` hook answers.
+      verdict: ({ answer }) => toolCall('StructuredOutput', answer),
     },
   },
   codex: {

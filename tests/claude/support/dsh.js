@@ -15,6 +15,7 @@ const CALLS = {
   shell: ({ command }) => toolCall('bash', { command, description: 'Run it' }),
   skill: ({ name, args }) => toolCall('skill', { name, args }),
   agent: ({ name }) => toolCall('start_agent', { agent: name, description: 'Work', prompt: 'Do it.' }),
+  verdict: ({ answer }) => JSON.stringify(answer),
 }
 
 /** These rows of dsh's cost time at every turn, and change nothing that the model or a hook gets. */
