@@ -1,7 +1,8 @@
 //! One thing to mend, with its place and its remedy.
 
-use crate::{files::paths, secrets};
-use serde::Serialize;
+use super::{frame::Frame, git::SUBMODULE_FILE};
+use crate::{files::paths, guard::Guard, secrets};
+use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeSet,
     fmt::Display,
@@ -18,8 +19,8 @@ pub enum Severity {
     Error,
 }
 
-/// Codes are public: add, but never rename.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// Codes are public: add, but never rename. The lints come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     Broken,
@@ -41,9 +42,20 @@ pub enum Code {
     NotChecked,
     Waived,
     UnusedWaiver,
+    FailedVerify,
 }
 
 impl Code {
+    /// Whether it is about the setup itself, whatever the change is.
+    pub fn is_lint(self) -> bool {
+        self <= Self::TooManyTokens
+    }
+
+    /// Whether a change breaks a rule's guard.
+    pub fn is_breach(self) -> bool {
+        matches!(self, Self::ForbiddenLine | Self::ReadOnly | Self::MissingChange | Self::FailedVerify)
+    }
+
     pub fn summary(self) -> &'static str {
         match self {
             Self::Broken => "An item of the agent setup cannot be loaded",
@@ -65,6 +77,7 @@ impl Code {
             Self::NotChecked => "Something could not be checked",
             Self::Waived => "A waiver was honoured",
             Self::UnusedWaiver => "A waiver waives nothing",
+            Self::FailedVerify => "A rule's `verify` command failed",
         }
     }
 }
@@ -82,6 +95,29 @@ pub struct Finding {
     /// For a finding in the diff: the rule whose guard it breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    #[serde(skip)]
+    pub frame: Option<Frame>,
+    #[serde(skip)]
+    pub guard: Option<GuardWords>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GuardWords {
+    pub name: String,
+    /// The first of the rule's text, which may have none.
+    pub sentence: String,
+}
+
+impl Finding {
+    pub fn about(self, guard: &Guard) -> Self {
+        let words = GuardWords { name: guard.source.name().to_owned(), sentence: guard.source.sentence.clone() };
+        Self { guard: Some(words), ..self }
+    }
+
+    /// The words of the rule that the change breaks.
+    pub fn broken_rule(&self) -> Option<&GuardWords> {
+        self.guard.as_ref().filter(|_| self.code.is_breach())
+    }
 }
 
 /// A file and a line in it.
@@ -109,6 +145,10 @@ impl Findings {
         self.all.insert(finding);
     }
 
+    pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.all.extend(findings);
+    }
+
     pub fn finding(
         &self,
         severity: Severity,
@@ -120,7 +160,8 @@ impl Findings {
         let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
         let tidy = |text: String| secrets::redact(&text.replace(&root, "")).into_owned();
         let (message, remedy) = (tidy(message.to_string()), tidy(remedy.to_string()));
-        Finding { path: self.relative(at.0), line: at.1.max(1), code, severity, message, remedy, rule: None }
+        let path = self.relative(at.0.parent().filter(|_| at.0.ends_with(SUBMODULE_FILE)).unwrap_or(at.0));
+        Finding { path, line: at.1.max(1), code, severity, message, remedy, rule: None, frame: None, guard: None }
     }
 
     pub fn relative(&self, path: &Path) -> String {
@@ -130,9 +171,11 @@ impl Findings {
         }
     }
 
-    /// By file and line.
+    /// By file and line. A line that matches one pattern twice is listed once.
     pub fn sorted(self) -> Vec<Finding> {
-        self.all.into_iter().collect()
+        let mut all = Vec::from_iter(self.all);
+        all.dedup_by(|a, b| (&a.path, a.line, &a.message, &a.rule) == (&b.path, b.line, &b.message, &b.rule));
+        all
     }
 }
 

@@ -8,33 +8,46 @@ use crate::{
 use std::{
     cell::RefCell,
     collections::BTreeMap,
-    io::{self, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
     time::Duration,
 };
 
 const STEP_LIMITS: Limits = Limits { timeout: Duration::from_secs(300), max_output_bytes: 512 << 20 };
+/// With `dirty`, git compares a submodule's commit alone, and starts nothing inside it.
+const RAW: [&str; 4] = ["--raw", "-z", "--no-renames", "--ignore-submodules=dirty"];
 const LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
+/// A submodule is listed as this one file in its folder, which holds its commit.
+pub const SUBMODULE_FILE: &str = ".git";
 
 /// A file as git stores it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Blob {
     pub id: String,
     pub is_link: bool,
+    pub is_submodule: bool,
+}
+
+impl Blob {
+    fn new(mode: &str, id: &str) -> Self {
+        Self { id: id.to_owned(), is_link: mode == LINK_MODE, is_submodule: mode == SUBMODULE_MODE }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Side {
     Absent,
     Stored(Blob),
-    /// Whatever is on disk, which git has not read.
-    WorkTree,
+    /// Whatever is on disk at this path, which git has not read.
+    WorkTree(PathBuf),
 }
 
 /// By path from the root.
 pub type GitListing = BTreeMap<String, Blob>;
+/// By path from the root: what was there before, and what is there after.
+pub type Changes = BTreeMap<String, (Side, Side)>;
 
 pub struct Commit {
     pub id: String,
@@ -94,13 +107,17 @@ impl Git {
         command
     }
 
-    pub fn line(&self, arguments: &[&str]) -> Result<String> {
+    fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.command(arguments).stdin(Stdio::null()).output().map_err(cannot_start)?;
         if !output.status.success() {
             let printed = String::from_utf8_lossy(&output.stderr);
             return Err(Failure::new(ErrorCode::Git, format!("git {} failed: {}", arguments[0], printed.trim())));
         }
-        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
+        Ok(output.stdout)
+    }
+
+    pub fn line(&self, arguments: &[&str]) -> Result<String> {
+        Ok(spelled(&self.output(arguments)?).trim_end_matches(['\r', '\n']).to_owned())
     }
 
     fn records(&self, arguments: &[&str]) -> Result<Vec<String>> {
@@ -111,27 +128,53 @@ impl Git {
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]).ok()
     }
 
-    pub fn empty_tree(&self) -> Result<String> {
+    /// Where HEAD left the commit `name`. Before the first commit there is the empty tree.
+    pub fn merge_base(&self, name: &str) -> Result<String> {
+        let refuse = |why: &str| {
+            let advice = "A CI job needs the whole history, such as with `fetch-depth: 0`";
+            Failure::new(ErrorCode::Git, format!("--since {name}: {why}. {advice}"))
+        };
+        if self.commit_named("HEAD").is_none() {
+            return self.empty_tree();
+        }
+        if let Some(commit) = self.commit_named(name) {
+            return self.line(&["merge-base", &commit, "HEAD"]).map_err(|_| refuse("it shares no commit with HEAD"));
+        }
+        let child = ["~", "^", "~1", "^1"].iter().find_map(|parent| self.commit_named(name.strip_suffix(parent)?));
+        if child.is_some() && self.line(&["rev-parse", "--is-shallow-repository"])? == "false" {
+            return self.empty_tree();
+        }
+        Err(refuse("git knows no such commit"))
+    }
+
+    pub fn head_or_empty_tree(&self) -> Result<String> {
+        self.commit_named("HEAD").map_or_else(|| self.empty_tree(), Ok)
+    }
+
+    fn empty_tree(&self) -> Result<String> {
         self.line(&["hash-object", "-t", "tree", "--stdin"])
     }
 
     pub fn files_of(&self, commit: &str) -> Result<GitListing> {
-        Ok(listing(self.records(&["ls-tree", "-r", "-z", commit])?, 2))
+        Ok(self.records(&["ls-tree", "-r", "-z", commit])?.iter().filter_map(|record| tree_entry(record)).collect())
     }
 
     /// The commits from `base` to HEAD whose message holds `word`, parents first.
     pub fn commits_saying(&self, word: &str, base: &str) -> Result<Vec<Commit>> {
         let (grep, range) = (format!("--grep={word}"), format!("{base}..HEAD"));
         let order = ["rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H%n%B%x00"];
-        let records = self.records(&[&order[..], &["--fixed-strings", &grep, &range, "--"]].concat())?;
+        let records = match self.records(&[&order[..], &["--fixed-strings", &grep, &range, "--"]].concat()) {
+            Err(_) if self.commit_named("HEAD").is_none() => Vec::new(),
+            records => records?,
+        };
         // Between two records stands the line with which `rev-list` heads each commit.
         let commits = records.iter().skip(1).step_by(2).filter_map(|record| record.split_once('\n'));
         Ok(commits.map(|(id, message)| Commit { id: id.to_owned(), message: message.to_owned() }).collect())
     }
 
     pub fn files_changed_by(&self, commit: &str) -> Result<Vec<PathBuf>> {
-        let names = self.records(&["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit])?;
-        Ok(names.iter().map(|name| self.root.join(name)).collect())
+        let changes = self.diff(&["diff-tree", "-r", "--root", "--no-commit-id", commit])?;
+        Ok(changes.keys().map(|name| self.root.join(name)).collect())
     }
 
     /// Up to `count` commits along the first parents of `start`, the newest first.
@@ -144,9 +187,7 @@ impl Git {
         let pair = |step: &Step| {
             format!("{}{}\n", step.id, step.parents.first().map(|id| format!(" {id}")).unwrap_or_default())
         };
-        let mut command =
-            self.command(&["diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames", "--root", "--always"]);
-        command.args(["--ignore-submodules=all"]);
+        let command = self.command(&[&["diff-tree"], &RAW[..], &["--stdin", "-r", "--root", "--always"]].concat());
         let input: String = steps.iter().map(pair).collect();
         let outcome = process::run(command, input.as_bytes(), STEP_LIMITS, &Cancel::new()).map_err(cannot_start)?;
         if outcome.code() != Some(0) || outcome.stdout.truncated {
@@ -156,14 +197,13 @@ impl Git {
             ));
         }
         // Each commit's id comes before its changes, and each change before its path.
-        let printed = String::from_utf8_lossy(&outcome.stdout.bytes);
-        let (mut records, mut later, mut step) = (printed.split_terminator('\0'), steps.iter_mut(), None::<&mut Step>);
+        let (mut records, mut later, mut step) = (split(&outcome.stdout.bytes), steps.iter_mut(), None::<&mut Step>);
         while let Some(record) = records.next() {
-            match (sides(record), step.as_deref_mut()) {
-                (Some((before, after)), Some(Step { changes, .. })) => {
-                    changes.push((records.next().unwrap_or_default().to_owned(), before, after));
+            match step.as_deref_mut().filter(|_| record.starts_with(b":")) {
+                Some(Step { changes, .. }) => {
+                    changes.extend(self.sides(record, records.next().unwrap_or_default()));
                 }
-                _ => step = later.next(),
+                None => step = later.next(),
             }
         }
         Ok(steps)
@@ -176,26 +216,61 @@ impl Git {
         Ok(String::from_utf8_lossy(&object).split_once("\n\n").unwrap_or_default().1.to_owned())
     }
 
-    pub fn staged_files(&self) -> Result<GitListing> {
-        Ok(listing(self.records(&["ls-files", "--stage", "-z"])?, 1))
-    }
-
     /// Each path that may differ from `base`, in the index or in the work tree. A rename is a deletion and a new file.
-    pub fn changes(&self, base: &str, staged_only: bool) -> Result<BTreeMap<String, (Side, Side)>> {
-        let mut arguments = vec!["diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules=all"];
+    pub fn changes(&self, base: &str, staged_only: bool) -> Result<Changes> {
         if staged_only {
-            arguments.extend(["--cached", "--ita-invisible-in-index"]);
+            return self.diff(&["diff-index", "--cached", "--ita-invisible-in-index", base, "--"]);
         }
-        let mut changes = BTreeMap::new();
-        for record in self.records(&[&arguments[..], &[base, "--"]].concat())?.chunks_exact(2) {
-            changes.extend(sides(&record[0]).map(|sides| (record[1].clone(), sides)));
-        }
-        if !staged_only {
-            for path in self.records(&["ls-files", "--others", "--exclude-standard", "-z"])? {
-                changes.entry(path).or_insert((Side::Absent, Side::Absent)).1 = Side::WorkTree;
-            }
+        let mut changes = self.diff(&["diff-index", base, "--"])?;
+        let untracked = self.output(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        // A name that ends with a slash is another repository.
+        for name in split(&untracked).filter(|name| !name.ends_with(b"/")) {
+            changes.entry(spelled(name)).or_insert((Side::Absent, Side::Absent)).1 = self.on_disk(name);
         }
         Ok(changes)
+    }
+
+    fn diff(&self, arguments: &[&str]) -> Result<Changes> {
+        let printed = self.output(&[&arguments[..1], &RAW[..], &arguments[1..]].concat())?;
+        let records = Vec::from_iter(split(&printed));
+        let changes = records.chunks_exact(2).flat_map(|record| self.sides(record[0], record[1]));
+        Ok(changes.map(|(name, before, after)| (name, (before, after))).collect())
+    }
+
+    /// From `:MODE MODE ID ID STATUS`. A file that becomes a submodule is two changes.
+    fn sides(&self, record: &[u8], name: &[u8]) -> Vec<(String, Side, Side)> {
+        let record = spelled(record);
+        let [old_mode, new_mode, old_id, new_id, _] = Vec::from_iter(record.trim_start_matches(':').split(' '))[..]
+        else {
+            return Vec::new();
+        };
+        let change = |is_submodule: bool| {
+            let side = |mode: &str, id: &str| match mode {
+                _ if mode == "000000" || (mode == SUBMODULE_MODE) != is_submodule => Side::Absent,
+                _ if !is_submodule && id.bytes().all(|digit| digit == b'0') => self.on_disk(name),
+                _ => Side::Stored(Blob::new(mode, id)),
+            };
+            (listed_name(&spelled(name), is_submodule), side(old_mode, old_id), side(new_mode, new_id))
+        };
+        let is_change = |(_, before, after): &(String, Side, Side)| *before != Side::Absent || *after != Side::Absent;
+        [false, true].into_iter().map(change).filter(is_change).collect()
+    }
+
+    fn on_disk(&self, name: &[u8]) -> Side {
+        #[cfg(unix)]
+        let name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name);
+        #[cfg(not(unix))]
+        let name = spelled(name);
+        Side::WorkTree(self.root.join(name))
+    }
+
+    /// As `read`. A submodule reads as a binary file, so that no guard searches in its commit's id.
+    pub fn read_blob<T>(&self, blob: &Blob, read: impl FnOnce(u64, &mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+        if !blob.is_submodule {
+            return self.read(&blob.id, read);
+        }
+        let content = format!("\0{}", blob.id);
+        read(content.len() as u64, &mut content.as_bytes())
     }
 
     /// Hands `read` the blob's size and content.
@@ -210,6 +285,12 @@ impl Git {
         let (child, output) = slot.as_mut().expect("it was just started");
         child.stdin.as_mut().expect("stdin is piped").write_all(format!("{id}\n").as_bytes())?;
         let missing = || io::Error::other(format!("git does not have the object {id}; use a clone without --filter"));
+        // Some versions of git exit at an object that a partial clone lacks.
+        if output.fill_buf()?.is_empty() {
+            child.wait()?;
+            *slot = None;
+            return Err(missing());
+        }
         git::read_object(output, read)?.ok_or_else(missing)
     }
 }
@@ -227,31 +308,27 @@ fn cannot_start(error: io::Error) -> Failure {
     Failure::new(ErrorCode::NoGit, format!("a diff needs git, which could not be started: {error}"))
 }
 
-/// From `:MODE MODE ID ID STATUS`.
-fn sides(record: &str) -> Option<(Side, Side)> {
-    let [old_mode, new_mode, old_id, new_id, _] = record.strip_prefix(':')?.split(' ').collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    Some((side(old_mode, old_id), side(new_mode, new_id)))
+fn split(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
+    printed.split(|byte| *byte == 0).filter(|record| !record.is_empty())
 }
 
-fn side(mode: &str, id: &str) -> Side {
-    match mode {
-        "000000" | SUBMODULE_MODE => Side::Absent,
-        _ if id.bytes().all(|digit| digit == b'0') => Side::WorkTree,
-        _ => Side::Stored(Blob { id: id.to_owned(), is_link: mode == LINK_MODE }),
+/// A byte that is not UTF-8 is written as `\xNN`, so that two names stay two.
+fn spelled(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
+    text
 }
 
-/// Each record is `MODE … TAB PATH`, with the id in the field `id_field`.
-fn listing(records: Vec<String>, id_field: usize) -> GitListing {
-    let entry = |record: &String| {
-        let (fields, path) = record.split_once('\t')?;
-        let fields: Vec<_> = fields.split(' ').collect();
-        match side(fields[0], fields.get(id_field)?) {
-            Side::Stored(blob) => Some((path.to_owned(), blob)),
-            _ => None,
-        }
-    };
-    records.iter().filter_map(entry).collect()
+fn listed_name(name: &str, is_submodule: bool) -> String {
+    if is_submodule { format!("{name}/{SUBMODULE_FILE}") } else { name.to_owned() }
+}
+
+/// From `MODE TYPE ID TAB PATH`.
+fn tree_entry(record: &str) -> Option<(String, Blob)> {
+    let (fields, name) = record.split_once('\t')?;
+    let blob = Blob::new(fields.split_once(' ')?.0, fields.rsplit_once(' ')?.1);
+    Some((listed_name(name, blob.is_submodule), blob))
 }

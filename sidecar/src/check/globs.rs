@@ -1,40 +1,42 @@
 //! Globs that match no file of the project. Their rule is never sent, and their guard never holds.
+//!
+//! A list such as `*.ts, *.mts` also names files that may come one day. So beside a glob that matches, another is
+//! reported only if its folder is gone.
 
 use super::{
     finding::{Code, Findings, line_holding},
     rules::{Rules, text_of},
 };
-use crate::{files::paths, git::ignore::GitIgnore, pattern::glob::Glob};
+use crate::{files::paths, pattern::glob::Glob};
 use std::{collections::HashMap, path::Path};
 
 /// `files` is sorted.
 pub fn check(rules: &Rules, files: &[String], findings: &mut Findings) {
-    let ignore = GitIgnore::new(rules.view.locator, rules.root);
     let mut verdicts = HashMap::new();
     for source in rules.rule_files() {
         let Some(scope) = &source.scope else { continue };
         let of_rule = source.rule().into_iter().flat_map(|rule| &rule.globs);
         let of_guard = source.guard().into_iter().flat_map(|guard| &guard.globs);
-        for glob in of_rule.chain(of_guard).filter(|glob| !glob.is_exclusion && !glob.typed.starts_with("~/")) {
-            let is_alive = verdicts.entry((&scope.base, scope.dialect, &glob.typed)).or_insert_with(|| {
-                // A build's output may be missing from a fresh clone.
-                let names_ignored_files = || {
-                    let start = scope.base.join(fixed_start(glob));
-                    start != scope.base && (ignore.is_ignored(&start, true) || ignore.is_ignored(&start, false))
-                };
+        let globs = of_rule.chain(of_guard).filter(|glob| !glob.is_exclusion && !glob.typed.starts_with("~/"));
+        let (alive, mut dead): (Vec<&Glob>, Vec<&Glob>) = globs.partition(|&glob| {
+            *verdicts.entry((&scope.base, scope.dialect, &glob.typed)).or_insert_with(|| {
+                let start = scope.base.join(fixed_start(glob));
                 matches_some_file(glob, scope.base.strip_prefix(rules.root).unwrap_or(Path::new("")), files)
-                    || names_ignored_files()
-            });
-            if !*is_alive {
-                let line = text_of(rules.view, source.file()).and_then(|text| line_holding(&text.content, &glob.typed));
-                let message = format!("the glob `{}` matches no file", glob.typed);
-                findings.warning(
-                    Code::UnmatchedGlob,
-                    (source.file(), line.unwrap_or(1)),
-                    message,
-                    "correct it, or remove it",
-                );
-            }
+                    || (start != scope.base && rules.may_lack(&start))
+            })
+        });
+        let has_its_folder = |glob: &Glob| {
+            let start = fixed_start(glob);
+            let is_file = start == glob.typed.trim_start_matches("./").trim_start_matches('/');
+            let folder = if is_file { start.rsplit_once('/').map_or("", |(folder, _)| folder) } else { start };
+            rules.view.locator.folder(&scope.base.join(folder)).is_ok()
+        };
+        dead.retain(|glob| alive.is_empty() || !has_its_folder(glob));
+        for glob in dead {
+            let line = text_of(rules.view, source.file()).and_then(|text| line_holding(&text.content, &glob.typed));
+            let (at, message) =
+                ((source.file(), line.unwrap_or(1)), format!("the glob `{}` matches no file", glob.typed));
+            findings.warning(Code::UnmatchedGlob, at, message, "correct it, or remove it");
         }
     }
 }

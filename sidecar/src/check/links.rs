@@ -2,17 +2,15 @@
 
 use super::{
     finding::{Code, Findings, line_at},
-    rules::text_of,
+    rules::{Rules, text_of},
 };
-use crate::{
-    files::{paths, text::Fault},
-    rules::sources::DiskView,
-};
+use crate::files::{paths, text::Fault};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 use std::{collections::BTreeSet, path::PathBuf};
 
-pub fn check(view: &DiskView, documents: &BTreeSet<PathBuf>, findings: &mut Findings) {
+pub fn check(rules: &Rules, documents: &BTreeSet<PathBuf>, findings: &mut Findings) {
+    let view = rules.view;
     let is_markdown = |path: &&PathBuf| path.extension().is_none_or(|ending| ending == "md" || ending == "mdc");
     for document in documents.iter().filter(is_markdown) {
         let Some(text) = text_of(view, document) else { continue };
@@ -31,8 +29,8 @@ pub fn check(view: &DiskView, documents: &BTreeSet<PathBuf>, findings: &mut Find
             let Some(target) = file_named_by(&dest_url).filter(|_| link_type != LinkType::Email) else { continue };
             let candidates = bases.iter().map(|base| paths::tidy(&base.join(&target)));
             let inside: Vec<_> = candidates.filter(|path| path.starts_with(&findings.root)).collect();
-            if !inside.is_empty() && inside.iter().all(|path| matches!(view.locator.folder(path), Err(Fault::Missing)))
-            {
+            let is_missing = inside.iter().all(|path| matches!(view.locator.folder(path), Err(Fault::Missing)));
+            if !inside.is_empty() && is_missing && !inside.iter().any(|path| rules.may_lack(path)) {
                 let at = (document.as_path(), line_at(&text.content, range.start));
                 findings.warning(
                     Code::DeadLink,

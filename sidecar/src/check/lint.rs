@@ -1,152 +1,133 @@
-//! Turns what the loaders refuse or doubt into findings.
+//! All the lints of one state of a project's setup, and which of them a change brings.
 
 use super::{
-    finding::{Code, Findings, Severity, line_holding},
+    Options, examples,
+    finding::{Code, Finding, Findings, line_holding},
+    frame::Frame,
+    git::{Changes, Side},
+    globs, links, loading,
     rules::{Rules, text_of},
 };
 use crate::{
-    git::walk,
-    project::{Item, Kind, Obstacle, Status},
+    pattern::glob::{self, BareGlob, Glob},
+    project::{Item, Scope, Status},
     rules::{
-        WarningKind,
-        reason::Reason,
-        sources::{DiskView, Source},
+        config::items,
+        sources::{DiskView, project_settings::ProjectSettings},
     },
+    setup,
 };
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
 
 const NAMED_COSTLY_ITEMS: usize = 3;
 
-/// `None` if they cannot be listed.
-pub fn project_files(view: &DiskView, root: &Path, findings: &mut Findings) -> Option<Vec<String>> {
-    let report = |error: &walk::WalkError| {
-        let message = format!("globs and the rule folders of subfolders were not checked: {error}");
-        findings.error(Code::NotChecked, (root, 1), message, "add what is not part of the project to .gitignore");
-    };
-    walk::project_files(view.locator, root).inspect_err(report).ok()
+pub struct Lints {
+    pub findings: Vec<Finding>,
+    /// The files of agent setup that were read.
+    pub files: usize,
+    pub examples: usize,
+    pub always_on_tokens: u64,
 }
 
-pub fn rule_files(rules: &Rules, findings: &mut Findings) {
-    for source in &rules.sources {
-        if let Some(reason) = &source.refusal {
-            match named_by(rules, source) {
-                Some((file, line)) => reference(source, reason, (&file, line), findings),
-                None => refusal(source, reason, findings),
-            }
+impl Lints {
+    /// `files` are all of the project's, sorted, or `None` if they cannot be listed.
+    pub fn of(rules: &Rules, files: Option<&[String]>, options: &Options) -> Self {
+        let (view, mut findings) = (rules.view, Findings::new(rules.root));
+        let from_cwd = DiskView::new(view.locator, view.places, view.config, Some(&options.cwd));
+        let mut items = setup::survey(&from_cwd.project().as_if_used(), view.config);
+        items.retain(|item: &Item| item.origin.scope == Scope::Project);
+
+        let documents = rules.documents(&items);
+        loading::rule_files(rules, &mut findings);
+        loading::other_items(&items, &mut findings);
+        if let Some(files) = files {
+            globs::check(rules, files, &mut findings);
         }
-        let Some(content) = source.content.as_ref().filter(|_| source.importer.is_none()) else { continue };
-        for warning in &content.warnings {
-            let (severity, code) = match warning.kind {
-                WarningKind::BadGuard => (Severity::Error, Code::BadGuard),
-                WarningKind::BadPattern => (Severity::Error, Code::Broken),
-                WarningKind::UnknownKey => (Severity::Warning, Code::UnknownKey),
-                _ => (Severity::Warning, Code::BadHeader),
-            };
-            let at = (source.file(), warning.line.unwrap_or(1));
-            findings.add(findings.finding(severity, code, at, &warning.problem, &warning.remedy));
-        }
+        links::check(rules, &documents, &mut findings);
+        let examples = examples::check(rules, &mut findings);
+        let always_on_tokens = token_budget(&items, options.max_tokens, &mut findings);
+
+        let exclusions = exclusions(rules, &mut findings);
+        let mut findings = findings.sorted();
+        findings.retain(|finding| {
+            let path = rules.root.join(&finding.path);
+            let selects = |globs: &[Glob]| glob::any_selects(globs, |glob| glob.matches_from(rules.root, &path, None));
+            !exclusions.iter().any(|(code, globs)| code.is_none_or(|code| code == finding.code) && selects(globs))
+        });
+        findings.iter_mut().for_each(|finding| finding.frame = frame_of(rules, finding));
+        Self { findings, files: documents.len(), examples, always_on_tokens }
     }
-}
 
-/// The file and line that import or list a source. `None` for one that was found in its own place.
-fn named_by(rules: &Rules, source: &Source) -> Option<(PathBuf, usize)> {
-    let files: Vec<PathBuf> = match (source.importer, source.origin.place) {
-        (Some(importer), _) => vec![rules.sources[importer].file().to_owned()],
-        // dsh itself sends a CLAUDE.md, so that file is no source, and nor is the project's list of entries.
-        (None, Some(place)) if place.kind == Kind::Instructions && !source.file().ends_with(place.path) => {
-            rules.holders.iter().map(|holder| holder.join(place.path)).collect()
-        }
-        _ => return None,
-    };
-    let name = source.file().file_name().unwrap_or_default().to_string_lossy();
-    let mention = |file: &PathBuf| {
-        let text = text_of(rules.view, file)?;
-        let as_written = file.parent().and_then(|folder| source.file().strip_prefix(folder).ok());
-        let exact = as_written.and_then(|path| line_holding(&text.content, &format!("@{}", path.display())));
-        Some((exact.is_some(), file.clone(), exact.or_else(|| line_holding(&text.content, &name))?))
-    };
-    let best = files.iter().filter_map(mention).max_by_key(|(is_exact, ..)| *is_exact);
-    best.map(|(_, file, line)| (file, line)).or_else(|| Some((files.first()?.clone(), 1)))
-}
-
-fn reference(source: &Source, reason: &Reason, at: (&Path, usize), findings: &mut Findings) {
-    let is_own_fault = matches!(reason, Reason::BadHeader { .. } | Reason::BadSettings { .. });
-    if is_own_fault || !reason.is_fault() {
-        return refusal(source, reason, findings);
-    }
-    let message = format!("{}: {reason}", source.path);
-    match reason {
-        // Such a file can be there on a developer's machine, but is never sent.
-        Reason::Outside { .. } => findings.warning(Code::BadImport, at, message, remedy(reason)),
-        _ => findings.error(Code::BadImport, at, message, remedy(reason)),
-    }
-}
-
-fn refusal(source: &Source, reason: &Reason, findings: &mut Findings) {
-    let file = source.file();
-    match reason {
-        Reason::NotARule { .. } if source.name().eq_ignore_ascii_case("readme") => {}
-        Reason::NotARule { ending } => {
-            let message = format!("only {ending} files in this folder are rules, so this one is ignored");
-            findings.warning(Code::IgnoredFile, (file, 1), message, format!("rename it to end in {ending}"));
-        }
-        Reason::Empty if source.guard().is_none() && source.importer.is_none() => {
-            findings.warning(Code::EmptyRule, (file, 1), "it has no text", "write the rule, or delete the file");
-        }
-        Reason::BadHeader { line, problem } => {
-            let message = format!("the header is not understood, so the rule is never sent: {problem}");
-            findings.error(Code::Broken, (file, *line), message, "correct that line");
-        }
-        _ if reason.is_fault() => findings.error(Code::Broken, (file, 1), reason, remedy(reason)),
-        _ => {}
-    }
-}
-
-fn remedy(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::Missing | Reason::NoMatch => "correct the path, or remove it",
-        Reason::TooLarge { .. } => "split the file, or name one section of it with #Heading",
-        Reason::Outside { .. } => "move the file into the project, or remove the link or import",
-        Reason::Secret { .. } => "secrets are never sent, so remove it",
-        Reason::Undecodable => "save it as UTF-8",
-        Reason::NoSection { .. } | Reason::AmbiguousSection { .. } => "correct the heading after the #",
-        Reason::TooDeep { .. } => "import the file from the rule itself",
-        Reason::TooManyFiles { .. } | Reason::TooManyNames { .. } => "narrow the path",
-        Reason::Unreadable { .. } | Reason::NotRegular => "make it a readable file, or remove it",
-        _ => "correct it, or remove it",
-    }
-}
-
-/// What the injector does not load, as its own feature judges it: commands, skills, hooks, dsh's `AGENTS.md` and so on.
-pub fn other_items(items: &[Item], findings: &mut Findings) {
-    let is_injected = |item: &Item| matches!(item.kind, Kind::Rule | Kind::Instructions) && !item.is_fixed;
-    for item in items.iter().filter(|item| !is_injected(item)) {
-        let at = (item.path.as_path(), item.line.unwrap_or(1));
-        let what = match &item.name {
-            Some(name) => format!("{} `{name}`", item.kind.word()),
-            None => item.kind.word(),
+    /// A finding stays old when its line moves, and when its file is renamed.
+    pub fn new_since(&self, before: &Self, changes: &Changes) -> Vec<Finding> {
+        let removed: HashMap<&str, &str> = HashMap::from_iter(changes.iter().filter_map(|(name, sides)| match sides {
+            (Side::Stored(blob), Side::Absent) => Some((blob.id.as_str(), name.as_str())),
+            _ => None,
+        }));
+        let earlier_name = |name: &str| match changes.get(name)? {
+            (Side::Absent, Side::Stored(blob)) => removed.get(blob.id.as_str()).copied(),
+            _ => None,
         };
-        match &item.obstacle {
-            Some(Obstacle::Broken(problem)) => {
+        let identity = |path: &str, Finding { code, message, .. }: &Finding| {
+            // A parser's message holds the line's number.
+            let is_position = |c: char| *code == Code::Broken && c.is_ascii_digit();
+            (path.to_owned(), *code, message.replace(is_position, ""))
+        };
+        let mut old: BTreeMap<_, usize> = BTreeMap::new();
+        for finding in &before.findings {
+            *old.entry(identity(&finding.path, finding)).or_default() += 1;
+        }
+        let is_new = |finding: &&Finding| {
+            if finding.code == Code::TooManyTokens {
+                return self.always_on_tokens > before.always_on_tokens;
+            }
+            let path = earlier_name(&finding.path).unwrap_or(&finding.path);
+            old.get_mut(&identity(path, finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+        };
+        self.findings.iter().filter(is_new).cloned().collect()
+    }
+}
+
+/// The files in which `.dsh/injector.yml` excludes one lint, or every lint.
+fn exclusions(rules: &Rules, findings: &mut Findings) -> Vec<(Option<Code>, Vec<Glob>)> {
+    let settings = ProjectSettings::read(rules.view, &rules.view.project().as_if_used());
+    let globs = |list| Vec::from_iter(items(list).filter_map(|glob| Glob::trigger(glob, BareGlob::AnyDepth).ok()));
+    // There, a `!` alone does not stand for every other file.
+    let excluded = Some(globs(&settings.exclude)).filter(|globs| globs.iter().any(|glob| !glob.is_exclusion));
+    let mut exclusions = Vec::from_iter(excluded.map(|globs| (None, globs)));
+    for (name, files) in &settings.excluded_lints {
+        match serde_json::from_value(name.as_str().into()).ok().filter(|code: &Code| code.is_lint()) {
+            Some(code) => exclusions.push((Some(code), globs(files))),
+            None => {
+                let line = text_of(rules.view, &settings.path).and_then(|text| line_holding(&text.content, name));
+                let (at, message) =
+                    ((&*settings.path, line.unwrap_or(1)), format!("excludeLints: `{name}` is no lint"));
                 findings.error(
                     Code::Broken,
                     at,
-                    format!("{what}: {problem}"),
-                    "correct it; until then it is not loaded",
+                    message,
+                    "give a lint's code, such as dead-link; a guard takes a waiver",
                 );
             }
-            Some(Obstacle::Unsupported(reason)) => {
-                let (message, remedy) =
-                    (format!("{what}: {reason}"), "none is needed, if it is meant for another tool");
-                findings.add(findings.finding(Severity::Note, Code::Unsupported, at, message, remedy));
-            }
-            _ => {}
         }
     }
+    exclusions
+}
+
+/// Marks what the message quotes, or else the line. A settings file may hold any secret, so only Markdown is shown.
+fn frame_of(rules: &Rules, finding: &Finding) -> Option<Frame> {
+    let is_markdown = finding.path.ends_with(".md") || finding.path.ends_with(".mdc");
+    let text = is_markdown.then(|| text_of(rules.view, &rules.root.join(&finding.path)))??;
+    let line = text.content.split('\n').nth(finding.line - 1)?;
+    let mut quoted = finding.message.split('`').skip(1).step_by(2).filter(|part| !part.is_empty());
+    let span = quoted.find_map(|part| line.find(part).map(|start| start..start + part.len()));
+    // Line 1 also stands for the whole file.
+    let whole = (finding.line > 1).then(|| line.len() - line.trim_start().len()..line.trim_end().len());
+    Frame::new(line, span.or(whole).filter(|span| !span.is_empty())?)
 }
 
 /// Returns the tokens that the project adds to every request.
-pub fn token_budget(items: &[Item], max_tokens: Option<u64>, findings: &mut Findings) -> u64 {
+fn token_budget(items: &[Item], max_tokens: Option<u64>, findings: &mut Findings) -> u64 {
     let loads = |item: &&Item| matches!(item.status(), Status::Active | Status::Untrusted);
     let mut always_on: Vec<&Item> = items.iter().filter(loads).filter(|item| item.tokens > 0).collect();
     always_on.sort_by_key(|item| std::cmp::Reverse(item.tokens));

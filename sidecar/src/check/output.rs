@@ -1,15 +1,14 @@
-//! A report as text, JSON, SARIF or GitHub's annotations.
+//! A report in each of its formats, and the words that they share.
 
 use super::{
     Report,
-    finding::{Code, Finding, Severity},
+    finding::{Code, Finding, GuardWords, Severity},
 };
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use crate::layout::{Layout, printable, printable_lines};
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
     Text,
     Json,
@@ -18,22 +17,27 @@ pub enum ReportFormat {
 }
 
 impl Report {
-    pub fn render(&self, format: ReportFormat) -> String {
+    pub fn render(&self, format: ReportFormat, layout: Layout) -> String {
         match format {
-            ReportFormat::Text => self.findings.iter().map(as_text).collect::<String>() + &self.summary(),
+            ReportFormat::Text => self.text(layout),
             ReportFormat::Github => self.findings.iter().map(as_annotation).collect::<String>() + &self.summary(),
-            ReportFormat::Json => format!("{:#}", json!(self)),
-            ReportFormat::Sarif => format!("{:#}", self.sarif()),
+            ReportFormat::Json => as_json(&json!(self)),
+            ReportFormat::Sarif => as_json(&self.sarif()),
         }
     }
 
-    fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let count = |amount: usize, noun: &str| format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" });
         let with = |severity| self.findings.iter().filter(|finding| finding.severity == severity).count();
         let mut checked = vec![count(self.files, "setup file"), count(self.examples, "example")];
         checked.extend(self.changed_files.map(|files| count(files, "changed file")));
+        checked.extend(self.verify_runs.map(|runs| count(runs, "verify command")));
+        let older = match self.older_findings {
+            0 => String::new(),
+            older => format!(" `dsh-sidecar check` lists {} in the setup.", count(older, "older finding")),
+        };
         format!(
-            "{}: {}, {}. Checked {}. About {} tokens are always on.",
+            "{}: {}, {}. Checked {}. About {} tokens are always on.{older}",
             if self.passed { "Passed" } else { "Failed" },
             count(with(Severity::Error), "error"),
             count(with(Severity::Warning), "warning"),
@@ -41,53 +45,68 @@ impl Report {
             self.always_on_tokens
         )
     }
+}
 
-    fn sarif(&self) -> Value {
-        const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-        let codes: BTreeSet<Code> = self.findings.iter().map(|finding| finding.code).collect();
-        let rules = codes.iter().map(|code| json!({ "id": code, "shortDescription": { "text": code.summary() } }));
-        let results = self.findings.iter().map(|finding| {
-            let file = json!({ "uri": utf8_percent_encode(&finding.path, IN_URI).to_string(), "uriBaseId": "%SRCROOT%" });
-            json!({
-                "ruleId": finding.code,
-                "level": finding.severity,
-                "message": { "text": with_remedy(finding) },
-                "locations": [{ "physicalLocation": { "artifactLocation": file, "region": { "startLine": finding.line } } }],
-            })
-        });
-        let driver =
-            json!({ "name": "dsh-sidecar", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules) });
-        json!({
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{ "tool": { "driver": driver }, "results": Vec::from_iter(results) }],
+impl Finding {
+    /// The broken rule in its own words.
+    pub(super) fn heading(&self) -> Option<String> {
+        let GuardWords { name, sentence } = self.broken_rule()?;
+        Some(printable(&format!("{name}: {}", if sentence.is_empty() { self.code.summary() } else { sentence })))
+    }
+
+    /// Only a command's output keeps its lines.
+    pub(super) fn printable_message(&self) -> String {
+        if self.code == Code::FailedVerify { printable_lines(&self.message) } else { printable(&self.message) }
+    }
+
+    /// How to waive the broken rule.
+    pub(super) fn waiver(&self) -> Option<String> {
+        let name = printable(&self.broken_rule()?.name);
+        Some(match self.code {
+            Code::ForbiddenLine => {
+                format!("to waive the rule, put `dsh-allow {name}: REASON` in a comment above the line")
+            }
+            Code::FailedVerify => format!("to waive the rule, pass `--allow {name}`"),
+            _ => format!(
+                "to waive the rule, pass `--allow {name}`; `--since` also takes `dsh-allow {name}: REASON` in the commit's message"
+            ),
         })
+    }
+
+    /// For the formats that have one text for a finding.
+    pub(super) fn in_full(&self) -> String {
+        let remedy = Vec::from_iter([printable(&self.remedy)].into_iter().chain(self.waiver())).join("; ");
+        let heading = self.heading().map(|heading| heading + "\n").unwrap_or_default();
+        format!("{heading}{}\nRemedy: {remedy}", self.printable_message())
     }
 }
 
 /// As JSON spells it.
-fn word(value: impl Serialize) -> String {
+pub fn word(value: impl Serialize) -> String {
     json!(value).as_str().unwrap_or_default().to_owned()
 }
 
-fn with_remedy(finding: &Finding) -> String {
-    format!("{}\nRemedy: {}", finding.message, finding.remedy)
-}
-
-fn as_text(Finding { path, line, code, severity, message, remedy, .. }: &Finding) -> String {
-    // File names and lines come from the project, and must not steer the terminal.
-    let [path, message, remedy] = [path, message, remedy].map(|text| text.replace(char::is_control, " "));
-    format!("{path}:{line}: {}: {message} [{}]\n  remedy: {remedy}\n", word(severity), word(code))
+/// JSON need not escape every character that steers a terminal. Escaping the others changes no value.
+fn as_json(value: &Value) -> String {
+    let mut text = String::new();
+    for character in format!("{value:#}").chars() {
+        if character > '~' && printable(character.encode_utf8(&mut [0; 4])).starts_with('\\') {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }
 
 fn as_annotation(finding: &Finding) -> String {
-    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let file = escape(&finding.path).replace(':', "%3A").replace(',', "%2C");
+    let escape = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
+    let file = escape(&printable_lines(&finding.path)).replace(':', "%3A").replace(',', "%2C");
     let level = if finding.severity == Severity::Note { "notice".into() } else { word(finding.severity) };
     format!(
         "::{level} file={file},line={},title={}::{}\n",
         finding.line,
         word(finding.code),
-        escape(&with_remedy(finding))
+        escape(&finding.in_full())
     )
 }

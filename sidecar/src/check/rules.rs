@@ -1,13 +1,15 @@
 //! Every rule and instruction file of a project, read as a live session would read it.
 
+use super::finding::{Code, Finding, Findings, Severity};
 use crate::{
     files::disk::Text,
-    git::Checkout,
+    git::{Checkout, ignore::GitIgnore},
     guard::{Guard, GuardSource},
     project::{Item, Kind, table},
     rules::{
         SessionFacts,
         config::MAX_CAP_BYTES,
+        guard_keys::Subject,
         reason::Reason,
         sources::{self, DiskView, Source},
     },
@@ -18,12 +20,16 @@ use std::{
     sync::Arc,
 };
 
+/// Where GitHub and GitLab name the branch that they check out as a detached HEAD.
+const BRANCH_VARIABLES: [&str; 3] = ["GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH"];
+
 pub struct Rules<'a> {
     pub view: &'a DiskView<'a>,
     pub root: &'a Path,
     /// The folders that may hold setup of their own.
     pub holders: BTreeSet<PathBuf>,
     pub sources: Vec<Source>,
+    ignore: GitIgnore<'a>,
 }
 
 impl<'a> Rules<'a> {
@@ -38,7 +44,7 @@ impl<'a> Rules<'a> {
         let session = SessionFacts { cwd: Some(root.to_owned()), ..SessionFacts::default() };
         let reached = holders.iter().map(PathBuf::as_path);
         let sources = sources::gather_for(view, &view.project().as_if_used(), &session, reached);
-        Self { view, root, holders, sources }
+        Self { view, root, holders, sources, ignore: GitIgnore::new(view.locator, root) }
     }
 
     /// The files of rule folders that are rules, whether or not their filters hold here.
@@ -54,8 +60,54 @@ impl<'a> Rules<'a> {
     /// The guards that are in force.
     pub fn guards(&self) -> Vec<Guard> {
         let mut guards = self.guards_of_any_branch();
-        guards.retain(|guard| guard.holds_on(|| self.view.branch(self.root)));
+        guards.retain(|guard| guard.holds_on(|| self.branch()));
         guards
+    }
+
+    /// `guards`, and a warning for each rule that may forbid something in `paths` but cannot be applied.
+    pub fn guards_for(&self, paths: &[PathBuf], verifies: bool, findings: &Findings) -> (Vec<Guard>, Vec<Finding>) {
+        let (mut guards, mut warnings, branch) = (self.guards_of_any_branch(), Vec::new(), self.branch());
+        guards.retain(|guard| {
+            let holds = guard.holds_on(|| branch.clone());
+            let matters = guard.judges_diffs() || (verifies && guard.verification().is_some());
+            let broken = guard.header.broken.iter().find(|broken| broken.subject != Some(Subject::Commands));
+            let (line, cause, remedy) = match broken {
+                Some(broken) if holds => {
+                    (broken.error.line, "a part of it cannot be read", "run `dsh-sidecar check`, and correct the rule")
+                }
+                _ if !holds && branch.is_none() && matters => (
+                    1,
+                    "it holds on some branches only, and none is checked out",
+                    "check the branch out, as `git switch -C NAME` does",
+                ),
+                _ => return holds,
+            };
+            if paths.iter().any(|path| guard.covers(path)) {
+                let message = format!("the files were not held to all of the rule {}: {cause}", guard.source.name());
+                let at = (guard.rule(), line);
+                warnings.push(findings.finding(Severity::Warning, Code::NotChecked, at, message, remedy).about(guard));
+            }
+            holds
+        });
+        (guards, warnings)
+    }
+
+    fn branch(&self) -> Option<String> {
+        let named = |name: &&str| std::env::var(name).ok().filter(|branch| !branch.is_empty());
+        self.view.branch(self.root).or_else(|| BRANCH_VARIABLES.iter().find_map(named))
+    }
+
+    /// Whether a sound checkout may lack this path: git ignores it, as it does a build's output, or it lies in a
+    /// submodule, which is an empty folder until it is fetched.
+    pub fn may_lack(&self, path: &Path) -> bool {
+        let (locator, path) = (self.view.locator, self.view.locator.trace(path).real);
+        let is_submodule = |folder: &Path| {
+            let listing = locator.folder(folder).and_then(|found| locator.list(&found));
+            listing.is_ok_and(|listing| listing.count() == 0 || listing.contains(".git"))
+        };
+        self.ignore.is_ignored(&path, true)
+            || self.ignore.is_ignored(&path, false)
+            || self.view.chain_to(&path).into_iter().skip(1).any(is_submodule)
     }
 
     pub fn guards_of_any_branch(&self) -> Vec<Guard> {

@@ -1,7 +1,7 @@
 //! The waivers of a diff, in its lines and in its commits' messages: which were honoured, and which waive nothing.
 
 use super::{
-    diff::stored_version,
+    diff::{stored_version, watched},
     finding::{At, Code, Finding, Findings, Severity},
     git::{Git, GitListing},
 };
@@ -28,10 +28,12 @@ pub fn in_file(
     path: &Path,
     before: &[u8],
     after: &[u8],
-    may_quote: bool,
+    may_quote: impl Fn() -> bool,
     findings: &Findings,
 ) -> Vec<Finding> {
-    let Some(text) = Version::text_of(after).filter(|text| text.contains(KEYWORD)) else {
+    // The keyword's bytes are not there in UTF-16, which has a NUL beside each.
+    let may_waive = memchr::memmem::find(after, KEYWORD.as_bytes()).is_some() || memchr::memchr(0, after).is_some();
+    let Some(text) = may_waive.then(|| Version::text_of(after)).flatten().filter(|text| text.contains(KEYWORD)) else {
         return Vec::new();
     };
     let earlier = Version::text_of(before).unwrap_or_default();
@@ -44,7 +46,7 @@ pub fn in_file(
     for (index, pair) in lines.windows(2).enumerate().filter(|(_, pair)| !earlier.contains(pair)) {
         let at = (path, index + 1);
         for (waiver, named) in with_rules(guards, pair[0]) {
-            let reason = Some(waiver.reason).filter(|_| may_quote && !secrets::is_secret_file(path));
+            let reason = Some(waiver.reason).filter(|_| may_quote() && !secrets::is_secret_file(path));
             found.push(match named.iter().find(|guard| in_use.contains(&(guard.waivers().id, at.1 as u32))) {
                 Some(guard) => honoured(findings, at, guard, "this line", reason),
                 None => unused(findings, at, &named, "this line", "forbids nothing here or on the next line"),
@@ -154,8 +156,7 @@ impl<'g> History<'_, 'g> {
         let mut changes = Vec::new();
         let names = from.keys().chain(to.keys().filter(|name| !from.contains_key(*name)));
         for name in names.filter(|name| from.get(*name) != to.get(*name)) {
-            let path = self.findings.root.join(name);
-            if self.guards.watch(&path) {
+            if let Some(path) = watched(self.guards, &self.findings.root, name) {
                 let version = |files: &GitListing| {
                     files.get(name).map(|blob| stored_version(self.git, self.guards, &path, blob)).transpose()
                 };

@@ -1,10 +1,6 @@
 //! Holds whole files to the guards, old violations included.
 
-use super::{
-    diff::{self, HashedContent},
-    finding::Findings,
-    rules::Rules,
-};
+use super::{breach, content::HashedContent, finding::Findings, parallel, rules::Rules};
 use crate::{
     failure::{Failure, Result},
     guard::{FileChange, Guards, Offence, Version, Violation},
@@ -12,25 +8,31 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
-/// `files` are all of the project's. A file that is named counts even if git ignores it.
-pub fn check(rules: &Rules, files: &[String], named: &[PathBuf], findings: &mut Findings) -> Result<()> {
-    if named.is_empty() {
+/// The named files, and those of the project's `files` that lie in a named folder. A named file may be ignored by git.
+pub fn paths(root: &Path, files: &[String], named: &[PathBuf]) -> Vec<PathBuf> {
+    let (folders, mut paths): (Vec<PathBuf>, Vec<PathBuf>) = named.iter().cloned().partition(|path| path.is_dir());
+    let in_project = files.iter().filter(|_| !folders.is_empty()).map(|file| root.join(file));
+    paths.extend(in_project.filter(|path| folders.iter().any(|folder| path.starts_with(folder))));
+    paths
+}
+
+pub fn check(rules: &Rules, paths: &[PathBuf], findings: &mut Findings) -> Result<()> {
+    if paths.is_empty() {
         return Ok(());
     }
-    let guards = Guards::new(rules.guards());
-    let denials = ReadDenials::of(&rules.view.project().as_if_used(), rules.root);
-    let (folders, mut paths): (Vec<PathBuf>, Vec<PathBuf>) = named.iter().cloned().partition(|path| path.is_dir());
-    let in_project = files.iter().map(|file| rules.root.join(file));
-    paths.extend(in_project.filter(|path| folders.iter().any(|folder| path.starts_with(folder))));
-    for path in &paths {
-        let Some(WholeFile { violations, text, change }) = judge(&guards, path)? else { continue };
-        diff::not_checked(&guards, &change, findings).into_iter().for_each(|finding| findings.add(finding));
-        let lines =
-            Vec::from_iter(text.iter().filter(|_| denials.reason(path).is_none()).flat_map(|text| text.split('\n')));
-        for violation in &violations {
-            diff::describe(violation, &lines, findings).into_iter().for_each(|finding| findings.add(finding));
-        }
+    let (guards, unjudged) = rules.guards_for(paths, false, findings);
+    let (guards, denials) = (Guards::new(guards), ReadDenials::of(&rules.view.project().as_if_used(), rules.root));
+    let found = parallel::map(paths.iter().map(Ok), |path| -> Result<_> {
+        let Some(WholeFile { violations, text, change }) = judge(&guards, path)? else { return Ok(Vec::new()) };
+        let text = text.as_deref().filter(|_| denials.reason(path).is_none());
+        let mut found = breach::describe_all(&violations, text, findings);
+        found.extend(breach::not_checked(&guards, &change, findings));
+        Ok(found)
+    })?;
+    for of_file in found {
+        findings.extend(of_file?);
     }
+    findings.extend(unjudged);
     Ok(())
 }
 

@@ -1,7 +1,8 @@
-use super::{Exit, folder, print};
+use super::{Exit, folder, print, terminal};
 use crate::{
     check::{self, Compare, Options, ReportFormat},
     failure::{Failure, Result},
+    syntax,
 };
 use std::path::PathBuf;
 
@@ -10,10 +11,10 @@ pub struct Args {
     /// A folder of the project
     #[arg(long, value_name = "DIR", default_value = ".")]
     cwd: PathBuf,
-    /// Also hold what is staged to the guards
+    /// Report what the staged change brings: broken guards, and new faults in the setup
     #[arg(long, conflicts_with = "since")]
     staged: bool,
-    /// Also hold every change since the merge base with REF to the guards, committed or not
+    /// The same for every change since the merge base with REF, committed or not
     #[arg(long, value_name = "REF")]
     since: Option<String>,
     /// Also hold every file to the guards, old violations included
@@ -22,6 +23,12 @@ pub struct Args {
     /// Also hold these files and folders to the guards, old violations included. They start from --cwd
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Also run the `verify` commands of the rules whose files are checked. They run with all your rights
+    #[arg(long)]
+    verify: bool,
+    /// Waive the rule whose file has this name, for this run. Can be repeated
+    #[arg(long, value_name = "NAME")]
+    allow: Vec<String>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -37,8 +44,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let cwd = folder(&args.cwd)?;
     let real = |file: &PathBuf| dunce::canonicalize(cwd.join(file)).map_err(Failure::io("check", file));
     let whole = if args.all { None } else { Some(args.files.iter().map(real).collect::<Result<_>>()?) };
-    let options = Options { cwd, compare, whole, strict: args.strict, max_tokens: args.max_tokens };
-    let report = check::run(&options)?;
-    print(report.render(args.format));
+    let (strict, max_tokens, verify, allowed) = (args.strict, args.max_tokens, args.verify, args.allow);
+    syntax::keep_no_trees();
+    let report = check::run(Options { cwd, compare, whole, strict, max_tokens, verify, allowed })?;
+    let printed = report.render(args.format, terminal::layout());
+    if args.format == ReportFormat::Text {
+        terminal::show(printed);
+    } else {
+        print(printed);
+    }
     Ok(if report.passed { Exit::Done } else { Exit::Failed })
 }

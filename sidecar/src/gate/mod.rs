@@ -46,6 +46,7 @@ pub use command::command;
 pub use decide::{Ruling, decide};
 pub use report::GuardNoticeKind;
 pub use search::filter;
+pub use words::verify_notice;
 
 use crate::{call::tools, inject::requests::Registry};
 use opaque::Opaque;

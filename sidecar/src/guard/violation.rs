@@ -150,13 +150,21 @@ fn excerpt(line: &str, span: Span) -> Option<String> {
     let (from, ellipsis) = if first > MAX_QUOTED_CHARS / 2 { (first, "…") } else { (0, "") };
     let up_to_limit = |text: &str| text.chars().take(MAX_EXCERPT_BYTES).collect::<String>();
     // First, since a key with a word taken out is no longer known for one.
-    let mut excerpt = secrets::redact(&up_to_limit(&line[from..])).into_owned();
+    let mut excerpt = redacted_after(&line[..from], &up_to_limit(&line[from..]));
     for word in up_to_limit(&line[first..last]).split(|c| !is_in_word(c)) {
         if secrets::is_token(word, SHORTEST_KEY) {
             excerpt = excerpt.replace(word, "…");
         }
     }
     Some(format!("{ellipsis}{excerpt}"))
+}
+
+/// `text` without its secrets. The name that marks one may stand in `before`.
+fn redacted_after(before: &str, text: &str) -> String {
+    let before = &before[before.char_indices().nth_back(MAX_QUOTED_CHARS).map_or(0, |(start, _)| start)..];
+    let (whole, start) = (secrets::redact(&format!("{before}{text}")).into_owned(), secrets::redact(before));
+    let shared = whole.chars().zip(start.chars()).take_while(|(one, other)| one == other).count();
+    whole.chars().skip(shared).collect()
 }
 
 /// From `root` where it lies below it, and on one line.

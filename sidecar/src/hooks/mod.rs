@@ -23,7 +23,7 @@ pub mod occasion;
 pub mod plan;
 pub mod record;
 mod reply;
-mod shell;
+pub mod shell;
 mod sources;
 pub mod test_run;
 pub mod transcript;

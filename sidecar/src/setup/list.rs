@@ -210,12 +210,12 @@ impl SetupItem {
             }
         };
         Self {
-            short_path: paths::shortened(&item.path, project.root(), project.user.home.as_deref()),
+            short_path: printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref())),
             id: item.id,
             path: item.path,
             line: item.line,
             kind: item.kind,
-            name: item.name,
+            name: item.name.as_deref().map(printable),
             origin: item.origin,
             status,
             reason: item.obstacle.as_ref().map(Obstacle::reason).or(item.note).unwrap_or_default(),

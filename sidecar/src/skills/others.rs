@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::text,
+    files::{
+        disk::{Excerpt, Node},
+        text::Fault,
+    },
     message,
     message::Message,
     project::{Item, Kind, Loads, Location, Obstacle, Place, Project, Scope, SetupFile},
@@ -18,8 +21,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeSet, HashMap},
-    fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -160,12 +162,19 @@ fn read_as_dsh_does(project: &Project, source: &SetupFile, item: &mut Item) -> R
         let reason = message!("dsh reads this folder only at the project's root", "dsh 只读取项目根目录下的这个文件夹");
         return Err(Obstacle::Unsupported(reason));
     }
-    let file = if source.path.is_dir() { source.path.join(MAIN_FILE) } else { source.path.clone() };
-    let text = text::read(&file, MAX_FILE_BYTES).map_err(|fault| Obstacle::Broken(fault.message()))?;
-    if source.relative.contains('/') && !file.with_file_name(MAIN_FILE).exists() {
+    // Only through the locator: `check` also judges the skills of a commit.
+    let locator = project.locator;
+    let is_folder = locator.folder(&source.path).is_ok_and(|found| found.is_folder());
+    let file = if is_folder { source.path.join(MAIN_FILE) } else { source.path.clone() };
+    let read = locator.folder(&file).and_then(|found| match found.node {
+        Node::File(stamp) => locator.disk.read(&found.real, stamp, MAX_FILE_BYTES),
+        _ => Err(Fault::NotRegular),
+    });
+    let text = read.map_err(|fault| Obstacle::Broken(fault.message()))?.content.clone();
+    if source.relative.contains('/') && locator.folder(&file.with_file_name(MAIN_FILE)).is_err() {
         return Err(Obstacle::Broken(Refusal::WrongFileName.message()));
     }
-    if !is_utf8(&file) {
+    if !locator.excerpt(&file, &UTF8_FAULT).is_ok_and(|fault| fault.content.is_empty()) {
         return Err(Obstacle::Broken(Refusal::NotText.message()));
     }
     if matches!(item.obstacle, Some(Obstacle::Broken(_))) && header::read(&text).is_ok() {
@@ -174,6 +183,9 @@ fn read_as_dsh_does(project: &Project, source: &SetupFile, item: &mut Item) -> R
     Ok(text)
 }
 
-fn is_utf8(file: &Path) -> bool {
-    fs::read(file).is_ok_and(|bytes| str::from_utf8(&bytes).is_ok())
-}
+/// Empty for a file in UTF-8.
+const UTF8_FAULT: Excerpt = Excerpt {
+    name: "UTF-8 fault",
+    max_bytes: 4 * MAX_FILE_BYTES,
+    take: |bytes| str::from_utf8(bytes).err().map(|fault| fault.to_string()).unwrap_or_default(),
+};

@@ -19,7 +19,10 @@ use std::{
     cell::OnceCell,
     fmt,
     ops::Range,
-    sync::{Arc, Mutex, OnceLock, Weak},
+    sync::{
+        Arc, Mutex, OnceLock, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 const MAX_CODE_BYTES: usize = 1 << 20;
@@ -104,6 +107,13 @@ impl Weighed for CodePattern {
     }
 }
 
+static KEEPS_TREES: AtomicBool = AtomicBool::new(true);
+
+/// For a process that meets each text once. Keeping its trees would only push their memory out of the CPU's cache.
+pub fn keep_no_trees() {
+    KEEPS_TREES.store(false, Ordering::Relaxed);
+}
+
 type Parsed = Result<Arc<Tree>, PastLimit>;
 
 /// A text that is parsed at most once for all patterns.
@@ -126,6 +136,9 @@ impl<'a> Code<'a> {
             return Err(PastLimit);
         }
         let parse = || {
+            if !KEEPS_TREES.load(Ordering::Relaxed) {
+                return Tree::new(self.text, language, None).map(Arc::new);
+            }
             let earlier = LAST.lock().ok().and_then(|last| last.upgrade());
             let load = || Tree::new(self.text, language, earlier.as_deref()).map(Arc::new);
             let tree = RECENT.get_or_load(self.text, &language, load)?;

@@ -1,5 +1,8 @@
 //! `dsh-sidecar check`: lints, examples, diffs and output formats.
 
+mod changes;
+mod formats;
+
 use crate::{
     commit_support::Project,
     support::{Ran, Scratch, saved_variants},
@@ -84,19 +87,7 @@ fn doubts_fail_only_a_strict_check() {
     check(&scratch, "").expect(0, &["Passed: 0 errors, 5 warnings"]);
     let strict = check(&scratch, "--strict");
     assert_eq!(strict.code, 1);
-    insta::assert_snapshot!(strict.stdout.split_once(" About ").unwrap().0, @r"
-    .claude/rules/api.md:4: warning: the glob `api/**/*.go` matches no file [unmatched-glob]
-      remedy: correct it, or remove it
-    .cursor/rules/style.md:1: warning: only .mdc files in this folder are rules, so this one is ignored [ignored-file]
-      remedy: rename it to end in .mdc
-    .cursor/rules/ui.mdc:3: warning: unknown key `priorty` [unknown-key]
-      remedy: it has no effect here, so remove it
-    .cursor/rules/ui.mdc:5: warning: the link to `src/b.ts` leads to no file [dead-link]
-      remedy: correct it, or remove it
-    web/AGENTS.md:3: warning: the link to `my doc.md` leads to no file [dead-link]
-      remedy: correct it, or remove it
-    Failed: 0 errors, 5 warnings. Checked 3 setup files, 0 examples.
-    ");
+    insta::assert_snapshot!(strict.stdout.split_once(" About ").unwrap().0);
 }
 
 #[test]
@@ -151,7 +142,8 @@ fn max_tokens_bounds_only_what_is_always_on() {
         files(&[("AGENTS.md", &long), (".dsh/rules/a.md", &format!("---\npaths: ['*.md']\n---\n{long}{long}"))]);
     check(&scratch, "--max-tokens 1500").expect(0, &["Passed"]);
     scratch.write("project/.claude/rules/always.md", "other ".repeat(900));
-    check(&scratch, "--max-tokens 1500").expect(1, &["AGENTS.md:1: error", "over the limit of 1500", "always.md ("]);
+    check(&scratch, "--max-tokens 1500")
+        .expect(1, &["error[too-many-tokens]", "AGENTS.md:1", "over the limit of 1500", "always.md ("]);
 }
 
 #[test]
@@ -169,7 +161,7 @@ fn staged_judges_the_index_and_only_added_lines() {
     unborn.write(SQL_RULE_PATH, SQL_RULE);
     unborn.write("db/a.sql", "DROP TABLE t;\n");
     unborn.git("add db");
-    check(&unborn.scratch, "--staged").expect(1, &["db/a.sql:1: error: `DROP TABLE t;`", SQL_RULE_PATH]);
+    check(&unborn.scratch, "--staged").expect(1, &["db/a.sql:1:1", "DROP TABLE t;", SQL_RULE_PATH]);
 }
 
 #[test]
@@ -211,7 +203,7 @@ fn a_diff_cannot_lift_the_guard_that_it_breaks() {
         project.git("add -A");
         assert_eq!(findings(&project.scratch, "--staged"), [".claude/rules/sql.md:1 warning guard-removed"]);
         project.write("db/new.sql", "DROP TABLE t;\n");
-        check(&project.scratch, "--since main").expect(1, &["guard-removed", "db/new.sql:1: error"]);
+        check(&project.scratch, "--since main").expect(1, &["guard-removed", "db/new.sql:1:1"]);
     }
 
     let project = guarded();
@@ -259,23 +251,91 @@ fn as_a_pre_commit_hook_it_sees_what_is_being_committed() {
     project.hook("pre-commit", &format!("exec {} check --staged", crate::system::sidecar_line()));
     project.write("db/old.sql", format!("DROP TABLE t;\n{}", project.git("show HEAD:db/old.sql")));
     let refused = project.try_git("commit -a -m Drop");
-    assert!(String::from_utf8_lossy(&refused.stderr).contains("db/old.sql:1: error"), "{refused:?}");
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("db/old.sql:1:1"), "{refused:?}");
     project.publish_paths(&["db"]);
-    assert!(project.run(1).contains("db/old.sql:1: error"));
+    assert!(project.run(1).contains("db/old.sql:1:1"));
     project.write("db/old.sql", "select 2;\n");
     project.git("commit -q -a -m Fine");
 }
 
 #[test]
-fn sarif_and_annotations_keep_odd_names_as_text() {
-    let project = guarded();
-    project.write("db/a,b: 100%.sql", "DROP TABLE t; -- 100%0A::error::\n");
-    let annotations = check(&project.scratch, "--since main --format github").stdout;
-    insta::assert_snapshot!(annotations.lines().next().unwrap(), @r"::error file=db/a%2Cb%3A 100%25.sql,line=1,title=forbidden-line::`DROP TABLE t; -- 100%250A::error::` matches the forbidden pattern `(?i)\bdrop\s+table\b`%0ARemedy: change the line as .claude/rules/sql.md says");
+fn what_a_healthy_project_may_lack_is_no_finding() {
+    let rule = "---\nglobs: *.ts,*.mts,src/*.tsx,Dockerfile\n---\n[a](dist/api.md) [b](lib/README.md) [c](gen.md)\n";
+    let scratch = files(&[
+        (".cursor/rules/ts.mdc", rule),
+        (".gitignore", "dist/\ngen.md\n*.local.md\n"),
+        ("CLAUDE.md", "@notes.local.md\n"),
+        ("src/a.ts", ""),
+    ]);
+    fs::create_dir(scratch.path("project/lib")).unwrap();
+    assert_eq!(findings(&scratch, ""), [""; 0]);
 
-    let sarif = check(&project.scratch, "--since main --format sarif").json();
-    let (run, result) = (&sarif["runs"][0], &sarif["runs"][0]["results"][0]);
-    assert_eq!((&sarif["version"], &result["level"]), (&"2.1.0".into(), &"error".into()));
-    assert_eq!(run["tool"]["driver"]["rules"][0]["id"], result["ruleId"]);
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "db/a%2Cb%3A%20100%25.sql");
+    scratch.write("project/.cursor/rules/ts.mdc", rule.replace("*.ts,", "").replace("gen.md", "gone.md"));
+    let found = findings(&scratch, "").join(" ");
+    assert_eq!((found.matches("unmatched-glob").count(), found.matches("dead-link").count()), (3, 1), "{found}");
+}
+
+#[test]
+fn a_project_can_exclude_a_lint() {
+    let link = "[gone](gone.md)\n";
+    let scratch = files(&[("AGENTS.md", link), ("web/AGENTS.md", link), (".claude/agents/c.md", "---\nname: [\n")]);
+    let [agent, top, web] =
+        [".claude/agents/c.md:1 error broken", "AGENTS.md:1 warning dead-link", "web/AGENTS.md:1 warning dead-link"];
+    let faulty = ".dsh/injector.yml:1 error broken";
+    for (settings, left) in [
+        ("excludeLints:", &[agent, top, web][..]),
+        ("excludeLints: dead-link", &[agent]),
+        ("excludeLints:\n  - broken\n  - dead-link: [web/]", &[top]),
+        ("excludeLints: { dead-link: '!web/**' }", &[agent, web]),
+        ("exclude: [.claude/agents/]", &[top, web]),
+        ("excludeLints: [dead-links, dead-link]", &[agent, faulty]),
+        ("excludeLints: [dead-link, forbidden-line]", &[agent, faulty]),
+        ("excludeLints: [dead-link, 3]", &[agent, faulty]),
+    ] {
+        scratch.write("project/.dsh/injector.yml", settings);
+        assert_eq!(findings(&scratch, ""), left, "{settings}");
+    }
+}
+
+#[test]
+fn allow_waives_one_rule_for_one_run() {
+    let project = guarded();
+    project.write("db/new.sql", "DROP TABLE t;\n");
+    project.write("gen/api.ts", "by hand\n");
+    let one = findings(&project.scratch, "--since main --allow GEN");
+    assert_eq!(one, ["db/new.sql:1 error forbidden-line", "gen/api.ts:1 note waived"]);
+    fs::remove_file(project.root.join(SQL_RULE_PATH)).unwrap();
+    check(&project.scratch, "--since main --strict --allow gen --allow sql")
+        .expect(0, &["--allow waives the rule sql"]);
+    check(&project.scratch, "--since main --allow sq").expect(2, &["--allow sq: no guard has that name"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_runs_the_commands_of_the_rules_whose_files_are_checked() {
+    let rule =
+        "---\npaths: ['src/**']\nverify: printf '%s\\n' {files} > ../ran; ! grep -h BAD {files}\n---\nKeep it good.\n";
+    let project =
+        Project::new(&[(".dsh/rules/good.md", rule), ("src/old", "BAD --password letmein\n"), ("src/gone", "")]);
+    let run = |flags: &str, code: i32, parts: &[&str]| {
+        let ran = check(&project.scratch, flags);
+        ran.expect(code, parts);
+        let files = fs::read_to_string(project.scratch.path("ran")).unwrap_or_default();
+        let _ = fs::remove_file(project.scratch.path("ran"));
+        files
+    };
+    project.write("README.md", "");
+    assert_eq!(run("--since HEAD --verify", 0, &["0 verify commands"]), "");
+    project.write("src/$(touch x) b", "good\n");
+    fs::remove_file(project.root.join("src/gone")).unwrap();
+    assert_eq!(run("--since HEAD", 0, &[]), "");
+    assert_eq!(run("--since HEAD --verify", 0, &["1 verify command."]), "src/$(touch x) b\n");
+
+    let failure =
+        ["error[failed-verify]: good: Keep it good.", "good.md:3", "exit code 1", "BAD --password [redacted]"];
+    assert_eq!(run("--verify", 1, &failure), "src/$(touch x) b\nsrc/old\n");
+    assert_eq!(run("--verify src/old", 1, &failure), "src/old\n");
+    assert_eq!(run("--verify --allow good", 0, &[]), "");
+    project.write(".dsh/rules/good.md", rule.replace("verify", "action: warn\nverify"));
+    run("--verify", 0, &["warning[failed-verify]"]);
 }

@@ -8,6 +8,7 @@ use crate::{
     },
     library_errors, message,
     message::Message,
+    pattern::glob::{BareGlob, Glob},
     project::{Kind, Place, Project, table},
     rules::{
         config::{InjectConfig, InjectEntry, InjectMode},
@@ -23,6 +24,8 @@ use std::{
 };
 
 const KEYS: [&str; 3] = ["entries", "exclude", "holdWrites"];
+/// `check` alone reads it, so it is no key of the injector's config.
+const LINTS_KEY: &str = "excludeLints";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Empty unless the project is used and has the file.
@@ -32,6 +35,8 @@ pub struct ProjectSettings {
     pub path: PathBuf,
     pub entries: Vec<InjectEntry>,
     pub exclude: Vec<String>,
+    /// Each lint's code, with the globs of the files in which `check` does not report it.
+    pub excluded_lints: Vec<(String, Vec<String>)>,
     /// `holdWrites: false`. The user's own `false` counts too, so a project cannot turn holding on.
     pub lets_writes_pass: bool,
     /// What is wrong with the file or with a part of it. The other parts still count.
@@ -71,7 +76,7 @@ impl ProjectSettings {
 
     fn parse(mut self, text: &str) -> Self {
         let mut problems = Vec::new();
-        match parse_config(&self.path, text, &mut problems) {
+        match self.parse_config(text, &mut problems) {
             Ok(config) => {
                 problems.extend(config.warnings());
                 self.lets_writes_pass = !config.hold_writes;
@@ -88,35 +93,67 @@ impl ProjectSettings {
         self.problems = problems.into_iter().map(|problem| Reason::BadSettings { problem }).collect();
         self
     }
-}
 
-fn parse_config(path: &Path, text: &str, problems: &mut Vec<Message>) -> Result<InjectConfig, Message> {
-    let mut keys = match config_file::parse(path, text).map_err(|failure| failure.message)? {
-        Value::Null => Default::default(),
-        Value::Object(keys) => keys,
-        _ => {
-            return Err(message!(
-                "expected the keys entries, exclude and holdWrites",
-                "应当包含 entries、exclude 和 holdWrites 这些键"
+    fn parse_config(&mut self, text: &str, problems: &mut Vec<Message>) -> Result<InjectConfig, Message> {
+        let mut keys = match config_file::parse(&self.path, text).map_err(|failure| failure.message)? {
+            Value::Null => Default::default(),
+            Value::Object(keys) => keys,
+            _ => {
+                return Err(message!(
+                    "expected the keys entries, exclude, excludeLints and holdWrites",
+                    "应当包含 entries、exclude、excludeLints 和 holdWrites 这些键"
+                ));
+            }
+        };
+        if let Some(lints) = keys.shift_remove(LINTS_KEY) {
+            problems.extend(self.add_lints(lints).err());
+        }
+        // The other settings, such as allowedRoots, are the user's alone.
+        for key in keys.keys().filter(|key| !KEYS.contains(&key.as_str())) {
+            problems.push(message!(
+                "{key} is not read: a project may set only entries, exclude, excludeLints and holdWrites",
+                "不会读取 {key}：项目只能设置 entries、exclude、excludeLints 和 holdWrites"
             ));
         }
-    };
-    // The other settings, such as allowedRoots, are the user's alone.
-    for key in keys.keys().filter(|key| !KEYS.contains(&key.as_str())) {
-        problems.push(message!(
-            "{key} is not read: a project may set only entries, exclude and holdWrites",
-            "不会读取 {key}：项目只能设置 entries、exclude 和 holdWrites"
-        ));
+        keys.retain(|key, _| KEYS.contains(&key.as_str()));
+        let config: InjectConfig = serde_path_to_error::deserialize(Value::Object(keys))
+            .map_err(|error| library_errors::wrong_value(&error))?;
+        config.validate().map_err(|failure| failure.message)?;
+        Ok(config)
     }
-    keys.retain(|key, _| KEYS.contains(&key.as_str()));
-    let config: InjectConfig =
-        serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| library_errors::wrong_value(&error))?;
-    config.validate().map_err(|failure| failure.message)?;
-    Ok(config)
+
+    /// A code, codes with their globs, or a list of either.
+    fn add_lints(&mut self, lints: Value) -> Result<(), Message> {
+        let wrong_shape = || {
+            message!(
+                "{LINTS_KEY} takes a list of codes, each alone or with globs, as in [unsupported, dead-link: [docs/]]",
+                "{LINTS_KEY} 应当是代码列表，每个代码可单独写或带上 glob，例如 [unsupported, dead-link: [docs/]]"
+            )
+        };
+        match lints {
+            Value::Null => {}
+            Value::String(code) => self.excluded_lints.push((code, vec!["**".into()])),
+            Value::Array(list) => list.into_iter().try_for_each(|item| self.add_lints(item))?,
+            Value::Object(by_code) => {
+                for (code, globs) in by_code {
+                    let globs: Vec<String> = match globs {
+                        Value::String(glob) => vec![glob],
+                        list => serde_json::from_value(list).map_err(|_| wrong_shape())?,
+                    };
+                    if let Some(bad) = globs.iter().find_map(|glob| Glob::trigger(glob, BareGlob::AnyDepth).err()) {
+                        return Err(Message::compose(|| format!("{LINTS_KEY}: {bad}")));
+                    }
+                    self.excluded_lints.push((code, globs));
+                }
+            }
+            _ => return Err(wrong_shape()),
+        }
+        Ok(())
+    }
 }
 
 impl Weighed for ProjectSettings {
     fn bytes(&self) -> usize {
-        500 * (self.entries.len() + self.problems.len()) + 100 * self.exclude.len()
+        500 * (self.entries.len() + self.problems.len() + self.excluded_lints.len()) + 100 * self.exclude.len()
     }
 }

@@ -17,9 +17,9 @@ fn judge_write(chat: &mut Chat, path: &str, content: &str) -> Value {
     chat.judge("write", json!({ "file_path": path, "content": content }))
 }
 
-/// Each error of `check --since HEAD`, as `code path:line message`.
+/// Each error of `check --since HEAD` and in the rules, as `code path:line message`.
 fn errors(chat: &Chat) -> Vec<String> {
-    let report = chat.scratch.run(&["check", "--since", "HEAD", "--format", "json"]).json();
+    let report = chat.scratch.run(&["check", "--since", "HEAD", ".dsh", "--format", "json"]).json();
     let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
     let line = |one: &Value| {
         format!("{} {}:{} {}", text(&one["code"]), text(&one["path"]), one["line"], text(&one["message"]))
