@@ -3,6 +3,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { ensureAgents } from './setup/agents.mjs'
+import { ensureHookManagers } from './setup/commit-hooks.mjs'
 import { CHECKOUT, ensureBubblewrap, ensureDsh, ensureNodeModules, ensureSidecar } from './setup/index.mjs'
 import { offlinePrefix, runOffline } from './setup/offline.mjs'
 
@@ -22,6 +23,7 @@ try {
   ensureDsh()
   ensureBubblewrap()
   ensureAgents()
+  ensureHookManagers()
   process.env.DSH_SIDECAR = ensureSidecar('dev')
   const test = [process.execPath, '--test', '--test-reporter=spec', '--test-concurrency=1']
   process.exitCode = runOffline(prefix, [...test, ...flags, ...(named.length ? named : all)])
