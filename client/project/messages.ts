@@ -10,7 +10,7 @@ export const messages = defineMessages(
     noProject: 'Choose a workspace above to see its setup.',
     empty: 'No agent setup was found.',
     useProject: 'Use this project’s setup',
-    useHint: 'Rules, instructions, commands, skills, agents and permissions. Programs also need your trust.',
+    useHint: 'Rules, instructions, commands, skills, agents, permissions and settings. Programs also need your trust.',
     useHintTrusted: 'Its programs are trusted. Switching this off also takes that trust back.',
     usePersonal: 'Use my personal setup',
     personalHint: '~/.claude, ~/.cursor and ~/.dsh/rules, in every project.',
@@ -27,6 +27,7 @@ export const messages = defineMessages(
       hooks: 'Hooks',
       mcp: 'MCP servers',
       permissions: 'Permissions',
+      settings: 'Settings',
     } satisfies Record<SetupKind, string>,
     statuses: {
       active: 'Active',
@@ -72,7 +73,7 @@ export const messages = defineMessages(
     noProject: '请在上方选择一个工作区以查看其配置。',
     empty: '没有找到代理配置。',
     useProject: '启用此项目的配置',
-    useHint: '包括规则、指令、命令、技能、代理和权限。程序还需要你的信任。',
+    useHint: '包括规则、指令、命令、技能、代理、权限和设置。程序还需要你的信任。',
     useHintTrusted: '其中的程序已受信任。关闭此项也会收回信任。',
     usePersonal: '启用我的个人配置',
     personalHint: '~/.claude、~/.cursor 和 ~/.dsh/rules，对所有项目生效。',
@@ -89,6 +90,7 @@ export const messages = defineMessages(
       hooks: '钩子',
       mcp: 'MCP 服务器',
       permissions: '权限',
+      settings: '设置',
     },
     statuses: {
       active: '生效中',

@@ -20,4 +20,5 @@ export const TOOL_NAMES: Record<SetupTool, string> = {
   augment: 'Augment',
   agents: '.agents',
   codex: 'Codex',
+  openCode: 'OpenCode',
 }

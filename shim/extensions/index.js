@@ -21,6 +21,7 @@ const FEATURES = {
   mcp: () => import('./mcp/index.js'),
   skills: () => import('./skills/index.js'),
   agents: () => import('./agents/index.js'),
+  settings: () => import('./settings/index.js'),
   instructions: () => import('./instructions/index.js'),
 }
 

@@ -1,14 +1,13 @@
 // `/project`, the Project tab's methods, and the line that offers a project's setup where there is no browser.
 import { failedCommand } from '../errors.js'
-import { printOnce } from '../notices.js'
+import { Notices, printOnce } from '../notices.js'
 import { PAGE_DEADLINE_MS, expose, workspaceById } from '../route.js'
 import { currentSettings } from '../settings.js'
-import { registerCommand } from '../slash-command.js'
 import { COMMANDS } from '../wording.js'
 import { announceChoice } from './changes.js'
 
 /** @import { ProjectListParams, SetupChoice } from '../../schemas/protocol.js' */
-/** @import { Context } from '../host.js' */
+/** @import { Agent, Context } from '../host.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 
 /** @typedef {{ workspaceId?: string, sessionId?: string }} PagePlace */
@@ -16,6 +15,22 @@ import { announceChoice } from './changes.js'
 const INJECTOR_ROW = 'prompt-file-injector'
 const STATS_DEADLINE_MS = 5 * 60_000
 const READING = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
+
+/** While this row runs. @type {Notices | undefined} */
+let current
+
+/**
+ * Shows a notice in a chat under the name `/project`, or else on stderr.
+ * @param {Agent} agent
+ * @param {string} text
+ */
+export function tellAboutSetup(agent, text) {
+  if (current) current.show(agent, { kind: 'error', text })
+  else printOnce(text)
+}
+
+/** @type {(ctx: Context) => string[]} */
+export const rowsOff = (ctx) => [...(ctx.get('loader')?.entries() ?? [])].flatMap((row) => (row.disabled ? [row.options.id] : []))
 
 /**
  * @param {Context} ctx
@@ -25,8 +40,7 @@ const READING = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
 function paramsFor(ctx, cwd) {
   const rows = [...(ctx.get('loader')?.entries() ?? [])]
   const settings = rows.find((row) => row.options.id === INJECTOR_ROW)?.fiber?.config
-  const rowsOff = rows.filter((row) => row.disabled).map((row) => row.options.id)
-  return { cwd, config: currentSettings(settings ?? {}), rowsOff }
+  return { cwd, config: currentSettings(settings ?? {}), rowsOff: rowsOff(ctx) }
 }
 
 /**
@@ -48,8 +62,7 @@ function folderOf(ctx, { workspaceId, sessionId }) {
  * @param {Connection} sidecar
  */
 export function applyProject(ctx, sidecar) {
-  ctx.inject(['commands'], (scoped) => {
-    registerCommand(scoped, {
+  const notices = new Notices(ctx, {
       name: 'project',
       description: COMMANDS.project,
       hint: COMMANDS.projectHint,
@@ -63,7 +76,10 @@ export function applyProject(ctx, sidecar) {
           return failedCommand(error)
         }
       },
-    })
+  })
+  ctx.effect(() => {
+    current = notices
+    return () => void (current === notices && (current = undefined))
   })
 
   expose(ctx, {

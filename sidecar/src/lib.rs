@@ -29,6 +29,7 @@ pub mod replay;
 pub mod rpc;
 pub mod rules;
 pub mod secrets;
+pub mod settings;
 pub mod setup;
 pub mod shell;
 pub mod skills;

@@ -13,6 +13,22 @@ import { agentNameOf } from './ids.js'
 /** dsh's name for the section that opens a system prompt. */
 const PERSONA = 'deployment:persona-prefix'
 
+/** The agent file that the settings name for a chat. @type {WeakMap<Agent, string | undefined>} */
+const chatAgents = new WeakMap()
+/** While the feature runs. @type {((chat: Agent) => Promise<void>) | undefined} */
+let equipAgain
+
+/**
+ * Gives a chat the prompt and the tools of an agent file, or with no name takes them away.
+ * @param {Agent} chat
+ * @param {string | undefined} name
+ */
+export async function runAsAgent(chat, name) {
+  if (chatAgents.get(chat) === name) return
+  chatAgents.set(chat, name)
+  await equipAgain?.(chat)
+}
+
 /**
  * @param {Context} ctx
  * @param {Connection} sidecar
@@ -23,7 +39,7 @@ export async function equipSubagents(ctx, sidecar) {
 
   /** @param {Agent} child */
   async function adopt(child) {
-    const name = agentNameOf(child)
+    const name = agentNameOf(child) ?? chatAgents.get(child)
     if (!name || equipped.has(child)) return
     equipped.set(child, [])
     const parent = ctx.agents.get(child.session.header.parentSession ?? '')
@@ -37,6 +53,11 @@ export async function equipSubagents(ctx, sidecar) {
     equipped.get(child)?.push(...equip(child, description))
   }
 
+  equipAgain = (chat) => {
+    for (const dispose of equipped.get(chat) ?? []) void dispose()
+    equipped.delete(chat)
+    return adopt(chat)
+  }
   ctx.on('agent/created', ({ agent }) => adopt(agent))
   ctx.on('agent/disposed', ({ agent }) => void equipped.delete(agent))
   // What is registered through an agent outlives the plugin.
@@ -47,6 +68,7 @@ export async function equipSubagents(ctx, sidecar) {
       for (const dispose of disposers) void dispose()
     }
     equipped.clear()
+    equipAgain = undefined
   })
   await Promise.all(ctx.agents.list().map(adopt))
 }

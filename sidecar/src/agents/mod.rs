@@ -88,6 +88,16 @@ pub fn describe(AgentDescribeParams { location, name }: AgentDescribeParams) -> 
     })
 }
 
+/// Whether an agent of this name loads. With `or_unused`, also whether it would once its place is in use.
+pub fn exists(project: &Project, name: &str, or_unused: bool) -> bool {
+    let wanted = file::name_of(name);
+    let mut agents = read(project, project.files(Kind::Agent)).into_iter();
+    agents.any(|(item, agent)| {
+        let may_load = item.obstacle.is_none() || (or_unused && item.obstacle == Some(Obstacle::Unused));
+        may_load && agent.is_some_and(|agent| agent.name == wanted)
+    })
+}
+
 /// The agents' lines in the project's list.
 pub fn survey(project: &Project) -> Vec<Item> {
     read(project, project.files(Kind::Agent)).into_iter().map(|(item, _)| item).collect()

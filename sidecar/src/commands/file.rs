@@ -46,7 +46,7 @@ impl CommandFile {
     /// Reads a file in its tool's format. There must be something to send.
     pub fn usable(text: &str, source: &SetupFile) -> Result<Self> {
         let file = match source.origin.tool {
-            Tool::Gemini => Self::from_toml(text, &source.path)?,
+            Tool::Gemini if source.relative.to_lowercase().ends_with(".toml") => Self::from_toml(text, &source.path)?,
             tool => Self::from_markdown(text, &source.path, tool)?,
         };
         file.check_not_empty(&source.path)?;
@@ -69,6 +69,7 @@ impl CommandFile {
         let dialect = match tool {
             Tool::Dsh if !asks_for_claude => Dialect::Dsh,
             Tool::Copilot => Dialect::Copilot,
+            Tool::Gemini => Dialect::Gemini,
             _ => Dialect::Claude,
         };
         let mut file = Self {

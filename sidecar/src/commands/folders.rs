@@ -212,7 +212,7 @@ impl SlashCommand {
 /// `Git/Commit.prompt.md` gives `git/commit`.
 pub fn stem_of(relative: &str) -> String {
     let lower = relative.to_lowercase();
-    let stem = [".prompt.md", ".md", ".toml"].iter().find_map(|ending| lower.strip_suffix(ending));
+    let stem = [".prompt.md", ".md", ".mdc", ".toml"].iter().find_map(|ending| lower.strip_suffix(ending));
     stem.unwrap_or(&lower).trim().to_owned()
 }
 

@@ -79,6 +79,11 @@ pub fn section(path: &str, content: &str) -> String {
 
 /// The files that one of dsh's instruction messages changes, each with its text there, or `None` if it is removed.
 pub fn sections_of<'a>(message: &'a str, source: &'a Value) -> Vec<(&'a str, Option<&'a str>)> {
+    spans_of(message, source).into_iter().map(|(path, span)| (path, span.and_then(|span| message.get(span)))).collect()
+}
+
+/// Where each of [`sections_of`] stands in the message. A file that has no heading there is left out.
+pub fn spans_of<'a>(message: &str, source: &'a Value) -> Vec<(&'a str, Option<Range<usize>>)> {
     let changes = source["changes"].as_array().into_iter().flatten();
     let changes: Vec<_> =
         changes.filter_map(|change| Some((change["path"].as_str()?, change["action"] == "remove"))).collect();
@@ -90,13 +95,12 @@ pub fn sections_of<'a>(message: &'a str, source: &'a Value) -> Vec<(&'a str, Opt
     };
     let headings: Vec<_> = changes.iter().map(|(path, _)| heading_of(path)).collect();
     let end = message.rfind("\n</system-reminder>").unwrap_or(message.len());
-    let text_after = |start: usize| {
+    let span_from = |start: usize| {
         let next = headings.iter().flatten().map(|heading| heading.start).filter(|&at| at >= start).min();
-        message.get(start..next.unwrap_or(end)).unwrap_or_default()
+        start..next.unwrap_or(end).max(start)
     };
     let section = |(&(path, is_removed), heading): (&(&'a str, bool), &Option<Range<usize>>)| {
-        let text = text_after(heading.as_ref().map_or(0, |heading| heading.end));
-        (path, Some(text).filter(|_| !is_removed))
+        if is_removed { Some((path, None)) } else { Some((path, Some(span_from(heading.as_ref()?.end)))) }
     };
-    changes.iter().zip(&headings).map(section).collect()
+    changes.iter().zip(&headings).filter_map(section).collect()
 }

@@ -203,7 +203,12 @@ impl Planner<'_> {
         }
         let input = input::of(event, self.occasion, self.session, &subject);
         let jobs = if hook.is_async { &mut self.plan.background } else { &mut self.plan.jobs };
-        jobs.push(HookJob::new(hook, event, &source.owner, self.session, &input));
+        let mut job = HookJob::new(hook, event, &source.owner, self.session, &input);
+        // In the sandbox, the shell's prelude sets the variables of the settings.
+        if job.sandbox_command.is_none() {
+            job.process.env = self.project.variables().into_iter().chain(job.process.env).collect();
+        }
+        jobs.push(job);
     }
 
     fn report_not_run(&mut self, source: &Source, hook: &Hook, obstacle: &Obstacle, trust: Option<&Trust>) {

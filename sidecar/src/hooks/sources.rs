@@ -108,7 +108,15 @@ impl Source {
             name = format!("{name} ({})", earlier + 1);
         }
         let mut item = Item::part_of(project, &self.setup, &name);
+        item.is_restriction = hook.event.is_none();
         match (&hook.problem, &hook.command) {
+            _ if self.setup.origin.tool == Tool::Codex && expects_patch(hook) => {
+                item.is_restriction = true;
+                item.refuse(Obstacle::Unsupported(crate::message!(
+                    "it expects Codex's patches, and dsh writes files with other tools",
+                    "它期望的是 Codex 的补丁，而 dsh 用其他工具写文件"
+                )));
+            }
             (Some(problem), None) => item.refuse(Obstacle::Unsupported(problem.clone())),
             (Some(problem), _) if hook.event.is_none() => item.refuse(Obstacle::Unsupported(problem.clone())),
             (Some(problem), _) => item.refuse(Obstacle::Broken(problem.clone())),
@@ -157,6 +165,14 @@ impl Source {
         };
         format!("{:?}", (&hook.command, &hook.args, hook.is_async, hook.is_guard(), own_folder))
     }
+}
+
+/// To Codex these three names are one tool, whose input is a patch.
+fn expects_patch(hook: &Hook) -> bool {
+    let names = |wanted: &[&str]| {
+        hook.matcher.split(|c: char| !c.is_alphanumeric() && c != '_').any(|name| wanted.contains(&name))
+    };
+    names(&["apply_patch", "Edit", "Write"]) && !names(&["Bash"])
 }
 
 /// Whether the version that lost its trust had the dialect `dsh`. The review must not show that name as a change.

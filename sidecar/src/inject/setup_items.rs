@@ -39,7 +39,7 @@ pub fn survey(project: &Project, config: &InjectConfig) -> (Vec<Item>, HashMap<S
     let holders = folders_with_setup(project);
     let sources = sources::gather_unused_too(&view, project, holders.iter().map(PathBuf::as_path));
 
-    let mut listed = files_not_sent_by_us(project);
+    let mut listed = files_not_sent_by_us(project, &holders);
     let mut paths: HashSet<PathBuf> = listed.iter().map(|listed| listed.item.path.clone()).collect();
     let by_entries: HashMap<&Path, usize> = (sources.iter().enumerate().rev())
         .filter(|(_, source)| source.origin.entry.is_some())
@@ -87,16 +87,30 @@ fn folders_with_setup(project: &Project) -> Vec<PathBuf> {
     folders.map(|folder| folder.located.real).collect()
 }
 
-/// The instruction files that dsh loads itself, and the project's settings file.
-fn files_not_sent_by_us(project: &Project) -> Vec<ComparableItem> {
-    let mut listed = Vec::new();
-    for file in project.files(Kind::Instructions) {
+/// The instruction files that dsh loads itself, also from the other `holders`, and the project's settings file.
+fn files_not_sent_by_us(project: &Project, holders: &[PathBuf]) -> Vec<ComparableItem> {
+    let mut places = project.places(Kind::Instructions, |_| true);
+    for folder in holders.iter().filter(|folder| !project.folders.contains(folder)) {
+        let nested = project.places_in(Kind::Instructions, folder).into_iter();
+        places.extend(nested.filter(|found| found.place.loads == Loads::Always));
+    }
+    let (mut listed, excludes) = (Vec::new(), project.claude_excludes());
+    for file in project.files_in(places) {
         let mut item = Item::of(&file);
         if file.place.loads == Loads::Always {
             let text = project.read(&file, MAX_CAP_BYTES).ok();
-            item.tokens = text.as_ref().map_or(0, |text| tokens::estimate(&text.content));
-            item.note = Some(message!("loaded by dsh", "由 dsh 加载"));
-            let digest = text.map(|text| text::digest(escape(&text.content).as_bytes()));
+            let cost = text.as_ref().map_or(0, |text| tokens::estimate(&text.content));
+            let is_nested = file.origin.scope == Scope::Project && !project.folders.contains(&file.origin.folder);
+            if is_nested {
+                item.tokens_on_demand = cost;
+                item.note = Some(message!("sent for files under its folder", "涉及其所在文件夹中的文件时发送"));
+            } else {
+                (item.tokens, item.note) = (cost, Some(message!("loaded by dsh", "由 dsh 加载")));
+            }
+            if let Some(glob) = excludes.pattern_for(&file.path).filter(|_| sources::is_claudes_file(&file.path)) {
+                item.refuse(Obstacle::Excluded(Reason::ExcludedForClaude { glob: glob.into() }.message()));
+            }
+            let digest = text.filter(|_| !is_nested).map(|text| text::digest(escape(&text.content).as_bytes()));
             listed.push(ComparableItem { item, digest, scope: None, guard: None });
         } else if sources::is_settings_file(file.place) && Some(file.origin.folder.as_path()) == project.root() {
             listed.push(ComparableItem { item, digest: None, scope: None, guard: None });
@@ -127,6 +141,7 @@ fn item_of(project: &Project, config: &InjectConfig, source: &Source, place: &'s
         name: source.heading().map(str::to_owned),
         origin: Origin { tool: place.tool, scope, folder: folder.unwrap_or(source.file()).to_owned() },
         is_fixed: false,
+        is_restriction: false,
         obstacle,
         note: None,
         tokens: 0,
@@ -163,6 +178,9 @@ fn note_refusal(item: &mut Item, source: &Source, reason: &Reason) {
             item.note = Some(reason.message())
         }
         Reason::GuardOnly => item.note = Some(reason.message()),
+        Reason::ExcludedForClaude { .. } if source.guard().is_some() => {
+            item.note = Some(message!("{reason}, but its guard holds", "{reason}，但其守卫仍然生效"))
+        }
         Reason::Empty if source.guard().is_some() => {
             item.note = Some(message!("a guard, with no text", "只有守卫，没有正文"))
         }

@@ -11,7 +11,9 @@ use crate::{
     failure::Result,
     files::{edit::Edit, json, text},
     message,
-    project::{Definition, Invocation, Item, Kind, Loads, Obstacle, Project, Scope, SetupFile},
+    project::{
+        Definition, Invocation, Item, Kind, Loads, Obstacle, Project, Scope, SetupFile, settings::DISABLED_SERVERS,
+    },
     secrets,
 };
 use serde_json::{Value, json};
@@ -23,6 +25,32 @@ pub struct SetupServer {
     pub server: Option<(Entry, Expansion)>,
 }
 
+/// What a server can get besides dsh's own environment.
+struct Variables<'a> {
+    /// Variables of dsh that the sidecar did not inherit.
+    given: &'a Values,
+    /// `env` of all the settings in use.
+    of_settings: Values,
+    of_project: Values,
+}
+
+impl Variables<'_> {
+    /// The user's own `env` may hold secrets, so a project's or a plugin's server gets one of those only by its name.
+    fn expand(&self, entry: &Entry, folders: Option<&ServerFolders>, scope: Scope) -> Expansion {
+        if folders.is_none() {
+            return expand::expand(entry, self.given, None);
+        }
+        let known = self.given.iter().chain(&self.of_settings).map(|(name, value)| (name.clone(), value.clone()));
+        let mut expansion = expand::expand(entry, &known.collect(), folders);
+        if let McpEndpoint::Stdio { env, .. } = &mut expansion.endpoint {
+            for (name, value) in if scope == Scope::Personal { &self.of_settings } else { &self.of_project } {
+                env.entry(name.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        expansion
+    }
+}
+
 pub fn survey(project: &Project) -> Vec<Item> {
     read_all(project, &Values::new()).into_iter().map(|found| found.item).collect()
 }
@@ -30,13 +58,18 @@ pub fn survey(project: &Project) -> Vec<Item> {
 /// dsh's own mcp.json comes first, and its items are fixed. `variables` are those that the sidecar did not inherit.
 pub fn read_all(project: &Project, variables: &Values) -> Vec<SetupServer> {
     let mut all = Vec::new();
+    let variables = Variables {
+        given: variables,
+        of_settings: project.variables(),
+        of_project: project.variables_from(|scope| scope == Scope::Project),
+    };
     for file in project.files(Kind::Mcp) {
         let mut file_item = Item::of(&file);
         let is_readable = matches!(file.obstacle, None | Some(Obstacle::Unused | Obstacle::SwitchedOff));
         match servers_in(project, &file) {
             Ok(servers) if is_readable => {
                 for (name, value) in &servers {
-                    let found = read_server(project, &file, name, value, variables, &all);
+                    let found = read_server(project, &file, name, value, &variables, &all);
                     all.push(found);
                 }
                 continue;
@@ -59,16 +92,24 @@ fn read_server(
     file: &SetupFile,
     name: &str,
     value: &Value,
-    variables: &Values,
+    variables: &Variables,
     earlier: &[SetupServer],
 ) -> SetupServer {
     let entry = Entry::read(value);
     let mut item = Item::part_of(project, file, name);
     let folders = folders_for(project, file);
-    let expansion = expand::expand(&entry, variables, folders.as_ref());
+    let expansion = variables.expand(&entry, folders.as_ref(), file.origin.scope);
+    let mut switches = project.settings(DISABLED_SERVERS).filter(|_| file.origin.scope == Scope::Project);
+    let switch = switches.find(|setting| setting.texts().any(|off| names::namespace(off) == names::namespace(name)));
 
     if !entry.enabled {
         item.refuse(Obstacle::Excluded(message!("switched off in its file", "已在其文件中关闭")));
+    } else if let Some(setting) = switch {
+        item.refuse(Obstacle::Excluded(message!(
+            "switched off by `{DISABLED_SERVERS}` in {path}",
+            "已被 {path} 中的 `{DISABLED_SERVERS}` 关闭",
+            path = setting.file.path.display()
+        )));
     } else if let Some(problem) = entry.problem.clone() {
         item.refuse(if entry.is_unsupported { Obstacle::Unsupported(problem) } else { Obstacle::Broken(problem) });
     } else if entry.settings.command.is_empty() && entry.settings.url.is_empty() {

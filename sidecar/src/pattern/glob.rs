@@ -28,6 +28,8 @@ pub enum BareGlob {
     TopOnly,
     /// As if each began with `**/`.
     AnyDepthWithSlashes,
+    /// As Claude Code reads it: like `AnyDepth` once a last `/**` is dropped, and every match may be a folder.
+    AnyFolder,
 }
 
 pub fn has_wildcard(text: &str) -> bool {
@@ -44,6 +46,7 @@ impl Glob {
         let pattern = pattern.trim_end_matches('/');
         let matches_at_any_depth = match bare {
             BareGlob::AnyDepth => !pattern.contains('/'),
+            BareGlob::AnyFolder => pattern != "~/**" && !pattern.strip_suffix("/**").unwrap_or(pattern).contains('/'),
             BareGlob::TopOnly => false,
             BareGlob::AnyDepthWithSlashes => {
                 !["/", "~/", "**/"].iter().any(|start| pattern.starts_with(start)) && !Path::new(pattern).is_absolute()
@@ -57,7 +60,11 @@ impl Glob {
         // `/src/**` means the base folder's `src` in an ignore file, and is an absolute path to a shell.
         let mut patterns: Vec<String> = pattern.strip_prefix('/').map(str::to_owned).into_iter().collect();
         patterns.push(pattern);
-        let may_be_folder = |pattern: &&String| is_folder || !pattern.rsplit('/').next().is_some_and(has_wildcard);
+        let may_be_folder = |pattern: &&String| {
+            is_folder
+                || (bare == BareGlob::AnyFolder && !pattern.ends_with("**"))
+                || !pattern.rsplit('/').next().is_some_and(has_wildcard)
+        };
         let below: Vec<String> = patterns.iter().filter(may_be_folder).map(|folder| format!("{folder}/**")).collect();
         Self::new(typed, exclusion.is_some(), patterns.into_iter().chain(below))
     }

@@ -1,19 +1,22 @@
 //! The `deny` and `ask` lists of Claude Code's settings. `allow` is never applied.
+//!
+//! An ignore file such as `.cursorignore` is a `deny` list too, with an entry `Read(LINE)` for each of its lines.
 
 use super::{Folders, Rule};
 use crate::{
-    call::{claude, tools},
+    call::{claude, mcp, tools},
     failure::{ErrorCode, Failure, Result},
     files::json,
     message,
     message::Message,
-    project::{Item, Kind, Obstacle, Project, SetupFile},
+    project::{Item, Kind, Loads, Obstacle, Project, SetupFile, settings::MAX_SETTINGS_BYTES},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+/// Each is a guard of its own, and is sent with every request to the gate.
+const MAX_IGNORE_LINES: usize = 2000;
 const LISTS: [(&str, List); 2] = [("deny", List::Deny), ("ask", List::Ask)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +46,9 @@ pub struct PermissionSource {
     /// The paths that later entries such as `Read(!.env.example)` take out of it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exceptions: Vec<String>,
+    /// Its path and its exceptions are lines of an ignore file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_ignore_line: bool,
 }
 
 impl PermissionSource {
@@ -90,7 +96,7 @@ impl Permission {
     /// An entry that is not understood stands, in doubt, for every call of its tool.
     pub fn new(source: &PermissionSource, root: &Path, home: Option<&Path>) -> Option<Self> {
         let entry = &source.entry;
-        let (rule, doubt) = match Rule::listed(entry, &source.exceptions) {
+        let (rule, doubt) = match rule_of(entry, &source.exceptions, source.is_ignore_line) {
             Ok(rule) => (rule, source.doubt.as_deref().map(Message::from)),
             Err(problem) => (
                 Rule::parse(entry.split('(').next()?).ok()?,
@@ -125,9 +131,35 @@ impl Permission {
     }
 }
 
-/// The entries of a settings file's text, `deny` first.
-pub fn entries(text: &str, path: &Path) -> Result<Vec<(String, List)>> {
-    let settings = json::parse(text, path.display())?;
+fn rule_of(entry: &str, exceptions: &[String], is_ignore_line: bool) -> Result<Rule, Message> {
+    match entry.strip_prefix("Read(").and_then(|rest| rest.strip_suffix(')')) {
+        Some(line) if is_ignore_line => Rule::of_ignore_line(line, exceptions),
+        _ => Rule::listed(entry, exceptions),
+    }
+}
+
+fn is_ignore_file(path: &Path) -> bool {
+    path.extension().is_none()
+}
+
+/// The entries of a file's text, `deny` first.
+fn entries(text: &str, path: &Path) -> Result<Vec<(String, List)>> {
+    if !is_ignore_file(path) {
+        return entries_in(&json::parse(text, path.display())?, path);
+    }
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    if lines.clone().count() > MAX_IGNORE_LINES {
+        let problem = message!(
+            "{path}: over the limit of {MAX_IGNORE_LINES} patterns",
+            "{path}：超过了 {MAX_IGNORE_LINES} 个模式的上限",
+            path = path.display()
+        );
+        return Err(Failure::new(ErrorCode::TooLarge, problem));
+    }
+    Ok(lines.map(|line| (format!("Read({line})"), List::Deny)).collect())
+}
+
+fn entries_in(settings: &json::Object, path: &Path) -> Result<Vec<(String, List)>> {
     let malformed = |key: &str, english: &str, chinese: &str| {
         let path = path.display();
         Failure::new(
@@ -152,9 +184,12 @@ pub fn entries(text: &str, path: &Path) -> Result<Vec<(String, List)>> {
 
 /// Nothing for a file that cannot be parsed and speaks of no list.
 fn entries_of(project: &Project, file: &SetupFile) -> Result<Vec<(String, List)>> {
-    let text = project.read(file, MAX_FILE_BYTES)?;
+    let text = project.read(file, MAX_SETTINGS_BYTES)?;
+    if is_ignore_file(&file.path) {
+        return entries(&text.content, &file.path);
+    }
     let has_list = LISTS.iter().any(|(key, _)| text.content.contains(&format!("\"{key}\"")));
-    if has_list { entries(&text.content, &file.path) } else { Ok(Vec::new()) }
+    if has_list { entries_in(&project.read_settings(file)?.object, &file.path) } else { Ok(Vec::new()) }
 }
 
 /// The entries that hold in a session that started in `cwd`.
@@ -164,8 +199,10 @@ pub fn load(project: &Project, cwd: &Path) -> Vec<Listed> {
     let files =
         if doubt.is_some() { project.files(Kind::Permissions) } else { project.chosen_files(Kind::Permissions) };
     let mut sources = Vec::new();
-    for file in files.iter().filter(|file| matches!(file.obstacle, None | Some(Obstacle::Unused | Obstacle::Broken(_))))
-    {
+    let may_hold = |file: &&SetupFile| {
+        file.place.loads != Loads::Never && matches!(file.obstacle, None | Some(Obstacle::Unused | Obstacle::Broken(_)))
+    };
+    for file in files.iter().filter(may_hold) {
         let (entries, doubt) = match entries_of(project, file) {
             Ok(entries) => (entries, doubt.clone()),
             Err(failure) => (vec![("*".to_owned(), List::Deny)], Some(failure.to_string())),
@@ -179,10 +216,20 @@ pub fn load(project: &Project, cwd: &Path) -> Vec<Listed> {
                 cwd: cwd.to_owned(),
                 doubt: doubt.clone(),
                 exceptions,
+                is_ignore_line: is_ignore_file(&file.path),
             },
         }));
     }
     sources
+}
+
+/// Those of `tools` that an MCP server offers and a `deny` list names.
+pub fn denied_mcp_tools(project: &Project, cwd: &Path, mut tools: Vec<String>) -> Vec<String> {
+    let mut denials = load(project, cwd);
+    denials.retain(|listed| !listed.source.asks && listed.source.doubt.is_none());
+    let rules: Vec<Rule> = denials.iter().filter_map(|listed| Rule::parse(&listed.source.entry).ok()).collect();
+    tools.retain(|tool| rules.iter().any(|rule| mcp::is_named_by(tool, rule.tool())));
+    tools
 }
 
 /// The `Read(…)` entries of the `deny` lists, for what we read on the model's behalf.
@@ -212,7 +259,7 @@ pub fn survey(project: &Project) -> Vec<Item> {
         }
         match entries_of(project, file) {
             Ok(entries) if entries.is_empty() => return None,
-            Ok(entries) => item.note = Some(summary(&entries)),
+            Ok(entries) => item.note = Some(summary(&entries, is_ignore_file(&file.path))),
             Err(failure) => item.refuse(Obstacle::Broken(failure.message)),
         }
         Some(item)
@@ -220,14 +267,14 @@ pub fn survey(project: &Project) -> Vec<Item> {
     project.files(Kind::Permissions).iter().filter_map(item).collect()
 }
 
-fn summary(entries: &[(String, List)]) -> Message {
+fn summary(entries: &[(String, List)], is_ignore_file: bool) -> Message {
     let denied = entries.iter().filter(|(_, list)| *list == List::Deny).count();
     let asked = entries.len() - denied;
-    let counts = message!(
-        "{denied} denied, {asked} to ask about; `allow` is not applied",
-        "禁止 {denied} 项，询问 {asked} 项；不应用 `allow`"
-    );
-    match entries.iter().find_map(|(entry, _)| Some((entry, Rule::parse(entry).err()?))) {
+    let counts = match is_ignore_file {
+        true => message!("its files may not be read or edited", "其中的文件不得读取或编辑"),
+        false => message!("{denied} denied, {asked} to ask about", "禁止 {denied} 项，询问 {asked} 项"),
+    };
+    match entries.iter().find_map(|(entry, _)| Some((entry, rule_of(entry, &[], is_ignore_file).err()?))) {
         Some((entry, problem)) => {
             message!("{counts}; `{entry}` is not understood: {problem}", "{counts}；无法理解 `{entry}`：{problem}")
         }

@@ -68,6 +68,13 @@ impl Rule {
         Ok(rule)
     }
 
+    /// As the read denial for a line of an ignore file.
+    fn of_ignore_line(line: &str, exceptions: &[String]) -> Result<Self, Message> {
+        let exceptions = exceptions.iter().filter_map(|exception| PathPattern::of_ignore_line(exception).ok());
+        let limit = Limit::Path(PathPattern::of_ignore_line(line)?, exceptions.collect());
+        Ok(Self { tool: tools::READ.to_owned(), limit })
+    }
+
     fn parse_as(text: &str, is_listed: bool) -> Result<Self, Message> {
         let text = text.trim();
         let (name, inside) = match text.split_once('(') {
@@ -169,7 +176,7 @@ impl Rule {
     /// For a rule about files: whether the absolute `path`, or a folder above it, fits. Links are not followed.
     pub fn covers_path(&self, path: &Path, folders: &Folders) -> bool {
         let Limit::Path(pattern, exceptions) = &self.limit else { return matches!(self.limit, Limit::None) };
-        let is_excepted = |part: &Path| exceptions.iter().any(|exception| exception.fits(part, folders));
+        let is_excepted = |part: &Path| exceptions.iter().any(|one| one.fitting(path, folders).any(|own| own == part));
         pattern.fitting(path, folders).any(|part| !is_excepted(part))
     }
 }

@@ -12,6 +12,10 @@ use std::path::Path;
 pub struct PathPattern {
     base: Base,
     glob: Glob,
+    /// It is a line of an ignore file, which never stands for the folder that holds the file.
+    is_line: bool,
+    /// It fits only what lies above a path.
+    is_for_folders: bool,
 }
 
 /// Where a pattern starts: `//abs`, `~/in-home`, `/in-project`, or `relative`.
@@ -39,16 +43,24 @@ impl PathPattern {
             _ if fits_at_any_depth => format!("**/{glob}"),
             _ => glob.to_owned(),
         };
-        Ok(Self { base, glob: Glob::exact(&glob).map_err(|bad| bad.problem)? })
+        Ok(Self { base, glob: Glob::exact(&glob).map_err(|bad| bad.problem)?, is_line: false, is_for_folders: false })
+    }
+
+    /// A line of a file such as `.cursorignore`, without its `!`. Any slash but a last one ties it to that file's folder.
+    pub fn of_ignore_line(line: &str) -> Result<Self, Message> {
+        let line = lower_case(&line.replace("\\ ", " "));
+        let line = line.strip_prefix('\\').filter(|rest| rest.starts_with(['#', '!'])).unwrap_or(&line);
+        let whole = line.trim_end_matches('/');
+        let glob = match whole.contains('/') {
+            true => whole.trim_start_matches("./").trim_start_matches('/').to_owned(),
+            false => format!("**/{whole}"),
+        };
+        let glob = Glob::exact(&glob).map_err(|bad| bad.problem)?;
+        Ok(Self { base: Base::Root, glob, is_line: true, is_for_folders: line.ends_with('/') })
     }
 
     pub fn is_relative(&self) -> bool {
         self.base == Base::Current
-    }
-
-    /// Whether the absolute `path` itself fits.
-    pub fn fits(&self, path: &Path, folders: &Folders) -> bool {
-        self.fitting(path, folders).any(|part| part == path)
     }
 
     /// Those that fit, of the absolute `path` and the folders above it.
@@ -65,7 +77,8 @@ impl PathPattern {
         let mut fitting = Vec::new();
         for relative in starts.into_iter().flatten().filter_map(below).chain(with_drive.as_deref().map(Path::new)) {
             let relative = lower_case(&paths::with_slashes(relative));
-            let parts = Path::new(&relative).ancestors().zip(path.ancestors());
+            let parts = Path::new(&relative).ancestors().zip(path.ancestors()).skip(usize::from(self.is_for_folders));
+            let parts = parts.filter(|(part, _)| !(self.is_line && part.as_os_str().is_empty()));
             fitting.extend(parts.filter(|(part, _)| self.glob.matches(&part.to_string_lossy())).map(|(_, part)| part));
         }
         fitting.into_iter()

@@ -60,6 +60,9 @@ pub struct Grant {
     pub folder: PathBuf,
     /// Kept so that a guard which is edited or deleted can still be recognised.
     pub definition: String,
+    /// Of a plugin's program: the project's folder whose settings enable that plugin.
+    #[serde(rename = "enabledIn", default, skip_serializing_if = "Option::is_none")]
+    pub enabled_in: Option<PathBuf>,
 }
 
 pub fn file_in(dsh_home: &Path) -> PathBuf {

@@ -48,7 +48,8 @@ pub struct SetupFile {
 impl SetupFile {
     /// Whether the user wants it to load, whatever else may be wrong with it.
     pub fn is_chosen(&self, project: &Project) -> bool {
-        self.place.loads == Loads::Always || (project.loads(self.place) && !project.is_switched_off(&self.id))
+        let is_in_use = project.loads(self.place) && !project.is_unused_plugin(&self.origin);
+        self.place.loads == Loads::Always || (is_in_use && !project.is_switched_off(&self.id))
     }
 }
 
@@ -60,7 +61,9 @@ impl Project<'_> {
 
     /// [`Self::files`] without a look at the places that the user has not said yes to. Some may still have an obstacle.
     pub fn chosen_files(&self, kind: Kind) -> Vec<SetupFile> {
-        self.files_in(self.places(kind, |place| self.loads(place)))
+        let mut places = self.places(kind, |place| self.loads(place));
+        places.retain(|found| !self.is_unused_plugin(&found.origin));
+        self.files_in(places)
     }
 
     /// The places that exist, for a feature that walks a folder itself.
@@ -70,6 +73,16 @@ impl Project<'_> {
             for origin in self.origins(place) {
                 self.add_found(place, &origin, &mut all);
             }
+        }
+        all
+    }
+
+    /// The places that exist in a folder of the project other than [`Self::folders`].
+    pub fn places_in(&self, kind: Kind, folder: &Path) -> Vec<FoundPlace> {
+        let mut all = Vec::new();
+        for place in table::places(kind).filter(|place| place.root == Root::Project) {
+            let origin = Origin { tool: place.tool, scope: Scope::Project, folder: folder.to_owned() };
+            self.add_found(place, &origin, &mut all);
         }
         all
     }
@@ -87,11 +100,21 @@ impl Project<'_> {
         own
     }
 
-    /// Every path that could hold a kind under the user's choices, whether or not something is there.
+    /// Every path that could hold a kind under the user's choices, whether or not something is there. For a kind that
+    /// plugins bring, also the files that say which plugins are enabled.
     pub fn candidate_paths(&self, kind: Kind) -> Vec<PathBuf> {
+        let mut paths = self.paths_of_chosen(table::places(kind));
+        if table::places(kind).any(|place| place.root == Root::Plugin) {
+            let settings = self.settings_paths().into_iter().filter(|path| !paths.contains(path));
+            paths.extend(settings.collect::<Vec<_>>());
+        }
+        paths
+    }
+
+    pub(super) fn paths_of_chosen(&self, places: impl Iterator<Item = &'static Place>) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        for place in table::places(kind).filter(|place| self.loads(place)) {
-            for origin in self.origins(place) {
+        for place in places.filter(|place| self.loads(place)) {
+            for origin in self.origins(place).into_iter().filter(|origin| !self.is_unused_plugin(origin)) {
                 paths.extend(self.paths_of(place, &origin).unwrap_or_default());
             }
         }
@@ -103,7 +126,7 @@ impl Project<'_> {
             Root::Project => (Scope::Project, self.folders.iter().collect()),
             Root::DshHome => (Scope::Personal, vec![&self.user.dsh_home]),
             Root::Home => (Scope::Personal, self.user.home.iter().collect()),
-            Root::Plugin => (Scope::Plugin, self.choices.plugins.keys().collect()),
+            Root::Plugin => (Scope::Plugin, self.plugin_folders()),
         };
         folders.into_iter().map(|folder| Origin { tool: place.tool, scope, folder: folder.clone() }).collect()
     }
@@ -125,8 +148,12 @@ impl Project<'_> {
             match self.admit(origin, &path) {
                 Err(failure) if failure.code == ErrorCode::Missing => {}
                 Err(failure) => all.push(found(path, Some(Obstacle::Broken(failure.message)))),
-                Ok(_) if place.loads == Loads::Never => all.push(found(path, Some(unsupported(place)))),
-                Ok(_) if !self.loads(place) => all.push(found(path, Some(Obstacle::Unused))),
+                Ok(_) if place.loads == Loads::Never => {
+                    all.push(found(path, Some(unsupported(place.kind, place.tool))))
+                }
+                Ok(_) if !self.loads(place) || self.is_unused_plugin(origin) => {
+                    all.push(found(path, Some(Obstacle::Unused)))
+                }
                 Ok(_) => all.push(found(path, None)),
             }
         }
@@ -253,9 +280,9 @@ impl Shape {
     }
 }
 
-fn unsupported(place: &Place) -> Obstacle {
-    let tool = place.tool;
-    Obstacle::Unsupported(match place.kind {
+/// Why we do not read what a tool keeps of one kind.
+pub fn unsupported(kind: Kind, tool: Tool) -> Obstacle {
+    Obstacle::Unsupported(match kind {
         Kind::Hooks => message!(
             "{tool:?}'s hooks have other events and answers than Claude Code's, and are not run; rewrite them in .dsh/hooks.json",
             "{tool:?} 的钩子在事件和应答上与 Claude Code 的不同，不会运行；请在 .dsh/hooks.json 中改写"
@@ -268,9 +295,13 @@ fn unsupported(place: &Place) -> Obstacle {
             "{tool:?}'s settings are not read; list their servers in .mcp.json",
             "不会读取 {tool:?} 的设置；请把其中的服务器写入 .mcp.json"
         ),
+        Kind::Permissions => message!(
+            "{tool:?}'s list is not enforced; add its entries to \"deny\" in .claude/settings.json",
+            "不会执行 {tool:?} 的这份列表；请把其中的条目加入 .claude/settings.json 的 \"deny\""
+        ),
         _ => message!(
-            "{tool:?}'s list is not enforced; add Read(…) rules to \"deny\" in .claude/settings.json",
-            "不会执行 {tool:?} 的这份列表；请在 .claude/settings.json 的 \"deny\" 中添加 Read(…) 规则"
+            "{tool:?}'s settings are not read; only .claude/settings.json is",
+            "不会读取 {tool:?} 的设置；只会读取 .claude/settings.json"
         ),
     })
 }

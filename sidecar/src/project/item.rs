@@ -76,6 +76,8 @@ pub struct Item {
     pub origin: Origin,
     /// dsh, or a setting, loads it whatever the choices for this project are, so it has no switch here.
     pub is_fixed: bool,
+    /// It is meant to keep the agent from doing something. If it is unsupported, each chat is told so once.
+    pub is_restriction: bool,
     pub obstacle: Option<Obstacle>,
     /// Of an item that works: when it applies, or which part of it does not.
     pub note: Option<Message>,
@@ -98,6 +100,7 @@ impl Item {
             name: None,
             origin: file.origin.clone(),
             is_fixed: file.place.loads == super::Loads::Always,
+            is_restriction: file.place.kind == Kind::Permissions,
             obstacle: file.obstacle.clone(),
             note: None,
             tokens: 0,

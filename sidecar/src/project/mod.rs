@@ -1,18 +1,24 @@
 //! What agent setup a folder has, where each item comes from, and whether the user lets it load.
 //!
-//! Features ask a [`Project`] for the files of their kind, and so never know a folder's name themselves. Nothing here
-//! understands a file's content: that is the feature's job, and `setup` puts their findings into one list.
+//! Features ask a [`Project`] for the files of their kind, and so never know a folder's name themselves. Only the
+//! settings that several features share are understood here. Any other content is the feature's job, and `setup` puts
+//! their findings into one list.
 
 pub mod choices;
+mod enabled_plugins;
+mod env;
 mod find;
 mod item;
 mod location;
 mod plugin;
 mod scripts;
+pub mod settings;
 pub mod table;
 mod trust;
 
-pub use find::{FoundPlace, SetupFile};
+pub use enabled_plugins::EnabledPlugin;
+pub use env::Variables;
+pub use find::{FoundPlace, SetupFile, unsupported};
 pub use item::{Item, Obstacle, Status};
 pub use location::Location;
 pub use plugin::is_plugin;
@@ -32,7 +38,10 @@ use crate::{
 use choices::{Choices, ProjectChoices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 /// Whose an item is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +74,8 @@ pub struct Project<'a> {
     /// The folder under which choices are stored: the main checkout, also for a linked worktree.
     key: Option<PathBuf>,
     choices: Choices,
+    layers: OnceLock<Vec<settings::Layer>>,
+    enabled_plugins: OnceLock<Vec<EnabledPlugin>>,
 }
 
 impl<'a> Project<'a> {
@@ -85,7 +96,8 @@ impl<'a> Project<'a> {
             folders.extend(cwd.ancestors().take_while(|folder| folder.starts_with(root)).map(Path::to_owned));
         }
         let key = root.map(|root| key_of(locator, root, &choices));
-        Self { locator, boundary, user, problem, folders, key, choices }
+        let (layers, enabled_plugins) = Default::default();
+        Self { locator, boundary, user, problem, folders, key, choices, layers, enabled_plugins }
     }
 
     /// `None` in the home folder and above it, where only personal setup counts.
@@ -112,6 +124,8 @@ impl<'a> Project<'a> {
     /// For `check`, which judges a project's files whether or not this user has said yes to them.
     pub fn as_if_used(mut self) -> Self {
         self.choices = Choices::default();
+        // Which plugins are installed differs from machine to machine.
+        (self.layers, self.enabled_plugins) = (OnceLock::new(), Vec::new().into());
         if let Some(key) = &self.key {
             self.choices.project(key).used = true;
         }
@@ -127,6 +141,24 @@ impl<'a> Project<'a> {
             (_, Root::Home | Root::DshHome) => self.choices.personal,
             (_, Root::Plugin) => true,
         }
+    }
+
+    /// Whether the user has said yes to the project, to their own setup, or to the settings that enable a plugin.
+    pub fn has_chosen(&self, origin: &Origin) -> bool {
+        match origin.scope {
+            Scope::Project => self.is_used(),
+            Scope::Personal => self.choices.personal || origin.tool == Tool::Dsh,
+            Scope::Plugin => !self.is_unused_plugin(origin),
+        }
+    }
+
+    fn is_unused_plugin(&self, origin: &Origin) -> bool {
+        self.entry_that_enables(origin).is_some_and(|entry| entry.obstacle.is_some())
+    }
+
+    /// Whether the user's trust in an origin's programs is stored with this project's choices.
+    pub fn holds_trust_for(&self, origin: &Origin) -> bool {
+        origin.scope == Scope::Project || self.entry_that_enables(origin).is_some()
     }
 
     /// An item's name in the stored choices, such as `mcp:.mcp.json#github`. It is the same in every worktree.

@@ -45,7 +45,8 @@ pub fn paths_of(project: &Project, plugin: &Path, place: &Place) -> Result<Vec<P
     Ok(found)
 }
 
-fn read(project: &Project, manifest: &Path) -> Result<json::Object> {
+/// A file that is not there is an empty object.
+pub(super) fn read(project: &Project, manifest: &Path) -> Result<json::Object> {
     let text = project.locator.folder(manifest).and_then(|file| match file.node {
         Node::File(stamp) => project.locator.disk.read(&file.real, stamp, MAX_MANIFEST_BYTES),
         _ => Err(Fault::NotRegular),

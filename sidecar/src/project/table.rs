@@ -19,10 +19,11 @@ pub enum Kind {
     Hooks,
     Mcp,
     Permissions,
+    Settings,
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [Rule, Instructions, Command, Skill, Agent, Hooks, Mcp, Permissions];
+    pub const ALL: [Self; 9] = [Rule, Instructions, Command, Skill, Agent, Hooks, Mcp, Permissions, Settings];
 
     /// As JSON spells it.
     pub fn word(self) -> String {
@@ -54,6 +55,7 @@ pub enum Tool {
     /// The folder `.agents`, which several tools share.
     Agents,
     Codex,
+    OpenCode,
 }
 
 /// What a row's path is relative to.
@@ -63,7 +65,7 @@ pub enum Root {
     Project,
     DshHome,
     Home,
-    /// Each plugin folder that the user has added.
+    /// Each plugin folder that the user has added, or that the settings enable.
     Plugin,
 }
 
@@ -112,6 +114,9 @@ const FILE: Shape = Shape::File;
 const ANY_FILES: Shape = Shape::Tree(&[]);
 const MARKDOWN: Shape = Shape::Folder(&[".md"]);
 const MARKDOWN_TREE: Shape = Shape::Tree(&[".md"]);
+const CURSOR_COMMANDS: Shape = Shape::Tree(&[".md", ".mdc"]);
+const GEMINI_COMMANDS: Shape = Shape::Tree(&[".toml", ".md"]);
+const SCRIPTS: Shape = Shape::Folder(&[".js", ".ts"]);
 const SKILLS: Shape = Shape::Skills;
 
 /// Within a kind, an earlier row wins: dsh's own folders, then the project's, the personal ones and the plugins'.
@@ -159,12 +164,14 @@ pub const PLACES: &[Place] = &[
     place(Command, Dsh,     Project, ".dsh/commands",         MARKDOWN_TREE,                  Always),
     place(Command, Dsh,     DshHome, "commands",              MARKDOWN_TREE,                  Always),
     place(Command, Claude,  Project, ".claude/commands",      MARKDOWN_TREE,                  WhenUsed),
-    place(Command, Cursor,  Project, ".cursor/commands",      MARKDOWN_TREE,                  WhenUsed),
+    place(Command, Cursor,  Project, ".cursor/commands",      CURSOR_COMMANDS,                WhenUsed),
     place(Command, Copilot, Project, ".github/prompts",       Shape::Folder(&[".prompt.md"]), WhenUsed),
     place(Command, Cline,   Project, ".clinerules/workflows", MARKDOWN,                       WhenUsed),
-    place(Command, Gemini,  Project, ".gemini/commands",      Shape::Tree(&[".toml"]),        WhenUsed),
+    place(Command, Gemini,  Project, ".gemini/commands",      GEMINI_COMMANDS,                WhenUsed),
+    place(Command, OpenCode, Project, ".opencode/commands",   MARKDOWN_TREE,                  WhenUsed),
+    place(Command, OpenCode, Project, ".opencode/command",    MARKDOWN_TREE,                  WhenUsed),
     place(Command, Claude,  Home,    ".claude/commands",      MARKDOWN_TREE,                  WhenUsed),
-    place(Command, Cursor,  Home,    ".cursor/commands",      MARKDOWN_TREE,                  WhenUsed),
+    place(Command, Cursor,  Home,    ".cursor/commands",      CURSOR_COMMANDS,                WhenUsed),
     place(Command, Claude,  Plugin,  "commands",              MARKDOWN_TREE,                  WhenUsed),
 
     place(Skill, Dsh,     Project, ".dsh/skills",    SKILLS, Always),
@@ -174,6 +181,10 @@ pub const PLACES: &[Place] = &[
     place(Skill, Claude,  Project, ".claude/skills", SKILLS, WhenUsed),
     place(Skill, Copilot, Project, ".github/skills", SKILLS, WhenUsed),
     place(Skill, Cursor,  Project, ".cursor/skills", SKILLS, WhenUsed),
+    place(Skill, Gemini,  Project, ".gemini/skills", SKILLS, WhenUsed),
+    place(Skill, Codex,   Project, ".codex/skills",  SKILLS, WhenUsed),
+    place(Skill, OpenCode, Project, ".opencode/skills", SKILLS, WhenUsed),
+    place(Skill, OpenCode, Project, ".opencode/skill",  SKILLS, WhenUsed),
     place(Skill, Claude,  Home,    ".claude/skills", SKILLS, WhenUsed),
     place(Skill, Cursor,  Home,    ".cursor/skills", SKILLS, WhenUsed),
     place(Skill, Claude,  Plugin,  "skills",         SKILLS, WhenUsed),
@@ -184,11 +195,16 @@ pub const PLACES: &[Place] = &[
     place(Agent, Copilot, Project, ".github/agents",    MARKDOWN,      Never),
     place(Agent, Copilot, Project, ".github/chatmodes", MARKDOWN,      Never),
     place(Agent, Cursor,  Project, ".cursor/agents",    MARKDOWN,      Never),
+    place(Agent, Gemini,  Project, ".gemini/agents",    MARKDOWN,      Never),
+    place(Agent, Codex,   Project, ".codex/agents",     ANY_FILES,     Never),
+    place(Agent, OpenCode, Project, ".opencode/agents", MARKDOWN_TREE, Never),
+    place(Agent, OpenCode, Project, ".opencode/agent",  MARKDOWN_TREE, Never),
 
     place(Hooks, Dsh,      DshHome, "hooks.json",                  FILE,      Always),
     place(Hooks, Dsh,      Project, ".dsh/hooks.json",             FILE,      WhenUsed),
     place(Hooks, Claude,   Project, ".claude/settings.json",       FILE,      WhenUsed),
     place(Hooks, Claude,   Project, ".claude/settings.local.json", FILE,      WhenUsed),
+    place(Hooks, Codex,    Project, ".codex/hooks.json",           FILE,      WhenUsed),
     place(Hooks, Claude,   Home,    ".claude/settings.json",       FILE,      WhenUsed),
     place(Hooks, Claude,   Plugin,  "hooks/hooks.json",            FILE,      WhenUsed),
     place(Hooks, Cursor,   Project, ".cursor/hooks.json",          FILE,      Never),
@@ -197,6 +213,8 @@ pub const PLACES: &[Place] = &[
     place(Hooks, Copilot,  Project, ".github/hooks",               Shape::Folder(&[".json"]), Never),
     place(Hooks, Cline,    Project, ".clinerules/hooks",           ANY_FILES, Never),
     place(Hooks, Kiro,     Project, ".kiro/hooks",                 ANY_FILES, Never),
+    place(Hooks, OpenCode, Project, ".opencode/plugins",           SCRIPTS,   Never),
+    place(Hooks, OpenCode, Project, ".opencode/plugin",            SCRIPTS,   Never),
 
     place(Mcp, Dsh,     DshHome, "mcp.json",                FILE, Always),
     place(Mcp, Claude,  Project, ".mcp.json",               FILE, WhenUsed),
@@ -211,7 +229,22 @@ pub const PLACES: &[Place] = &[
     place(Permissions, Claude, Project, ".claude/settings.json",       FILE, WhenUsed),
     place(Permissions, Claude, Project, ".claude/settings.local.json", FILE, WhenUsed),
     place(Permissions, Claude, Home,    ".claude/settings.json",       FILE, WhenUsed),
-    place(Permissions, Cursor, Project, ".cursorignore",               FILE, Never),
+    place(Permissions, Cursor, Project, ".cursorignore",               FILE, WhenUsed),
+    place(Permissions, Gemini, Project, ".geminiignore",               FILE, WhenUsed),
+    place(Permissions, Gemini, Project, ".gemini/policies",            Shape::Folder(&[".toml"]),  Never),
+    place(Permissions, Codex,  Project, ".codex/rules",                Shape::Folder(&[".rules"]), Never),
+
+    place(Settings, Claude,   Project, ".claude/settings.local.json", FILE,     WhenUsed),
+    place(Settings, Claude,   Project, ".claude/settings.json",       FILE,     WhenUsed),
+    place(Settings, Claude,   Home,    ".claude/settings.json",       FILE,     WhenUsed),
+    place(Settings, Claude,   Project, ".claude/output-styles",       MARKDOWN, WhenUsed),
+    place(Settings, Claude,   Home,    ".claude/output-styles",       MARKDOWN, WhenUsed),
+    place(Settings, Cursor,   Project, ".cursor/cli.json",            FILE,     Never),
+    place(Settings, Gemini,   Project, ".gemini/settings.json",       FILE,     Never),
+    place(Settings, OpenCode, Project, "opencode.json",               FILE,     Never),
+    place(Settings, OpenCode, Project, "opencode.jsonc",              FILE,     Never),
+    place(Settings, OpenCode, Project, ".opencode/opencode.json",     FILE,     Never),
+    place(Settings, OpenCode, Project, ".opencode/opencode.jsonc",    FILE,     Never),
 ];
 
 pub fn places(kind: Kind) -> impl Iterator<Item = &'static Place> {

@@ -1,7 +1,7 @@
 //! Trust is the user's yes to one exact version of something that runs: its definition, and the scripts that it executes.
 
 use super::{
-    Item, Kind, Project, Scope,
+    Item, Kind, Origin, Project, Scope,
     choices::Grant,
     scripts::{self, ExecutedFile, Invocation},
 };
@@ -67,6 +67,8 @@ pub struct Program {
     reviewed: String,
     #[serde(skip)]
     folder: PathBuf,
+    #[serde(skip)]
+    enabled_in: Option<PathBuf>,
 }
 
 impl Project<'_> {
@@ -74,17 +76,12 @@ impl Project<'_> {
     pub fn program(&self, item: &Item, definition: Definition) -> Program {
         let Definition { slot, text, commands, folder, secrets, outside_sandbox } = definition;
         let id = if slot.is_empty() { item.id.clone() } else { format!("{}@{slot}", item.id) };
-        let (grants, scripts): (Vec<&Grant>, _) = match item.origin.scope {
-            Scope::Personal => (Vec::new(), Vec::new()),
-            Scope::Project => (
-                self.own_choices().iter().flat_map(|choices| choices.trusted.values().flatten()).collect(),
-                scripts::executed_by(self, &item.origin, folder, &commands),
-            ),
-            Scope::Plugin => (
-                self.choices.plugins.get(&item.origin.folder).iter().flat_map(|plugin| &plugin.trusted).collect(),
-                scripts::executed_by(self, &item.origin, folder, &commands),
-            ),
+        let grants = self.grants_for(&item.origin);
+        let scripts = match item.origin.scope {
+            Scope::Personal => Vec::new(),
+            Scope::Project | Scope::Plugin => scripts::executed_by(self, &item.origin, folder, &commands),
         };
+        let enabled_by = self.entry_that_enables(&item.origin).map(|entry| &entry.origin);
 
         // The file's id and not the item's, so that a hook stays trusted when another is added above it.
         let mut reviewed = format!("{}\n{text}\n", self.id_of(item.kind, &item.path, None));
@@ -115,13 +112,39 @@ impl Project<'_> {
             trust,
             reviewed,
             folder: item.origin.folder.clone(),
+            enabled_in: enabled_by.filter(|origin| origin.scope == Scope::Project).map(|origin| origin.folder.clone()),
         }
+    }
+
+    fn grants_for(&self, origin: &Origin) -> Vec<&Grant> {
+        match (origin.scope, self.entry_that_enables(origin).map(|entry| entry.origin.scope)) {
+            (Scope::Personal, _) => Vec::new(),
+            // A plugin that the user enables for every project is trusted once, in any of them.
+            (Scope::Plugin, Some(Scope::Personal)) => {
+                let all = self.choices.projects.values().flat_map(|choices| choices.trusted.values().flatten());
+                all.filter(|grant| grant.folder == origin.folder).collect()
+            }
+            (Scope::Plugin, None) => {
+                self.choices.plugins.get(&origin.folder).iter().flat_map(|plugin| &plugin.trusted).collect()
+            }
+            _ => self.own_choices().iter().flat_map(|choices| choices.trusted.values().flatten()).collect(),
+        }
+    }
+
+    /// Whether one of this checkout's grants is for the session's folders, or for a plugin that they enable or enabled.
+    pub fn is_in_reach(&self, grant: &Grant) -> bool {
+        self.folders.contains(grant.enabled_in.as_ref().unwrap_or(&grant.folder))
+            || self.enabled_plugins().iter().any(|plugin| plugin.folder.as_ref() == Some(&grant.folder))
     }
 
     /// What the user has trusted of one kind in this checkout and in the plugins, whether or not it is still there.
     pub fn granted(&self, kind: Kind) -> impl Iterator<Item = &Grant> {
         let own = self.own_choices().zip(self.root()).and_then(|(choices, root)| choices.trusted.get(root));
-        let own = own.into_iter().flatten().filter(|grant| self.folders.contains(&grant.folder));
+        let is_switched_off = |grant: &Grant| {
+            let mut plugins = self.enabled_plugins().iter().filter(|plugin| plugin.item.obstacle.is_some());
+            plugins.any(|plugin| plugin.folder.as_ref() == Some(&grant.folder))
+        };
+        let own = own.into_iter().flatten().filter(move |grant| self.is_in_reach(grant) && !is_switched_off(grant));
         let of_plugins = self.choices.plugins.values().flat_map(|plugin| &plugin.trusted);
         let prefix = format!("{}:", kind.word());
         own.chain(of_plugins).filter(move |grant| grant.id.starts_with(&prefix))
@@ -152,6 +175,7 @@ impl Program {
             digest: self.digest.clone(),
             folder: self.folder.clone(),
             definition: self.definition.clone(),
+            enabled_in: self.enabled_in.clone(),
         })
     }
 }

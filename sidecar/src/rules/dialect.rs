@@ -125,7 +125,13 @@ impl Dialect {
                 has_own_keys: true,
                 ..PLAIN
             },
-            Self::Claude => &RuleFormat { endings: &[".md"], links: Links::Imports, hides_comments: true, ..PLAIN },
+            Self::Claude => &RuleFormat {
+                endings: &[".md"],
+                bare_glob: BareGlob::AnyFolder,
+                links: Links::Imports,
+                hides_comments: true,
+                ..PLAIN
+            },
             Self::Cursor => &CURSOR,
             Self::Copilot => &RuleFormat {
                 endings: &[".instructions.md"],

@@ -139,8 +139,12 @@ fn no_project() -> Failure {
 }
 
 fn use_project(place: &ProjectListParams) -> Result<()> {
-    let items = place.with_project(|project| super::survey(project, &place.config));
-    let own_programs = items.iter().filter(|item| item.origin.scope == Scope::Project).flat_map(|item| &item.programs);
+    let items = place.with_project(|project| {
+        let mut items = super::survey(project, &place.config);
+        items.retain(|item| project.holds_trust_for(&item.origin));
+        items
+    });
+    let own_programs = items.iter().flat_map(|item| &item.programs);
     let untrusted = own_programs.filter(|program| !program.may_run()).map(|program| program.digest.clone());
     edit_project(place, |own| (own.used, own.declined, own.left_untrusted) = (true, false, untrusted.collect()))
 }
@@ -180,7 +184,7 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, 
     }
     let items = super::survey(project, &place.config);
     let earlier = project.own_choices().and_then(|own| own.trusted.get(root)).map_or(&[][..], Vec::as_slice);
-    let own_items = items.iter().filter(|item| item.origin.scope == Scope::Project);
+    let own_items = items.iter().filter(|item| project.holds_trust_for(&item.origin));
     let mut own_grants = renewed_grants(earlier, own_items, seen, dsh_home)?;
     // Trust outlasts a switch, in the choices or in a server's file, and switching on again asks nothing.
     let is_resting = |grant: &Grant| {
@@ -188,6 +192,10 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, 
             |id: &str| grant.id.strip_prefix(id).is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '@']));
         project.own_choices().is_some_and(|own| own.off.iter().any(|id| is_of(id)))
             || items.iter().any(|item| item.kind == Kind::Mcp && is_of(&item.id))
+            || project
+                .enabled_plugins()
+                .iter()
+                .any(|plugin| plugin.folder.as_ref() == Some(&grant.folder) && project.is_switched_off(&plugin.item.id))
     };
     let keep = |grants: &mut Vec<Grant>, earlier: &[Grant]| {
         let is_renewed = |grant: &Grant| grants.iter().any(|new| new.id == grant.id);
@@ -197,7 +205,7 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, 
     };
     // What was trusted from another folder of the project is not in this list, and stays.
     let (here, elsewhere): (Vec<Grant>, Vec<Grant>) =
-        earlier.iter().cloned().partition(|grant| project.folders.contains(&grant.folder));
+        earlier.iter().cloned().partition(|grant| project.is_in_reach(grant));
     own_grants.extend(elsewhere);
     keep(&mut own_grants, &here);
     let mut plugin_grants = Vec::new();

@@ -8,7 +8,7 @@ use crate::{
     layout::{printable, printable_lines},
     message,
     message::Message,
-    project::{ExecutedFile, Item, Kind, Location, Obstacle, Origin, Program, Project, Scope, Status, Trust},
+    project::{ExecutedFile, Item, Kind, Location, Obstacle, Origin, Program, Project, Status, Trust},
     rules::{GuardHeader, config::InjectConfig, config_file::ROW_ID},
     tokens,
 };
@@ -130,7 +130,7 @@ impl ProjectListParams {
             Kind::Rule | Kind::Permissions => (ROW_ID, false),
             Kind::Instructions => (ROW_ID, item.is_fixed),
             Kind::Skill => (EXTENSIONS_ROW_ID, item.is_fixed),
-            Kind::Command | Kind::Agent | Kind::Hooks | Kind::Mcp => (EXTENSIONS_ROW_ID, false),
+            Kind::Command | Kind::Agent | Kind::Hooks | Kind::Mcp | Kind::Settings => (EXTENSIONS_ROW_ID, false),
         };
         if !is_loaded_by_dsh && self.rows_off.iter().any(|off| off == row) {
             item.refuse(Obstacle::Excluded(message!("the component {row} is switched off", "组件 {row} 已关闭")));
@@ -144,7 +144,7 @@ impl ProjectListParams {
                 self.exclude_if_row_is_off(item);
                 add_cost_of_tags(item);
             }
-            let own = || items.iter().filter(|item| item.origin.scope == Scope::Project);
+            let own = || items.iter().filter(|item| project.holds_trust_for(&item.origin));
             let choices = project.own_choices().cloned().unwrap_or_default();
             let unused: Vec<&Item> = own().filter(|item| item.status() == Status::Unused).collect();
             let is_open = !choices.used && !choices.declined && project.problem.is_none();
@@ -189,10 +189,10 @@ fn waits_for_trust(item: &Item) -> bool {
 impl SetupItem {
     fn new(project: &Project, guard: Option<GuardHeader>, item: Item) -> Self {
         let status = item.status();
-        let has_switch = !item.is_fixed && status != Status::Unsupported;
+        let has_switch = !item.is_fixed && (status != Status::Unsupported || item.is_restriction);
         let is_off = item.obstacle == Some(Obstacle::SwitchedOff) || project.is_switched_off(&item.id);
         let programs = if may_be_trusted(&item) { item.programs } else { Vec::new() };
-        let choices = project.own_choices().filter(|own| own.used && item.origin.scope == Scope::Project);
+        let choices = project.own_choices().filter(|own| own.used && project.holds_trust_for(&item.origin));
         let review = |mut program: Program| {
             let difference = program.difference(&project.user.dsh_home);
             // A control character could hide a part of what the user is asked to trust.

@@ -3,6 +3,7 @@
 //! This is the one module above the features: `project` finds the files, each feature judges its own kind, and the
 //! command line, `/project` and the Project tab all show the list that is put together here.
 
+mod chat;
 mod choose;
 mod command;
 mod diagnosis;
@@ -10,6 +11,7 @@ mod list;
 mod report;
 mod review;
 
+pub use chat::{ChatSettings, ChatSettingsParams, chat_settings};
 pub use choose::{Choice, ProjectChooseParams, choose};
 pub use command::{ProjectCommandParams, ProjectCommandResult, command};
 pub use list::{ProjectListParams, ProjectListResult, ProjectOfferResult, list, offer};
@@ -41,7 +43,10 @@ fn survey_with_guards(project: &Project, config: &InjectConfig) -> (Vec<Item>, H
     items.extend(crate::mcp::setup::survey(project));
 
     items.extend(crate::permission::lists::survey(project));
+    items.extend(crate::settings::survey(project));
     crate::guard::verification::add_to_survey(project, &mut items);
 
+    // A key of another tool's settings can be of any kind.
+    items.sort_by_key(|item| item.kind);
     (items, guards)
 }

@@ -40,6 +40,7 @@ fn counted(kind: Kind, count: usize) -> Message {
         Kind::Hooks => ("hook", "个钩子"),
         Kind::Mcp => ("server", "个服务器"),
         Kind::Permissions => ("permission list", "份权限列表"),
+        Kind::Settings => ("setting", "项设置"),
     };
     let plural = if count == 1 { "" } else { "s" };
     message!("{count} {english}{plural}", "{count} {chinese}")
@@ -55,6 +56,7 @@ fn kind_word(kind: Kind) -> Message {
         Kind::Hooks => "钩子",
         Kind::Mcp => "MCP",
         Kind::Permissions => "权限",
+        Kind::Settings => "设置",
     };
     Message::new(|| kind.word(), || chinese.into())
 }

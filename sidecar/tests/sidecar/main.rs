@@ -38,6 +38,7 @@ mod replay;
 mod rpc;
 mod samples;
 mod secrets;
+mod settings;
 mod shell;
 mod skills;
 mod stats;

@@ -109,6 +109,10 @@ pub enum Reason {
     Excluded {
         glob: String,
     },
+    /// By `claudeMdExcludes`.
+    ExcludedForClaude {
+        glob: String,
+    },
     /// `by` names the deny list and its entry.
     ReadDenied {
         by: Message,

@@ -126,6 +126,9 @@ impl Reason {
             ),
             Self::ReadDenied { by } => message!("not imported: {by}", "未导入：{by}"),
             Self::Excluded { glob } => message!("excluded by {glob} (exclude)", "已被 {glob} 排除（exclude）"),
+            Self::ExcludedForClaude { glob } => {
+                message!("excluded by {glob} (claudeMdExcludes)", "已被 {glob} 排除（claudeMdExcludes）")
+            }
             Self::Ignored { files, is_complete } => message!(
                 ".gitignore leaves out {files}{more} of its files; name the ignored folder in the path to include them",
                 ".gitignore 排除了其中 {files}{more} 个文件；如需包含，请在路径中写明被忽略的文件夹",

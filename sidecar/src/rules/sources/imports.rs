@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     files::{boundary::Fence, locate::Located, paths, text::Fault},
-    rules::{config::InjectMode, reason::Reason},
+    rules::{Dialect, config::InjectMode, reason::Reason},
 };
 use std::{
     collections::{HashSet, VecDeque},
@@ -112,6 +112,9 @@ impl Loader<'_> {
         let fence = self.view.boundary.follow_import(&importer.fence, &named.path)?;
         let file = named.located.as_ref().map_err(Fault::clone)?;
         self.check_not_excluded(source.file(), &file.real)?;
+        if source.origin.place.is_some_and(|place| place.tool == Dialect::Claude) {
+            self.check_claude_excludes(source.file(), &file.real)?;
+        }
         self.check_not_denied(source.file(), &file.real)?;
         self.check_switched_on(&source.origin, source.file())?;
         if importer.depth == MAX_DEPTH {

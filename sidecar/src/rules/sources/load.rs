@@ -13,7 +13,7 @@ use crate::{
     files::{boundary::Fence, locate::Located, paths, text::Fault},
     pattern::glob::{BareGlob, Glob},
     permission::lists::ReadDenials,
-    project::Project,
+    project::{Project, settings::ClaudeExcludes},
     rules::{
         Dialect, Links, RuleFolder, SessionFacts,
         config::{InjectMode, MAX_CAP_BYTES, items},
@@ -44,6 +44,7 @@ pub(super) struct Loader<'a> {
     /// A file that many rules import is read once, and counts once toward the limit on reading.
     already_read: RefCell<HashMap<ContentKey, Result<Read, Reason>>>,
     read_denials: OnceCell<ReadDenials>,
+    claude_excludes: OnceCell<ClaudeExcludes>,
     /// The user's `exclude`, and the project's.
     excluded: [Vec<Glob>; 2],
     /// The last folder whose scope was asked for. Files come sorted, so the next one is usually in it too.
@@ -93,6 +94,7 @@ impl<'a> Loader<'a> {
             excluded: [globs(&view.config.exclude), globs(&settings.exclude)],
             already_read: RefCell::default(),
             read_denials: OnceCell::new(),
+            claude_excludes: OnceCell::new(),
             last_scope: None,
         }
     }
@@ -112,7 +114,11 @@ impl<'a> Loader<'a> {
         if let Err(reason) = loaded {
             let may_hold_guard = matches!(
                 reason,
-                Reason::Undecodable | Reason::TooLarge { .. } | Reason::NotARule { .. } | Reason::Readme
+                Reason::Undecodable
+                    | Reason::TooLarge { .. }
+                    | Reason::NotARule { .. }
+                    | Reason::Readme
+                    | Reason::ExcludedForClaude { .. }
             );
             if let Some(scope) = source.scope.clone().filter(|_| may_hold_guard && source.content.is_none()) {
                 self.load_guard(&mut source, target.located, scope.dialect);
@@ -147,6 +153,9 @@ impl<'a> Loader<'a> {
         else {
             return Ok(());
         };
+        if source.scope.as_ref().is_some_and(|scope| scope.dialect == Dialect::Claude) {
+            self.check_claude_excludes(path, &located.real)?;
+        }
         if !format.other_folders.is_empty()
             && !target.wants_other_kinds
             && let Some(kind) = RuleFolder::of(path).and_then(|folder| folder.other_folder(path))
@@ -209,6 +218,13 @@ impl<'a> Loader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For Claude Code's own files and their imports. The agent can edit that setting, so a rule's guard still holds.
+    pub fn check_claude_excludes(&self, path: &Path, real: &Path) -> Result<(), Reason> {
+        let excludes = self.claude_excludes.get_or_init(|| self.project.claude_excludes());
+        let glob = excludes.pattern_for(path).or_else(|| excludes.pattern_for(real));
+        glob.map_or(Ok(()), |glob| Err(Reason::ExcludedForClaude { glob: glob.into() }))
     }
 
     pub fn in_project(&self, path: &Path) -> PathBuf {

@@ -21,7 +21,7 @@ mod view;
 pub use content::{Content, without_header};
 pub use filters::check_branch;
 pub use origin::Origin;
-pub use places::{holds_guards, is_in_use};
+pub use places::{holds_guards, is_claudes_file, is_in_use};
 pub use project_settings::is_settings_file;
 pub use rule_file::guard_header;
 pub use scope::RuleScope;
@@ -92,11 +92,13 @@ pub fn count_ignored(view: &DiskView, session: &SessionFacts) -> Vec<Source> {
     loader.sources
 }
 
-/// Whether the user's or the project's `exclude` names the file.
+/// Whether the user's or the project's `exclude` names the file, or `claudeMdExcludes` does.
 pub fn is_excluded(view: &DiskView, session: &SessionFacts, path: &Path) -> bool {
     let project = view.project();
     let settings = ProjectSettings::read(view, &project);
-    Loader::new(view, &project, session, &[], &settings).check_not_excluded(path, &view.locator.resolve(path)).is_err()
+    let (loader, real) = (Loader::new(view, &project, session, &[], &settings), view.locator.resolve(path));
+    loader.check_not_excluded(path, &real).is_err()
+        || (is_claudes_file(path) && loader.check_claude_excludes(path, &real).is_err())
 }
 
 /// The folders that may hold rule folders: the session's own and those above it first, then the others by name.

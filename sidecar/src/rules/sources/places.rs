@@ -105,6 +105,9 @@ impl Loader<'_> {
         source.scope = scope.clone();
         let admitted = (self.check_chosen(origin, &path, None))
             .and_then(|()| self.check_not_excluded(&path, &file.real))
+            .and_then(
+                |()| if place.tool == Tool::Claude { self.check_claude_excludes(&path, &file.real) } else { Ok(()) },
+            )
             .and_then(|()| self.fence_of(origin, &path, &file));
 
         if place.loads == Loads::Always {
@@ -165,6 +168,11 @@ pub fn holds_guards(project: &Project, config: &InjectConfig, place: &Place) -> 
         (Loads::Always, _) => true,
         _ => is_in_use(project, config, place),
     }
+}
+
+/// Whether the path is that of an instruction file of Claude Code's, such as `CLAUDE.md`.
+pub fn is_claudes_file(path: &Path) -> bool {
+    table::places(Kind::Instructions).any(|place| place.tool == Tool::Claude && path.ends_with(place.path))
 }
 
 fn has_imports(place: &Place) -> bool {

@@ -125,3 +125,37 @@ fn an_edit_denial_leaves_a_program_free_to_write_the_file() {
     chat.follow(&verdict, |chat| drop(chat.as_user("echo {} > package-lock.json")));
     assert_eq!((chat.step(), chat.stop(0), chat.told(), chat.asked.len()), Default::default());
 }
+
+#[test]
+fn an_ignore_file_denies_what_git_would_ignore() {
+    let lists = [
+        "# keys\n*.pem\n!public.pem\n/top\nbuild/\ndocs/private\nvault/**\n!vault/README.md\n\\#notes\n",
+        "*\n!*/\n!*.py\n",
+    ];
+    #[rustfmt::skip]
+    let paths = [
+        "a.pem", "api/a.pem", "api/public.pem", "top/a", "api/top/a", "api/build/a", "build", "docs/private/a",
+        "api/docs/private/a", "vault/k", "vault/README.md", "api/vault/k", "#notes", "keys", "api/a.py",
+    ];
+    for (file, list) in [".cursorignore", ".geminiignore"].into_iter().zip(lists) {
+        let mut chat = Chat::new(&[(file, list)]);
+        let is_refused =
+            |chat: &mut Chat, path| chat.judge("read", json!({ "file_path": path }))["refusal"].is_string();
+        assert!(!is_refused(&mut chat, "a.pem"));
+        chat.scratch.run(&["project", "use"]).expect(0, &[]);
+        let ignored = chat.as_user(&format!("git -c core.excludesFile={file} check-ignore '{}'", paths.join("' '")));
+        let refused: Vec<&str> = paths.into_iter().filter(|path| is_refused(&mut chat, path)).collect();
+        assert_eq!(refused, ignored.lines().collect::<Vec<_>>(), "{file}");
+    }
+}
+
+#[test]
+fn the_agent_cannot_shorten_an_ignore_file() {
+    let mut chat = Chat::new(&[(".cursorignore", "*.pem\n"), ("a.pem", "1")]);
+    chat.scratch.run(&["project", "use"]).expect(0, &[]);
+    has(&chat.refusal("cat a.pem"), "`Read(*.pem)` (rule .cursorignore)");
+    for (content, asks) in [("", true), ("*.pem\n!a.pem\n", true), ("*.key\n*.pem\n", false)] {
+        let judged = chat.judge("write", json!({ "file_path": ".cursorignore", "content": content }));
+        assert_eq!(judged["question"].is_string(), asks, "{content}");
+    }
+}

@@ -1,0 +1,128 @@
+//! What a project's settings change in each of its chats, and which of its restrictions do not hold there.
+
+use crate::{
+    agents,
+    envs::shell::ShellDialect,
+    failure::Result,
+    files::paths,
+    hooks,
+    layout::printable,
+    message,
+    message::Message,
+    permission::lists,
+    project::{Item, Kind, Location, Obstacle, Project, Variables, choices, settings::AGENT},
+    rules::config_file::ROW_ID,
+    settings::{self, plan_mode, prompt},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeSet, path::PathBuf};
+
+const MAX_NAMED_ITEMS: usize = 10;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ChatSettingsParams {
+    location: Location,
+    /// As for `project/list`.
+    rows_off: Vec<String>,
+    /// The tools that the chats have.
+    tools: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChatSettings {
+    /// For the system prompt.
+    prompt: String,
+    subagent_prompt: String,
+    /// Shell code that sets the variables of `env`.
+    prelude: ShellPreludes,
+    /// Of `tools`, those that the model is not shown. The gate refuses a call of one.
+    denied_tools: Vec<String>,
+    /// Present when a new chat starts in plan mode: what to tell the user of a chat that has no such mode.
+    without_plan_mode: Option<Message>,
+    /// The agent that a chat runs as.
+    agent: Option<String>,
+    /// dsh's messages with instruction files must pass `settings/exclude`.
+    has_excludes: bool,
+    /// To tell once in each chat.
+    notice: Option<Message>,
+    /// The answer holds until one of these is made, changed or deleted.
+    files: BTreeSet<PathBuf>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ShellPreludes {
+    bash: String,
+    pwsh: String,
+}
+
+pub fn chat_settings(ChatSettingsParams { location, rows_off, tools }: ChatSettingsParams) -> Result<ChatSettings> {
+    Ok(location.open(|project| {
+        let variables = project.variables();
+        let denials_hold = !rows_off.iter().any(|row| row == ROW_ID);
+        let cwd = project.folders.first().or(location.cwd.as_ref()).filter(|_| denials_hold);
+        let mut files = BTreeSet::from([choices::file_in(&project.user.dsh_home)]);
+        files.extend([Kind::Settings, Kind::Hooks].into_iter().flat_map(|kind| project.candidate_paths(kind)));
+        let styles = project.chosen_files(Kind::Settings).into_iter().filter(|file| prompt::is_style(file.place));
+        files.extend(styles.map(|file| file.path));
+        ChatSettings {
+            prompt: prompt::section(project, false),
+            subagent_prompt: prompt::section(project, true),
+            prelude: ShellPreludes {
+                bash: prelude(&variables, ShellDialect::Bash),
+                pwsh: prelude(&variables, ShellDialect::Pwsh),
+            },
+            denied_tools: cwd.map(|cwd| lists::denied_mcp_tools(project, cwd, tools)).unwrap_or_default(),
+            without_plan_mode: plan_mode::is_default(project).then(|| {
+                message!(
+                    "`defaultMode: \"plan\"` does not hold in this chat, whose preset has no plan mode.",
+                    "`defaultMode: \"plan\"` 在此对话中不生效，因为其预设没有计划模式。"
+                )
+            }),
+            agent: project.setting_text(AGENT).filter(|name| agents::exists(project, name, false)).map(str::to_owned),
+            has_excludes: !project.claude_excludes().is_empty(),
+            notice: restrictions_that_do_not_hold(project),
+            files,
+        }
+    }))
+}
+
+/// Has no line break of its own, so the line numbers in a command's errors stay right.
+fn prelude(variables: &Variables, dialect: ShellDialect) -> String {
+    let statement = |(name, value): (&String, &String)| {
+        let lines: Vec<String> = value.split('\n').map(|line| dialect.quote(line)).collect();
+        match dialect {
+            ShellDialect::Bash => format!("export {name}={}; ", lines.join(r"$'\n'")),
+            ShellDialect::Pwsh => format!("$env:{name} = {}; ", lines.join(" + \"`n\" + ")),
+        }
+    };
+    variables.iter().map(statement).collect()
+}
+
+/// A feature marks such an item with `is_restriction`. The user ends the notice by switching the item off.
+fn restrictions_that_do_not_hold(project: &Project) -> Option<Message> {
+    if !project.is_used() && !project.choices().personal && project.choices().plugins.is_empty() {
+        return None;
+    }
+    let mut items = [settings::survey(project), lists::survey(project), hooks::list::survey(project)].concat();
+    items.retain(|item| item.is_restriction && project.has_chosen(&item.origin) && !project.is_switched_off(&item.id));
+    let line = |item: Item| {
+        let Some(Obstacle::Unsupported(reason)) = &item.obstacle else { return None };
+        let path = printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref()));
+        let name = item.name.as_deref().map(|name| format!(" ({})", printable(name))).unwrap_or_default();
+        Some(message!("- {path}{name}: {reason}", "- {path}{name}：{reason}"))
+    };
+    let mut lines: Vec<Message> = items.into_iter().filter_map(line).collect();
+    let more = lines.len().saturating_sub(MAX_NAMED_ITEMS);
+    lines.truncate(MAX_NAMED_ITEMS);
+    lines.extend((more > 0).then(|| message!("- and {more} more", "- 以及另外 {more} 项")));
+    (!lines.is_empty()).then(|| {
+        message!(
+            "These restrictions do not hold in dsh. To stop being told of one, switch it off on the Project tab.\n{lines}",
+            "以下限制在 dsh 中不生效。如不想再收到某一项的提示，请在“项目”标签页中关闭它。\n{lines}",
+            lines = Message::lines(&lines)
+        )
+    })
+}
