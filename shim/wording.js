@@ -79,7 +79,10 @@ export const LOST = {
   skills: text("Other tools' skills are not offered for now.", '暂时无法提供其他工具的技能。'),
   agents: text("The project's agents are not offered for now.", '暂时无法提供此项目的代理。'),
   settings: text("The project's settings may not have been applied.", '此项目的设置可能未能应用。'),
-  planMode: text('Whether this call changes a file in plan mode could not be checked.', '无法检查这次调用是否会在计划模式下改动文件。'),
+  planMode: text(
+    'Whether this call changes a file in plan mode could not be checked.',
+    '无法检查这次调用是否会在计划模式下改动文件。',
+  ),
   agentTools: (/** @type {string} */ name) =>
     text(
       `The agent ${name} has no tools, because its file could not be read.`,

@@ -30,7 +30,8 @@ export function tellAboutSetup(agent, text) {
 }
 
 /** @type {(ctx: Context) => string[]} */
-export const rowsOff = (ctx) => [...(ctx.get('loader')?.entries() ?? [])].flatMap((row) => (row.disabled ? [row.options.id] : []))
+export const rowsOff = (ctx) =>
+  [...(ctx.get('loader')?.entries() ?? [])].flatMap((row) => (row.disabled ? [row.options.id] : []))
 
 /**
  * @param {Context} ctx
@@ -63,19 +64,19 @@ function folderOf(ctx, { workspaceId, sessionId }) {
  */
 export function applyProject(ctx, sidecar) {
   const notices = new Notices(ctx, {
-      name: 'project',
-      description: COMMANDS.project,
-      hint: COMMANDS.projectHint,
-      async handler({ agent, rawInput }) {
-        try {
-          const params = { ...paramsFor(ctx, agent.session.header.cwd), input: rawInput }
-          const { text, chose } = await sidecar.call('project/command', params, { timeoutMs: PAGE_DEADLINE_MS })
-          if (chose) await announceChoice()
-          return { kind: 'success', text }
-        } catch (error) {
-          return failedCommand(error)
-        }
-      },
+    name: 'project',
+    description: COMMANDS.project,
+    hint: COMMANDS.projectHint,
+    async handler({ agent, rawInput }) {
+      try {
+        const params = { ...paramsFor(ctx, agent.session.header.cwd), input: rawInput }
+        const { text, chose } = await sidecar.call('project/command', params, { timeoutMs: PAGE_DEADLINE_MS })
+        if (chose) await announceChoice()
+        return { kind: 'success', text }
+      } catch (error) {
+        return failedCommand(error)
+      }
+    },
   })
   ctx.effect(() => {
     current = notices

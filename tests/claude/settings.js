@@ -136,7 +136,6 @@ export default {
   },
 
   'a denied MCP tool is removed': {
-    pending: true,
     files: { ...denying('mcp__*__drop_*'), '.mcp.json': { mcpServers: { db: mcpServer('db') } } },
     chat: { drop: toolCall('mcp__db__drop_table'), list: toolCall('mcp__db__list_tables') },
     observe: (run) => ({ ...run.ran, tools: mcpTools(run) }),
@@ -144,7 +143,6 @@ export default {
   },
 
   'disabledMcpjsonServers keeps a server from starting': {
-    pending: true,
     files: {
       [SETTINGS]: { disabledMcpjsonServers: ['db'] },
       '.mcp.json': { mcpServers: { db: mcpServer('db'), docs: mcpServer('docs') } },
@@ -158,7 +156,6 @@ export default {
   },
 
   'enabledPlugins loads the hooks, skills and agents of an installed plugin': {
-    pending: true,
     homeFiles: PLUGINS,
     files: ENABLING,
     chat: { forbidden: shell('echo forbidden'), twin: shell('echo harmless') },
@@ -179,14 +176,12 @@ export default {
   },
 
   'defaultMode plan refuses writes': {
-    pending: true,
     files: { [SETTINGS]: { permissions: { defaultMode: 'plan' } }, ...plain('a.txt') },
     chat: { read: read('a.txt'), write: write('b.txt') },
     expect: { read: true, write: false },
   },
 
   'the setting agent runs the chat as that agent': {
-    pending: true,
     files: {
       [SETTINGS]: { agent: 'reader' },
       '.claude/agents/reader.md': headed('name: reader\ndescription: Reads\ntools: Read', 'READER-PROMPT'),
@@ -198,7 +193,6 @@ export default {
   },
 
   "a rule's paths match as in .gitignore": {
-    pending: true,
     files: {
       '.claude/rules/deep.md': headed('paths: "src/**"', 'DEEP-RULE'),
       '.claude/rules/star.md': headed('paths: "lib/*"', 'STAR-RULE'),
@@ -214,7 +208,6 @@ export default {
   },
 
   'env reaches the shell, hooks and MCP servers': {
-    pending: true,
     files: {
       [SETTINGS]: { env: { STAGE: 'blue' }, hooks: { PreToolUse: hook('printf %s "$STAGE" > hook.txt', 'Bash') } },
       '.mcp.json': { mcpServers: { db: mcpServer('db') } },
@@ -231,7 +224,6 @@ export default {
   // Claude Code fills in only the personal settings' variables. Those of a project's settings.json and
   // settings.local.json reach the server's process, but are unset in .mcp.json, in `args` and in `env`.
   'env fills in a variable of .mcp.json': {
-    pending: true,
     personal: true,
     homeFiles: { [SETTINGS]: { env: { MINE: 'red' } } },
     files: {
@@ -241,10 +233,13 @@ export default {
     chat: { mcp: toolCall('mcp__db__list_tables') },
     observe: (run) => having(run.got.mcp, { personal: 'argument=red,', project: ',blue' }),
     expect: { personal: true, project: false },
+    differs: {
+      reason: "A project's variables are trusted first, and the server gets them anyway.",
+      expect: { project: true },
+    },
   },
 
   'claudeMdExcludes leaves out instructions and rules': {
-    pending: true,
     files: {
       [SETTINGS]: { claudeMdExcludes: ['**/legacy/CLAUDE.md', '**/.claude/rules/old.md'] },
       'CLAUDE.md': 'ROOT-NOTES',
@@ -267,7 +262,6 @@ export default {
   },
 
   'outputStyle, language and attribution reach the model': {
-    pending: true,
     files: {
       [SETTINGS]: {
         outputStyle: 'terse',

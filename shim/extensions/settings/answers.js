@@ -44,7 +44,7 @@ export function keepSettings(ctx, sidecar) {
     const last = answers.get(cwd)
     // Taken before the request, so that a change during the request is noticed next time.
     const stamps = (last?.settings.files ?? []).map(stampOf).join()
-    const isCurrent = last?.stamps === stamps && tools.every((tool) => last.tools.has(tool))
+    const isCurrent = last && last.stamps === stamps && tools.every((tool) => last.tools.has(tool))
     if (isCurrent || (signal && failed.has(signal))) return last?.settings
     const allTools = new Set([...(last?.tools ?? []), ...tools])
     try {

@@ -132,6 +132,7 @@ pub fn program(project: &Project, rule: &Path, command: &str) -> Program {
         name: None,
         origin,
         is_fixed: false,
+        is_restriction: false,
         obstacle: None,
         note: None,
         tokens: 0,

@@ -9,7 +9,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(super) const PLAN: &str = "plan";
 const REFUSAL: &str =
@@ -42,7 +42,7 @@ pub fn judge(
         let call = Call::new(&tool, &input, folder.as_deref(), project.user.home.as_deref(), project.locator);
         let mut writes = call.script.commands.iter().flat_map(|command| &command.writes);
         let is_in_project =
-            |path| project.root().is_none_or(|root| spelling::is_within(&project.locator.resolve(path), root));
+            |path: &Path| project.root().is_none_or(|root| spelling::is_within(&project.locator.resolve(path), root));
         let is_change = matches!(call.action, Action::Write { .. }) || writes.any(|write| is_in_project(&write.path));
         PlanningJudgeResult { refusal: is_change.then_some(REFUSAL) }
     }))

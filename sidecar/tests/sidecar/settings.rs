@@ -58,7 +58,7 @@ impl Setup {
     fn hooks(&mut self, folder: &str) -> (Vec<Value>, usize) {
         let cwd = self.disk.path(folder);
         let occasion =
-            json!({ "event": "PreToolUse", "tool": { "name": "bash", "id": "c", "input": { "command": "ls" } } });
+            json!({ "event": "PreToolUse", "call": { "name": "bash", "id": "c", "input": { "command": "ls" } } });
         let session = json!({ "id": "s", "cwd": cwd, "projectDir": cwd });
         let plan = self.sidecar.call("hooks/plan", json!({ "occasion": occasion, "session": session }));
         (plan["jobs"].as_array().unwrap().clone(), plan["findings"]["failedChecks"].as_array().unwrap().len())
