@@ -247,6 +247,10 @@ export type InjectReason =
       glob: string
     }
   | {
+      code: 'excluded-for-claude'
+      glob: string
+    }
+  | {
       code: 'read-denied'
       by: string
     }
@@ -325,6 +329,7 @@ export type SetupTool =
       | 'roo'
       | 'augment'
       | 'codex'
+      | 'openCode'
     )
   | 'agents'
 export type RuleActivation = ('always' | 'manual') | 'scoped' | 'described' | 'whenBroken'
@@ -654,7 +659,8 @@ export type SkillKind = 'folder' | 'file' | 'link'
 export type InstructionStatus =
   | ('loaded' | 'truncated' | 'overBudget' | 'tooLarge' | 'notUtf8' | 'unreadable' | 'brokenLink' | 'absent')
   | 'duplicate'
-export type SetupKind = 'rule' | 'instructions' | 'command' | 'skill' | 'agent' | 'hooks' | 'mcp' | 'permissions'
+export type SetupKind =
+  'rule' | 'instructions' | 'command' | 'skill' | 'agent' | 'hooks' | 'mcp' | 'permissions' | 'settings'
 export type SetupTrust =
   | {
       state: 'notNeeded'
@@ -1455,6 +1461,27 @@ export interface Methods {
   'project/command': {
     params: ProjectCommandParams
     result: ProjectCommandResult
+  }
+  /**
+   * What a project's settings change in its chats.
+   */
+  'settings/chat': {
+    params: ChatSettingsParams
+    result: ChatSettings
+  }
+  /**
+   * One of dsh's instruction messages, without the excluded files.
+   */
+  'settings/exclude': {
+    params: InstructionsExcludeParams
+    result: InstructionsExcludeResult
+  }
+  /**
+   * Whether a call may run in plan mode.
+   */
+  'settings/judgePlanning': {
+    params: PlanningJudgeParams
+    result: PlanningJudgeResult
   }
   /**
    * What each rule cost and did, from the session logs.
@@ -5051,6 +5078,80 @@ export interface ProjectCommandResult {
    * A choice was made, so the features must look at their files again.
    */
   chose: boolean
+}
+export interface ChatSettingsParams {
+  location?: SetupLocation
+  /**
+   * As for `project/list`.
+   */
+  rowsOff?: string[]
+  /**
+   * The tools that the chats have.
+   */
+  tools?: string[]
+}
+export interface ChatSettings {
+  /**
+   * For the system prompt.
+   */
+  prompt: string
+  subagentPrompt: string
+  prelude: ShellPreludes
+  /**
+   * Of `tools`, those that the model is not shown. The gate refuses a call of one.
+   */
+  deniedTools: string[]
+  /**
+   * Present when a new chat starts in plan mode: what to tell the user of a chat that has no such mode.
+   */
+  withoutPlanMode?: string | null
+  /**
+   * The agent that a chat runs as.
+   */
+  agent?: string | null
+  /**
+   * dsh's messages with instruction files must pass `settings/exclude`.
+   */
+  hasExcludes: boolean
+  /**
+   * To tell once in each chat.
+   */
+  notice?: string | null
+  /**
+   * The answer holds until one of these is made, changed or deleted.
+   */
+  files: string[]
+}
+export interface ShellPreludes {
+  bash: string
+  pwsh: string
+}
+export interface InstructionsExcludeParams {
+  location: SetupLocation
+  /**
+   * The folder that the session is in.
+   */
+  folder: string
+  text: string
+  source: unknown
+}
+export interface InstructionsExcludeResult {
+  text: string
+}
+export interface PlanningJudgeParams {
+  location: SetupLocation
+  /**
+   * The folder that the session is in.
+   */
+  folder?: string | null
+  tool: string
+  input: unknown
+}
+export interface PlanningJudgeResult {
+  /**
+   * For the model. Null if the call may run.
+   */
+  refusal?: string | null
 }
 export interface StatsReadParams {
   cwd: string

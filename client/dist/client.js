@@ -1360,18 +1360,23 @@ var init_toolNames = __esm({
       roo: "Roo",
       augment: "Augment",
       agents: ".agents",
-      codex: "Codex"
+      codex: "Codex",
+      openCode: "OpenCode"
     };
   }
 });
 
 // client/ui/OriginBadge.tsx
+function pluginName(folder) {
+  const names = folder.split(/[\\/]/);
+  return names.at(names.at(-5) === "plugins" && names.at(-4) === "cache" ? -2 : -1);
+}
 function OriginBadge({ origin: { scope, tool, folder } }) {
   const t = useText(messages3);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Badge, { title: folder, children: [
     t[scope],
     " · ",
-    scope === "plugin" ? folder.split(/[\\/]/).at(-1) : TOOL_NAMES[tool]
+    scope === "plugin" ? pluginName(folder) : TOOL_NAMES[tool]
   ] });
 }
 var import_jsx_runtime17, messages3;
@@ -1744,7 +1749,7 @@ var init_messages3 = __esm({
         noProject: "Choose a workspace above to see its setup.",
         empty: "No agent setup was found.",
         useProject: "Use this project’s setup",
-        useHint: "Rules, instructions, commands, skills, agents and permissions. Programs also need your trust.",
+        useHint: "Rules, instructions, commands, skills, agents, permissions and settings. Programs also need your trust.",
         useHintTrusted: "Its programs are trusted. Switching this off also takes that trust back.",
         usePersonal: "Use my personal setup",
         personalHint: "~/.claude, ~/.cursor and ~/.dsh/rules, in every project.",
@@ -1760,7 +1765,8 @@ var init_messages3 = __esm({
           agent: "Agents",
           hooks: "Hooks",
           mcp: "MCP servers",
-          permissions: "Permissions"
+          permissions: "Permissions",
+          settings: "Settings"
         },
         statuses: {
           active: "Active",
@@ -1804,7 +1810,7 @@ var init_messages3 = __esm({
         noProject: "请在上方选择一个工作区以查看其配置。",
         empty: "没有找到代理配置。",
         useProject: "启用此项目的配置",
-        useHint: "包括规则、指令、命令、技能、代理和权限。程序还需要你的信任。",
+        useHint: "包括规则、指令、命令、技能、代理、权限和设置。程序还需要你的信任。",
         useHintTrusted: "其中的程序已受信任。关闭此项也会收回信任。",
         usePersonal: "启用我的个人配置",
         personalHint: "~/.claude、~/.cursor 和 ~/.dsh/rules，对所有项目生效。",
@@ -1820,7 +1826,8 @@ var init_messages3 = __esm({
           agent: "代理",
           hooks: "钩子",
           mcp: "MCP 服务器",
-          permissions: "权限"
+          permissions: "权限",
+          settings: "设置"
         },
         statuses: {
           active: "生效中",

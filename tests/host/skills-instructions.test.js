@@ -346,3 +346,29 @@ test('a Chinese page gets its problems and refusals in Chinese', async () => {
   assert.match(await answer('instructions/save', { id, text: 'x', version: '0' }), /在打开之后被删除了/)
   assert.match(await answer('commands/open', { scope: 'project', file: 'a.md' }), /"problem":"[^"]*第 1 行/)
 })
+
+test("a chat is told once of a restriction that does not hold, and the user can leave the settings' plan mode", async () => {
+  const settings = {
+    sandbox: { enabled: true },
+    claudeMdExcludes: ['**/CLAUDE.md'],
+    permissions: { defaultMode: 'plan' },
+  }
+  const files = { '.claude/settings.json': JSON.stringify(settings), 'CLAUDE.md': 'LEFT-OUT', 'AGENTS.md': 'KEPT' }
+  const session = await host.session({ files })
+  const write = [toolCall('write', { file_path: 'a.txt', content: 'A' }), 'Done.']
+  await session.command('/project use')
+  const [first, refused] = await session.send('go', write)
+  assert.match(first.system, /You are in plan mode/)
+  assert.match(refused.toolResults[0].text, /Nothing may be changed in plan mode/)
+
+  await session.command('/plan off')
+  const [, last] = await session.send('again', write)
+  assert.equal(fs.readFileSync(path.join(session.cwd, 'a.txt'), 'utf8'), 'A')
+  assert.deepEqual([last.count('KEPT'), last.count('LEFT-OUT'), last.count('from: CLAUDE.md')], [1, 0, 1])
+  const rows = (await session.events('command/done')).map(({ data }) => data.text)
+  assert.equal(
+    rows.filter((text) => /do not hold in dsh.*\n- \.claude\/settings\.json \(sandbox\)/.test(text)).length,
+    1,
+  )
+  assert.doesNotMatch(last.text, /do not hold in dsh/)
+})

@@ -126,13 +126,13 @@ fn every_kind_of_item_is_checked() {
         (".claude/agents/c.md", "---\nname: [\nnever closed\n"),
         (".claude/settings.json", "{ \"hooks\": { \"PreToolUse\": [ }"),
         (".mcp.json", "{ \"mcpServers\": { \"a\": { \"command\": 3 } } }"),
-        (".cursorignore", "secret\n"),
+        (".cursor/hooks.json", "{}"),
     ]);
     let found = findings(&scratch, "").join("\n");
     for file in [".claude/commands/a.md", ".claude/agents/c.md", ".claude/settings.json", ".mcp.json"] {
         assert!(found.lines().any(|line| line.starts_with(file) && line.ends_with("error broken")), "{file}:\n{found}");
     }
-    assert!(found.contains("SKILL.md:5 warning dead-link") && found.contains(".cursorignore:1 note"), "{found}");
+    assert!(found.contains("SKILL.md:5 warning dead-link") && found.contains(".cursor/hooks.json:1 note"), "{found}");
 }
 
 #[test]

@@ -327,7 +327,7 @@ fn other_tools_places_are_loaded_or_listed() {
         ("project/.gemini/skills/d/SKILL.md", skill("d")),
         ("project/.codex/skills/e/SKILL.md", skill("e")),
         ("project/.opencode/skills/f/SKILL.md", skill("f")),
-        ("project/.gemini/agents/g.md", skill("g")),
+        ("project/.gemini/agents/g.md", json!("G.")),
         ("project/.opencode/agent/h.md", json!("---\nmode: subagent\n---\nH.")),
         ("project/.codex/hooks.json", codex),
         ("project/.codex/rules/default.rules", json!("prefix_rule(pattern = [\"rm\"], decision = \"forbidden\")")),
@@ -355,10 +355,7 @@ fn other_tools_places_are_loaded_or_listed() {
         "settings ui unsupported",
         "settings opencode.json unsupported",
     ];
-    let list = setup.list().into_iter().map(|line| line.replace("agent g ", "agent .gemini/agents/g.md "));
-    assert_eq!(list.collect::<Vec<_>>(), expected);
-    assert_eq!(
-        setup.disk.run(&["check", "--json"]).json()["alwaysOnTokens"].as_u64().map(|tokens| tokens < 40),
-        Some(true)
-    );
+    assert_eq!(setup.list(), expected);
+    setup.write("project/api/AGENTS.md", &json!("A nested file is not always on. ".repeat(500)));
+    setup.disk.run(&["check", "--max-tokens", "500"]).expect(0, &[]);
 }
