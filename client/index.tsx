@@ -16,6 +16,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   hooks: () => import('./hooks'),
   inject: () => import('./inject'),
   guard: () => import('./guard'),
+  draft: () => import('./draft'),
   commit: () => import('./commit'),
   skills: () => import('./skills'),
   mcp: () => import('./mcp'),

@@ -30,8 +30,11 @@ export const COMMANDS = {
     "List this project's agent setup, or choose what of it loads and runs",
     '列出此项目的代理配置，或选择加载和运行哪些',
   ),
-  rule: text("List this chat's guards, or let a call past one", '列出本对话的守卫，或让一次调用通过某个守卫'),
-  ruleHint: text('[allow NAME | allow NAME always]', '[allow 名称 | allow 名称 always]'),
+  rule: text(
+    "List this chat's guards, let a call past one, or draft new ones",
+    '列出本对话的守卫、让一次调用通过某个守卫，或起草新的守卫',
+  ),
+  ruleHint: text('[allow NAME | allow NAME always | draft [TEXT]]', '[allow 名称 | allow 名称 always | draft [文本]]'),
   projectHint: text(
     '[use | trust [--only ITEM] | forget | add-plugin DIR | --verbose]',
     '[use | trust [--only 条目] | forget | add-plugin 文件夹 | --verbose]',
@@ -65,6 +68,7 @@ export const LOST = {
   ),
   gitEnvironment: text("Git hooks will run without the session's environment.", 'Git 钩子将不使用此会话的环境。'),
   commitTools: text('This commit session has no tools for now.', '此提交会话暂时没有可用的工具。'),
+  draftTools: text('This drafting session has no tools for now.', '此起草会话暂时没有可用的工具。'),
   commandMenu: text('Command files are not in the / menu.', '命令文件未进入 / 菜单。'),
   typedCommand: text('A prompt that starts with / was sent as plain text.', '一条以 / 开头的消息按普通文本发送了。'),
   commandsOff: (/** @type {string} */ name) =>

@@ -30,10 +30,3 @@ declare module '../core/route' {
     'commit/resume': { params: { sessionId: string }; result: null }
   }
 }
-
-declare module '../core/dsh' {
-  interface ClientContext {
-    sessions: { refresh(): Promise<unknown> }
-    uiWorkspace: { openSession(sessionId: string): void }
-  }
-}

@@ -1,4 +1,4 @@
-import { addToSlot, type ClientContext } from '../core'
+import { addToSlot, openSession, type ClientContext } from '../core'
 import { logFailure } from '../core/feature'
 import { DeclineInReview } from './actions'
 import { COMMAND, ROW } from './api'
@@ -6,7 +6,7 @@ import './commit.css'
 import { CommandRow, LatestPlan, startedSession, toolView } from './conversation'
 import { Settings, type SettingsProps } from './Settings'
 import { offerAction, offerDiffViewer } from './sidebar'
-import { StartButton, openSession } from './start'
+import { StartButton } from './start'
 
 export const inject = ['slots', 'configForms', 'sessions', 'uiWorkspace', 'remote', 'remote.settings']
 

@@ -1,13 +1,7 @@
-import { call, useAction, useCall, useText, type ClientContext } from '../core'
+import { call, openSession, useAction, useCall, useText, type ClientContext } from '../core'
 import { Dialog, ErrorBanner, IconButton } from '../ui'
 import { SESSION_PREFIX, type StartRequest } from './api'
 import { messages } from './messages'
-
-/** The host made the session, and the page may not have heard of it yet. */
-export async function openSession(ctx: ClientContext, sessionId: string): Promise<void> {
-  await ctx.sessions.refresh()
-  ctx.uiWorkspace.openSession(sessionId)
-}
 
 export async function startSession(ctx: ClientContext, request: StartRequest): Promise<void> {
   await openSession(ctx, (await call('commit/start', request)).sessionId)

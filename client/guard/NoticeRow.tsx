@@ -1,6 +1,17 @@
 import type { GuardNoticeKind, NoticeFinding, NoticeRule } from '../../schemas/protocol'
 import { call, useAction, useText } from '../core'
-import { Badge, Banner, Button, Code, CodeBlock, ErrorBanner, Inline, withoutTerminalCodes, type Tone } from '../ui'
+import {
+  Badge,
+  Banner,
+  Button,
+  Code,
+  CodeBlock,
+  ErrorBanner,
+  Inline,
+  WithCode,
+  withoutTerminalCodes,
+  type Tone,
+} from '../ui'
 import { rowMessages } from './messages'
 import type { Row } from './nodes'
 
@@ -23,11 +34,6 @@ const TONES: Record<GuardNoticeKind, Tone> = {
 }
 
 type OpenFile = (path: string, options?: { line?: number }) => unknown
-
-/** The sidecar puts code between backticks. */
-function WithCode({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part))
-}
 
 function Finding({ finding: { place, code, note }, openFile }: { finding: NoticeFinding; openFile: OpenFile }) {
   const t = useText(rowMessages)

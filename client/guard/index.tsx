@@ -1,6 +1,5 @@
 // What the guards show in a conversation. Their section of the settings page is part of `inject/Page`.
 import { addToSlot, type ClientContext } from '../core'
-import { CommandRow } from '../ui'
 import { NODE_KIND, noticeDefinition, ungroupRefusedCalls } from './nodes'
 import { NoticeRow } from './NoticeRow'
 import './notice.css'
@@ -8,7 +7,6 @@ import './notice.css'
 export const inject = ['slots', 'uiConversation']
 
 export function apply(ctx: ClientContext): void {
-  addToSlot(ctx, { name: 'conversation.chat.commandview', key: 'rule' }, CommandRow)
   addToSlot(ctx, { name: 'conversation.chat.node', key: NODE_KIND }, NoticeRow)
   // dsh defines its own nodes before it opens this slot, and builds every node again when a definition is added.
   ctx.slots.inject('conversation.chat.node', () => {

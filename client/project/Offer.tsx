@@ -3,6 +3,7 @@ import type { SetupChoice } from '../../schemas/protocol'
 import { call, useAction, useText, type DockProps } from '../core'
 import { Banner, Button, ErrorBanner } from '../ui'
 import { waitingPrograms } from './api'
+import { announceChoice } from './changes'
 import { messages } from './messages'
 import { TrustDialog } from './TrustDialog'
 import { useProjectList } from './useProjectList'
@@ -28,7 +29,7 @@ export function Offer({ sessionId, isRunning }: DockProps) {
   }, [isRunning, data?.used, reload])
 
   const choose = (choice: SetupChoice) =>
-    action.run(() => call('project/choose', { sessionId, choice }).finally(reload))
+    action.run(() => call('project/choose', { sessionId, choice }).finally(announceChoice))
   const button = (label: string, onClick: () => unknown, isPrimary = false) => (
     <Button size="sm" variant={isPrimary ? 'primary' : undefined} disabled={action.busy} onClick={onClick}>
       {label}

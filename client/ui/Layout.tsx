@@ -27,6 +27,11 @@ export function Code({ children }: { children: ReactNode }) {
   return <code className="pfi-mono pfi-code">{children}</code>
 }
 
+/** The sidecar puts code between backticks. */
+export function WithCode({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part))
+}
+
 interface CodeBlockProps {
   label: string
   text: string

@@ -1,6 +1,5 @@
 // The parts of dsh's API that only this row uses.
-import type { CommitModel } from '../../schemas/protocol.js'
-import type { Agent, Disposer } from '../host.js'
+import type { Disposer } from '../host.js'
 
 export interface StartRequest {
   /** The conversation that the user is in. */
@@ -22,32 +21,5 @@ export interface CardRequest {
 declare module '../host.js' {
   interface Context {
     provide(name: string, service: object): Disposer
-  }
-
-  interface Agent {
-    cancel(cause: { kind: 'disposed' }): void
-  }
-
-  interface Tools {
-    restrict(filter: { allow?: string[]; deny?: string[] }): Disposer
-    guard(check: (execution: ToolExecution) => string | undefined): Disposer
-    presentAs(mode: 'native'): Disposer
-  }
-
-  interface Events {
-    'agent/request'(step: { agent: Agent }, next: () => Promise<object>): Promise<object>
-  }
-
-  interface Services {
-    sessionTitle: { rename(session: Session, title: string): unknown }
-  }
-
-  interface AgentRegistry {
-    create(options: { sessionId: string; meta: { cwd: string }; agentOptions: CommitModel }): Promise<{ agent: Agent }>
-  }
-
-  interface SessionController {
-    create(request: { sessionId: string; workspaceId?: string; cwd?: string }): Promise<{ sessionId: string }>
-    agents: { selectForNextRequest(agent: Agent, selection: CommitModel): void }
   }
 }

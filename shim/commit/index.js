@@ -1,5 +1,6 @@
 // The row `commit-agent`: its command, its route methods, and the service for other plugins.
 import z from '@deepseek-ai/schemastery'
+import { DESCRIBING, confineSessions } from '../confined/confine.js'
 import { failedCommand } from '../errors.js'
 import { notePageLanguage } from '../language.js'
 import { Notices } from '../notices.js'
@@ -7,11 +8,11 @@ import { unlessEnabled } from '../rivals.js'
 import { agentById, expose } from '../route.js'
 import { currentSettings } from '../settings.js'
 import { useSidecar } from '../sidecar/index.js'
-import { COMMANDS } from '../wording.js'
-import { confineCommitSessions } from './confine.js'
-import { COMMAND, ROW } from './names.js'
+import { COMMANDS, LOST } from '../wording.js'
+import { COMMAND, ROW, SESSION_PREFIX } from './names.js'
 import { Plans } from './plans.js'
 import { GIT_DEADLINE_MS, Starter } from './start.js'
+import { defineTool } from './tools.js'
 
 /** @import { CommitConfig } from '../../schemas/protocol.js' */
 /** @import { Context } from '../host.js' */
@@ -106,5 +107,11 @@ function run(ctx, config, contested) {
     return { ...pending, plan: request.sessionId ? (await plan({ sessionId: request.sessionId }, 'en')).plan : null }
   }
   contested(ctx.provide('gitCommitAgent', Object.freeze({ start, status })))
-  return confineCommitSessions(ctx, sidecar, plans, notices)
+  return confineSessions(ctx, notices, {
+    prefix: SESSION_PREFIX,
+    section: ROW,
+    loss: LOST.commitTools,
+    describe: (agent) => sidecar.call('commit/describe', plans.target(agent), DESCRIBING),
+    define: (tool, agent) => defineTool(tool, agent, plans),
+  })
 }

@@ -1,14 +1,14 @@
 // Opening a commit session.
 import { randomUUID } from 'node:crypto'
+import { startSession } from '../confined/start.js'
 import { Refusal } from '../errors.js'
 import { userLanguage } from '../language.js'
-import { userMessage } from '../messages.js'
 import { agentById } from '../route.js'
 import { MISSING } from '../wording.js'
 import { SESSION_PREFIX } from './names.js'
 
-/** @import { CommitConfig, CommitModel } from '../../schemas/protocol.js' */
-/** @import { Agent, Context } from '../host.js' */
+/** @import { CommitConfig } from '../../schemas/protocol.js' */
+/** @import { Context } from '../host.js' */
 /** @import { Connection } from '../sidecar/connection.js' */
 /** @import { StartRequest } from './host.js' */
 
@@ -56,33 +56,8 @@ export class Starter {
       uiLanguage: userLanguage(),
       hostModel: this.#ctx.get('agentDefaultModel')?.currentSelection(),
     }
-    const { cwd, title, prompt, model } = await this.#sidecar.call('commit/prepare', facts, {
-      timeoutMs: GIT_DEADLINE_MS,
-      repeatable: true,
-    })
-    const agent = await this.#create(sessionId, cwd, model)
-    this.#ctx.get('sessionTitle')?.rename(agent.session, title)
-    agent.followup(userMessage(prompt, { kind: 'user' }))
+    const options = { timeoutMs: GIT_DEADLINE_MS, repeatable: true }
+    await startSession(this.#ctx, sessionId, await this.#sidecar.call('commit/prepare', facts, options))
     return { sessionId }
-  }
-
-  /**
-   * @param {string} sessionId
-   * @param {string} cwd
-   * @param {CommitModel} model
-   * @returns {Promise<Agent>}
-   */
-  async #create(sessionId, cwd, model) {
-    const ctx = this.#ctx
-    const controller = ctx.get('sessionController')
-    if (!controller) return (await ctx.agents.create({ sessionId, meta: { cwd }, agentOptions: model })).agent
-    const workspaces = ctx.get('workspaceRegistry')?.list() ?? []
-    const workspaceId = workspaces.find((workspace) => workspace.path === cwd)?.id
-    await controller.create({ sessionId, ...(workspaceId ? { workspaceId } : { cwd }) })
-    const agent = await agentById(ctx, sessionId)
-    // The controller's `selectModel` would also change the default of every other session.
-    const { maxTokens: _, ...selection } = model
-    controller.agents.selectForNextRequest(agent, selection)
-    return agent
   }
 }

@@ -1,6 +1,7 @@
 // The part of the row `prompt-file-injector` in the gate: guards, permissions and holds.
 import { askAboutCall, failedCheckOf, mainAgentOf, skippedChecks } from '../ask.js'
 import { continuationsBefore, continueTurn } from '../continuations.js'
+import { offerDrafts } from '../draft/index.js'
 import { failedCommand } from '../errors.js'
 import { finishedCall } from '../inject/journal.js'
 import { textOf, userMessage } from '../messages.js'
@@ -32,10 +33,12 @@ export function guardCalls(ctx, { sessions, sidecar }) {
     description: COMMANDS.rule,
     hint: COMMANDS.ruleHint,
     handler: ({ agent, rawInput }) =>
-      chatOf(agent)
-        .command(rawInput)
-        .then((text) => ({ kind: 'success', text }), failedCommand),
+      (startDraft(agent, rawInput) ?? chatOf(agent).command(rawInput)).then(
+        (text) => ({ kind: 'success', text }),
+        failedCommand,
+      ),
   })
+  const startDraft = offerDrafts(ctx, { sessions, sidecar, notices })
   expose(ctx, {
     /** @param {{ sessionId: string, refusalId: string, isAlways: boolean }} click */
     'guard/allow': async ({ sessionId, refusalId, isAlways }) =>

@@ -6,6 +6,7 @@ pub mod check;
 pub mod cli;
 pub mod commands;
 pub mod commit;
+pub mod draft;
 pub mod dsh;
 pub mod envs;
 pub mod failure;

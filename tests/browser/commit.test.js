@@ -3,6 +3,7 @@ import { after, before, test } from 'node:test'
 import { openApp, startBrowserHost } from '../support/browser.js'
 import { toolCall, waitFor, writeFiles } from '../support/index.js'
 import { lines, repository } from '../support/repository.js'
+import { draftFromCorrection } from './draft.js'
 
 const tool = (name, input) => toolCall(`commit_agent_${name}`, input)
 const isCommitSession = (request) => request.sessionId.startsWith('session-git-commit-')
@@ -219,3 +220,6 @@ test('the row has a settings page', async () => {
   await app.audit('commit-settings', page.locator('.pfi-commit-settings'))
   assert.deepEqual(app.errors, [])
 })
+
+test('a correction becomes a draft, which is narrowed, approved, and holds in the open chat', () =>
+  draftFromCorrection(host, app))

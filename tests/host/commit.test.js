@@ -264,6 +264,26 @@ test('Stop ends the turn at once, and the run after the current commit', async (
   assert.deepEqual(repo.subjects(), ['Start', 'a', 'b'])
 })
 
+const DRAFT_TOOLS = ['glob', 'grep', 'propose_rule', 'read']
+const NO_NPM = {
+  name: 'pnpm',
+  sentence: 'No npm.',
+  text: 'Use pnpm.',
+  forbidRun: ['npm'],
+  refuses: ['npm i'],
+  allows: ['ls'],
+}
+
+/** A drafting session is confined by the same code, under the injector's row. */
+async function draftRule() {
+  const known = new Set(host.model.requests.map((request) => request.sessionId))
+  const isNew = ({ sessionId }) => sessionId.startsWith('session-rule-draft-') && !known.has(sessionId)
+  host.model.script(isNew, [toolCall('propose_rule', NO_NPM)])
+  const session = await host.resume((await (await host.session()).command('/rule draft No npm.')).text)
+  await session.idle()
+  return session
+}
+
 test('the row switches off and on under a live session', async () => {
   const repo = repository(host.home, { a: '0' }, { a: '1' })
   const session = await runSession(repo.root, [])
@@ -272,6 +292,9 @@ test('the row switches off and on under a live session', async () => {
   assert.equal(await host.run((ctx) => ctx.get('gitCommitAgent') === undefined), true)
   const [off] = await session.send('hello')
   assert.ok(off.toolNames.includes('read') && !off.toolNames.some((name) => TOOLS.includes(name)))
+  const { requests } = await draftRule()
+  assert.deepEqual(requests[0].toolNames.toSorted(), DRAFT_TOOLS)
+  assert.match(lastResult(requests).text, /^Proposed pnpm/)
   await host.setRowEnabled('commit-agent', true)
   const on = await session.send('again', [tool('status')])
   assert.deepEqual(on[0].toolNames.toSorted(), TOOLS)
@@ -285,7 +308,8 @@ test('dsh is killed after the first of three commits, and the resumed session fi
   await answerReviews(unanswered.root, 'wait')
   const waiting = await planCommits(await host.session({ cwd: unanswered.root }), [byPaths('a'), review])
   await waitFor(() => host.run((_, root, { state }) => state.reviews[root].asked.length, unanswered.root))
-  await waiting.run((ctx, agent) => ctx.get('sessions').flush(agent.session))
+  const drafting = await draftRule()
+  for (const one of [waiting, drafting]) await one.run((ctx, agent) => ctx.get('sessions').flush(agent.session))
   process.kill(-host.pid, 'SIGKILL')
   await host.stop()
   repo.release()
@@ -311,4 +335,12 @@ test('dsh is killed after the first of three commits, and the resumed session fi
   await host.call('commit/resume', { sessionId: waiting.id })
   await waitFor(async () => (await stateOf(waiting)) === 'completed')
   assert.deepEqual([unanswered.subjects(), waiting.requests.length], [['Start', 'a'], requestCount])
+
+  // A drafting session is still confined, and its card can still be approved.
+  const resumed = await drafting.send('Write it yourself.', [toolCall('write', { file_path: 'a', content: 'a' })])
+  assert.deepEqual([resumed[0].toolNames.toSorted(), lastResult(resumed).isError], [DRAFT_TOOLS, true])
+  const [{ digest }] = (await host.call('draft/list', { sessionId: drafting.id })).cards
+  await host.call('draft/decide', { sessionId: drafting.id, digest, decision: { kind: 'approve' } })
+  assert.deepEqual(fs.readdirSync(drafting.cwd).toSorted(), ['.dsh', '.git'])
+  assert.match(fs.readFileSync(path.join(drafting.cwd, '.dsh/rules/pnpm.md'), 'utf8'), /forbidRun: \['npm'\]/)
 })

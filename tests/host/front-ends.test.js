@@ -102,6 +102,7 @@ async function checkFrontEnd(model, cwd, prompt) {
   assert.ok(sent().includes('/project trust'))
 
   assert.match(await prompt('/project trust'), /A prompt cannot make \/project's choices/)
+  assert.match(await prompt('/rule draft Never use npm.'), /nobody can approve one here, so nothing was drafted/)
   assert.match(await prompt('/git-status'), /you have not trusted/)
   assert.match(await prompt('my key is sk-live-2'), /No keys, please/)
   assert.match(await prompt('/commands'), /\/review: Review the migration/)

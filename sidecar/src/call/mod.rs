@@ -2,6 +2,7 @@
 
 mod action;
 pub mod claude;
+pub mod confined;
 pub mod mcp;
 pub mod tools;
 

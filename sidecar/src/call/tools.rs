@@ -22,6 +22,8 @@ pub const SUBAGENT: &str = "subagent";
 pub const SUBAGENT_FORK: &str = "subagent_fork";
 /// Ours: starts a subagent from an agent file.
 pub const START_AGENT: &str = "start_agent";
+/// Ours: the one tool of a drafting session.
+pub const PROPOSE_RULE: &str = "propose_rule";
 pub const SKILL: &str = "skill";
 pub const WEB_FETCH: &str = "web_fetch";
 pub const WEB_SEARCH: &str = "web_search";
@@ -175,6 +177,7 @@ pub const TOOLS: &[Tool] = &[
     tool("workflow", Unknown).also(AGENT),
     tool("ralph", Unknown).also(AGENT),
     tool("working_directory", Nothing),
+    tool(PROPOSE_RULE, Nothing),
 ];
 
 /// By dsh's name.

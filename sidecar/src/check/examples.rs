@@ -59,7 +59,7 @@ pub fn check(rules: &Rules, findings: &mut Findings) -> usize {
 
 /// The pattern that refuses an example, which may be lines of a file or a script. For a rule that forbids neither
 /// and has `requires`, it lists the files of one change.
-fn pattern_refusing<'g>(guards: &'g Guards, example: &str) -> Option<&'g str> {
+pub fn pattern_refusing<'g>(guards: &'g Guards, example: &str) -> Option<&'g str> {
     let (guard, root) = (&guards.list[0], &guards.list[0].source.base);
     if guard.requirement().is_some() && !guard.header.forbids() {
         let changed = Vec::from_iter(example.split_whitespace().map(|path| root.join(path)));

@@ -27,7 +27,9 @@ mod waivers;
 mod whole;
 
 pub use diff::Compare;
+pub use examples::pattern_refusing;
 pub use output::ReportFormat;
+pub use rules::Rules;
 
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -38,7 +40,6 @@ use crate::{
 };
 use finding::{Code, Finding, Findings, Severity};
 use lint::Lints;
-use rules::Rules;
 use serde::Serialize;
 use std::{
     collections::{BTreeMap, HashSet},

@@ -4,9 +4,10 @@ use super::{
     config::{CommitConfig, CommitModel},
     git::Repo,
     store::Store,
-    tools::{self, CommitSession, CommitTool},
+    tools::{self, CommitSession},
 };
 use crate::{
+    call::confined::ConfinedSession,
     failure::{ErrorCode, Failure, Result},
     library_errors, message,
     message::{Language, Message},
@@ -69,19 +70,6 @@ pub struct CommitPrepareResult {
     model: CommitModel,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct CommitDescription {
-    tools: Vec<CommitTool>,
-    /// For the system prompt.
-    instructions: &'static str,
-    /// The answer to a call of any other tool.
-    denial: String,
-    /// Sections of the system prompt whose names start with one of these are about other tools, and are left out.
-    hidden_sections: &'static [&'static str],
-    max_tokens: Option<u32>,
-}
-
 /// Checks everything that could fail before the session is created.
 pub fn prepare(params: CommitPrepareParams, cancel: &Cancel) -> Result<CommitPrepareResult> {
     let CommitSession { session, cwd, config } = params.target;
@@ -129,19 +117,14 @@ fn check_folders(config: &CommitConfig) -> Result<()> {
     config.lock_dir()?.map_or(Ok(()), |folder| check("lockDir", &folder))
 }
 
-pub fn describe(target: CommitSession) -> Result<CommitDescription> {
+pub fn describe(target: CommitSession) -> Result<ConfinedSession> {
     // An unreadable store is reported by the first tool that needs it.
     let language = target.store().and_then(|store| store.load()).map(|record| record.language).unwrap_or_default();
-    let tools = tools::declarations();
-    let names: Vec<_> = tools.iter().map(|tool| tool.name).collect();
-    Ok(CommitDescription {
-        instructions: match language {
-            Language::English => INSTRUCTIONS_EN,
-            Language::Chinese => INSTRUCTIONS_ZH,
-        },
-        denial: format!("A commit session can use only these tools: {}.", names.join(", ")),
-        hidden_sections: &crate::call::tools::ADVICE_SECTIONS,
-        max_tokens: target.config.max_tokens(),
-        tools,
-    })
+    let instructions = match language {
+        Language::English => INSTRUCTIONS_EN,
+        Language::Chinese => INSTRUCTIONS_ZH,
+    };
+    let mut session = ConfinedSession::new("commit", instructions.to_owned(), tools::declarations(), &[]);
+    session.max_tokens = target.config.max_tokens();
+    Ok(session)
 }

@@ -14,12 +14,13 @@ use super::{
     store::{CommitState, Store},
 };
 use crate::{
+    call::confined::{ToolDeclaration, parse_arguments},
     failure::{ErrorCode, Failure, Result},
     process::Cancel,
 };
-use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::{collections::HashSet, path::PathBuf};
 
 const STATUS: &str = "commit_agent_status";
@@ -27,13 +28,6 @@ const DIFF: &str = "commit_agent_diff";
 const PUBLISH: &str = "commit_agent_publish_plan";
 const REQUEST_APPROVAL: &str = "commit_agent_request_approval";
 pub(super) const EXECUTE: &str = "commit_agent_execute_plan";
-
-#[derive(Serialize, JsonSchema)]
-pub struct CommitTool {
-    pub name: &'static str,
-    description: &'static str,
-    parameters: Map<String, Value>,
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -66,46 +60,31 @@ struct RevisionArguments {
     revision: usize,
 }
 
-pub fn declarations() -> Vec<CommitTool> {
-    fn tool<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> CommitTool {
-        // Providers differ in what they take beyond the plainest JSON Schema.
-        let plainest = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
-            for keyword in ["title", "format", "default"] {
-                schema.remove(keyword);
-            }
-            if let Some(Value::Array(types)) = schema.get("type") {
-                schema.insert("type".into(), types[0].clone());
-            }
-        });
-        let mut settings = SchemaSettings::draft07().with_transform(plainest);
-        (settings.inline_subschemas, settings.meta_schema) = (true, None);
-        let mut schema = settings.into_generator().into_root_schema_for::<Arguments>();
-        CommitTool { name, description, parameters: std::mem::take(schema.ensure_object()) }
-    }
+pub fn declarations() -> Vec<ToolDeclaration> {
     vec![
-        tool::<StatusArguments>(
+        ToolDeclaration::of::<StatusArguments>(
             STATUS,
             "Start here. Lists the repository's pending changes with their ids, recent commit messages, anything that \
              blocks committing, and the state of this session's plan. A partly staged file is two changes. An id \
              changes when its file does.",
         ),
-        tool::<DiffArguments>(
+        ToolDeclaration::of::<DiffArguments>(
             DIFF,
             "Shows the diffs of pending changes (all, unless narrowed), or of one planned commit. In a change that can \
              be split, a line [hunk ID] comes before each hunk. Files that look like secrets are never shown.",
         ),
-        tool::<Draft>(
+        ToolDeclaration::of::<Draft>(
             PUBLISH,
             "Publishes a new revision of the commit plan, in place of any earlier one. It commits nothing. Every \
              pending change must be in exactly one commit or excluded with a reason. To split a file between \
              commits, name its hunks.",
         ),
-        tool::<RevisionArguments>(
+        ToolDeclaration::of::<RevisionArguments>(
             REQUEST_APPROVAL,
             "Shows the user each commit's message and diff, and waits for their decision. This is the only way to \
              approval: agreement in the chat does not count.",
         ),
-        tool::<RevisionArguments>(
+        ToolDeclaration::of::<RevisionArguments>(
             EXECUTE,
             "Makes the commits of the approved revision, in order, with the user's git hooks. It refuses if a planned \
              file has changed, stops at the first failure, and runs once. It never pushes.",
@@ -186,12 +165,12 @@ pub fn call(params: CommitToolParams, cancel: &Cancel) -> Result<CommitToolResul
     let CommitToolParams { target, name, arguments, environment } = params;
     let (repo, store) = (&Repo::open(&target.cwd, cancel)?, &target.store()?);
     match name.as_str() {
-        STATUS => target.status(repo, store, parse(arguments)?),
-        DIFF => target.diff(repo, store, parse(arguments)?),
-        PUBLISH => target.publish(repo, store, &parse(arguments)?),
-        REQUEST_APPROVAL => target.request_approval(repo, store, parse(arguments)?, environment),
+        STATUS => target.status(repo, store, parse_arguments(arguments)?),
+        DIFF => target.diff(repo, store, parse_arguments(arguments)?),
+        PUBLISH => target.publish(repo, store, &parse_arguments(arguments)?),
+        REQUEST_APPROVAL => target.request_approval(repo, store, parse_arguments(arguments)?, environment),
         EXECUTE => {
-            let RevisionArguments { revision } = parse(arguments)?;
+            let RevisionArguments { revision } = parse_arguments(arguments)?;
             Ok(CommitToolResult::about(revision, execute::execute(repo, &target.config, store, revision, cancel)?))
         }
         _ => Err(Failure::new(ErrorCode::UnknownTool, format!("There is no tool {name}."))),
@@ -287,26 +266,5 @@ impl DiffArguments {
         }
         let wanted: HashSet<_> = wanted.into_iter().collect();
         Ok(changes.iter().filter(|change| wanted.is_empty() || names(change).any(|at| wanted.contains(at))).collect())
-    }
-}
-
-fn parse<Arguments: DeserializeOwned>(mut arguments: Value) -> Result<Arguments> {
-    drop_nulls(&mut arguments);
-    let refuse = |why: String| Failure::new(ErrorCode::BadArguments, format!("Invalid arguments: {why}"));
-    if !arguments.is_object() {
-        return Err(refuse("they must be an object".into()));
-    }
-    serde_path_to_error::deserialize(arguments).map_err(|error| refuse(error.to_string()))
-}
-
-/// Some models send `null` for each field that they mean to leave out.
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(drop_nulls);
-        }
-        _ => {}
     }
 }

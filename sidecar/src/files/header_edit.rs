@@ -28,6 +28,15 @@ pub fn set_field(text: &str, key: &str, value: Option<&str>) -> Result<String, H
     Ok(join(&lines.concat(), document.body))
 }
 
+/// Puts whole `lines` at the end of the header. A file without a header gets one.
+pub fn add_fields(text: &str, lines: &str) -> Result<String, HeaderError> {
+    let head = &text[..text.len() - header::parse(text)?.body.len()];
+    Ok(match head.rfind("\n---") {
+        Some(closing) => [&text[..=closing], lines, &text[closing + 1..]].concat(),
+        None => format!("---\n{lines}---\n{text}"),
+    })
+}
+
 /// Replaces what follows the header. The new body reads back as a body, whatever it starts with.
 pub fn set_body(text: &str, body: &str) -> Result<String, HeaderError> {
     let mut head = text[..text.len() - header::parse(text)?.body.len()].to_owned();

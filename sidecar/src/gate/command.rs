@@ -64,8 +64,8 @@ pub fn command(params: GateCommandParams) -> Result<GateCommandResult> {
         ["allow", name @ ..] => chat.allow(&name.join(" "), false, &params.refusals)?,
         _ => {
             let usage = message!(
-                "Type /rule, /rule allow NAME, or /rule allow NAME always.",
-                "请输入 /rule、/rule allow 名称 或 /rule allow 名称 always。"
+                "Type /rule, /rule allow NAME, /rule allow NAME always, or /rule draft.",
+                "请输入 /rule、/rule allow 名称、/rule allow 名称 always 或 /rule draft。"
             );
             return Err(Failure::new(ErrorCode::Usage, usage));
         }

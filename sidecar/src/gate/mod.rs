@@ -44,7 +44,7 @@ pub use before::{GateBeforeParams, GateBeforeResult, before};
 pub use chat::GuardContext;
 pub use command::command;
 pub use decide::{Ruling, decide};
-pub use report::GuardNoticeKind;
+pub use report::{GuardNoticeKind, Wordings};
 pub use search::filter;
 pub use words::verify_notice;
 

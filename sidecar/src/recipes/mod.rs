@@ -128,8 +128,8 @@ impl Recipe {
         (self.fit)(survey).err()
     }
 
-    /// Gives the files that it wrote. If one of them exists, none is written.
-    pub fn add(&self, survey: &Survey) -> Result<Vec<PathBuf>> {
+    /// Its rule files for this project, each with its text.
+    pub fn files(&self, survey: &Survey) -> Result<Vec<(PathBuf, String)>> {
         let name = self.name;
         let drafts = (self.fit)(survey).map_err(|why| {
             let problem = message!("{name} does not fit this project: {why}", "{name} 不适用于此项目：{why}");
@@ -137,6 +137,12 @@ impl Recipe {
         })?;
         let further = drafts.iter().skip(1).map(|draft| survey.rule_file(&format!("{name}-{}", draft.topic)));
         let paths: Vec<PathBuf> = [survey.rule_file(name)].into_iter().chain(further).collect();
+        Ok(paths.into_iter().zip(drafts.into_iter().map(|draft| draft.text)).collect())
+    }
+
+    /// Gives the files that it wrote. If one of them exists, none is written.
+    pub fn add(&self, survey: &Survey) -> Result<Vec<PathBuf>> {
+        let (paths, texts): (Vec<PathBuf>, Vec<String>) = self.files(survey)?.into_iter().unzip();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(edit::already_exists(taken));
         }
@@ -150,8 +156,8 @@ impl Recipe {
             );
             return Err(Failure::new(ErrorCode::OutsideProject, problem));
         }
-        for (path, draft) in paths.iter().zip(drafts) {
-            Edit { expect: Expect::Absent, ..Edit::default() }.apply(path, |_| Ok(draft.text))?;
+        for (path, text) in paths.iter().zip(texts) {
+            Edit { expect: Expect::Absent, ..Edit::default() }.apply(path, |_| Ok(text))?;
         }
         Ok(paths)
     }

@@ -67,8 +67,13 @@ pub enum Choice {
     },
 }
 
+/// Whether this process runs in an agent's shell or in a hook.
+pub fn is_started_by_agent() -> bool {
+    AGENT_VARIABLES.iter().any(|name| std::env::var_os(name).is_some())
+}
+
 pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Result<ProjectListResult> {
-    if AGENT_VARIABLES.iter().any(|name| std::env::var_os(name).is_some()) {
+    if is_started_by_agent() {
         let refusal = message!(
             "Only the user chooses what a project may load and run, and this is an agent's shell or a hook. Type /project in the chat, or use a terminal of your own.",
             "只有用户能决定项目可以加载和运行什么，而这里是代理的 shell 或钩子。请在对话中输入 /project，或使用你自己的终端。"

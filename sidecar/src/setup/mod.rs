@@ -12,7 +12,7 @@ mod report;
 mod review;
 
 pub use chat::{ChatSettings, ChatSettingsParams, chat_settings};
-pub use choose::{Choice, ProjectChooseParams, choose};
+pub use choose::{Choice, ProjectChooseParams, choose, is_started_by_agent};
 pub use command::{ProjectCommandParams, ProjectCommandResult, command};
 pub use list::{ProjectListParams, ProjectListResult, ProjectOfferResult, list, offer};
 pub use report::ReportChannel;

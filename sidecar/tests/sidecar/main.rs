@@ -14,6 +14,7 @@ mod commit_plan;
 mod commit_property;
 mod commit_support;
 mod doctor;
+mod draft;
 mod envs;
 mod file_edits;
 mod git;

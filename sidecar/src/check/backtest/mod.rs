@@ -4,6 +4,8 @@ mod commits;
 mod report;
 mod sessions;
 
+pub use sessions::{LoggedCall, judge_calls};
+
 use super::{diff, finding::Findings, rules::Rules, whole, with_project};
 use crate::{
     failure::{ErrorCode, Failure, Result},
@@ -12,7 +14,7 @@ use crate::{
     guard::{Guard, GuardAction, GuardSource, Guards, Offence, Violation, shown},
     message::Message,
     permission::lists::ReadDenials,
-    rules::config::MAX_CAP_BYTES,
+    rules::{config::MAX_CAP_BYTES, sources::DiskView},
 };
 use serde::Serialize;
 use std::{
@@ -37,43 +39,43 @@ pub type Progress<'a> = &'a dyn Fn(&str, usize, usize);
 pub struct Backtest {
     root: PathBuf,
     /// The clone lacks the older commits.
-    is_shallow: bool,
-    rules: Vec<RuleRecord>,
-    warnings: Vec<Message>,
+    pub is_shallow: bool,
+    pub rules: Vec<RuleRecord>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Default, Serialize)]
-struct RuleRecord {
+pub struct RuleRecord {
     name: String,
     /// From the project's root.
     path: String,
     action: GuardAction,
-    tree: TreeMatches,
-    commits: Refusals,
-    sessions: Refusals,
+    pub tree: TreeMatches,
+    pub commits: Refusals,
+    pub sessions: Refusals,
 }
 
 #[derive(Default, Serialize)]
-struct TreeMatches {
-    matches: usize,
-    files: usize,
-    examples: Vec<Example>,
+pub struct TreeMatches {
+    pub matches: usize,
+    pub files: usize,
+    pub examples: Vec<Example>,
 }
 
 /// Of commits, or of tool calls.
 #[derive(Clone, Default, Serialize)]
-struct Refusals {
-    checked: usize,
-    refused: usize,
-    examples: Vec<Example>,
+pub struct Refusals {
+    pub checked: usize,
+    pub refused: usize,
+    pub examples: Vec<Example>,
 }
 
 #[derive(Clone, Serialize)]
-struct Example {
+pub struct Example {
     /// The commit with its subject, or the session.
     #[serde(skip_serializing_if = "Option::is_none")]
-    at: Option<String>,
-    text: Message,
+    pub at: Option<String>,
+    pub text: Message,
 }
 
 /// The guards on trial, and what has been found for each rule so far.
@@ -91,31 +93,34 @@ pub fn run(options: &Options, show_progress: Progress) -> Result<Backtest> {
         let files = walk::project_files(view.locator, root)
             .map_err(|error| Failure::new(ErrorCode::Usage, format!("cannot list the project's files: {error}")))?;
         let rules = Rules::gather(view, root, &files);
-        let guards = Guards::new(chosen(&rules, options)?);
-        let record = |guard: &Guard| RuleRecord {
-            name: guard.source.name().to_owned(),
-            path: shown(root, guard.rule()),
-            action: guard.header.action,
-            ..RuleRecord::default()
-        };
-        let records = guards.list.iter().map(|guard| (guard.rule(), record(guard))).collect();
-        let denials = ReadDenials::of(&view.project().as_if_used(), root);
-        let mut trial = Trial { root, guards: &guards, denials, records, warnings: Vec::new(), show_progress };
-        for guard in &guards.list {
-            let problems =
-                guard.header.broken.iter().map(|broken| format!("{}: {}", shown(root, guard.rule()), broken.error));
-            trial.warnings.extend(problems.map(Message::from));
-        }
+        of_guards(view, root, &files, &Guards::new(chosen(&rules, options)?), options.commits, show_progress)
+    })
+}
 
-        trial.search_tree(&files);
-        let is_shallow = trial.judge_commits(options.commits, view.branch(root))?;
-        trial.judge_sessions();
-        Ok(Backtest {
-            root: root.to_owned(),
-            is_shallow,
-            rules: trial.records.into_values().collect(),
-            warnings: trial.warnings,
-        })
+/// For guards that need not be on the disk. `files` are all of the project's, from its root.
+pub fn of_guards(
+    view: &DiskView,
+    root: &Path,
+    files: &[String],
+    guards: &Guards,
+    commits: usize,
+    show_progress: Progress,
+) -> Result<Backtest> {
+    let mut trial = Trial::new(view, root, guards, show_progress);
+    for guard in &guards.list {
+        let problems =
+            guard.header.broken.iter().map(|broken| format!("{}: {}", shown(root, guard.rule()), broken.error));
+        trial.warnings.extend(problems.map(Message::from));
+    }
+
+    trial.search_tree(files);
+    let is_shallow = trial.judge_commits(commits, view.branch(root))?;
+    trial.judge_sessions();
+    Ok(Backtest {
+        root: root.to_owned(),
+        is_shallow,
+        rules: trial.records.into_values().collect(),
+        warnings: trial.warnings,
     })
 }
 
@@ -141,7 +146,19 @@ fn chosen(rules: &Rules, Options { cwd, subject, .. }: &Options) -> Result<Vec<G
     Ok(guards)
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(view: &DiskView, root: &'a Path, guards: &'a Guards, show_progress: Progress<'a>) -> Self {
+        let record = |guard: &Guard| RuleRecord {
+            name: guard.source.name().to_owned(),
+            path: shown(root, guard.rule()),
+            action: guard.header.action,
+            ..RuleRecord::default()
+        };
+        let records = guards.list.iter().map(|guard| (guard.rule(), record(guard))).collect();
+        let denials = ReadDenials::of(&view.project().as_if_used(), root);
+        Self { root, guards, denials, records, warnings: Vec::new(), show_progress }
+    }
+
     fn search_tree(&mut self, files: &[String]) {
         for path in files.iter().map(|file| self.root.join(file)) {
             let file = whole::judge(self.guards, &path).unwrap_or_else(|failure| {

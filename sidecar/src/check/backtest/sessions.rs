@@ -5,13 +5,15 @@ use crate::{
     call::{Action, Call, Change},
     dsh::events,
     files::{boundary::Boundary, disk::LiveDisk, locate::Locator, paths::UserFolders},
-    guard::{FileChange, Guard, Offence, Violation, kinds::Lock, shown},
+    guard::{FileChange, Guard, Guards, Offence, Violation, kinds::Lock, shown},
     message::Message,
     project::Project,
     replay::{self, Input},
+    rules::sources::DiskView,
     shell::WriteKind,
 };
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -49,6 +51,43 @@ struct Edit {
     path: PathBuf,
     is_new: bool,
     texts: Option<(String, String)>,
+}
+
+/// One tool call, as a session's log has it.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct LoggedCall {
+    pub tool: String,
+    pub arguments: Value,
+    /// That of its result.
+    #[serde(default)]
+    pub meta: Value,
+    /// Where the session was.
+    pub folder: PathBuf,
+}
+
+/// For each call of one session, why a guard would have refused it, on any branch.
+pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[LoggedCall]) -> Vec<Option<Message>> {
+    let (trial, all) = (Trial::new(view, root, guards, &|_, _, _| {}), Vec::from_iter(&guards.list));
+    let mut session = Session {
+        trial: &trial,
+        guards: &all,
+        locator: view.locator,
+        home: view.home(),
+        id: "",
+        checkout: root,
+        folder: PathBuf::new(),
+        running: HashMap::new(),
+        made: HashSet::new(),
+        calls: 0,
+        refusals: BTreeMap::new(),
+    };
+    let judge = |call: &LoggedCall| {
+        session.folder = view.locator.resolve(&call.folder);
+        session.judge(&call.tool.as_str().into(), &call.arguments, &call.meta);
+        let refusals = std::mem::take(&mut session.refusals).into_values();
+        refusals.flat_map(|found| found.examples).next().map(|example| example.text)
+    };
+    calls.iter().map(judge).collect()
 }
 
 impl Trial<'_> {

@@ -3,6 +3,7 @@
 mod agents;
 mod commands;
 mod commit;
+mod draft;
 mod envs;
 mod gate;
 mod hooks;
@@ -32,6 +33,7 @@ pub fn table_with(recorder: Option<Recorder>, warning: Option<String>) -> Table 
     }
     sidecar::register(&mut table, warning);
     commit::register(&mut table);
+    draft::register(&mut table);
     envs::register(&mut table);
     commands::register(&mut table);
     gate::register(&mut table);
