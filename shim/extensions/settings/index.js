@@ -1,5 +1,6 @@
 // What Claude Code's settings change in a chat. See docs/settings.md.
-import { SESSION_PREFIX } from '../../commit/names.js'
+import { SESSION_PREFIX as COMMIT_PREFIX } from '../../commit/names.js'
+import { SESSION_PREFIX as DRAFT_PREFIX } from '../../draft/names.js'
 import { textOf } from '../../messages.js'
 import { onChoicesChanged } from '../../project/changes.js'
 import { tellAboutSetup } from '../../project/index.js'
@@ -21,8 +22,10 @@ const SECTION = 'project-settings'
 const SECTION_ORDER = 9400
 const OUTERMOST = { prepend: true }
 
-/** A commit session has its own prompt and tools. @type {(agent: Agent) => boolean} */
-const isChat = (agent) => agent.session.header.origin !== 'subagent' && !agent.id.startsWith(SESSION_PREFIX)
+/** A commit or drafting session has its own prompt and tools. @type {(agent: Agent) => boolean} */
+const isChat = (agent) =>
+  agent.session.header.origin !== 'subagent' &&
+  ![COMMIT_PREFIX, DRAFT_PREFIX].some((prefix) => agent.id.startsWith(prefix))
 
 /** @param {Context} ctx */
 export async function apply(ctx) {

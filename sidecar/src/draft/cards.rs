@@ -116,8 +116,8 @@ fn obstacle(view: &DiskView, facts: &SessionFacts, file: &Path) -> Option<Messag
         Some(Reason::Filtered { .. } | Reason::UnknownFact { .. }) => return None,
         Some(reason) => message!("The guard does not hold: {reason}.", "此守卫没有生效：{reason}。"),
         None if file.exists() && !is_in_use => message!(
-            "This project is not in use, so the guard does not hold yet. Type `/project use`, which loads the project's rules, instructions, commands and skills, and runs no program.",
-            "此项目尚未启用，守卫还不会生效。请输入 `/project use`，它会加载项目的规则、指令、命令和技能，不会运行任何程序。"
+            "This project is not in use, so the guard does not hold yet. Type `/project use` to load its agent setup, which runs no program. `/project` lists that setup.",
+            "此项目尚未启用，守卫还不会生效。请输入 `/project use` 加载它的代理配置，这不会运行任何程序。可用 `/project` 查看这些配置。"
         ),
         None => message!("The file or its guard has been removed since.", "此文件或其中的守卫后来被删除了。"),
     })
