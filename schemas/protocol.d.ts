@@ -517,6 +517,25 @@ export type CommitResumeResult =
   | {
       prompt: string
     }
+export type DraftChatEntry =
+  | {
+      prompt: string
+    }
+  | {
+      call: LoggedCall
+    }
+export type DraftState = 'open' | 'approved' | 'declined'
+export type DraftDecision =
+  | {
+      kind: 'approve'
+    }
+  | {
+      kind: 'decline'
+    }
+  | {
+      kind: 'revise'
+      text: string
+    }
 /**
  * The only kinds that dsh-envsel can read back.
  */
@@ -914,7 +933,7 @@ export interface Methods {
    */
   'commit/describe': {
     params: CommitSession
-    result: CommitDescription
+    result: ConfinedSession
   }
   /**
    * Runs one of the five tools.
@@ -978,6 +997,41 @@ export interface Methods {
   'commit/run': {
     params: CommitRevisionParams
     result: CommitRevisionResult
+  }
+  /**
+   * Checks that a drafting session can start, and words it.
+   */
+  'draft/prepare': {
+    params: DraftPrepareParams
+    result: DraftPrepareResult
+  }
+  /**
+   * A drafting session's tools and instructions.
+   */
+  'draft/describe': {
+    params: DraftSession
+    result: ConfinedSession
+  }
+  /**
+   * Proves a rule that the model proposes, and keeps it for the user.
+   */
+  'draft/propose': {
+    params: DraftProposeParams
+    result: DraftProposeResult
+  }
+  /**
+   * The cards of a drafting session.
+   */
+  'draft/list': {
+    params: DraftSession
+    result: DraftListResult
+  }
+  /**
+   * Applies the user's decision about a card. Only an approval writes a rule.
+   */
+  'draft/decide': {
+    params: DraftDecideParams
+    result: DraftListResult
   }
   /**
    * The environments that a session can choose.
@@ -2881,8 +2935,12 @@ export interface CommitSession {
   cwd: string
   config?: CommitConfig
 }
-export interface CommitDescription {
-  tools: CommitTool[]
+export interface ConfinedSession {
+  tools: ToolDeclaration[]
+  /**
+   * The tools of dsh's that the session keeps.
+   */
+  keptTools: string[]
   /**
    * For the system prompt.
    */
@@ -2897,7 +2955,7 @@ export interface CommitDescription {
   hiddenSections: string[]
   maxTokens?: number | null
 }
-export interface CommitTool {
+export interface ToolDeclaration {
   name: string
   description: string
   parameters: {
@@ -3184,6 +3242,145 @@ export interface CommitResumeParams {
   cwd: string
   config?: CommitConfig
   environment?: CommitEnvironment | null
+}
+export interface DraftPrepareParams {
+  /**
+   * The id of the drafting session.
+   */
+  session: string
+  config?: InjectConfig
+  chat: SessionFacts
+  /**
+   * Its prompts and tool calls, oldest first.
+   */
+  entries?: DraftChatEntry[]
+  /**
+   * What the user typed after `/rule draft`.
+   */
+  input?: string
+  isInChinese?: boolean
+}
+/**
+ * One tool call, as a session's log has it.
+ */
+export interface LoggedCall {
+  tool: string
+  arguments: unknown
+  /**
+   * That of its result.
+   */
+  meta?: {
+    [k: string]: unknown
+  }
+  /**
+   * Where the session was.
+   */
+  folder: string
+}
+export interface DraftPrepareResult {
+  /**
+   * Where the session is to start.
+   */
+  cwd: string
+  title: string
+  /**
+   * dsh's preset that has the tools to read and search, and leaves room for our instructions.
+   */
+  preset: string
+  /**
+   * Its first message, which the user sees.
+   */
+  prompt: string
+  /**
+   * What the model needs beside that. It is no prompt, so that its words fire no rule and no hook.
+   */
+  material: string
+}
+export interface DraftSession {
+  /**
+   * The id of the drafting session.
+   */
+  session: string
+  config?: InjectConfig
+}
+export interface DraftProposeParams {
+  /**
+   * The id of the drafting session.
+   */
+  session: string
+  config?: InjectConfig
+  /**
+   * As the model sent them.
+   */
+  arguments: {
+    [k: string]: unknown
+  }
+}
+export interface DraftProposeResult {
+  /**
+   * For the model.
+   */
+  text: string
+}
+export interface DraftListResult {
+  root: string
+  cards: DraftCard[]
+}
+export interface DraftCard {
+  name: string
+  /**
+   * A decision names the card by this.
+   */
+  digest: string
+  state: DraftState
+  sentence: string
+  /**
+   * Null for the user's words in the chat.
+   */
+  place?: SentencePlace | null
+  /**
+   * The file that an approval writes, from the project's root.
+   */
+  path: string
+  /**
+   * `added` goes into that file's header. Otherwise it is all of a new file.
+   */
+  isInHeader: boolean
+  added: string
+  /**
+   * What the user edits.
+   */
+  text: string
+  isEdited: boolean
+  evidence: DraftEvidence[]
+  /**
+   * What an approved guard still needs before it holds.
+   */
+  obstacle?: string | null
+}
+export interface SentencePlace {
+  /**
+   * From the project's root.
+   */
+  path: string
+  line: number
+}
+/**
+ * One thing that the proof has found.
+ */
+export interface DraftEvidence {
+  isWarning: boolean
+  text: Wordings
+  examples: Wordings[]
+}
+export interface DraftDecideParams {
+  /**
+   * The id of the drafting session.
+   */
+  session: string
+  config?: InjectConfig
+  digest: string
+  decision: DraftDecision
 }
 export interface EnvListParams {
   session: EnvSession

@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1200px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/guard/guard.css */\n.pfi-guards,\n.pfi-guard-verdicts {\n  display: grid;\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n.pfi-guards {\n  margin-bottom: 12px;\n}\n.pfi-guard-verdicts {\n  gap: 4px;\n}\n.pfi-guard-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.pfi-guard-keys {\n  margin: 4px 0 0;\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 160px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n\n/* client/stats/stats.css */\n.pfi-stats {\n  overflow-x: auto;\n}\n.pfi-stats table {\n  width: 100%;\n  border-collapse: collapse;\n  font: var(--dsw-font-xs-13);\n  font-variant-numeric: tabular-nums;\n}\n.pfi-stats :is(th, td) {\n  padding: 6px 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  white-space: nowrap;\n}\n.pfi-stats th:first-child {\n  min-width: 180px;\n  padding-left: 0;\n  text-align: left;\n  white-space: normal;\n  overflow-wrap: anywhere;\n}\n.pfi-stats thead button {\n  display: inline-flex;\n  align-items: center;\n  gap: 2px;\n  padding: 2px 0;\n  border: 0;\n  background: none;\n  color: var(--pfi-muted);\n  font: inherit;\n  cursor: pointer;\n}\n.pfi-stats [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-stats-bar {\n  height: 4px;\n  min-width: 1px;\n  margin: 3px 0 0 auto;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1200px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/guard/guard.css */\n.pfi-guards,\n.pfi-guard-verdicts {\n  display: grid;\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n.pfi-guards {\n  margin-bottom: 12px;\n}\n.pfi-guard-verdicts {\n  gap: 4px;\n}\n.pfi-guard-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.pfi-guard-keys {\n  margin: 4px 0 0;\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 160px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n\n/* client/stats/stats.css */\n.pfi-stats {\n  overflow-x: auto;\n}\n.pfi-stats table {\n  width: 100%;\n  border-collapse: collapse;\n  font: var(--dsw-font-xs-13);\n  font-variant-numeric: tabular-nums;\n}\n.pfi-stats :is(th, td) {\n  padding: 6px 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  white-space: nowrap;\n}\n.pfi-stats th:first-child {\n  min-width: 180px;\n  padding-left: 0;\n  text-align: left;\n  white-space: normal;\n  overflow-wrap: anywhere;\n}\n.pfi-stats thead button {\n  display: inline-flex;\n  align-items: center;\n  gap: 2px;\n  padding: 2px 0;\n  border: 0;\n  background: none;\n  color: var(--pfi-muted);\n  font: inherit;\n  cursor: pointer;\n}\n.pfi-stats [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-stats-bar {\n  height: 4px;\n  min-width: 1px;\n  margin: 3px 0 0 auto;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -121,11 +121,11 @@ __export(language_exports, {
 function defineMessages(en, zh) {
   return { en, zh };
 }
-function useText(messages16) {
-  return messages16[useStore(language)];
+function useText(messages17) {
+  return messages17[useStore(language)];
 }
-function currentText(messages16) {
-  return messages16[readLanguage()];
+function currentText(messages17) {
+  return messages17[readLanguage()];
 }
 function currentLanguage() {
   return readLanguage();
@@ -521,6 +521,17 @@ var init_dock = __esm({
   }
 });
 
+// client/core/sessions.ts
+async function openSession(ctx, sessionId) {
+  await ctx.sessions.refresh();
+  ctx.uiWorkspace.openSession(sessionId);
+}
+var init_sessions = __esm({
+  "client/core/sessions.ts"() {
+    "use strict";
+  }
+});
+
 // client/core/unsaved.ts
 function warnBeforeLeaving(isUnsaved) {
   const warn = (event) => {
@@ -625,6 +636,7 @@ var init_core = __esm({
     init_dock();
     init_language();
     init_route();
+    init_sessions();
     init_slots();
     init_store();
     init_unsaved();
@@ -949,6 +961,9 @@ function Note({ tone, children }) {
 }
 function Code({ children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("code", { className: "pfi-mono pfi-code", children });
+}
+function WithCode({ text }) {
+  return text.split(/`([^`]+)`/).map((part, index) => index % 2 ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Code, { children: part }, index) : part);
 }
 function CodeBlock({ label, text, maxHeight = 320, wrap = true }) {
   const style = { maxHeight, whiteSpace: wrap ? "pre-wrap" : "pre" };
@@ -1997,7 +2012,7 @@ function Offer({ sessionId, isRunning }) {
     if (wasRunning.current && !isRunning && data?.used) reload();
     wasRunning.current = isRunning;
   }, [isRunning, data?.used, reload]);
-  const choose = (choice) => action.run(() => call("project/choose", { sessionId, choice }).finally(reload));
+  const choose = (choice) => action.run(() => call("project/choose", { sessionId, choice }).finally(announceChoice));
   const button = (label, onClick, isPrimary = false) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { size: "sm", variant: isPrimary ? "primary" : void 0, disabled: action.busy, onClick, children: label });
   const review = () => setReviewing(true);
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
@@ -2043,6 +2058,7 @@ var init_Offer = __esm({
     init_core();
     init_ui();
     init_api();
+    init_changes();
     init_messages3();
     init_TrustDialog();
     init_useProjectList();
@@ -5961,9 +5977,6 @@ var init_nodes = __esm({
 });
 
 // client/guard/NoticeRow.tsx
-function WithCode({ text }) {
-  return text.split(/`([^`]+)`/).map((part, index) => index % 2 ? /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Code, { children: part }, index) : part);
-}
 function Finding({ finding: { place: place2, code, note }, openFile }) {
   const t = useText(rowMessages);
   const isBlock = code.includes("\n");
@@ -6079,7 +6092,6 @@ __export(guard_exports, {
   inject: () => inject11
 });
 function apply11(ctx) {
-  addToSlot(ctx, { name: "conversation.chat.commandview", key: "rule" }, CommandRow);
   addToSlot(ctx, { name: "conversation.chat.node", key: NODE_KIND }, NoticeRow);
   ctx.slots.inject("conversation.chat.node", () => {
     const disposers = [ungroupRefusedCalls(ctx), ctx.uiConversation.events.register(noticeDefinition)];
@@ -6091,7 +6103,6 @@ var init_guard2 = __esm({
   "client/guard/index.tsx"() {
     "use strict";
     init_core();
-    init_ui();
     init_nodes();
     init_NoticeRow();
     init_notice();
@@ -6099,14 +6110,244 @@ var init_guard2 = __esm({
   }
 });
 
-// shim/commit/names.js
-var ROW, COMMAND, SESSION_PREFIX, QUESTION_ID;
+// shim/draft/names.js
+var SESSION_PREFIX;
 var init_names = __esm({
+  "shim/draft/names.js"() {
+    "use strict";
+    SESSION_PREFIX = "session-rule-draft-";
+  }
+});
+
+// client/draft/messages.ts
+var messages12;
+var init_messages10 = __esm({
+  "client/draft/messages.ts"() {
+    "use strict";
+    init_core();
+    messages12 = defineMessages(
+      {
+        started: "Guards are drafted in a session of their own.",
+        open: "Open",
+        drafts: "Drafted guards",
+        card: (name) => `Drafted guard ${name}`,
+        states: { open: "Waits for you", approved: "Approved", declined: "Declined" },
+        edited: "Edited by you",
+        fromChat: "From your chat",
+        toWrite: { header: "Approval adds these keys to the header of", file: "Approval writes the new file" },
+        written: { header: "These keys were added to the header of", file: "Written to" },
+        guardOf: (name) => `The guard ${name}`,
+        evidence: "Evidence",
+        holds: "It holds from the next call, also in chats that are open.",
+        approve: "Approve",
+        edit: "Edit",
+        decline: "Decline",
+        reopen: "Reopen",
+        proveAgain: "Prove it again",
+        editing: (name) => `Edit ${name}`,
+        rule: "Rule",
+        saveAndProve: "Prove it",
+        editHint: "Your text is proved again, and nothing is written until you approve it.",
+        headerHint: "If you change its files, its branches or the text below the header, it gets a file of its own."
+      },
+      {
+        started: "守卫在单独的会话中起草。",
+        open: "打开",
+        drafts: "守卫草稿",
+        card: (name) => `守卫草稿 ${name}`,
+        states: { open: "等你决定", approved: "已批准", declined: "已拒绝" },
+        edited: "你已编辑",
+        fromChat: "来自你的对话",
+        toWrite: { header: "批准后，这些键会加入此文件的文件头：", file: "批准后会写入新文件" },
+        written: { header: "这些键已加入此文件的文件头：", file: "已写入" },
+        guardOf: (name) => `守卫 ${name}`,
+        evidence: "证据",
+        holds: "从下一次调用起生效，已打开的对话也一样。",
+        approve: "批准",
+        edit: "编辑",
+        decline: "拒绝",
+        reopen: "重新打开",
+        proveAgain: "重新验证",
+        editing: (name) => `编辑 ${name}`,
+        rule: "规则",
+        saveAndProve: "验证",
+        editHint: "你的文本会重新验证；在你批准之前，不会写入任何内容。",
+        headerHint: "如果改动它的文件、分支或文件头下方的正文，它会写入单独的文件。"
+      }
+    );
+  }
+});
+
+// client/draft/Cards.tsx
+function Cards({ sessionId, openFile }) {
+  const t = useText(messages12);
+  const { data, error, loading, reload } = useCall("draft/list", { sessionId });
+  (0, import_react38.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  if (!data?.cards.length) return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ErrorBanner, { error, title: t.drafts, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Stack, { className: "pfi-drafts", children: data.cards.map((card) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+    Card,
+    {
+      card,
+      isLoading: loading,
+      decide: (decision) => call("draft/decide", { sessionId, digest: card.digest, decision }).finally(reload),
+      openFile: (path, options) => openFile(`${data.root}/${path}`, options)
+    },
+    card.name
+  )) });
+}
+function Card({ card, isLoading, decide, openFile }) {
+  const t = useText(messages12);
+  const { place: place2, path, state } = card;
+  const link = (file, line) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("button", { type: "button", className: "pfi-notice-link", onClick: () => openFile(file, { line }), children: line ? `${file}:${line}` : file });
+  const destination = t[state === "approved" ? "written" : "toWrite"][card.isInHeader ? "header" : "file"];
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Stack, { className: "pfi-draft", role: "group", "aria-label": t.card(card.name), gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("strong", { children: card.name }),
+      card.isEdited && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { children: t.edited }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { tone: card.obstacle ? "warning" : TONES8[state], children: t.states[state] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("blockquote", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: card.sentence }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: place2 ? link(place2.path, place2.line) : t.fromChat })
+    ] }),
+    state !== "declined" && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Note, { children: [
+        destination,
+        " ",
+        state === "approved" || card.isInHeader ? link(path) : path
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CodeBlock, { label: t.guardOf(card.name), text: card.added }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("ul", { className: "pfi-draft-evidence", "aria-label": t.evidence, children: card.evidence.map((evidence, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(EvidenceItem, { evidence }, index)) })
+    ] }),
+    state === "approved" ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Banner, { tone: card.obstacle ? "warning" : "success", children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: card.obstacle ?? t.holds }) }) }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Actions, { card, isLoading, decide })
+  ] });
+}
+function EvidenceItem({ evidence: { isWarning, text, examples } }) {
+  const language2 = useLanguage();
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("li", { "data-warning": isWarning || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Icon, { name: isWarning ? "warning" : "info", size: 14 }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: text[language2] }),
+      examples.map((example, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: example[language2] }) }, index))
+    ] })
+  ] });
+}
+function Actions({ card, isLoading, decide }) {
+  const t = useText(messages12);
+  const { run, busy, error } = useAction();
+  const [edited, setEdited] = (0, import_react38.useState)();
+  const button = (label, decision) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+    Button,
+    {
+      size: "sm",
+      variant: decision.kind === "approve" ? "primary" : "outline",
+      disabled: busy || isLoading,
+      onClick: () => run(() => decide(decision)),
+      children: label
+    }
+  );
+  const proveAgain = { kind: "revise", text: card.text };
+  const isConflict = error instanceof CallError && error.code === "conflict";
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+    isConflict ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Banner, { scrollTo: true, tone: "warning", actions: button(t.proveAgain, proveAgain), children: error.message }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ErrorBanner, { error }),
+    card.state === "declined" ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Inline, { children: button(t.reopen, proveAgain) }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
+      button(t.approve, { kind: "approve" }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { size: "sm", disabled: busy, onClick: () => setEdited(card.text), children: t.edit }),
+      button(t.decline, { kind: "decline" })
+    ] }),
+    edited !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+      FormDialog,
+      {
+        title: t.editing(card.name),
+        submitLabel: t.saveAndProve,
+        width: 720,
+        dirty: edited !== card.text,
+        canSubmit: edited !== card.text,
+        onSubmit: () => decide({ kind: "revise", text: edited }),
+        onClose: () => setEdited(void 0),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextArea, { label: t.rule, mono: true, rows: 16, autoFocus: true, value: edited, onChange: setEdited }),
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: card.isInHeader ? `${t.editHint} ${t.headerHint}` : t.editHint })
+        ]
+      }
+    )
+  ] });
+}
+var import_react38, import_jsx_runtime56, TONES8;
+var init_Cards = __esm({
+  "client/draft/Cards.tsx"() {
+    "use strict";
+    import_react38 = require("react");
+    init_core();
+    init_language();
+    init_changes();
+    init_ui();
+    init_messages10();
+    import_jsx_runtime56 = require("react/jsx-runtime");
+    TONES8 = { open: "info", approved: "success", declined: "neutral" };
+  }
+});
+
+// client/draft/draft.css
+var init_draft = __esm({
+  "client/draft/draft.css"() {
+  }
+});
+
+// client/draft/index.tsx
+var draft_exports = {};
+__export(draft_exports, {
+  apply: () => apply12,
+  inject: () => inject12
+});
+function RuleRow({ node, open }) {
+  const t = useText(messages12);
+  const sessionId = startedSession(node.outcome);
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(CommandRow, { node });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  ] });
+}
+function LatestCards({ sessionId, turn, useChat, openFile }) {
+  const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
+  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Cards, { sessionId, openFile }) : null;
+}
+function apply12(ctx) {
+  const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a drafting session", error));
+  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(RuleRow, { node, open }));
+  addToSlot(ctx, { name: "conversation.chat.turnTail", id: "rule-draft" }, LatestCards);
+  ctx.on("command/executed", (_from, name, result) => {
+    const started = name === COMMAND && startedSession(result);
+    if (started) open(started);
+  });
+}
+var import_jsx_runtime57, inject12, COMMAND, startedSession;
+var init_draft2 = __esm({
+  "client/draft/index.tsx"() {
+    "use strict";
+    init_names();
+    init_core();
+    init_feature();
+    init_ui();
+    init_Cards();
+    init_draft();
+    init_messages10();
+    import_jsx_runtime57 = require("react/jsx-runtime");
+    inject12 = ["slots", "sessions", "uiWorkspace"];
+    COMMAND = "rule";
+    startedSession = (outcome) => outcome?.kind === "success" && outcome.text?.startsWith(SESSION_PREFIX) ? outcome.text : void 0;
+  }
+});
+
+// shim/commit/names.js
+var ROW, COMMAND2, SESSION_PREFIX2, QUESTION_ID;
+var init_names2 = __esm({
   "shim/commit/names.js"() {
     "use strict";
     ROW = "commit-agent";
-    COMMAND = "plan-commits";
-    SESSION_PREFIX = "session-git-commit-";
+    COMMAND2 = "plan-commits";
+    SESSION_PREFIX2 = "session-git-commit-";
     QUESTION_ID = "commit-plan";
   }
 });
@@ -6115,18 +6356,18 @@ var init_names = __esm({
 var init_api3 = __esm({
   "client/commit/api.ts"() {
     "use strict";
-    init_names();
+    init_names2();
   }
 });
 
 // client/commit/messages.ts
-var count, messages12;
-var init_messages10 = __esm({
+var count, messages13;
+var init_messages11 = __esm({
   "client/commit/messages.ts"() {
     "use strict";
     init_core();
     count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-    messages12 = defineMessages(
+    messages13 = defineMessages(
       {
         language: "en",
         start: "Plan commits",
@@ -6258,26 +6499,26 @@ async function changePlan(request) {
   await request.finally(() => planChanges.set(planChanges.getSnapshot() + 1));
 }
 function NextStep({ sessionId, plan }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { run, busy, error } = useAction();
   const resume = () => run(() => changePlan(call("commit/resume", { sessionId })));
   const decline = () => run(() => changePlan(call("commit/decline", { sessionId, revision: plan.revision })));
   const left = plan.commits.filter((commit) => !commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ErrorBanner, { error }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { size: "sm", variant: "primary", disabled: busy, onClick: resume, children: plan.nextStep === "review" ? t.review : t.goOn(left) }),
-      plan.nextStep === "review" && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ErrorBanner, { error }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", variant: "primary", disabled: busy, onClick: resume, children: plan.nextStep === "review" ? t.review : t.goOn(left) }),
+      plan.nextStep === "review" && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
     ] })
   ] });
 }
 function DeclineInReview({ sessionId, review }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { run, busy, error } = useAction();
   if (review.id !== QUESTION_ID) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { tone: "danger", children: error.message }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { tone: "danger", children: error.message }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
       Button,
       {
         size: "sm",
@@ -6290,12 +6531,12 @@ function DeclineInReview({ sessionId, review }) {
   ] });
 }
 function EditMessage({ address, message }) {
-  const t = useText(messages12);
-  const [draft, setDraft] = (0, import_react38.useState)();
+  const t = useText(messages13);
+  const [draft, setDraft] = (0, import_react39.useState)();
   const title = t.editMessage(address.commit);
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
-    draft !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
+    draft !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
       FormDialog,
       {
         title,
@@ -6306,23 +6547,23 @@ function EditMessage({ address, message }) {
         onSubmit: () => changePlan(call("commit/reword", { ...address, message: draft })),
         onClose: () => setDraft(void 0),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextArea, { label: t.message, mono: true, rows: 8, autoFocus: true, value: draft, onChange: setDraft }),
-          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: t.editHint })
+          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(TextArea, { label: t.message, mono: true, rows: 8, autoFocus: true, value: draft, onChange: setDraft }),
+          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { children: t.editHint })
         ]
       }
     )
   ] });
 }
-var import_react38, import_jsx_runtime56, planChanges;
+var import_react39, import_jsx_runtime58, planChanges;
 var init_actions = __esm({
   "client/commit/actions.tsx"() {
     "use strict";
-    import_react38 = require("react");
+    import_react39 = require("react");
     init_core();
     init_ui();
     init_api3();
-    init_messages10();
-    import_jsx_runtime56 = require("react/jsx-runtime");
+    init_messages11();
+    import_jsx_runtime58 = require("react/jsx-runtime");
     planChanges = new Store(0);
   }
 });
@@ -6334,33 +6575,29 @@ var init_commit = __esm({
 });
 
 // client/commit/start.tsx
-async function openSession(ctx, sessionId) {
-  await ctx.sessions.refresh();
-  ctx.uiWorkspace.openSession(sessionId);
-}
 async function startSession(ctx, request) {
   await openSession(ctx, (await call("commit/start", request)).sessionId);
 }
 function StartButton({ ctx, sessionId }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const action = useAction();
   const hello = useCall("commit/hello", { language: t.language });
-  if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX)) return null;
+  if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX2)) return null;
   const start = () => action.run(() => startSession(ctx, { sessionId }));
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ErrorBanner, { error: action.error }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error: action.error }) })
   ] });
 }
-var import_jsx_runtime57;
+var import_jsx_runtime59;
 var init_start = __esm({
   "client/commit/start.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_api3();
-    init_messages10();
-    import_jsx_runtime57 = require("react/jsx-runtime");
+    init_messages11();
+    import_jsx_runtime59 = require("react/jsx-runtime");
   }
 });
 
@@ -6375,74 +6612,74 @@ function offerDiffViewer({ betterSidebar }) {
 }
 function offerAction(ctx) {
   function Action({ scope, repoRoot, worktree }) {
-    const t = useText(messages12);
+    const t = useText(messages13);
     const action = useAction();
     const start = () => action.run(() => startSession(ctx, { sessionId: scope.sessionId, cwd: worktree ?? repoRoot }));
-    return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
-      action.error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { tone: "danger", children: action.error.message })
+    return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
+      action.error && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { tone: "danger", children: action.error.message })
     ] });
   }
   const id = "dsh-prompt-file-injector:plan-commits";
   return ctx.betterSidebar.registerGitCommitAction?.({ id, component: Action }) ?? (() => {
   });
 }
-var import_jsx_runtime58, diffViewer;
+var import_jsx_runtime60, diffViewer;
 var init_sidebar = __esm({
   "client/commit/sidebar.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages10();
+    init_messages11();
     init_start();
-    import_jsx_runtime58 = require("react/jsx-runtime");
+    import_jsx_runtime60 = require("react/jsx-runtime");
     diffViewer = new Store(void 0);
   }
 });
 
 // client/commit/Diff.tsx
 function useSome(items, step) {
-  const t = useText(messages12);
-  const [shown, setShown] = (0, import_react39.useState)(step);
-  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
+  const t = useText(messages13);
+  const [shown, setShown] = (0, import_react40.useState)(step);
+  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
 function LineCounts({ files }) {
   const added = files.reduce((sum, file) => sum + file.added, 0);
   const removed = files.reduce((sum, file) => sum + file.removed, 0);
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "pfi-commit-counts", children: [
-    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("ins", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("span", { className: "pfi-commit-counts", children: [
+    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("ins", { children: [
       "+",
       added
     ] }),
-    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("del", { children: [
+    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("del", { children: [
       "−",
       removed
     ] })
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react39.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react40.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
     more
   ] });
 }
 function FileDiff({ file, patch, isOpen }) {
-  const t = useText(messages12);
-  const title = /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
-    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { children: t.kinds[file.kind] }),
-    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(LineCounts, { files: [file] })
+  const t = useText(messages13);
+  const title = /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
+    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Badge, { children: t.kinds[file.kind] }),
+    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(LineCounts, { files: [file] })
   ] });
   const withoutPatch = file.secret ? t.withheld : t.tooLarge;
   const withoutLines = file.binary ? t.binary : t.noLines;
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
 }
 function CommitDiff({ address, byHooks = false, subject, root }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const common = useText(messages2);
   const openInSidebar = useStore(diffViewer);
   const { data, error, loading, reload } = useCall("commit/diff", { ...address, byHooks });
@@ -6455,24 +6692,24 @@ function CommitDiff({ address, byHooks = false, subject, root }) {
     truncated: all.some(({ patch }) => !patch),
     worktree: root
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "pfi-commit-files", children: [
-    loading && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: common.loading }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error, onRetry: reload }),
-    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "pfi-commit-files", children: [
+    loading && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: common.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ErrorBanner, { error, onRetry: reload }),
+    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
     more,
-    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
+    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react39, import_jsx_runtime59, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react40, import_jsx_runtime61, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react39 = require("react");
+    import_react40 = require("react");
     init_core();
     init_ui();
-    init_messages10();
+    init_messages11();
     init_sidebar();
-    import_jsx_runtime59 = require("react/jsx-runtime");
+    import_jsx_runtime61 = require("react/jsx-runtime");
     FILES_AT_ONCE = 100;
     LINES_AT_ONCE = 500;
     FEW_FILES = 5;
@@ -6481,26 +6718,26 @@ var init_Diff = __esm({
 
 // client/commit/PlanCard.tsx
 function PlanCard({ sessionId, revision, readOnly = false }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const { plan, isActive = false } = data ?? {};
   const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
-  (0, import_react40.useEffect)(() => {
+  (0, import_react41.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  (0, import_react40.useEffect)(() => planChanges.subscribe(reload), [reload]);
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("strong", { children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(StateBadge, { plan, isActive })
+  (0, import_react41.useEffect)(() => planChanges.subscribe(reload), [reload]);
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("strong", { children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(StateBadge, { plan, isActive })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Warnings2, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(EarlierCommits, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Warnings2, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(EarlierCommits, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       CommitRow,
       {
         address: { sessionId, revision: plan.revision, commit: index + 1 },
@@ -6510,88 +6747,88 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
       },
       `${plan.revision}:${index}`
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Exclusions, { plan }),
-    plan.environment && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: t.environment(plan.environment) }),
-    !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(NextStep, { sessionId, plan })
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Exclusions, { plan }),
+    plan.environment && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: t.environment(plan.environment) }),
+    !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(NextStep, { sessionId, plan })
   ] });
 }
 function StateBadge({ plan, isActive }) {
-  const t = useText(messages12);
-  if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
-  if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
-  if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: "warning", children: t.paused });
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: TONES8[plan.state], children: t.states[plan.state] });
+  const t = useText(messages13);
+  if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
+  if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
+  if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.paused });
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: TONES9[plan.state], children: t.states[plan.state] });
 }
 function Warnings2({ plan }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const { state, problem, commits, secrets } = plan;
   const made = commits.filter((commit) => commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
-    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       Banner,
       {
-        tone: plan.stoppedByFormatter || isAllMade(plan) ? "warning" : TONES8[state],
+        tone: plan.stoppedByFormatter || isAllMade(plan) ? "warning" : TONES9[state],
         title: state === "stale" ? t.stale : t.stopped(made, commits.length),
-        children: problem && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
+        children: problem && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
       }
     ),
-    plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
+    plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
   ] });
 }
 function EarlierCommits({ plan: { earlierCommits } }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   if (!earlierCommits.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: t.earlierCommits(earlierCommits.length), children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "pfi-commit-files", children: earlierCommits.map(({ id, subject }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "pfi-commit-body", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Code, { children: shortId(id) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.earlierCommits(earlierCommits.length), children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-files", children: earlierCommits.map(({ id, subject }) => /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-commit-body", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: shortId(id) }),
     " ",
     subject
   ] }, id)) }) });
 }
 function CommitRow({ address, plan, commit, canEdit }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const [subject = "", ...rest] = commit.message.split("\n");
   const body = rest.join("\n").trim();
   const hookChanges = commit.changedByHooks.length;
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
-    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: "warning", children: hookChanges ? t.changedByHook : t.differs }),
-    commit.id && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Code, { children: shortId(commit.id) }) }),
-    !commit.id && STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { children: t.notMade }),
-    canEdit && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(EditMessage, { address, message: commit.message })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: hookChanges ? t.changedByHook : t.differs }),
+    commit.id && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: shortId(commit.id) }) }),
+    !commit.id && STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { children: t.notMade }),
+    canEdit && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(EditMessage, { address, message: commit.message })
   ] });
-  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
+  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
     t.files(commit.files.length),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(LineCounts, { files: commit.files })
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(LineCounts, { files: commit.files })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(ListRow, { title: `${address.commit}. ${subject}`, description: commit.rationale, actions, children: [
-    body && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "pfi-commit-body", children: body }),
-    commit.plannedMessage && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: t.rewritten, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "pfi-commit-files pfi-commit-body", children: commit.plannedMessage }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CommitDiff, { address, subject, root: plan.root }) }),
-    hookChanges > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: t.hookChanges(hookChanges), defaultOpen: STOPPED.includes(plan.state), children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CommitDiff, { address, byHooks: true, subject, root: plan.root }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(ListRow, { title: `${address.commit}. ${subject}`, description: commit.rationale, actions, children: [
+    body && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-body", children: body }),
+    commit.plannedMessage && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.rewritten, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-files pfi-commit-body", children: commit.plannedMessage }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CommitDiff, { address, subject, root: plan.root }) }),
+    hookChanges > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.hookChanges(hookChanges), defaultOpen: STOPPED.includes(plan.state), children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CommitDiff, { address, byHooks: true, subject, root: plan.root }) })
   ] });
 }
 function Exclusions({ plan: { excluded } }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   if (!excluded.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "pfi-commit-files", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Code, { children: paths.join(", ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: reason })
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-commit-files", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: paths.join(", ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react40, import_jsx_runtime60, POLL_MS, STOPPED, TONES8, isAllMade, shortId;
+var import_react41, import_jsx_runtime62, POLL_MS, STOPPED, TONES9, isAllMade, shortId;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react40 = require("react");
+    import_react41 = require("react");
     init_core();
     init_ui();
     init_actions();
     init_Diff();
-    init_messages10();
-    import_jsx_runtime60 = require("react/jsx-runtime");
+    init_messages11();
+    import_jsx_runtime62 = require("react/jsx-runtime");
     POLL_MS = 1e3;
     STOPPED = ["failed", "cancelled", "interrupted"];
-    TONES8 = {
+    TONES9 = {
       proposed: "info",
       approved: "info",
       declined: "warning",
@@ -6612,49 +6849,49 @@ var init_PlanCard = __esm({
 // client/commit/conversation.tsx
 function toolView(step) {
   return function ToolView({ sessionId, phase, block }) {
-    const t = useText(messages12);
+    const t = useText(messages13);
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
-    return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
-      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
+    return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
+      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
     ] }, phase);
   };
 }
 function LatestPlan({ sessionId, turn, useChat }) {
   const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(PlanCard, { sessionId }) : null;
+  return isLast && sessionId.startsWith(SESSION_PREFIX2) ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PlanCard, { sessionId }) : null;
 }
-function startedSession({ kind, text = "" }) {
+function startedSession2({ kind, text = "" }) {
   const id = text.replace(/^Started /, "");
-  return kind === "success" && id.startsWith(SESSION_PREFIX) ? id : void 0;
+  return kind === "success" && id.startsWith(SESSION_PREFIX2) ? id : void 0;
 }
 function CommandRow3({ node: { outcome }, open }) {
-  const t = useText(messages12);
-  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: t.starting });
-  const sessionId = startedSession(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Banner, { tone: "danger", children: outcome.text });
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  const t = useText(messages13);
+  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.starting });
+  const sessionId = startedSession2(outcome);
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: "danger", children: outcome.text });
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
   ] });
 }
-var import_jsx_runtime61;
+var import_jsx_runtime63;
 var init_conversation = __esm({
   "client/commit/conversation.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_api3();
-    init_messages10();
+    init_messages11();
     init_PlanCard();
-    import_jsx_runtime61 = require("react/jsx-runtime");
+    import_jsx_runtime63 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/Settings.tsx
 function Settings({ ctx, view, form }) {
-  const t = useText(messages12);
+  const t = useText(messages13);
   const action = useAction();
   if (view !== "page" || !form?.state.value) return null;
   const { value: config, writable } = form.state;
@@ -6668,9 +6905,9 @@ function Settings({ ctx, view, form }) {
     { value: "en", label: "English" },
     { value: "zh", label: "中文" }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-commit-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ErrorBanner, { error: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "pfi-commit-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ErrorBanner, { error: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
       Select,
       {
         label: t.promptLanguage,
@@ -6680,7 +6917,7 @@ function Settings({ ctx, view, form }) {
         onChange: (value) => save2(["promptLanguage"], value)
       }
     ) }),
-    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
       DraftField,
       {
         mono: true,
@@ -6692,29 +6929,29 @@ function Settings({ ctx, view, form }) {
     ) }) }, field))
   ] });
 }
-var import_jsx_runtime62;
+var import_jsx_runtime64;
 var init_Settings = __esm({
   "client/commit/Settings.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_api3();
-    init_messages10();
-    import_jsx_runtime62 = require("react/jsx-runtime");
+    init_messages11();
+    import_jsx_runtime64 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/index.tsx
 var commit_exports = {};
 __export(commit_exports, {
-  apply: () => apply12,
-  inject: () => inject12
+  apply: () => apply13,
+  inject: () => inject13
 });
-function apply12(ctx) {
+function apply13(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a commit session", error));
   function register() {
     const disposers = [
-      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
+      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
       addToSlot(ctx, { name: "conversation.chat.turnTail", id: ROW }, LatestPlan),
       addToSlot(ctx, { name: "conversation.plan-review.actions", id: ROW, order: -10 }, DeclineInReview),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
@@ -6722,13 +6959,13 @@ function apply12(ctx) {
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_execute_plan" }, toolView("execute")),
       addToSlot(
         ctx,
-        { name: "conversation.chat.commandview", key: COMMAND },
-        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CommandRow3, { node, open })
+        { name: "conversation.chat.commandview", key: COMMAND2 },
+        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(CommandRow3, { node, open })
       ),
-      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Settings, { ctx, ...props })),
+      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Settings, { ctx, ...props })),
       // Fires only in the tab where the command was typed.
       ctx.on("command/executed", (_from, name, result) => {
-        const started = name === COMMAND && startedSession(result);
+        const started = name === COMMAND2 && startedSession2(result);
         if (started) open(started);
       })
     ];
@@ -6740,7 +6977,7 @@ function apply12(ctx) {
     scoped.effect(() => ctx.configForms.whileServed([ROW], () => offerAction(scoped)));
   });
 }
-var import_jsx_runtime63, inject12;
+var import_jsx_runtime65, inject13;
 var init_commit2 = __esm({
   "client/commit/index.tsx"() {
     "use strict";
@@ -6753,18 +6990,18 @@ var init_commit2 = __esm({
     init_Settings();
     init_sidebar();
     init_start();
-    import_jsx_runtime63 = require("react/jsx-runtime");
-    inject12 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
+    import_jsx_runtime65 = require("react/jsx-runtime");
+    inject13 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
   }
 });
 
 // client/skills/messages.ts
-var messages13;
-var init_messages11 = __esm({
+var messages14;
+var init_messages12 = __esm({
   "client/skills/messages.ts"() {
     "use strict";
     init_core();
-    messages13 = defineMessages(
+    messages14 = defineMessages(
       {
         title: "Skills",
         description: (tokens) => `The model sees each skill’s name and description (about ${tokens} tokens in all) and loads the rest when it needs it.`,
@@ -6889,19 +7126,19 @@ var init_messages11 = __esm({
 
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
-  const t = useText(messages13);
-  const [place2, setPlace] = (0, import_react41.useState)(destinations[0]?.place ?? "personal");
+  const t = useText(messages14);
+  const [place2, setPlace] = (0, import_react42.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
-  const picker = /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
+  const picker = /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
 }
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react41.useState)("");
-  const [description, setDescription] = (0, import_react41.useState)("");
-  const [instructions, setInstructions] = (0, import_react41.useState)("");
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(
+  const [name, setName] = (0, import_react42.useState)("");
+  const [description, setDescription] = (0, import_react42.useState)("");
+  const [instructions, setInstructions] = (0, import_react42.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
     FormDialog,
     {
       title: t.create,
@@ -6910,18 +7147,18 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: () => call("skills/create", { workspaceId, place: place2, name, description, instructions }).then(onAdded),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
         picker
       ]
     }
   );
 }
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react41.useState)("");
+  const [from, setFrom] = (0, import_react42.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
   const folder = preview.data?.folder;
   async function submit() {
@@ -6932,7 +7169,7 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
       throw error;
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
     FormDialog,
     {
       title: t.importTitle,
@@ -6942,10 +7179,10 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: submit,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { "aria-live": "polite", children: [
-          preview.error && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { tone: "danger", children: preview.error.message }),
-          preview.data && (folder ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(FolderPreview, { ...folder }) : /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: t.onlyThisFile }))
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { "aria-live": "polite", children: [
+          preview.error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { tone: "danger", children: preview.error.message }),
+          preview.data && (folder ? /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(FolderPreview, { ...folder }) : /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: t.onlyThisFile }))
         ] }),
         picker
       ]
@@ -6953,63 +7190,63 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   );
 }
 function FolderPreview({ files, skipped }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const size = formatBytes(files.reduce((sum, { bytes }) => sum + bytes, 0));
   const secrets = files.filter((file) => file.looksSecret).map(({ path }) => path);
   const names = ["SKILL.md", ...files.map(({ path }) => path)];
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Stack, { gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: files.length ? t.willCopy(files.length, size) : t.onlyMainFile }),
-    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CodeBlock, { label: t.filesToCopy, maxHeight: 160, text: names.join("\n") }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Banner, { tone: "warning", children: t.secrets(secrets.join(", ")) }),
-    skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Stack, { gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: files.length ? t.willCopy(files.length, size) : t.onlyMainFile }),
+    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(CodeBlock, { label: t.filesToCopy, maxHeight: 160, text: names.join("\n") }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "warning", children: t.secrets(secrets.join(", ")) }),
+    skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
   ] });
 }
-var import_react41, import_jsx_runtime64;
+var import_react42, import_jsx_runtime66;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react41 = require("react");
+    import_react42 = require("react");
     init_core();
     init_ui();
-    init_messages11();
-    import_jsx_runtime64 = require("react/jsx-runtime");
+    init_messages12();
+    import_jsx_runtime66 = require("react/jsx-runtime");
   }
 });
 
 // client/skills/SkillRow.tsx
 function Content({ skill, workspaceId }) {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const { name, path, address, target } = skill;
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react42.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react43.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Stack, { gap: 8, children: [
-    path && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Code, { children: path }) }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { children: t.linkTo(target) }),
-    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ErrorBanner, { error, onRetry: reload }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(CodeBlock, { label: t.content, text: data.text })
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(Stack, { gap: 8, children: [
+    path && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Code, { children: path }) }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: t.linkTo(target) }),
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ErrorBanner, { error, onRetry: reload }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react42, import_jsx_runtime65, SkillRow;
+var import_react43, import_jsx_runtime67, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react42 = require("react");
+    import_react43 = require("react");
     init_core();
     init_ui();
-    init_messages11();
-    import_jsx_runtime65 = require("react/jsx-runtime");
-    SkillRow = (0, import_react42.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
-      const t = useText(messages13);
+    init_messages12();
+    import_jsx_runtime67 = require("react/jsx-runtime");
+    SkillRow = (0, import_react43.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+      const t = useText(messages14);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react42.useState)(false);
+      const [isOpen, setOpen] = (0, import_react43.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react42.useState)();
+      const [saved, setSaved] = (0, import_react43.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -7018,7 +7255,7 @@ var init_SkillRow = __esm({
         setSaved({ over: skill, invocation: await call("skills/switch", { workspaceId, address, ...fields }) });
         onChanged();
       });
-      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(
+      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
         Switch,
         {
           label,
@@ -7027,14 +7264,14 @@ var init_SkillRow = __esm({
           onChange: (on) => change(fieldsFor(on))
         }
       );
-      const badges = /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
-        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { tone: "danger", children: t.refused }),
-        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
-        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
-        !address && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { children: t.readOnly })
+      const badges = /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
+        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "danger", children: t.refused }),
+        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
+        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
+        !address && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { children: t.readOnly })
       ] });
-      const actions = /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "pfi-skill-actions", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(
+      const actions = /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "pfi-skill-actions", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
           IconButton,
           {
             icon: isOpen ? "chevronDown" : "chevronRight",
@@ -7043,9 +7280,9 @@ var init_SkillRow = __esm({
             onClick: () => setOpen(!isOpen)
           }
         ),
-        address && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(
+        address && /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -7058,22 +7295,22 @@ var init_SkillRow = __esm({
         ] }),
         toggle(t.enable(name), isOn, (enabled) => ({ enabled }))
       ] });
-      return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(
         ListRow,
         {
           title: name,
           badges,
-          description: /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
+          description: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
           actions,
           muted: !isOn || Boolean(skill.shadowedBy),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ErrorBanner, { error: switching.error }),
-            skill.reason && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { children: skill.reason }),
-            skill.note && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { tone: "warning", children: skill.note }),
-            isOpen && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "pfi-row-details", children: [
-              /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Content, { skill, workspaceId })
+            /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ErrorBanner, { error: switching.error }),
+            skill.reason && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: skill.reason }),
+            skill.note && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { tone: "warning", children: skill.note }),
+            isOpen && /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "pfi-row-details", children: [
+              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Content, { skill, workspaceId })
             ] })
           ]
         }
@@ -7084,20 +7321,20 @@ var init_SkillRow = __esm({
 
 // client/skills/SkillsTab.tsx
 function SkillsTab() {
-  const t = useText(messages13);
+  const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react43.useState)("");
-  const [adding, setAdding] = (0, import_react43.useState)();
-  const [task, setTask] = (0, import_react43.useState)();
-  const [skipped, setSkipped] = (0, import_react43.useState)([]);
-  const wanted = (0, import_react43.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react44.useState)("");
+  const [adding, setAdding] = (0, import_react44.useState)();
+  const [task, setTask] = (0, import_react44.useState)();
+  const [skipped, setSkipped] = (0, import_react44.useState)([]);
+  const wanted = (0, import_react44.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
-  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(import_jsx_runtime66.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(ScopePicker, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(ScopePicker, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
       TextField,
       {
         className: "pfi-skill-filter",
@@ -7113,12 +7350,12 @@ function SkillsTab() {
     disabled: destinations.length === 0,
     title: list.data && destinations.length === 0 ? t.noDestination : void 0
   };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(import_jsx_runtime66.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
   ] });
   const AddDialog = adding === "new" ? NewSkillDialog : ImportDialog;
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
     TabPage,
     {
       source: list,
@@ -7126,19 +7363,19 @@ function SkillsTab() {
       actions,
       description: list.data && t.description(formatCount(catalogTokens)),
       children: [
-        !complete && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
-        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
-        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: t.noMatch }),
-        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+        !complete && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
+        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
+        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: t.noMatch }),
+        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
           Section,
           {
             title: group.origin ? folderTitle(group.path ?? "", group.origin) : t.sources[group.source] ?? group.source,
-            aside: group.origin ? /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(OriginBadge, { origin: group.origin }) : formatCount(group.skills.length),
-            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Code, { children: group.path }),
+            aside: group.origin ? /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(OriginBadge, { origin: group.origin }) : formatCount(group.skills.length),
+            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: group.path }),
             children: [
-              group.outside && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
-              /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+              group.outside && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
+              /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
                 SkillRow,
                 {
                   skill,
@@ -7153,7 +7390,7 @@ function SkillsTab() {
           },
           group.id
         )),
-        adding && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+        adding && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
           AddDialog,
           {
             workspaceId,
@@ -7165,7 +7402,7 @@ function SkillsTab() {
             onClose: () => setAdding(void 0)
           }
         ),
-        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
           FileDialog,
           {
             title: t.edit(task.skill.name),
@@ -7174,12 +7411,12 @@ function SkillsTab() {
             save: ({ text, version }) => call("skills/save", { workspaceId, address: task.address, text, version }).then(list.reload),
             onClose: () => setTask(void 0),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Code, { children: task.skill.path }) }),
-              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
+              /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: task.skill.path }) }),
+              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
             ]
           }
         ),
-        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
           DeleteDialog,
           {
             title: t.delete(task.skill.name),
@@ -7194,17 +7431,17 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react43, import_jsx_runtime66, SOURCE_ORDER;
+var import_react44, import_jsx_runtime68, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react43 = require("react");
+    import_react44 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
-    init_messages11();
+    init_messages12();
     init_SkillRow();
-    import_jsx_runtime66 = require("react/jsx-runtime");
+    import_jsx_runtime68 = require("react/jsx-runtime");
     SOURCE_ORDER = [
       "project-dsh",
       "project-agents",
@@ -7227,31 +7464,31 @@ var init_skills = __esm({
 // client/skills/index.tsx
 var skills_exports = {};
 __export(skills_exports, {
-  apply: () => apply13,
-  inject: () => inject13
+  apply: () => apply14,
+  inject: () => inject14
 });
-function apply13(ctx) {
-  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages13).title }, SkillsTab);
+function apply14(ctx) {
+  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages14).title }, SkillsTab);
 }
-var inject13;
+var inject14;
 var init_skills2 = __esm({
   "client/skills/index.tsx"() {
     "use strict";
     init_core();
     init_SkillsTab();
-    init_messages11();
+    init_messages12();
     init_skills();
-    inject13 = ["slots"];
+    inject14 = ["slots"];
   }
 });
 
 // client/mcp/messages.ts
-var messages14;
-var init_messages12 = __esm({
+var messages15;
+var init_messages13 = __esm({
   "client/mcp/messages.ts"() {
     "use strict";
     init_core();
-    messages14 = defineMessages(
+    messages15 = defineMessages(
       {
         title: "MCP",
         description: "The model is offered the tools of these servers. Refresh applies edits made by hand.",
@@ -7388,14 +7625,14 @@ var init_messages12 = __esm({
 
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
-  const t = useText(messages14);
-  const [text, setText] = (0, import_react44.useState)("");
-  const [name, setName] = (0, import_react44.useState)();
+  const t = useText(messages15);
+  const [text, setText] = (0, import_react45.useState)("");
+  const [name, setName] = (0, import_react45.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(
     FormDialog,
     {
       title: t.paste,
@@ -7404,26 +7641,26 @@ function PasteDialog({ onChanged, onClose }) {
       dirty: text !== "",
       onSubmit: () => paste(),
       onClose,
-      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true })), children: t.replace }),
-        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true, replaceSecrets: true })), children: t.replaceSecrets })
+      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true })), children: t.replace }),
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true, replaceSecrets: true })), children: t.replaceSecrets })
       ] }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
-        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
+        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
       ]
     }
   );
 }
-var import_react44, import_jsx_runtime67, EXAMPLE;
+var import_react45, import_jsx_runtime69, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react44 = require("react");
+    import_react45 = require("react");
     init_core();
     init_ui();
-    init_messages12();
-    import_jsx_runtime67 = require("react/jsx-runtime");
+    init_messages13();
+    import_jsx_runtime69 = require("react/jsx-runtime");
     EXAMPLE = `{
   "mcpServers": {
     "files": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"] }
@@ -7473,9 +7710,9 @@ function save(server, draft, areArgsTouched) {
   });
 }
 function ServerDialog({ server, onChanged, onClose }) {
-  const t = useText(messages14);
-  const [initial] = (0, import_react45.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react45.useState)(initial);
+  const t = useText(messages15);
+  const [initial] = (0, import_react46.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react46.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
@@ -7485,7 +7722,7 @@ function ServerDialog({ server, onChanged, onClose }) {
   const address = initial.transport === "stdio" ? t.command : t.url;
   const setAside = server && transport !== initial.transport ? [address, ...server.secretNames] : [];
   const seconds = { type: "number", min: 0, max: 86400, step: "any" };
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(
     FormDialog,
     {
       title: server ? t.edit(server.name) : t.add,
@@ -7494,8 +7731,8 @@ function ServerDialog({ server, onChanged, onClose }) {
       onSubmit: () => save(server, draft, draft.args !== initial.args).finally(onChanged),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("name") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("name") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
           Segmented,
           {
             label: t.transport,
@@ -7504,12 +7741,12 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (value) => setDraft({ ...draft, transport: value })
           }
         ) }),
-        setAside.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: t.setAside(setAside.join(", ")) }),
-        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.command, hint: t.commandHint, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        setAside.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.setAside(setAside.join(", ")) }),
+        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(import_jsx_runtime70.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.command, hint: t.commandHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
           Secrets,
           {
             transport,
@@ -7517,21 +7754,21 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (rows) => setDraft({ ...draft, secrets: { ...draft.secrets, [transport]: rows } })
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(Stack, { children: [
-          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Stack, { children: [
+          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
         ] }) })
       ]
     }
   );
 }
 function Secrets({ transport, rows, onChange }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const change = (row, fields) => onChange(rows.map((other) => other === row ? { ...row, ...fields } : other));
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
-    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "pfi-mcp-secret", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
+    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "pfi-mcp-secret", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
         TextField,
         {
           label: t.secretName(index + 1),
@@ -7543,7 +7780,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (name) => change(row, { name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
         SecretField,
         {
           label: t.secretValue(row.name),
@@ -7552,7 +7789,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (value) => change(row, { value })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
         IconButton,
         {
           icon: "close",
@@ -7561,18 +7798,18 @@ function Secrets({ transport, rows, onChange }) {
         }
       )
     ] }, index)),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react45, import_jsx_runtime68, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react46, import_jsx_runtime70, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react45 = require("react");
+    import_react46 = require("react");
     init_core();
     init_ui();
-    init_messages12();
-    import_jsx_runtime68 = require("react/jsx-runtime");
+    init_messages13();
+    import_jsx_runtime70 = require("react/jsx-runtime");
     TRANSPORTS = ["stdio", "http"];
     BLANK2 = { transport: "stdio", command: "", args: [], cwd: "", url: "" };
     toSeconds = (ms) => ms == null ? "" : String(ms / 1e3);
@@ -7582,16 +7819,16 @@ var init_ServerDialog = __esm({
 
 // client/mcp/rowParts.tsx
 function State({ enabled, status, tools }) {
-  const t = useText(messages14);
-  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(StatusDot, { tone: "neutral", children: t.off });
-  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
+  const t = useText(messages15);
+  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "neutral", children: t.off });
+  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
   const words = status.retrying ? t.retrying : t.states[status.state];
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(StatusDot, { tone: TONES9[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: TONES10[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
 }
-function Actions({ name, isOpen, onOpen, canReconnect, onReconnect, children }) {
-  const t = useText(messages14);
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("span", { className: "pfi-mcp-actions", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+function Actions2({ name, isOpen, onOpen, canReconnect, onReconnect, children }) {
+  const t = useText(messages15);
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("span", { className: "pfi-mcp-actions", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
       IconButton,
       {
         icon: isOpen ? "chevronDown" : "chevronRight",
@@ -7600,23 +7837,23 @@ function Actions({ name, isOpen, onOpen, canReconnect, onReconnect, children }) 
         onClick: () => onOpen(!isOpen)
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(IconButton, { icon: "refresh", label: t.reconnect(name), disabled: !canReconnect, onClick: onReconnect }),
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(IconButton, { icon: "refresh", label: t.reconnect(name), disabled: !canReconnect, onClick: onReconnect }),
     children
   ] });
 }
 function Summary({ server, isOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: server.summary }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Code, { children: server.summary }) });
 }
 function Problem({ name, text, output }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const cause = output ? text.slice(0, -output.length).trimEnd() : text;
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "danger", children: cause }),
-    output && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160 })
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Banner, { tone: "danger", children: cause }),
+    output && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160 })
   ] });
 }
 function Details({ server, onSwitch }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const all = server.tools.map((tool) => tool.name);
   const facts = [
     [t.file, server.setup?.path],
@@ -7624,27 +7861,27 @@ function Details({ server, onSwitch }) {
     [t.secrets[server.settings.transport], server.secretNames.join(", ")],
     [t.unusedKeys, server.unusedKeys.join(", ")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "pfi-row-details", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "pfi-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-row-details", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-grow", children: [
         facts.map(
-          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Note, { children: [
+          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Note, { children: [
             label,
             ": ",
-            /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: value })
+            /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Code, { children: value })
           ] }, label)
         ),
-        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: t.noTools })
+        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Note, { children: t.noTools })
       ] }),
-      onSwitch && all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
+      onSwitch && all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("span", { title: tool.publicName, children: tool.name }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
+        title: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { title: tool.publicName, children: tool.name }),
+        description: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
         muted: !tool.enabled,
-        actions: onSwitch && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+        actions: onSwitch && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
           Switch,
           {
             label: t.enable(tool.name),
@@ -7657,94 +7894,94 @@ function Details({ server, onSwitch }) {
     )) })
   ] });
 }
-var import_jsx_runtime69, TONES9;
+var import_jsx_runtime71, TONES10;
 var init_rowParts = __esm({
   "client/mcp/rowParts.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages12();
-    import_jsx_runtime69 = require("react/jsx-runtime");
-    TONES9 = { connecting: "info", connected: "success", failed: "danger" };
+    init_messages13();
+    import_jsx_runtime71 = require("react/jsx-runtime");
+    TONES10 = { connecting: "info", connected: "success", failed: "danger" };
   }
 });
 
 // client/mcp/ServerRow.tsx
 function ServerRow({ server, onChanged, onTask }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const { name, enabled, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react46.useState)(false);
+  const [isOpen, setOpen] = (0, import_react47.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
   const problem = enabled && (server.problem ?? status?.error);
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Actions, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
   ] });
   const toolCount = t.toolCount(tools.filter((tool) => tool.enabled).length, tools.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(State, { enabled, status, tools: toolCount }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Summary, { server, isOpen }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(State, { enabled, status, tools: toolCount }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Summary, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Problem, { name, text: problem, output: status?.output }),
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(ErrorBanner, { error: action.error }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Details, { server, onSwitch: switchTo })
+        problem && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problem, { name, text: problem, output: status?.output }),
+        /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Details, { server, onSwitch: switchTo })
       ]
     }
   );
 }
 function ProfileRow({ server, onChanged }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const { id, name, enabled, status, toolCount } = server;
   const action = useAction();
   const switchTo = (on) => action.run(() => call("mcp/switchProfileServer", { id, enabled: on }).finally(onChanged));
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
       description: t.transports[server.transport],
-      actions: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
       muted: !enabled,
       children: [
-        status?.error && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Problem, { name, text: status.error }),
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(ErrorBanner, { error: action.error })
+        status?.error && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problem, { name, text: status.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ErrorBanner, { error: action.error })
       ]
     }
   );
 }
-var import_react46, import_jsx_runtime70;
+var import_react47, import_jsx_runtime72;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react46 = require("react");
+    import_react47 = require("react");
     init_core();
     init_ui();
-    init_messages12();
+    init_messages13();
     init_rowParts();
-    import_jsx_runtime70 = require("react/jsx-runtime");
+    import_jsx_runtime72 = require("react/jsx-runtime");
   }
 });
 
 // client/mcp/WorkspaceRow.tsx
 function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) {
-  const t = useText(messages14);
-  if (setup?.status === "untrusted") return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "warning", children: t.untrusted });
-  if (enabled && !problem && !status) return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "neutral", children: t.idle });
+  const t = useText(messages15);
+  if (setup?.status === "untrusted") return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(StatusDot, { tone: "warning", children: t.untrusted });
+  if (enabled && !problem && !status) return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(StatusDot, { tone: "neutral", children: t.idle });
   const offered = tools.filter((tool) => tool.enabled).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(State, { enabled, status, tools: t.toolCount(offered, tools.length) });
+  return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(State, { enabled, status, tools: t.toolCount(offered, tools.length) });
 }
 function WorkspaceRow({ server, workspaceId, onChanged }) {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const { name, enabled, status, setup } = server;
-  const [isOpen, setOpen] = (0, import_react47.useState)(false);
+  const [isOpen, setOpen] = (0, import_react48.useState)(false);
   const action = useAction();
   if (!setup) return null;
   const switchTo = (on) => action.run(
@@ -7753,7 +7990,7 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
   const reconnect = () => action.run(() => call("mcp/reconnect", { name, workspaceId }).finally(onChanged));
   const problem = server.problem ?? status?.error;
   const isFailure = enabled && setup.status !== "untrusted";
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Actions, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(
     Switch,
     {
       label: t.enable(name),
@@ -7762,35 +7999,35 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
       onChange: switchTo
     }
   ) });
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(OriginBadge, { origin: setup.origin }),
-        /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(WorkspaceState, { server })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(import_jsx_runtime73.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(OriginBadge, { origin: setup.origin }),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(WorkspaceState, { server })
       ] }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Summary, { server, isOpen }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Summary, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
-        problem && (isFailure ? /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Problem, { name, text: problem, output: status?.output }) : /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Note, { children: problem })),
-        /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(ErrorBanner, { error: action.error }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Details, { server })
+        problem && (isFailure ? /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Problem, { name, text: problem, output: status?.output }) : /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: problem })),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Details, { server })
       ]
     }
   );
 }
-var import_react47, import_jsx_runtime71;
+var import_react48, import_jsx_runtime73;
 var init_WorkspaceRow = __esm({
   "client/mcp/WorkspaceRow.tsx"() {
     "use strict";
-    import_react47 = require("react");
+    import_react48 = require("react");
     init_core();
     init_ui();
-    init_messages12();
+    init_messages13();
     init_rowParts();
-    import_jsx_runtime71 = require("react/jsx-runtime");
+    import_jsx_runtime73 = require("react/jsx-runtime");
   }
 });
 
@@ -7804,8 +8041,8 @@ function useOverview(workspaceId) {
     (list) => list ?? []
   );
   const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react48.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react48.useEffect)(() => {
+  (0, import_react49.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react49.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), delay);
     return () => clearInterval(timer);
@@ -7813,26 +8050,26 @@ function useOverview(workspaceId) {
   return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload };
 }
 function Problems({ group, title }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(import_jsx_runtime72.Fragment, { children: [
-    group.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Banner, { tone: "danger", title, children: group.fileProblem }),
-    group.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Banner, { tone: "warning", children: warning }, warning))
+  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
+    group.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Banner, { tone: "danger", title, children: group.fileProblem }),
+    group.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Banner, { tone: "warning", children: warning }, warning))
   ] });
 }
 function McpTab() {
-  const t = useText(messages14);
+  const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
-  const [task, setTask] = (0, import_react48.useState)();
+  const [task, setTask] = (0, import_react49.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(import_jsx_runtime72.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
-    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
+    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(TabPage, { source, toolbar: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ScopePicker, {}), actions, description: t.description, children: [
-    overview && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problems, { group: overview, title: t.fileProblem }),
-    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Code, { children: overview.path }), children: [
-      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-      /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(TabPage, { source, toolbar: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ScopePicker, {}), actions, description: t.description, children: [
+    overview && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Problems, { group: overview, title: t.fileProblem }),
+    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Code, { children: overview.path }), children: [
+      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
         ServerRow,
         {
           server,
@@ -7842,17 +8079,17 @@ function McpTab() {
         server.name
       )) })
     ] }),
-    overview && !workspaceId && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Note, { children: t.chooseWorkspace }),
-    workspaceId && overview?.workspace && /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(Section, { title: t.workspace, description: t.workspaceHint, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problems, { group: overview.workspace, title: t.workspaceProblem }),
-      overview.workspace.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Note, { children: t.noWorkspaceServers }),
-      /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(List, { children: overview.workspace.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(WorkspaceRow, { server, workspaceId, onChanged }, server.setup?.id)) })
+    overview && !workspaceId && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.chooseWorkspace }),
+    workspaceId && overview?.workspace && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title: t.workspace, description: t.workspaceHint, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Problems, { group: overview.workspace, title: t.workspaceProblem }),
+      overview.workspace.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.noWorkspaceServers }),
+      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.workspace.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(WorkspaceRow, { server, workspaceId, onChanged }, server.setup?.id)) })
     ] }),
-    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
-    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(PasteDialog, { ...dialog }),
-    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ServerDialog, { ...dialog }),
-    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ServerDialog, { server: task.server, ...dialog }),
-    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(
+    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
+    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(PasteDialog, { ...dialog }),
+    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ServerDialog, { ...dialog }),
+    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ServerDialog, { server: task.server, ...dialog }),
+    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
       ConfirmDialog,
       {
         title: t.remove(task.server.name),
@@ -7865,19 +8102,19 @@ function McpTab() {
     )
   ] });
 }
-var import_react48, import_jsx_runtime72, POLL_MS2;
+var import_react49, import_jsx_runtime74, POLL_MS2;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react48 = require("react");
+    import_react49 = require("react");
     init_core();
     init_ui();
-    init_messages12();
+    init_messages13();
     init_PasteDialog();
     init_ServerDialog();
     init_ServerRow();
     init_WorkspaceRow();
-    import_jsx_runtime72 = require("react/jsx-runtime");
+    import_jsx_runtime74 = require("react/jsx-runtime");
     POLL_MS2 = { connecting: 400, settled: 2e3 };
   }
 });
@@ -7891,31 +8128,31 @@ var init_mcp = __esm({
 // client/mcp/index.tsx
 var mcp_exports = {};
 __export(mcp_exports, {
-  apply: () => apply14,
-  inject: () => inject14
+  apply: () => apply15,
+  inject: () => inject15
 });
-function apply14(ctx) {
-  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages14).title }, McpTab);
+function apply15(ctx) {
+  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages15).title }, McpTab);
 }
-var inject14;
+var inject15;
 var init_mcp2 = __esm({
   "client/mcp/index.tsx"() {
     "use strict";
     init_core();
     init_McpTab();
-    init_messages12();
+    init_messages13();
     init_mcp();
-    inject14 = ["slots"];
+    inject15 = ["slots"];
   }
 });
 
 // client/instructions/messages.ts
-var messages15;
-var init_messages13 = __esm({
+var messages16;
+var init_messages14 = __esm({
   "client/instructions/messages.ts"() {
     "use strict";
     init_core();
-    messages15 = defineMessages(
+    messages16 = defineMessages(
       {
         title: "Instructions",
         description: "dsh sends these files with every conversation. A saved change reaches the next request.",
@@ -8006,58 +8243,58 @@ var init_messages13 = __esm({
 
 // client/instructions/OtherTools.tsx
 function OtherTools({ workspaceId }) {
-  const t = useText(messages15);
+  const t = useText(messages16);
   const { data } = useCall("project/list", { workspaceId });
   const items = data?.items.filter((item) => item.kind === "instructions" && item.switchedOn != null) ?? [];
   if (items.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Section, { title: t.otherTools, description: t.otherToolsHint, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(List, { children: items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Section, { title: t.otherTools, description: t.otherToolsHint, children: /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(List, { children: items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
     ListRow,
     {
       title: item.shortPath,
       muted: item.status !== "active",
       description: item.reason,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(import_jsx_runtime73.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(OriginBadge, { origin: item.origin }),
-        item.status === "active" && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Badge, { tone: "success", children: t.inUse })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(import_jsx_runtime75.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(OriginBadge, { origin: item.origin }),
+        item.status === "active" && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Badge, { tone: "success", children: t.inUse })
       ] })
     },
     item.id
   )) }) });
 }
-var import_jsx_runtime73;
+var import_jsx_runtime75;
 var init_OtherTools = __esm({
   "client/instructions/OtherTools.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages13();
-    import_jsx_runtime73 = require("react/jsx-runtime");
+    init_messages14();
+    import_jsx_runtime75 = require("react/jsx-runtime");
   }
 });
 
 // client/instructions/InstructionsTab.tsx
 function InstructionsTab() {
-  const t = useText(messages15);
+  const t = useText(messages16);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react49.useState)();
+  const [task, setTask] = (0, import_react50.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ScopePicker, {}), description: t.description, children: [
-    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(EmptyState, { title: t.off, children: t.offHint }),
-    limits && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(ScopePicker, {}), description: t.description, children: [
+    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(EmptyState, { title: t.off, children: t.offHint }),
+    limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
         Budget,
         {
           limits,
           isOver: files.some(({ status }) => status === "truncated" || status === "overBudget")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
-      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
+      /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
+      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(OtherTools, { workspaceId }),
-    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(OtherTools, { workspaceId }),
+    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
       ConfirmDialog,
       {
         title: t.outside,
@@ -8067,8 +8304,8 @@ function InstructionsTab() {
         children: t.outsideText(task.file.name, task.file.target ?? "")
       }
     ),
-    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
-    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
+    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
       DeleteDialog,
       {
         title: t.delete(task.file.name),
@@ -8080,21 +8317,21 @@ function InstructionsTab() {
   ] });
 }
 function Budget({ limits, isOver }) {
-  const t = useText(messages15);
+  const t = useText(messages16);
   const { usedBytes, usedTokens, budgetBytes } = limits;
   const used = t.used(formatBytes(usedBytes), formatBytes(budgetBytes), formatCount(usedTokens));
-  const aside = /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
+  const aside = /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
     used,
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title: t.budget, aside, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
-    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { tone: "warning", children: t.differ })
+  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(Section, { title: t.budget, aside, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
+    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { tone: "warning", children: t.differ })
   ] });
 }
 function Files({ title, files, limits, onTask }) {
-  const t = useText(messages15);
+  const t = useText(messages16);
   const present = files.filter((file) => file.status !== "absent");
   const absent = files.filter((file) => file.status === "absent");
   const sizeOf = ({ bytes, tokens }) => {
@@ -8103,22 +8340,22 @@ function Files({ title, files, limits, onTask }) {
     const percent = share > 0 && share < 1 ? "<1%" : `${formatCount(share)}%`;
     return tokens == null ? formatBytes(bytes) : t.size(formatBytes(bytes), formatCount(tokens), percent);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("span", { title: file.path, children: file.name }),
-        badges: /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { tone: TONES10[file.status] ?? "warning", children: t.status[file.status] }),
-          file.outside && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { tone: "danger", children: t.outside })
+        title: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("span", { title: file.path, children: file.name }),
+        badges: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Badge, { tone: TONES11[file.status] ?? "warning", children: t.status[file.status] }),
+          file.outside && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Badge, { tone: "danger", children: t.outside })
         ] }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("div", { children: sizeOf(file) }),
-          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
-          file.target && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("div", { children: t.linkTo(file.target) })
+        description: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: sizeOf(file) }),
+          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
+          file.target && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: t.linkTo(file.target) })
         ] }),
-        actions: /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+        actions: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
             IconButton,
             {
               icon: "edit",
@@ -8127,7 +8364,7 @@ function Files({ title, files, limits, onTask }) {
               onClick: () => onTask({ kind: file.outside ? "warn" : "edit", file })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -8140,14 +8377,14 @@ function Files({ title, files, limits, onTask }) {
       },
       file.id
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
+    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
   ] });
 }
 function Editor({ file, workspaceId, limits, onSaved, onClose }) {
-  const t = useText(messages15);
+  const t = useText(messages16);
   const isNew = file.status === "absent";
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(
     FileDialog,
     {
       title: (isNew ? t.create : t.edit)(file.name),
@@ -8157,26 +8394,26 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
       onClose,
       note: (text) => {
         const bytes = new TextEncoder().encode(text).length;
-        return /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
+        return /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
       },
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Code, { children: file.path }) }),
-        file.target && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
+        /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Code, { children: file.path }) }),
+        file.target && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
       ]
     }
   );
 }
-var import_react49, import_jsx_runtime74, TONES10;
+var import_react50, import_jsx_runtime76, TONES11;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react49 = require("react");
+    import_react50 = require("react");
     init_core();
     init_ui();
-    init_messages13();
+    init_messages14();
     init_OtherTools();
-    import_jsx_runtime74 = require("react/jsx-runtime");
-    TONES10 = { loaded: "success", duplicate: "neutral" };
+    import_jsx_runtime76 = require("react/jsx-runtime");
+    TONES11 = { loaded: "success", duplicate: "neutral" };
   }
 });
 
@@ -8189,28 +8426,28 @@ var init_instructions = __esm({
 // client/instructions/index.tsx
 var instructions_exports = {};
 __export(instructions_exports, {
-  apply: () => apply15,
-  inject: () => inject15
+  apply: () => apply16,
+  inject: () => inject16
 });
-function apply15(ctx) {
-  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages15).title }, InstructionsTab);
+function apply16(ctx) {
+  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages16).title }, InstructionsTab);
 }
-var inject15;
+var inject16;
 var init_instructions2 = __esm({
   "client/instructions/index.tsx"() {
     "use strict";
     init_core();
     init_InstructionsTab();
-    init_messages13();
+    init_messages14();
     init_instructions();
-    inject15 = ["slots"];
+    inject16 = ["slots"];
   }
 });
 
 // client/index.tsx
 var index_exports = {};
 __export(index_exports, {
-  apply: () => apply16
+  apply: () => apply17
 });
 module.exports = __toCommonJS(index_exports);
 init_feature();
@@ -8226,12 +8463,13 @@ var FEATURES = {
   hooks: () => Promise.resolve().then(() => (init_hooks(), hooks_exports)),
   inject: () => Promise.resolve().then(() => (init_inject(), inject_exports)),
   guard: () => Promise.resolve().then(() => (init_guard2(), guard_exports)),
+  draft: () => Promise.resolve().then(() => (init_draft2(), draft_exports)),
   commit: () => Promise.resolve().then(() => (init_commit2(), commit_exports)),
   skills: () => Promise.resolve().then(() => (init_skills2(), skills_exports)),
   mcp: () => Promise.resolve().then(() => (init_mcp2(), mcp_exports)),
   instructions: () => Promise.resolve().then(() => (init_instructions2(), instructions_exports))
 };
-function apply16(ctx) {
+function apply17(ctx) {
   for (const [name, load] of Object.entries(FEATURES)) void startFeature(ctx, name, load);
 }
 
