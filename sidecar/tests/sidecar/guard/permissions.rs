@@ -1,7 +1,7 @@
 //! The `deny` and `ask` lists of Claude Code's settings.
 
 use super::chat::{Chat, has, text};
-use crate::support::saved_variants;
+use crate::{support::saved_variants, system::slashed};
 use serde_json::json;
 
 const FILE: &str = ".claude/settings.json";
@@ -158,4 +158,12 @@ fn the_agent_cannot_shorten_an_ignore_file() {
         let judged = chat.judge("write", json!({ "file_path": ".cursorignore", "content": content }));
         assert_eq!(judged["question"].is_string(), asks, "{content}");
     }
+}
+
+#[test]
+fn a_stored_chat_keeps_a_line_that_was_taken_out_of_an_ignore_file() {
+    let mut chat = Chat::new(&[(".cursorignore", "\n")]);
+    let stored = include_str!("../../../../tests/formats/kept-guards-v2-ignore.json");
+    chat.stored = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
+    assert_eq!(["cat ./key", "cat ./key.pub"].map(|script| chat.refusal(script).is_empty()), [false, true]);
 }
