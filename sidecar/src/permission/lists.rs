@@ -139,7 +139,7 @@ fn rule_of(entry: &str, exceptions: &[String], is_ignore_line: bool) -> Result<R
 }
 
 fn is_ignore_file(path: &Path) -> bool {
-    path.extension().is_none()
+    path.to_string_lossy().ends_with("ignore")
 }
 
 /// The entries of a file's text, `deny` first.
