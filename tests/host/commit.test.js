@@ -279,7 +279,14 @@ async function draftRule() {
   const known = new Set(host.model.requests.map((request) => request.sessionId))
   const isNew = ({ sessionId }) => sessionId.startsWith('session-rule-draft-') && !known.has(sessionId)
   host.model.script(isNew, [toolCall('propose_rule', NO_NPM)])
-  const session = await host.resume((await (await host.session()).command('/rule draft No npm.')).text)
+  // A main agent that the project's settings name is for its chats alone.
+  const files = {
+    '.claude/settings.json': '{ "agent": "scout" }',
+    '.claude/agents/scout.md': '---\nname: scout\ndescription: Looks\ntools: Read\n---\nYou only look.',
+  }
+  const chat = await host.session({ files })
+  await chat.command('/project use')
+  const session = await host.resume((await chat.command('/rule draft No npm.')).text)
   await session.idle()
   return session
 }
@@ -341,6 +348,6 @@ test('dsh is killed after the first of three commits, and the resumed session fi
   assert.deepEqual([resumed[0].toolNames.toSorted(), lastResult(resumed).isError], [DRAFT_TOOLS, true])
   const [{ digest }] = (await host.call('draft/list', { sessionId: drafting.id })).cards
   await host.call('draft/decide', { sessionId: drafting.id, digest, decision: { kind: 'approve' } })
-  assert.deepEqual(fs.readdirSync(drafting.cwd).toSorted(), ['.dsh', '.git'])
+  assert.deepEqual(fs.readdirSync(drafting.cwd).toSorted(), ['.claude', '.dsh', '.git'])
   assert.match(fs.readFileSync(path.join(drafting.cwd, '.dsh/rules/pnpm.md'), 'utf8'), /forbidRun: \['npm'\]/)
 })
