@@ -21,6 +21,7 @@ pub mod layout;
 pub mod library_errors;
 pub mod mcp;
 pub mod message;
+pub mod other_agents;
 pub mod pattern;
 pub mod permission;
 pub mod process;

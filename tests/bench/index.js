@@ -13,6 +13,7 @@ const ALL = [
   'envs',
   'commit',
   'guards',
+  'hook-start',
   'check',
   'code',
   'backtest',

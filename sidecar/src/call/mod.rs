@@ -9,7 +9,7 @@ pub mod tools;
 use crate::{
     files::locate::Locator,
     git::Checkout,
-    shell::{self, Script},
+    shell::{self, Script, Write},
 };
 pub use action::{Action, Change};
 use serde_json::Value;
@@ -27,6 +27,8 @@ pub struct Call<'a> {
     pub file: Option<PathBuf>,
     /// Empty unless it is a shell call.
     pub script: Script,
+    /// Empty unless it is a call of [`tools::APPLY_PATCH`].
+    patch: Vec<Write>,
 }
 
 impl<'a> Call<'a> {
@@ -41,8 +43,10 @@ impl<'a> Call<'a> {
         // To dsh's tools `~` is an ordinary name.
         let absolute = |path: &str| shell::absolute(folder, path).map(|path| locator.tidy(&path));
         let action = Action::of(tool, arguments);
-        let mut call =
-            Self { tool, arguments, action, folder: folder.map(Path::to_owned), file: None, script: Script::default() };
+        let patch = arguments["patch"].as_str().filter(|_| tool == tools::APPLY_PATCH);
+        let patch = patch.and_then(|patch| Write::of_patch(patch, absolute)).unwrap_or_default();
+        let (folder_of_call, script) = (folder.map(Path::to_owned), Script::default());
+        let mut call = Self { tool, arguments, action, folder: folder_of_call, file: None, script, patch };
         match action {
             Action::Read { path } | Action::Write { path, .. } => call.file = absolute(path),
             Action::Search { path } => call.file = absolute(path.unwrap_or(".")),
@@ -54,6 +58,11 @@ impl<'a> Call<'a> {
             Action::Harmless | Action::Unknown => {}
         }
         call
+    }
+
+    /// The changes that its script or its patch spells out.
+    pub fn writes(&self) -> impl Iterator<Item = &Write> {
+        self.script.commands.iter().flat_map(|command| &command.writes).chain(&self.patch)
     }
 
     /// The folder in which it leaves a shell that stays open.

@@ -14,6 +14,8 @@ pub const WRITE: &str = "write";
 pub const EDIT: &str = "edit";
 /// One tool that views, creates or edits a file, as its `command` argument says.
 pub const EDITOR: &str = "str_replace_editor";
+/// Not dsh's: the tool by which Codex and Copilot change several files at once.
+pub const APPLY_PATCH: &str = "apply_patch";
 pub const GLOB: &str = "glob";
 pub const GREP: &str = "grep";
 /// Runs a program that calls other tools. dsh reports each of those calls too.

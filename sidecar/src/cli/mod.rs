@@ -7,6 +7,7 @@ mod commit_hook;
 mod completions;
 mod doctor;
 mod explain;
+mod hook;
 mod mcp_run;
 mod project;
 mod replay;
@@ -56,6 +57,8 @@ enum CliCommand {
     Check(check::Args),
     /// Add a ready-made rule, or try a call against the guards
     Rule(rule::Args),
+    /// Hold Claude Code, Codex, Gemini CLI and Copilot CLI to the guards
+    Hook(hook::Args),
     /// Show what each rule really cost and did, from dsh's session logs
     Stats(stats::Args),
     /// Send one request and print its answer
@@ -104,6 +107,7 @@ fn run(command: CliCommand) -> Result<Exit> {
         CliCommand::Project(args) => project::run(args),
         CliCommand::Check(args) => check::run(args),
         CliCommand::Rule(args) => rule::run(args),
+        CliCommand::Hook(args) => hook::run(args),
         CliCommand::Stats(args) => stats::run(args),
         CliCommand::Call(args) => call::run(args),
         CliCommand::Replay(args) => replay::run(args),

@@ -257,7 +257,7 @@ impl OriginalFile {
         }
     }
 
-    /// A kept line keeps its own end; a new one gets the end that most lines have.
+    /// A kept or changed line keeps its own end; a new one gets the end that most lines have.
     fn restore_line_ends(&self, changed: &str) -> String {
         let crlf_count = self.decoded.matches("\r\n").count();
         if crlf_count == 0 {
@@ -265,6 +265,7 @@ impl OriginalFile {
             return changed.replace('\n', if has_only_cr { "\r" } else { "\n" });
         }
         let usual = if crlf_count * 2 >= self.decoded.matches('\n').count() { "\r\n" } else { "\n" };
+        let end_of = |line: &str| ["\r\n", "\n"].into_iter().find(|end| line.ends_with(end)).unwrap_or(usual);
         let [as_saved, old, new] =
             [&self.decoded, &self.loaded.text, changed].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
@@ -272,7 +273,10 @@ impl OriginalFile {
         for op in similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &old, &new, Some(deadline)) {
             match op.tag() {
                 similar::DiffTag::Equal => restored.extend(as_saved[op.old_range()].iter().copied()),
-                _ => restored.extend(new[op.new_range()].iter().map(|line| line.replace('\n', usual))),
+                _ => {
+                    let ends = as_saved[op.old_range()].iter().map(|line| end_of(line)).chain(std::iter::repeat(usual));
+                    restored.extend(new[op.new_range()].iter().zip(ends).map(|(line, end)| line.replace('\n', end)));
+                }
             }
         }
         restored

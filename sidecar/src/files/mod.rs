@@ -12,6 +12,7 @@ pub mod json;
 pub mod locate;
 pub mod markdown;
 pub mod mentions;
+pub mod patch;
 pub mod paths;
 pub mod spelling;
 pub mod text;

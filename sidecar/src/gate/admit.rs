@@ -77,12 +77,12 @@ impl Chat<'_> {
         asks.into_iter().for_each(|text| reasons.add(text));
         reasons.failed_checks.extend(doubts.into_iter().map(FailedCheck::from));
 
-        let mut notice = |kind, about: &[Violation], text| {
-            passage.report.notices.extend((!about.is_empty()).then(|| wording.notice(kind, about, text)));
+        let mut notice = |kind, about: &[Violation], text: &dyn Fn() -> Message| {
+            passage.report.notices.extend((!about.is_empty()).then(|| wording.notice(kind, about, text())));
         };
-        notice(GuardNoticeKind::Warned, &warned, wording.warning_notice(&warned));
+        notice(GuardNoticeKind::Warned, &warned, &|| wording.warning_notice(&warned));
         let passed = [allowed, asked.clone()].concat();
-        notice(GuardNoticeKind::Allowed, &passed, wording.allowed_notice(&passed));
+        notice(GuardNoticeKind::Allowed, &passed, &|| wording.allowed_notice(&passed));
         reasons.if_rejected.extend(
             (!asked.is_empty())
                 .then(|| wording.notice(GuardNoticeKind::Rejected, &asked, wording.rejected_notice(&asked))),

@@ -16,6 +16,7 @@ use crate::{
         tally::{Author, Blame},
     },
     message::Message,
+    rules::config::Caller,
     rules::guard_keys::{FORBID_DISCARDS, Subject},
     secrets,
     shell::Command,
@@ -48,10 +49,9 @@ pub struct Judgement<'g> {
 /// The paths whose checkouts and nested rules have a say in the call.
 pub fn reached_by<'c>(call: &'c Call) -> BTreeSet<&'c Path> {
     const MAX_PATHS: usize = 2_000;
-    let in_script = call.script.commands.iter().flat_map(|command| {
-        command.folder.iter().chain(command.writes.iter().map(|write| &write.path)).chain(&command.reads)
-    });
-    call.file.iter().chain(&call.folder).chain(in_script).take(MAX_PATHS).map(PathBuf::as_path).collect()
+    let in_script = call.script.commands.iter().flat_map(|command| command.folder.iter().chain(&command.reads));
+    let written = call.writes().map(|write| &write.path);
+    call.file.iter().chain(&call.folder).chain(written).chain(in_script).take(MAX_PATHS).map(PathBuf::as_path).collect()
 }
 
 impl Chat<'_> {
@@ -169,7 +169,10 @@ impl Chat<'_> {
         }
         let new = tallies.open(guards).into_iter().filter(|open| open.blame == this_call);
         judgement.violations = new.map(|open| open.violation).collect();
-        self.spare_copies(judgement);
+        // Outside dsh, nothing would notice an original that stays.
+        if self.view.config.caller == Caller::Dsh {
+            self.spare_copies(judgement);
+        }
     }
 
     /// A block is moved by writing it anew and then deleting the original, so a copy from another file may run.

@@ -9,7 +9,7 @@ use crate::{
     project::{Kind, table},
     rules::{
         RuleFolder, SessionFacts,
-        config::MAX_CAP_BYTES,
+        config::{Caller, MAX_CAP_BYTES},
         sources::{self, DiskView, Source},
     },
 };
@@ -95,12 +95,18 @@ fn sources_in(
 
     let (of_rules, team_settings) =
         (guards_among(view, sources::gather(view, session, holders.into_iter())), team_settings(view));
-    let of_lists = view.start.iter().flat_map(|cwd| lists::load(&view.project(), cwd)).map(GuardSource::from);
+    let listed = view.start.iter().flat_map(|cwd| lists::load(&view.project(), cwd));
+    let of_lists = listed.filter(|listed| match view.config.caller {
+        Caller::Dsh => true,
+        // Only the user's yes makes one tool's ignore file a denial in another.
+        Caller::OtherAgent => !listed.source.is_ignore_line,
+        Caller::ClaudeCode => false,
+    });
     of_rules
         .guards
         .iter()
         .map(|source| GuardSource { team_settings: team_settings.clone(), ..source.clone() })
-        .chain(of_lists)
+        .chain(of_lists.map(GuardSource::from))
         .collect()
 }
 

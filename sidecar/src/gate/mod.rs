@@ -44,6 +44,8 @@ pub use before::{GateBeforeParams, GateBeforeResult, before};
 pub use chat::GuardContext;
 pub use command::command;
 pub use decide::{Ruling, decide};
+pub use load::team_settings_file;
+pub use predict::{Content, Prediction};
 pub use report::{GuardNoticeKind, Wordings};
 pub use search::filter;
 pub use words::verify_notice;

@@ -2,7 +2,11 @@
 
 use crate::{
     call::{Action, Call, Change},
-    files::{disk::Node, text::Fault},
+    files::{
+        disk::Node,
+        patch::{self, Edited, PatchStep},
+        text::Fault,
+    },
     git::{
         Checkout,
         ignore::{GitIgnore, IgnoreRules},
@@ -10,7 +14,7 @@ use crate::{
     },
     guard::{Guards, MAX_FILE_BYTES, NamedPlaces},
     pattern::glob::{self, Glob},
-    rules::sources::DiskView,
+    rules::{config::Caller, sources::DiskView},
     shell::{Write, WriteKind},
 };
 use std::{
@@ -42,12 +46,20 @@ pub struct Predicted {
 pub struct Prediction<'a> {
     view: &'a DiskView<'a>,
     guards: &'a Guards,
+    /// The real paths of further files whose text is wanted.
+    watched: &'a [PathBuf],
     /// By real path. Of a folder's files, only those that matter to a guard.
     pub files: BTreeMap<PathBuf, Predicted>,
     /// The real paths of the files and folders that the call writes.
     pub named: BTreeSet<PathBuf>,
     pub is_cut_short: bool,
     text_bytes: usize,
+}
+
+impl Content {
+    fn of(edited: Edited, must_be_exact: bool) -> Self {
+        if edited.is_guess && must_be_exact { Self::Unknown } else { Self::Text(edited.text.into()) }
+    }
 }
 
 impl Predicted {
@@ -58,8 +70,12 @@ impl Predicted {
 
 impl<'a> Prediction<'a> {
     pub fn of(call: &Call, view: &'a DiskView<'a>, guards: &'a Guards) -> Self {
-        let writes = call.script.commands.iter().flat_map(|command| &command.writes);
-        let mut prediction = Self::of_writes(writes, view, guards);
+        Self::watching(call, view, guards, &[])
+    }
+
+    pub fn watching(call: &Call, view: &'a DiskView<'a>, guards: &'a Guards, watched: &'a [PathBuf]) -> Self {
+        let mut prediction = Self { watched, ..Self::of_writes(std::iter::empty(), view, guards) };
+        call.writes().for_each(|write| prediction.run(write));
         if let (Action::Write { change, .. }, Some(path)) = (call.action, &call.file) {
             prediction.write(path, change);
         }
@@ -68,7 +84,7 @@ impl<'a> Prediction<'a> {
 
     pub fn of_writes<'w>(writes: impl Iterator<Item = &'w Write>, view: &'a DiskView<'a>, guards: &'a Guards) -> Self {
         let (files, named) = Default::default();
-        let mut prediction = Self { view, guards, files, named, is_cut_short: false, text_bytes: 0 };
+        let mut prediction = Self { view, guards, watched: &[], files, named, is_cut_short: false, text_bytes: 0 };
         writes.for_each(|write| prediction.run(write));
         prediction
     }
@@ -88,20 +104,30 @@ impl<'a> Prediction<'a> {
 
     /// Whether the content of this file matters. No other is read, unless it is copied to one that does.
     fn is_wanted(&self, path: &Path) -> bool {
-        self.guards.watch(path) || self.guards.list.iter().any(|guard| guard.source.is_at(path))
+        self.guards.watch(path) || self.is_setup(path)
+    }
+
+    /// Whether it matters where in the file a line stands, and which lines it loses.
+    fn is_setup(&self, path: &Path) -> bool {
+        self.watched.iter().any(|file| file == path) || self.guards.list.iter().any(|guard| guard.source.is_at(path))
     }
 
     /// Applies a file tool's change the way the tool would.
     fn write(&mut self, path: &Path, change: Change) {
         let lines = |text: &str| text.replace("\r\n", "\n");
-        self.named.insert(self.view.locator.resolve(path));
-        self.change(path, self.view.locator.resolve(path), false, |before| match (change, before) {
+        let real = self.view.locator.resolve(path);
+        let (is_loose, is_setup) = (self.view.config.caller != Caller::Dsh, self.is_setup(&real));
+        self.named.insert(real.clone());
+        self.change(path, real, false, |before| match (change, before) {
             (Change::Whole { text }, _) => Content::Text(lines(text).into()),
             (_, Content::Absent) => Content::Absent,
             (_, Content::Unknown) => Content::Unknown,
             (Change::Replace { old: "", .. }, same) => same.clone(),
             (Change::Replace { old, new, all }, Content::Text(text)) => {
                 let (old, new) = (lines(old), lines(new));
+                if is_loose && !text.contains(&old) {
+                    return Content::of(patch::replace_loosely(text, &old, &new, all), is_setup);
+                }
                 let times = if all { text.matches(&old).count() } else { 1 };
                 if times.saturating_mul(new.len()) > MAX_TEXT_BYTES {
                     return Content::Unknown;
@@ -120,6 +146,7 @@ impl<'a> Prediction<'a> {
         match &write.kind {
             // Which files these take is for git or `find` to say.
             WriteKind::Restore { .. } | WriteKind::Sweep { .. } => {}
+            WriteKind::Patch(step) => self.patch(&write.path, step),
             WriteKind::CopyOf(sources) => {
                 for source in self.expand(sources) {
                     // `cp *.sql db/` is parsed as a copy to `db/*.sql`.
@@ -135,6 +162,23 @@ impl<'a> Prediction<'a> {
                 for path in paths {
                     if *kind == WriteKind::Remove { self.remove(&path) } else { self.fill(&path, kind) }
                 }
+            }
+        }
+    }
+
+    fn patch(&mut self, path: &Path, step: &PatchStep) {
+        match step {
+            PatchStep::Add(text) => self.write(path, Change::Whole { text }),
+            PatchStep::CopyOf(source) => self.copy(source, path),
+            PatchStep::Delete => self.remove(path),
+            PatchStep::Update(chunks) => {
+                let real = self.view.locator.resolve(path);
+                let is_setup = self.is_setup(&real);
+                self.named.insert(real.clone());
+                self.change(path, real, false, |before| match before {
+                    Content::Text(text) => Content::of(patch::apply(text, chunks), is_setup),
+                    same => same.clone(),
+                });
             }
         }
     }

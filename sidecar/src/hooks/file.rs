@@ -157,6 +157,6 @@ impl HookFile {
 
     /// Those that are switched on, broken ones included.
     pub(super) fn enabled(&self) -> impl Iterator<Item = &Hook> {
-        self.hooks.iter().filter(|hook| !self.all_disabled && hook.enabled)
+        self.hooks.iter().filter(|hook| !self.all_disabled && hook.enabled && !hook.is_for_other_agents())
     }
 }

@@ -86,6 +86,11 @@ impl Hook {
         self.timeout.unwrap_or_else(|| self.parsed.format.default_seconds(self.event))
     }
 
+    /// `dsh-sidecar hook`, which would judge a call a second time.
+    pub(super) fn is_for_other_agents(&self) -> bool {
+        super::gate_hook::is_gate_hook(&self.command_line())
+    }
+
     /// Whether a call must ask the user when this hook cannot check it.
     pub(super) fn is_guard(&self) -> bool {
         self.event == Some(HookEvent::PreToolUse)

@@ -2,6 +2,7 @@
 
 use super::{
     file::HookFile,
+    gate_hook,
     hook::Hook,
     job::Owner,
     join,
@@ -73,6 +74,10 @@ fn survey_files(project: &Project) -> Vec<Surveyed> {
     for source in sources {
         let (mut whole, mut items) = (Item::of(&source.setup), Vec::new());
         let is_unsupported = matches!(whole.obstacle, Some(Obstacle::Unsupported(_)));
+        // `hook install` makes this file for Copilot, and nothing in it is to be rewritten for dsh.
+        if is_unsupported && whole.path.file_stem().is_some_and(|name| name == gate_hook::PROGRAM) {
+            whole.obstacle = Some(gate_hook::obstacle());
+        }
         let problem = match &source.content {
             _ if is_unsupported => None,
             Err(failure) => Some(failure.message.clone()),

@@ -13,6 +13,7 @@ pub mod event;
 pub mod execute;
 mod file;
 pub mod findings;
+pub mod gate_hook;
 mod hook;
 mod input;
 pub mod job;

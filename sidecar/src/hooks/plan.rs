@@ -176,7 +176,10 @@ impl Planner<'_> {
 
     fn consider(&mut self, source: &Source, file: &HookFile, index: usize) {
         let hook = &file.hooks[index];
-        let (Some(event), true) = (hook.event, hook.enabled && !file.all_disabled) else { return };
+        let (Some(event), true) = (hook.event, hook.enabled && !file.all_disabled && !hook.is_for_other_agents())
+        else {
+            return;
+        };
         let Some(subject) = self.subject_for(hook, source.owner.project_dir(self.session)) else { return };
         let item = source.item(self.project, file, index);
         let is_switched_off = !item.is_fixed && self.project.is_switched_off(&item.id);

@@ -120,6 +120,7 @@ impl Source {
             (Some(problem), None) => item.refuse(Obstacle::Unsupported(problem.clone())),
             (Some(problem), _) if hook.event.is_none() => item.refuse(Obstacle::Unsupported(problem.clone())),
             (Some(problem), _) => item.refuse(Obstacle::Broken(problem.clone())),
+            (None, _) if hook.is_for_other_agents() => item.refuse(super::gate_hook::obstacle()),
             (None, _) if file.all_disabled || !hook.enabled => {
                 item.refuse(Obstacle::Excluded(crate::message!("switched off in its file", "已在其文件中关闭")));
             }

@@ -12,6 +12,7 @@ use crate::{
     message::Message,
 };
 use regex::RegexBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind};
 use std::{
     ops::Deref,
     sync::{Arc, OnceLock},
@@ -19,8 +20,6 @@ use std::{
 
 pub const MAX_PATTERN_BYTES: usize = 4_096;
 const MAX_COMPILED_BYTES: usize = 8 << 20;
-/// A pattern of this length without a repeat count cannot pass the limit on its compiled size.
-const ALWAYS_SMALL_BYTES: usize = 120;
 /// In a longer text the compiled pattern looks for its literals faster.
 const MAX_SIFTED_BYTES: usize = 4_096;
 /// For a backtracking engine, each further repetition or choice multiplies the work.
@@ -108,13 +107,31 @@ pub fn regex(pattern: &str) -> Result<Regex, BadPattern> {
     PARSED.get_or_load(pattern, &(), || {
         let parsed = regex_syntax::parse(pattern).ok();
         let compiled = OnceLock::new();
-        if parsed.is_none() || pattern.len() > ALWAYS_SMALL_BYTES || pattern.contains('{') {
+        if parsed.as_ref().is_none_or(|parsed| size_bound(parsed) > MAX_COMPILED_BYTES / 2) {
             let built = RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build();
             let _ = compiled.set(built.map_err(|error| BadPattern::new(pattern, cause(&error)))?);
         }
         let required = parsed.as_ref().map(literals::required).unwrap_or_default();
         Ok(Regex(Arc::new(Parsed { text: pattern.to_owned(), required, compiled })))
     })
+}
+
+/// A generous estimate of the compiled size, so that only a pattern near the limit is compiled to learn its size.
+fn size_bound(pattern: &Hir) -> usize {
+    const BYTES_PER_STATE: usize = 100;
+    /// Even `.` needs these, for the lengths of UTF-8.
+    const STATES_PER_CLASS: usize = 10;
+    let own = match pattern.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Class(Class::Unicode(class)) => STATES_PER_CLASS + class.ranges().len(),
+        _ => 1,
+    };
+    let copies = match pattern.kind() {
+        HirKind::Repetition(repeated) => repeated.max.unwrap_or(repeated.min).max(1) as usize,
+        _ => 1,
+    };
+    let parts = pattern.kind().subs().iter().map(size_bound);
+    parts.fold(own * BYTES_PER_STATE, usize::saturating_add).saturating_mul(copies)
 }
 
 impl Weighed for Result<Regex, BadPattern> {

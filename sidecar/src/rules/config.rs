@@ -57,9 +57,22 @@ pub struct InjectConfig {
     /// Tell the user, once a session, when the added text passes this many tokens. 0 is never.
     #[serde(deserialize_with = "or::<_, DEFAULT_WARN_TOKENS>")]
     pub warn_tokens: u64,
+    #[serde(skip)]
+    pub caller: Caller,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: UnknownKeys,
+}
+
+/// Whose calls are judged. It is no setting: only `dsh-sidecar hook` changes it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Caller {
+    #[default]
+    Dsh,
+    /// Every project counts as used, no scan follows a call, and an edit need not match exactly.
+    OtherAgent,
+    /// As `OtherAgent`, but it applies its lists of permissions itself.
+    ClaudeCode,
 }
 
 /// Without a path or a mode it is a draft, and is passed over.
@@ -161,6 +174,7 @@ impl Default for InjectConfig {
             hold_writes: true,
             exclude: Vec::new(),
             warn_tokens: DEFAULT_WARN_TOKENS,
+            caller: Caller::Dsh,
             unknown: UnknownKeys::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! The commands that change no file but those that the parser sees. A wrong yes hides a change, so doubt means no.
 
-use super::{Command, options, reads::SCRIPT_OPTIONS};
+use super::{Command, files, options, reads::SCRIPT_OPTIONS};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -99,6 +99,7 @@ fn is_plain_sed(arguments: &[String]) -> bool {
 pub fn only_passes_text(command: &Command) -> bool {
     const TEXT_TOOLS: [&str; 9] = ["tee", "rg", "sed", "awk", "sort", "uniq", "git", "gh", "set-content"];
     command.runs_others
+        || command.program().is_some_and(files::is_patcher)
         || command
             .program()
             .map(str::to_ascii_lowercase)

@@ -1,6 +1,6 @@
 //! The files that well-known programs name and write.
 
-use super::{Command, Write, WriteKind, discards, options, reads};
+use super::{Command, Write, WriteKind, absolute, discards, options, reads};
 use crate::files::paths;
 use std::path::Path;
 
@@ -11,6 +11,14 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
     let words = command.words.clone();
     let mut program = command.program().unwrap_or_default().to_ascii_lowercase();
     let mut arguments = words.get(1..).unwrap_or_default();
+    if is_patcher(&program) {
+        let patch = arguments.first().map(String::as_str).or(input);
+        match patch.and_then(|patch| Write::of_patch(patch, |path| absolute(command.folder.as_deref(), path))) {
+            Some(writes) => command.writes.extend(writes),
+            None => command.has_unknown_write = true,
+        }
+        return;
+    }
     let is_git = program == "git";
     if is_git {
         let rest = options::git_subcommand(arguments);
@@ -42,6 +50,11 @@ pub fn note_arguments(command: &mut Command, input: Option<&str>) {
     if matches!(program.as_str(), "cp" | "mv" | "install" | "copy-item" | "move-item") {
         note_copies(command, arguments, matches!(program.as_str(), "mv" | "move-item"));
     }
+}
+
+/// Codex and Copilot provide this program in their shells.
+pub fn is_patcher(program: &str) -> bool {
+    matches!(program, "apply_patch" | "applypatch")
 }
 
 pub fn note_operands(command: &mut Command, arguments: &[String], is_git: bool) {

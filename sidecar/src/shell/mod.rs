@@ -20,7 +20,11 @@ mod word;
 pub use arguments::Arguments;
 
 use crate::{
-    files::{locate::Locator, paths, spelling},
+    files::{
+        locate::Locator,
+        patch::{self, PatchStep},
+        paths, spelling,
+    },
     pattern::words::CommandPattern,
 };
 use std::{
@@ -100,6 +104,8 @@ pub enum WriteKind {
     /// The destination of `cp` or `mv`, with the source. See [`Write::target`].
     CopyOf(PathBuf),
     Remove,
+    /// A step of a patch in Codex's format. The path is no glob.
+    Patch(PatchStep),
     /// git discards the uncommitted work at or below the path.
     Restore {
         /// In the whole work tree, as by `git reset --hard`. The path is then only the command's folder.
@@ -151,7 +157,7 @@ impl Script {
             command.folder.iter_mut().chain(&mut command.reads).for_each(apply);
             for write in &mut command.writes {
                 apply(&mut write.path);
-                if let WriteKind::CopyOf(source) = &mut write.kind {
+                if let WriteKind::CopyOf(source) | WriteKind::Patch(PatchStep::CopyOf(source)) = &mut write.kind {
                     apply(source);
                 }
             }
@@ -248,6 +254,12 @@ impl Command {
 }
 
 impl Write {
+    /// `None` for a patch that cannot be read.
+    pub fn of_patch(text: &str, resolve: impl Fn(&str) -> Option<PathBuf>) -> Option<Vec<Self>> {
+        let steps = patch::parse(text, resolve).ok()?.into_iter();
+        Some(steps.map(|(path, step)| Self { path, kind: WriteKind::Patch(step) }).collect())
+    }
+
     /// The file that changes: a copy into a folder keeps its source's name.
     pub fn target(&self, is_folder: impl FnOnce(&Path) -> bool) -> PathBuf {
         match &self.kind {

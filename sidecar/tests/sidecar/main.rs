@@ -29,6 +29,7 @@ mod keywords_and_paths;
 mod lexers;
 mod limits;
 mod mcp;
+mod other_agents;
 mod other_tools;
 mod patterns;
 mod printed_reports;

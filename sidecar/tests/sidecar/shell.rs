@@ -20,6 +20,7 @@ fn writes(script: &Script) -> String {
         WriteKind::Edit => format!("edit {}", short(&write.path)),
         WriteKind::CopyOf(source) => format!("{} from {}", short(&write.path), short(source)),
         WriteKind::Remove => format!("remove {}", short(&write.path)),
+        WriteKind::Patch(_) => format!("patch {}", short(&write.path)),
         WriteKind::Restore { is_whole_tree: true } => "restore all".into(),
         WriteKind::Restore { .. } => format!("restore /{}", short(&write.path)),
         WriteKind::Sweep { takes_ignored, names, .. } => {

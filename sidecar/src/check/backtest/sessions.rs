@@ -248,7 +248,7 @@ fn edits_of(call: &Call, meta: &Value) -> Vec<Edit> {
             WriteKind::Replace(text) => (true, text.clone()),
             WriteKind::Append(text) => (false, text.clone()),
             WriteKind::CopyOf(_) => (true, None),
-            WriteKind::Edit | WriteKind::Remove => (false, None),
+            WriteKind::Edit | WriteKind::Remove | WriteKind::Patch(_) => (false, None),
         };
         Some(Edit { path: write.target(Path::is_dir), is_new, texts: text.map(|text| (String::new(), text)) })
     });

@@ -1,6 +1,7 @@
 //! A user's JSON or JSONC file that holds one object. An edit keeps its comments, order and unknown fields.
 
 mod change;
+pub mod splice;
 mod split;
 
 pub use change::{array_at, has_comments, input, object_at, remove, rename, reset, set, take};

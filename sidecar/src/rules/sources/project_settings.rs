@@ -152,6 +152,15 @@ impl ProjectSettings {
     }
 }
 
+/// Whether a change of the file excludes more, or drops or changes an entry. `after` is `None` where it is not known.
+pub fn may_load_less(path: &Path, before: &str, after: Option<&str>) -> bool {
+    let read = |text: &str| ProjectSettings { path: path.to_owned(), ..ProjectSettings::default() }.parse(text);
+    let Some(after) = after else { return !before.is_empty() };
+    let (old, new) = (read(before), read(after));
+    new.exclude.iter().any(|glob| !old.exclude.contains(glob))
+        || old.entries.iter().any(|entry| !new.entries.contains(entry))
+}
+
 impl Weighed for ProjectSettings {
     fn bytes(&self) -> usize {
         500 * (self.entries.len() + self.problems.len() + self.excluded_lints.len()) + 100 * self.exclude.len()

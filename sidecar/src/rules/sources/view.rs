@@ -11,7 +11,7 @@ use crate::{
     git::Checkout,
     message,
     project::Project,
-    rules::config::InjectConfig,
+    rules::config::{Caller, InjectConfig},
 };
 use std::{
     cell::Cell,
@@ -56,7 +56,12 @@ impl<'a> DiskView<'a> {
 
     /// The session's project, with the user's choices for it.
     pub fn project(&self) -> Project<'_> {
-        Project::open(self.locator, &self.boundary, self.places, self.start.as_deref())
+        let mut project = Project::open(self.locator, &self.boundary, self.places, self.start.as_deref());
+        if self.config.caller != Caller::Dsh {
+            project = project.as_if_used();
+            project.problem = None;
+        }
+        project
     }
 
     pub fn home(&self) -> Option<&Path> {

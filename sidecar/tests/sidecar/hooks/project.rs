@@ -160,3 +160,19 @@ fn every_place_is_read_and_a_copy_runs_once() {
     assert_eq!(statuses.iter().filter(|status| **status == "active").count(), 3, "{listed}");
     assert!(["excluded", "broken", "unsupported"].iter().all(|status| statuses.contains(status)), "{listed}");
 }
+
+#[test]
+fn the_hook_for_other_agents_is_neither_run_nor_offered_for_trust() {
+    let mut rig = Rig::new();
+    rig.scratch.run(&["hook", "install"]).expect(0, &[]);
+    rig.choose(&["use"]);
+    assert_eq!(rig.counts(), [0, 0, 0]);
+    let listed = rig.scratch.run(&["project", "--verbose"]);
+    listed.expect(0, &["dsh checks the guards itself"]);
+    assert!(!listed.stdout.contains("trust") && !listed.stdout.contains("Copilot's hooks"), "{}", listed.stdout);
+    for (command, jobs) in [("npx dsh-sidecar hook claude", 0), ("dsh-sidecar hook claude && lint", 1)] {
+        rig.scratch.write(SETTINGS, settings("", command));
+        rig.choose(&["trust"]);
+        assert_eq!(rig.counts(), [jobs, 0, 0], "{command}");
+    }
+}
