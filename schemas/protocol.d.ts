@@ -675,6 +675,7 @@ export type McpEnding =
     }
 export type McpState = 'connecting' | 'connected' | 'failed'
 export type SkillKind = 'folder' | 'file' | 'link'
+export type SkillCaller = ('model' | 'user') | 'agent'
 export type InstructionStatus =
   | ('loaded' | 'truncated' | 'overBudget' | 'tooLarge' | 'notUtf8' | 'unreadable' | 'brokenLink' | 'absent')
   | 'duplicate'
@@ -1174,6 +1175,13 @@ export interface Methods {
     result: CommandEditResult
   }
   /**
+   * Whether an agent, skill or command at work refuses a call.
+   */
+  'gate/limit': {
+    params: GateLimitParams
+    result: GateLimitResult
+  }
+  /**
    * The ruling on a call whose hooks have run.
    */
   'gate/decide': {
@@ -1438,6 +1446,13 @@ export interface Methods {
   'skills/load': {
     params: SkillLoadParams
     result: SkillLoadResult
+  }
+  /**
+   * The text that a call of one gives, or the next shell insert to run.
+   */
+  'skills/run': {
+    params: SkillRunParams
+    result: SkillRunResult
   }
   /**
    * Publishes a new or imported skill.
@@ -3772,6 +3787,9 @@ export interface CommandMatchParams {
   place?: CommandPlace
   text: string
 }
+/**
+ * One call of a command or a skill.
+ */
 export interface CommandExpandParams {
   place?: CommandPlace
   scope: SetupScope
@@ -3820,12 +3838,20 @@ export interface CommandPrompt {
    */
   note?: string | null
   run?: CommandInsert | null
+  /**
+   * What holds once the text is sent. Absent while there is something to `run`, and for our own syntax.
+   */
+  effect?: CommandEffect | null
 }
 /**
  * A request for the shim's `runInSandbox`.
  */
 export interface CommandInsert {
   command: string
+  /**
+   * The command with its arguments in place of their variables, for guards, permissions and hooks to judge.
+   */
+  spelled: string
   env: {
     [k: string]: string
   }
@@ -3835,6 +3861,43 @@ export interface CommandInsert {
   cwd?: string | null
   timeoutMs: number
   maxOutputBytes: number
+}
+export interface CommandEffect {
+  file: string
+  limit?: ToolLimit | null
+  /**
+   * The text is a subagent's task.
+   */
+  fork?: CommandFork | null
+}
+export interface ToolLimit {
+  /**
+   * For the model, as in `The agent "scout"`.
+   */
+  owner: string
+  /**
+   * Entries as in a `deny` list.
+   */
+  deny: string[]
+  /**
+   * By dsh's name of a tool, the entries that each of its calls must fit.
+   */
+  only: {
+    [k: string]: string[]
+  }
+}
+export interface CommandFork {
+  label: string
+  /**
+   * One that no file defines is an ordinary subagent.
+   */
+  agent?: string | null
+  /**
+   * The model gets one of these in place of the text: before the subagent's id, its answer, or why it has none.
+   */
+  beforeId: string
+  beforeAnswer: string
+  beforeFailure: string
 }
 export interface CommandFileParams {
   place?: CommandPlace
@@ -3889,6 +3952,21 @@ export interface CommandSwitchParams {
    */
   enabled?: boolean | null
   claudeSyntax?: boolean | null
+}
+export interface GateLimitParams {
+  call: HookToolCall
+  /**
+   * The user has trusted a shell insert, so only denials hold for it.
+   */
+  isInsert?: boolean
+  limits: ToolLimit[]
+  location: SetupLocation
+}
+export interface GateLimitResult {
+  /**
+   * Absent when the call goes on to the other policies.
+   */
+  ruling?: Ruling | null
 }
 export interface GateDecideParams {
   hooks: HookVerdictParams
@@ -4905,20 +4983,33 @@ export interface SkillRefusalResult {
 }
 export interface SkillOfferParams {
   location: SetupLocation
+  /**
+   * The last answer's `touched`, and the files that the model has read or edited since.
+   */
+  touched?: string[]
 }
 export interface SkillOfferResult {
   skills: SkillOffered[]
   /**
+   * The files that have brought a skill into the offer.
+   */
+  touched: string[]
+  /**
    * A change to one of these can change the offer.
    */
   watch: string[]
+  /**
+   * What dsh's tool `skill` lacks: the JSON schema of `args`. Absent where we have no skill.
+   */
+  parameter?: {
+    [k: string]: unknown
+  }
 }
 export interface SkillOffered {
   path: string
-  /**
-   * The file without its instructions.
-   */
-  header: string
+  name: string
+  description: string
+  invocation: SkillInvocation
 }
 export interface SkillLoadParams {
   location: SetupLocation
@@ -4926,9 +5017,53 @@ export interface SkillLoadParams {
 }
 export interface SkillLoadResult {
   /**
-   * The file, with `${CLAUDE_SKILL_DIR}` and the like filled in.
+   * The instructions, with only `${CLAUDE_SKILL_DIR}` and the like filled in.
    */
   text: string
+}
+/**
+ * One call of a command or a skill.
+ */
+export interface SkillRunParams {
+  location: SetupLocation
+  /**
+   * As for `skills/offer`.
+   */
+  touched?: string[]
+  /**
+   * In dsh's spelling or in Claude Code's.
+   */
+  name: string
+  /**
+   * The file that dsh's list has under that name, if any. No other skill is run in its place.
+   */
+  listed?: string | null
+  caller: SkillCaller
+  /**
+   * All that was typed after the name.
+   */
+  input?: string
+  session?: CommandSession
+  outputs?: CommandInsertOutput[]
+}
+export interface SkillRunResult {
+  /**
+   * Absent when it is none of ours, or not for this caller. dsh then answers the call.
+   */
+  name?: string | null
+  /**
+   * Empty while there is something to `run`.
+   */
+  text: string
+  /**
+   * For the user: what was not applied or not sent.
+   */
+  note?: string | null
+  run?: CommandInsert | null
+  /**
+   * What holds once the text is sent. Absent while there is something to `run`, and for our own syntax.
+   */
+  effect?: CommandEffect | null
 }
 export interface SkillAddParams {
   roots: SkillRoot[]
@@ -4963,7 +5098,11 @@ export interface AgentListResult {
    */
   tool?: AgentStartTool | null
   /**
-   * A change to one of these can change the tool.
+   * The agents with their descriptions. They come as a message, because a change to a tool costs the prompt cache.
+   */
+  list: string
+  /**
+   * A change to one of these can change the list.
    */
   watch: string[]
 }
@@ -4988,6 +5127,10 @@ export interface AgentStartTool {
 export interface AgentDescribeParams {
   location: SetupLocation
   name: string
+  /**
+   * The chat's model, then its provider's others.
+   */
+  models?: string[]
 }
 export interface AgentDescribeResult {
   /**
@@ -5006,6 +5149,21 @@ export interface AgentDescribeResult {
    * What the model is told when it calls another tool.
    */
   denial: string
+  file?: string | null
+  /**
+   * For the gate.
+   */
+  limit?: ToolLimit | null
+  skills: string[]
+  /**
+   * Absent for the chat's.
+   */
+  model?: string | null
+  /**
+   * For the user, when the file's model is not to be had.
+   */
+  notice?: string | null
+  maxTurns?: AgentTurns | null
 }
 /**
  * Tool names. One that ends in `*` stands for all that start with the rest.
@@ -5016,6 +5174,16 @@ export interface AgentTools {
    * Wins over `allow`.
    */
   deny: string[]
+}
+export interface AgentTurns {
+  /**
+   * The most requests to the model in one turn.
+   */
+  count: number
+  /**
+   * What the parent is told when the subagent is stopped for that.
+   */
+  report: string
 }
 /**
  * What dsh reports for one scope.

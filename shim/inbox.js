@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { messageOf } from './errors.js'
 import { printOnce } from './notices.js'
 
-/** @import { Agent, Message } from './host.js' */
+/** @import { Agent, Message, PreStep, PreStepDecision } from './host.js' */
 
 /**
  * dsh has taken the step's other messages out of the inbox already, and would drop them with it.
@@ -13,6 +13,23 @@ import { printOnce } from './notices.js'
 export function dropPrompts(agent, rest) {
   for (const message of rest) agent.inject({ ...message, id: randomUUID() })
   resumeQueue(agent)
+}
+
+/**
+ * Takes prompts out of a step that the other listeners have let through.
+ * @param {PreStep} step
+ * @param {Message[]} messages the step's, as the listeners have made them
+ * @param {Set<string>} dropped the prompts' ids
+ * @returns {PreStepDecision}
+ */
+export function withoutPrompts({ agent, step, messages: claimed }, messages, dropped) {
+  const isKept = (/** @type {Message} */ { id }) => !dropped.has(id)
+  const rest = claimed.filter(isKept)
+  if (dropped.size === 0 || step > 1 || rest.some(({ source }) => source.kind === 'user')) {
+    return { kind: 'enter', messages: messages.filter(isKept) }
+  }
+  dropPrompts(agent, rest)
+  return { kind: 'reject' }
 }
 
 /**

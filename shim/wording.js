@@ -81,6 +81,14 @@ export const LOST = {
     '服务器的回答已被扣留：其中含有未能去除的机密。',
   ),
   skills: text("Other tools' skills are not offered for now.", '暂时无法提供其他工具的技能。'),
+  agentSkill: (/** @type {string} */ name) =>
+    text(`An agent started without its skill ${name}.`, `有一个代理启动时未带上技能 ${name}。`),
+  fork: (/** @type {string} */ name) =>
+    text(`${name} was not sent: its subagent could not be started.`, `未发送 ${name}：无法启动它的子代理。`),
+  toolLimits: text(
+    'The tool limits of an agent, skill or command could not be checked.',
+    '无法检查代理、技能或命令对工具的限制。',
+  ),
   agents: text("The project's agents are not offered for now.", '暂时无法提供此项目的代理。'),
   settings: text("The project's settings may not have been applied.", '此项目的设置可能未能应用。'),
   planMode: text(
@@ -133,6 +141,7 @@ export const MISSING = {
   ),
   skill: (/** @type {string} */ name) =>
     text(`dsh no longer offers the skill ${name}.`, `dsh 已不再提供技能 ${name}。`),
+  skillForModel: text('The model can call no skill of that name.', '没有可供模型调用的同名技能。'),
   mcpServer: (/** @type {string} */ name) => text(`There is no MCP server "${name}".`, `没有 MCP 服务器“${name}”。`),
   profileServer: (/** @type {string} */ id) =>
     text(`The profile has no MCP server ${id}.`, `Profile 中没有 MCP 服务器 ${id}。`),

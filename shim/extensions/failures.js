@@ -3,7 +3,7 @@ import { failureNotice } from '../errors.js'
 import { inLanguage } from '../language.js'
 import { printOnce } from '../notices.js'
 
-/** @import { Agent, Context } from '../host.js' */
+/** @import { Agent, CommandResult, Context } from '../host.js' */
 /** @import { Notices } from '../notices.js' */
 /** @import { Text } from '../language.js' */
 
@@ -19,6 +19,15 @@ export function lendNotices(ctx, notices) {
     lent = notices
     return () => void (lent === notices && (lent = undefined))
   })
+}
+
+/**
+ * @param {Agent} agent
+ * @param {CommandResult} notice
+ */
+export function tell(agent, notice) {
+  if (lent) lent.show(agent, notice)
+  else if (notice.text) printOnce(notice.text)
 }
 
 /**

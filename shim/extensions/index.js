@@ -16,6 +16,7 @@ const ORIGINAL = 'dsh-extensions'
  * @type {Record<string, () => Promise<Feature>>}
  */
 const FEATURES = {
+  active: () => import('./active.js'),
   commands: () => import('./commands/index.js'),
   hooks: () => import('./hooks/index.js'),
   mcp: () => import('./mcp/index.js'),

@@ -1,5 +1,11 @@
 /** @import { SetupLocation } from '../../schemas/protocol.js' */
-/** @import { Context } from '../host.js' */
+/** @import { Agent, Context } from '../host.js' */
+
+/**
+ * The folder that the session is in now.
+ * @type {(ctx: Context, agent: Agent) => string | undefined}
+ */
+export const folderOf = (ctx, agent) => ctx.get('workingDirectory')?.get(agent.session) ?? agent.session.header.cwd
 
 /**
  * What the sidecar needs to find a folder's setup. The injector's `allowedRoots` widens the project boundary here too.

@@ -113,6 +113,6 @@ function listen(ctx) {
   ctx.on('tools/result', (execution, result) => {
     const state = calls.get(execution) ?? { contexts: [] }
     calls.delete(execution)
-    for (const policy of Object.values(policies)) policy.finish(execution, state, result)
+    for (const policy of Object.values(policies)) if ('finish' in policy) policy.finish(execution, state, result)
   })
 }

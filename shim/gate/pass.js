@@ -1,9 +1,9 @@
 // Takes one call through the sidecar's gate: runs what the sidecar asks for, and puts its question to the user.
-import { askAboutCall, skippedChecks } from '../ask.js'
+import { askAboutCall, failedCheckOf, skippedChecks } from '../ask.js'
 import { Outage } from '../errors.js'
 import { bilingual, joinTexts } from '../language.js'
 import { waitFor } from '../waiting.js'
-import { QUESTION } from '../wording.js'
+import { LOST, QUESTION } from '../wording.js'
 
 /** @import { CallReasons, GateBeforeParams, GateBeforeResult, Ruling } from '../../schemas/protocol.js' */
 /** @import { Context, ToolDecision, ToolExecution } from '../host.js' */
@@ -56,9 +56,13 @@ export async function passGate(ctx, policies, execution, state, askOtherPlugins)
  * @param {CallReasons} reasons
  * @returns {Promise<Ruling | undefined>}
  */
-async function rule({ rules, hooks }, execution, state, reasons) {
+async function rule({ limits, rules, hooks }, execution, state, reasons) {
   const { agent } = execution
   const failedChecks = [...(reasons.failedChecks ?? [])]
+  const refusal = await limits?.judge(execution, state).catch((error) => {
+    failedChecks.push(failedCheckOf(LOST.toolLimits, error))
+  })
+  if (refusal) return refusal
   const failHooks = (/** @type {unknown} */ error) => void failedChecks.push(...(hooks?.fail(agent, error) ?? []))
   /** @type {GateBeforeParams} */
   const params = {

@@ -98,6 +98,13 @@ test('a blank chat offers it, and using it runs nothing', async () => {
   assert.match(second.toolResults[0].text, /Only the user/)
 })
 
+test("the composer takes a command in Claude Code's spelling, and a skill with arguments", async () => {
+  writeFiles(root, { '.claude/commands/git/commit.md': 'Commit $ARGUMENTS.' })
+  assert.equal((await app.send('/git:commit the fix'))[0].count('Commit the fix.'), 1)
+  assert.equal((await app.send('/pdf a.pdf'))[0].count('Use pdftotext.\n\nARGUMENTS: a.pdf'), 1)
+  fs.rmSync(path.join(root, '.claude/commands/git'), { recursive: true })
+})
+
 test('the tab lists every item, and after the dialog all of it works, in this workspace alone', async () => {
   await app.openPluginsTab('Project')
   const tab = app.page.getByRole('tabpanel')

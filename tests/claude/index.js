@@ -12,6 +12,7 @@
 // - `cwd`: a subfolder to start in
 // - `chat`: named steps, in order. `say(text)` is the user's and starts a turn; the first turn's default is "go".
 // - `subagent`: the named steps of a subagent, which then answers SUBAGENT-RESULT
+// - `isSubagent(request)`: for a subagent whose requests Claude Code does not mark
 // - `judge(text)`: the model's answer to a `prompt` hook. `server(event)`: the answer to a post to {{URL}}.
 // - `approved`: the tools that Claude Code may use without asking. On both sides, every question is answered with no.
 // - `observe(run)`: reduces the run (see support/run.js) to named facts. The default is `run.ran`.

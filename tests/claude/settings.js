@@ -167,7 +167,6 @@ export default {
   },
 
   "an enabled plugin's command is called as /PLUGIN:NAME": {
-    pending: true,
     homeFiles: PLUGINS,
     files: ENABLING,
     chat: { typed: say('/kit:ship today') },

@@ -5,7 +5,9 @@ const skillFile = (folder, text) => ({ [`.claude/skills/${folder}/SKILL.md`]: te
 /** A skill whose header is in order. Its description is NAME-ABOUT. */
 const tidySkill = (name, keys, body) =>
   skillFile(name, headed(`name: ${name}\ndescription: ${name}-ABOUT\n${keys}`, body))
-const agentFile = (keys) => ({ '.claude/agents/worker.md': headed(`name: worker\ndescription: Works\n${keys}`) })
+const agentFile = (keys, prompt) => ({
+  '.claude/agents/worker.md': headed(`name: worker\ndescription: Works\n${keys}`, prompt),
+})
 /** What stands between << and >>. */
 const marked = (text) => /<<(.*?)>>/s.exec(text)?.[1]
 
@@ -34,7 +36,6 @@ export default {
   },
 
   'an insert whose grep exits 1 does not cancel the command': {
-    pending: true,
     files: {
       '.claude/commands/find.md': 'Found: !`grep missing a.txt`',
       '.claude/commands/broken.md': 'Found: !`cat missing.txt`',
@@ -45,7 +46,6 @@ export default {
   },
 
   'disallowed-tools of a command holds for that turn': {
-    pending: true,
     files: { '.claude/commands/look.md': headed('disallowed-tools: Write', 'Only look.'), ...plain('a.txt') },
     chat: {
       typed: say('/look'),
@@ -58,7 +58,6 @@ export default {
   },
 
   "a skill with an untidy header loads, by its folder's name": {
-    pending: true,
     files: Object.assign({}, ...Object.entries(UNTIDY).map(([folder, text]) => skillFile(folder, text))),
     chat: byFolder(skill),
     observe: (run) => byFolder((folder) => run.got[folder]?.includes(`<<${folder}>>`)),
@@ -66,7 +65,6 @@ export default {
   },
 
   "a typed skill's arguments and inserts are filled in": {
-    pending: true,
     files: tidySkill('greet', '', '<<all=$ARGUMENTS first=$0 insert= !`echo fine`>>'),
     chat: { typed: say('/greet Ann Bob') },
     observe: (run) => ({ text: marked(run.got.typed) }),
@@ -74,7 +72,6 @@ export default {
   },
 
   'the arguments and inserts of a skill that the model calls are filled in': {
-    pending: true,
     files: tidySkill('greet', '', '<<all=$ARGUMENTS first=$0 insert= !`echo fine`>>'),
     chat: { called: skill('greet', 'Ann Bob') },
     observe: (run) => ({ text: marked(run.got.called) }),
@@ -82,7 +79,6 @@ export default {
   },
 
   'a skill with context fork runs in a subagent': {
-    pending: true,
     files: tidySkill('survey', 'context: fork', 'SURVEY-BODY'),
     chat: { called: skill('survey') },
     observe: (run) => ({
@@ -92,8 +88,41 @@ export default {
     expect: { subagentHasBody: true, chatHasBody: false, chatHasResult: true },
   },
 
+  "a typed skill that forks runs as its agent, with that agent's tools": {
+    files: {
+      ...agentFile('tools: Read', 'WORKER-PROMPT'),
+      ...tidySkill('survey', 'context: fork\nagent: worker', '<<in $ARGUMENTS>>'),
+      ...plain('a.txt'),
+    },
+    chat: { typed: say('/survey src') },
+    isSubagent: ({ system }) => system.includes('WORKER-PROMPT'),
+    subagent: { twin: read('a.txt'), write: write('b.txt') },
+    observe: ({ ran, requests, subagentRequests }) => ({
+      task: marked(subagentRequests[0]?.text),
+      read: ran.twin,
+      write: ran.write,
+      chatHasBody: requests.some(({ text }) => text.includes('<<in')),
+    }),
+    expect: { task: 'in src', read: true, write: false, chatHasBody: false },
+  },
+
+  'disallowed-tools of a skill holds from its call on': {
+    files: tidySkill('careful', 'disallowed-tools: Bash(touch *)', 'Take care.'),
+    chat: { before: shell('touch a'), called: skill('careful'), after: shell('touch b'), twin: shell('echo b') },
+    expect: { before: true, called: true, after: false, twin: true },
+  },
+
+  "a denial covers what a skill's arguments make of its insert": {
+    files: {
+      [SETTINGS]: { permissions: { deny: ['Bash(touch bad*)'] } },
+      ...tidySkill('mark', '', 'Made: !`touch $ARGUMENTS`'),
+    },
+    chat: { denied: skill('mark', 'bad.txt'), twin: skill('mark', 'good.txt') },
+    observe: (run) => ({ ...run.ran, made: ['bad.txt', 'good.txt'].map((name) => run.file(name) === '') }),
+    expect: { denied: false, twin: true, made: [false, true] },
+  },
+
   'a skill with paths is hidden until a file matches': {
-    pending: true,
     files: { ...tidySkill('sql', 'paths: "db/**"'), ...plain('db/a.sql', 'docs/a.md') },
     chat: { twin: read('docs/a.md'), match: read('db/a.sql') },
     observe: ({ requests }) => ({ listed: requests.map(({ text }) => text.includes('sql-ABOUT')) }),
@@ -101,14 +130,12 @@ export default {
   },
 
   "a skill's when_to_use is listed": {
-    pending: true,
     files: tidySkill('notes', 'when_to_use: BEFORE-A-RELEASE', 'NOTES-BODY'),
     observe: (run) => having(run.opening, { description: 'notes-ABOUT', when: 'BEFORE-A-RELEASE', body: 'NOTES-BODY' }),
     expect: { description: true, when: true, body: false },
   },
 
   'a nested skill appears after a read in its folder': {
-    pending: true,
     files: {
       'api/.claude/skills/routes/SKILL.md': headed('name: routes\ndescription: routes-ABOUT', '<<routes>>'),
       ...plain('api/a.ts', 'docs/a.md'),
@@ -123,7 +150,6 @@ export default {
 
   // Claude Code does not find it under any name.
   'a skill in a group folder': {
-    pending: true,
     files: skillFile('backend/queues', headed('name: queues\ndescription: queues-ABOUT', '<<queues>>')),
     chat: { called: skill('queues') },
     observe: (run) => ({ ...having(run.opening, { listed: 'queues-ABOUT' }), body: marked(run.got.called) }),
@@ -135,7 +161,6 @@ export default {
   },
 
   'the model can call a command as a skill': {
-    pending: true,
     files: {
       '.claude/commands/deploy.md': headed('description: deploy-ABOUT', '<<to $ARGUMENTS>>'),
       '.claude/commands/wipe.md': headed('description: wipe-ABOUT\ndisable-model-invocation: true', '<<wipe>>'),
@@ -150,7 +175,6 @@ export default {
   },
 
   'a command in a subfolder is called as /git:commit': {
-    pending: true,
     files: { '.claude/commands/git/commit.md': '<<commit $ARGUMENTS>>' },
     chat: { typed: say('/git:commit now') },
     observe: (run) => ({ text: marked(run.got.typed) }),
@@ -158,7 +182,6 @@ export default {
   },
 
   "a mention of a file in a command's arguments, of a folder, and of a line": {
-    pending: true,
     files: {
       '.claude/commands/show.md': 'See $ARGUMENTS and @src/ and @a.md#L2-2 too.',
       'a.md': 'FIRST-LINE\nSECOND-LINE\nTHIRD-LINE\n',
@@ -179,7 +202,6 @@ export default {
   },
 
   "an agent's skills are loaded for it, and maxTurns stops it": {
-    pending: true,
     files: {
       ...agentFile('skills: [style]\nmaxTurns: 2'),
       ...tidySkill('style', '', 'STYLE-BODY'),
@@ -190,21 +212,34 @@ export default {
     observe: (run) => ({
       ...run.ran,
       ...having(run.subagentRequests[0]?.text, { skill: 'STYLE-BODY', otherSkill: 'OTHER-BODY' }),
+      parentIsTold: /2-turn limit|limit of 2 turns/.test(run.requests.at(-1).text),
     }),
-    expect: { start: true, first: true, second: true, third: false, skill: true, otherSkill: false },
+    expect: {
+      start: true,
+      first: true,
+      second: true,
+      third: false,
+      skill: true,
+      otherSkill: false,
+      parentIsTold: true,
+    },
   },
 
   "an agent's model is used for it": {
-    pending: true,
-    files: agentFile('model: haiku'),
-    chat: { start: agent('worker') },
-    observe: (run) => ({ hasOwnModel: run.subagentRequests[0].body.model !== run.requests[0].body.model }),
-    expect: { hasOwnModel: true },
+    files: {
+      ...agentFile('model: haiku'),
+      '.claude/agents/thinker.md': headed('name: thinker\ndescription: Thinks\nmodel: opus'),
+    },
+    chat: { small: agent('worker'), large: agent('thinker') },
+    observe: ({ subagentRequests }) => ({
+      small: subagentRequests.filter(({ body }) => /haiku|flash/.test(body.model)).length,
+      large: subagentRequests.filter(({ body }) => /opus|pro/.test(body.model)).length,
+    }),
+    expect: { small: 1, large: 1 },
   },
 
   // Claude Code drops the pattern and gives the whole tool. Only its usual approval limits the commands.
   "Bash(git log:*) in an agent's tools": {
-    pending: true,
     files: agentFile('tools: Read, Bash(git log:*)'),
     chat: { start: agent('worker') },
     subagent: { named: shell('git log --all'), otherCommand: shell('touch made.txt'), otherTool: write('a.txt') },

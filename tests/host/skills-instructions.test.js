@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { after, before, test } from 'node:test'
-import { startHost, toolCall, toolCalls, waitFor } from '../support/index.js'
+import { SIDECAR, startHost, toolCall, toolCalls, waitFor } from '../support/index.js'
 
 const skill = (name, more = '') => `---\nname: ${name}\ndescription: About ${name}\n${more}---\n\nBody of ${name}.\n`
 
@@ -235,7 +236,12 @@ test("other tools' skills reach the model in a used project alone, after dsh's o
     [1, 1, 0],
   )
   assert.ok(second.toolResults[0].text.includes(`Run ${project.at('.claude/skills/pdf')}/fill.py`))
-  assert.equal((await other.send('hello'))[0].count('About pdf'), 0)
+  const [unused] = await other.send('hello')
+  const argumentsOf = ({ body }) => Object.keys(body.tools.find(({ name }) => name === 'skill').input_schema.properties)
+  assert.deepEqual(
+    [unused.count('About pdf'), argumentsOf(unused), argumentsOf(first)],
+    [0, ['name'], ['name', 'args']],
+  )
 
   const skills = await project.skills()
   assert.match(skills['other/twin'].reason, /twin\/SKILL\.md is used in its place/)
@@ -245,6 +251,35 @@ test("other tools' skills reach the model in a used project alone, after dsh's o
   await waitFor(() =>
     session.run((ctx, agent) => ctx.get('skills').get('late', { cwd: agent.session.header.cwd, scope: agent })),
   )
+})
+
+test('a typed skill is sent once, runs only where the user names it, and outlasts a fork', async () => {
+  const files = {
+    '.claude/skills/greet/SKILL.md': 'Greets.\nUsage: /greet NAME. Hello, $ARGUMENTS!',
+    '.claude/skills/mark/SKILL.md': 'Marks.\n!`echo ran >>marker`',
+    '.claude/commands/about.md': 'Explain /mark to me.',
+    'api/.claude/skills/routes/SKILL.md': 'About routes',
+    'api/a.ts': '',
+  }
+  const session = await host.session({ files })
+  await session.command('/project use')
+  const [typed] = await session.send('/greet Ann')
+  assert.deepEqual(
+    [typed.count('Hello, Ann!'), typed.count('Hello, '), typed.texts.includes('/greet Ann')],
+    [1, 1, true],
+  )
+  assert.equal((await session.send('now /greet them'))[0].count('Hello, !'), 1)
+
+  assert.deepEqual(await session.send('/mark', [], { allowError: true }), [])
+  const [, refused] = await session.send('go', [toolCall('skill', { name: 'mark' })])
+  assert.match(refused.toolResults[0].text, /skill mark was not loaded: .*not trusted/)
+  execFileSync(SIDECAR, ['project', 'trust', '--cwd', session.cwd], { env: host.home.environment('') })
+  assert.equal((await session.command('/about')).requests[0].count('name="mark"'), 0)
+  await session.send('/mark', [toolCall('read', { file_path: 'api/a.ts' })])
+  assert.equal(fs.readFileSync(path.join(session.cwd, 'marker'), 'utf8'), 'ran\n')
+
+  const [, called] = await (await session.fork()).send('go', [toolCall('skill', { name: 'routes' })])
+  assert.match(called.toolResults.at(-1).text, /About routes/)
 })
 
 test("the project's list and dsh agree on which skills load, and on why not", async () => {
@@ -311,9 +346,14 @@ test('an agent file is a subagent with its prompt and only its tools, also after
   host.model.script(isChild, [attempts])
   const start = (agent) => toolCall('start_agent', { agent, description: 'Look', prompt: 'Look at a.txt' })
   const [first, second] = await session.send('go', [toolCalls(start('nobody'), start('scout'))])
-  assert.match(first.body.tools.find(({ name }) => name === 'start_agent').description, /- scout: Looks around/)
+  assert.equal(first.count('- scout: Looks around'), 1)
   assert.match(second.toolResults[0].text, /no agent "nobody".*The agents are: scout/)
   await checkChild(2)
+
+  session.write({ '.claude/agents/scout.md': SCOUT.replace('around', 'closely') })
+  await session.command('/project use')
+  const [reworded] = await session.send('and now')
+  assert.deepEqual([reworded.count('- scout: Looks closely'), reworded.body.tools], [1, first.body.tools])
 
   await host.restart()
   host.model.script(isChild, [attempts])

@@ -1,12 +1,14 @@
-// Gives a subagent that was started from an agent file that file's prompt, and holds it to its list of tools.
+// Gives a subagent that was started from an agent file that file's prompt, and holds it to its tools and its turns.
 import { messageOf } from '../../errors.js'
+import { userMessage } from '../../messages.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { LOST } from '../../wording.js'
+import { activate } from '../active.js'
 import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { agentNameOf } from './ids.js'
 
-/** @import { AgentDescribeResult, AgentTools } from '../../../schemas/protocol.js' */
+/** @import { AgentDescribeResult, AgentTools, AgentTurns } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, Disposer } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 
@@ -48,9 +50,21 @@ export async function equipSubagents(ctx, sidecar) {
       .call('agents/describe', { location, name }, { timeoutMs: PAGE_DEADLINE_MS, repeatable: true })
       .catch((error) => {
         tellFailure(parent, LOST.agentTools(name), error)
-        return { prompt: '', tools: { allow: [], deny: [] }, denial: messageOf(error) }
+        return /** @type {AgentDescribeResult} */ ({
+          prompt: '',
+          tools: { allow: [], deny: [] },
+          denial: messageOf(error),
+          skills: [],
+        })
       })
-    equipped.get(child)?.push(...equip(child, description))
+    const { file, limit, tools, maxTurns } = description
+    equipped
+      .get(child)
+      ?.push(
+        ...equip(child, description),
+        ...(file ? [activate(child.id, { file, limit, hasToolList: Boolean(tools), lasts: 'session' })] : []),
+        ...(maxTurns && agentNameOf(child) ? [limitTurns(child, parent, maxTurns)] : []),
+      )
   }
 
   equipAgain = (chat) => {
@@ -75,7 +89,7 @@ export async function equipSubagents(ctx, sidecar) {
 
 /**
  * @param {Agent} child
- * @param {Omit<AgentDescribeResult, 'name'>} description
+ * @param {AgentDescribeResult} description
  * @returns {Disposer[]}
  */
 function equip(child, { prompt, tools, denial }) {
@@ -103,6 +117,23 @@ function equip(child, { prompt, tools, denial }) {
       { prepend: true },
     ),
   ]
+}
+
+/**
+ * Claude Code's turn is dsh's step.
+ * @param {Agent} child
+ * @param {Agent | undefined} parent
+ * @param {AgentTurns} turns
+ * @returns {Disposer}
+ */
+function limitTurns(child, parent, { count, report }) {
+  return child.ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+    if (agent !== child || step <= count) return next()
+    parent?.inject(userMessage(report, { kind: 'agent-turn-limit' }))
+    // A step that is only rejected is reported as "declined the task".
+    child.cancel({ kind: 'parent' })
+    return { kind: 'reject' }
+  })
 }
 
 /**

@@ -6,17 +6,26 @@ declare module '../../host.js' {
     schemas(agent: Agent): { name: string }[]
   }
 
+  interface Agent {
+    cancel(cause: { kind: 'parent' }): void
+  }
+
   interface Services {
+    llm: { listModels(provider: string): Promise<{ id: string }[]> }
     subagents: {
       resolveMaxDepth(): number | undefined
       startActivation(start: {
         provider: 'spawn'
         childId: string
         label: string
-        delivery: 'parent'
+        delivery: 'parent' | 'caller'
         signal: AbortSignal
-        request: { parent: Agent; prompt: ContentBlock[]; maxDepth?: number }
-      }): Promise<{ childId: string }>
+        request: { parent: Agent; prompt: ContentBlock[]; maxDepth?: number; agentOptions?: { model: string } }
+      }): Promise<{
+        childId: string
+        result: Promise<{ output: ContentBlock[]; stopReason: string; diagnostic?: string }>
+        dispose(): Promise<void>
+      }>
     }
   }
 }

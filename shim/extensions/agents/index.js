@@ -5,7 +5,7 @@ import { offerAgents } from './tool.js'
 
 /** @import { Context } from '../../host.js' */
 
-export const inject = ['agents', 'subagents', 'tools']
+export const inject = ['agents', 'subagents', 'systemPrompt', 'tools']
 
 /** @param {Context} ctx */
 export async function apply(ctx) {

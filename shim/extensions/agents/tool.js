@@ -1,4 +1,4 @@
-// Gives each conversation the tool that starts its project's agents, and keeps it in step with the files.
+// Gives each conversation the tool that starts its project's agents, and keeps their list in step with the files.
 import { existsSync } from 'node:fs'
 import { choicesFile, onChoicesChanged } from '../../project/changes.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
@@ -7,17 +7,17 @@ import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { useQueue } from '../queue.js'
 import { useWatcher } from '../watcher.js'
-import { newAgentId } from './ids.js'
+import { canDelegate, describeAgent, hasSubagents, startAgent } from './start.js'
 
 /** @import { AgentListResult, AgentStartTool } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context, Disposer, ToolDefinition } from '../../host.js' */
 /** @import { Connection } from '../../sidecar/connection.js' */
 
-/** @typedef {{ declaration?: string, withdraw?: Disposer, paths: string[], hasFailed?: boolean }} Offer */
+/** @typedef {{ declaration?: string, list?: string, withdraw?: Disposer, paths: string[], hasFailed?: boolean }} Offer */
 
 const READING = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
-/** A preset without this tool of dsh's, such as `minimal`, has no subagents. */
-const SUBAGENT_CONTROL = 'send_message'
+/** Our part of what dsh sends as a message whenever it changes. */
+const LIST = { name: 'extension-manager:agents', order: 140 }
 
 /**
  * @param {Context} ctx
@@ -36,14 +36,14 @@ export function offerAgents(ctx, sidecar) {
    */
   async function update(agent, answers) {
     const { cwd } = agent.session.header
-    const mayHaveAgents = existsSync(choicesFile()) && ctx.tools.get(SUBAGENT_CONTROL, agent)
+    const mayHaveAgents = existsSync(choicesFile()) && hasSubagents(ctx, agent)
     if (mayHaveAgents && !answers.has(cwd)) {
       answers.set(cwd, sidecar.call('agents/list', { location: locationOf(ctx, cwd) }, READING))
     }
-    const { tool, watch: paths = [] } = (mayHaveAgents && (await answers.get(cwd))) || {}
+    const { tool, list, watch: paths = [] } = (mayHaveAgents && (await answers.get(cwd))) || {}
     const offer = offers.get(agent)
     if (!offer) return
-    Object.assign(offer, { paths, hasFailed: false })
+    Object.assign(offer, { list, paths, hasFailed: false })
     const declaration = tool ? JSON.stringify(tool) : undefined
     if (declaration === offer.declaration) return
     void offer.withdraw?.()
@@ -77,6 +77,11 @@ export function offerAgents(ctx, sidecar) {
     if (conversations.length) await refresh(conversations)
   }
 
+  ctx.systemPrompt.context({
+    ...LIST,
+    interpolate: false,
+    text: ({ agent }) => (agent && canDelegate(ctx, agent) && offers.get(agent)?.list) || '',
+  })
   ctx.on('agent/created', ({ agent }) => add([agent]))
   ctx.on('agent/disposed', ({ agent }) => void offers.delete(agent))
   ctx.on('agent-preset/selected', () => void refreshAll())
@@ -105,21 +110,14 @@ function defineTool(ctx, sidecar, parent, { name, description, parameters, befor
     description,
     parameters: /** @type {ToolDefinition['parameters']} */ (parameters),
     output: { schema: { type: 'string' }, render: (_, id) => [{ type: 'text', text: `${beforeId}${id}` }] },
-    async execute({ agent, description: label, prompt }, { signal }) {
+    async execute({ agent, description: summary, prompt }, { signal }) {
       // dsh does not check a call against `parameters`.
       if (typeof prompt !== 'string' || !prompt.trim()) throw new Error(withoutPrompt)
-      const params = { location: locationOf(ctx, parent.session.header.cwd), name: String(agent) }
-      const found = await sidecar.call('agents/describe', params, { ...READING, signal })
-      if (!found.name) throw new Error(found.denial)
-      const { childId } = await ctx.subagents.startActivation({
-        provider: 'spawn',
-        childId: newAgentId(found.name),
-        label: label ? `${found.name}: ${label}` : found.name,
-        delivery: 'parent',
-        signal,
-        request: { parent, prompt: [{ type: 'text', text: prompt }], maxDepth: ctx.subagents.resolveMaxDepth() },
-      })
-      return childId
+      const described = await describeAgent(ctx, sidecar, parent, String(agent), signal)
+      if (!described.name) throw new Error(described.denial)
+      const label = summary ? `${described.name}: ${summary}` : described.name
+      const content = [{ type: 'text', text: prompt }]
+      return (await startAgent(ctx, sidecar, parent, { described, label, content, signal })).childId
     },
   }
 }

@@ -10,7 +10,7 @@ declare module '../../host.js' {
 
   interface Session {
     /** The settings of the last request to the model. */
-    requestHeader(): { config: { reasoningEffort?: string } } | undefined
+    requestHeader(): { config: { provider?: string; model?: string; reasoningEffort?: string } } | undefined
   }
 
   interface Commands {

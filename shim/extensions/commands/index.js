@@ -24,10 +24,10 @@ export async function apply(ctx) {
   const menus = new Menus(ctx, sidecar, async (item, { agent, rawInput, attachments, signal }) => {
     try {
       const request = { agent, place: menus.placeOf(agent), item, input: rawInput, signal }
-      const { text, note } = await expand(ctx, sidecar, request)
+      const prompt = await expand(ctx, sidecar, request)
       if (!menus.of(agent)) throw new WordedError(LOST.commandsOff(item.name))
-      sendExpanded(agent, { line: `/${item.name}${rawInput}`, text, attachments })
-      return { kind: 'success', text: note ?? undefined }
+      sendExpanded(agent, { line: `/${item.name}${rawInput}`, prompt, attachments })
+      return { kind: 'success', text: prompt.note ?? undefined }
     } catch (error) {
       return failedCommand(error)
     }

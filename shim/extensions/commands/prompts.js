@@ -1,10 +1,13 @@
-// Commands under headless, ACP and the SDK, which hand `/name arguments` to the agent as an ordinary prompt.
+// Commands that arrive as an ordinary prompt: any under headless, ACP and the SDK, and in the web app those in Claude
+// Code's spelling, such as `/git:commit`.
+import { returnPrompt } from '../../composer.js'
 import { failedCommand } from '../../errors.js'
 import { frontEndOf } from '../../front-ends.js'
-import { dropPrompts } from '../../inbox.js'
+import { dropPrompts, withoutPrompts } from '../../inbox.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { LOST } from '../../wording.js'
-import { expand, isExpanded, replaceLine } from './send.js'
+import { takeEffect } from './effects.js'
+import { asTyped, effectOf, expand, isExpanded, replaceLine } from './send.js'
 
 /** @import { Agent, Context, Disposer, Message, PreStep, PreStepDecision } from '../../host.js' */
 /** @import { Notices } from '../../notices.js' */
@@ -34,6 +37,8 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
       if (!signal.aborted) notices.fail(agent, LOST.typedCommand, error)
       return /** @type {const} */ ({ kind: 'text', note: null })
     })
+    // The web app runs the other commands itself.
+    if (match.kind !== 'file' && !frontEndOf(ctx)) return message
     switch (match.kind) {
       case 'refused':
         throw new Error(match.reason)
@@ -49,11 +54,48 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
         if (match.note) notices.show(agent, { kind: 'error', text: match.note })
         return message
       case 'file': {
-        const { text, note } = await expand(ctx, sidecar, { agent, place, signal, ...match })
-        if (note) notices.show(agent, { kind: 'success', text: note })
-        return replaceLine(agent, message, text)
+        const prompt = await expand(ctx, sidecar, { agent, place, signal, ...match })
+        if (prompt.note) notices.show(agent, { kind: 'success', text: prompt.note })
+        return replaceLine(agent, message, prompt)
       }
     }
+  }
+
+  /**
+   * @param {PreStep} step
+   * @param {Message} message
+   * @param {unknown} error
+   */
+  function refuse({ agent, signal }, message, error) {
+    if (!signal.aborted) notices.show(agent, failedCommand(error))
+    returnPrompt(agent, asTyped(agent, message))
+  }
+
+  /**
+   * Comes after the other listeners, so that a command that a hook blocks has no effect.
+   * @param {PreStep} step
+   * @param {PreStepDecision} decision
+   * @returns {Promise<PreStepDecision>}
+   */
+  async function applyEffects(step, decision) {
+    const { agent, signal } = step
+    if (decision.kind === 'reject') return decision
+    const [messages, failed] = [[...decision.messages], new Set()]
+    for (const [index, message] of messages.entries()) {
+      const effect = effectOf(agent, message.id)
+      try {
+        const text = effect && (await takeEffect(ctx, sidecar, { agent, effect, content: message.content, signal }))
+        if (text)
+          messages[index] = {
+            ...message,
+            content: [...asTyped(agent, message).content.slice(0, 1), { type: 'text', text }],
+          }
+      } catch (error) {
+        refuse(step, message, error)
+        failed.add(message.id)
+      }
+    }
+    return { ...decision, ...withoutPrompts(step, messages, failed) }
   }
 
   /**
@@ -63,21 +105,22 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
    * @returns {Promise<PreStepDecision>}
    */
   async function beforeStep(step, next) {
-    const { agent, messages, signal } = step
+    const { agent, messages } = step
     let hasFailed = false
     const kept = []
     for (const message of messages) {
       try {
         kept.push(await interpret(step, message))
       } catch (error) {
-        if (!signal.aborted) notices.show(agent, failedCommand(error))
+        refuse(step, message, error)
         hasFailed = true
       }
     }
     const rest = kept.filter((message) => message !== undefined)
     const hasLostPrompt = rest.length < messages.length
     messages.splice(0, messages.length, ...rest)
-    if (!hasLostPrompt || step.step > 1 || rest.some(({ source }) => source.kind === 'user')) return next()
+    if (!hasLostPrompt || step.step > 1 || rest.some(({ source }) => source.kind === 'user'))
+      return applyEffects(step, await next())
     dropPrompts(agent, rest)
     // Under headless the first ends with exit code 1, and the second with 0.
     return hasFailed ? { kind: 'reject' } : { kind: 'enter', messages: [] }
@@ -90,7 +133,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
    * @param {Agent} agent
    */
   function listenTo(agent) {
-    if (agent.session.header.origin === 'subagent' || !frontEndOf(ctx) || listeners.has(agent)) return
+    if (agent.session.header.origin === 'subagent' || listeners.has(agent)) return
     /** @type {typeof beforeStep} */
     const listener = (step, next) => (step.agent === agent ? beforeStep(step, next) : next())
     listeners.set(agent, ctx.on('agent/pre-step', listener, { prepend: true }))

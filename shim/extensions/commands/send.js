@@ -6,64 +6,79 @@ import { PAGE_DEADLINE_MS } from '../../route.js'
 import { runInSandbox } from '../../sandbox.js'
 import { LOST } from '../../wording.js'
 
-/** @import { CommandInsertOutput, CommandMenuItem, CommandPlace, CommandPrompt } from '../../../schemas/protocol.js' */
+/** @import { CommandEffect, CommandInsertOutput, CommandMenuItem, CommandPlace, CommandPrompt, CommandSession } from '../../../schemas/protocol.js' */
 /** @import { Agent, ContentBlock, Context, Message } from '../../host.js' */
-/** @import { Connection } from '../../sidecar/connection.js' */
+/** @import { CallOptions, Connection } from '../../sidecar/connection.js' */
 
-/** The prompts that commands gave, by id. @type {WeakMap<Agent, Map<string, { text: string, typed: Message }>>} */
+/** @typedef {{ session: CommandSession, outputs: CommandInsertOutput[] }} Round */
+
+/**
+ * The prompts that commands gave, by id.
+ * @type {WeakMap<Agent, Map<string, { text: string, typed: Message, effect?: CommandEffect | null }>>}
+ */
 const expansions = new WeakMap()
 
 /**
- * Rejects with the reason when nothing may be sent.
+ * Asks for a command's or a skill's text until no shell insert is left to run.
+ * @template {CommandPrompt} Prompt
  * @param {Context} ctx
- * @param {Connection} sidecar
- * @param {{ agent: Agent, place: CommandPlace, item: CommandMenuItem, input: string, signal: AbortSignal }} request
- * @returns {Promise<CommandPrompt>}
+ * @param {{ agent: Agent, name: string, signal: AbortSignal }} request
+ * @param {(round: Round, options: CallOptions) => Promise<Prompt>} ask
+ * @returns {Promise<Prompt>} rejects with the reason when nothing may be sent
  */
-export async function expand(ctx, sidecar, { agent, place, item: { name, scope, folder }, input, signal }) {
+export async function runInserts(ctx, { agent, name, signal }, ask) {
   const cwd = ctx.get('workingDirectory')?.get(agent.session)
   const effort = agent.session.requestHeader()?.config.reasoningEffort ?? agent.options.reasoningEffort
-  /** @type {CommandInsertOutput[]} */
-  const outputs = []
-  const params = { place, scope, folder, name, input, session: { id: agent.id, cwd, effort }, outputs }
+  /** @type {Round} */
+  const round = { session: { id: agent.id, cwd, effort }, outputs: [] }
   for (;;) {
-    const prompt = await sidecar.call('commands/expand', params, {
-      signal,
-      timeoutMs: PAGE_DEADLINE_MS,
-      repeatable: true,
-    })
+    const prompt = await ask(round, { signal, timeoutMs: PAGE_DEADLINE_MS, repeatable: true })
     signal.throwIfAborted()
-    const { run } = prompt
-    if (!run) return prompt
+    if (!prompt.run) return prompt
+    const { spelled, ...run } = prompt.run
     const insert = { ...run, cwd: run.cwd ?? undefined, signal }
-    const result = await passInsert(ctx, agent, insert)
-      .then((command) => runInSandbox(ctx, agent, { ...insert, command }))
+    const result = await passInsert(ctx, agent, { ...insert, command: spelled })
+      .then((passed) => runInSandbox(ctx, agent, passed === spelled ? insert : { ...insert, command: passed }))
       .catch((error) => {
         throw new WordedError(withCause(LOST.shellInsert(name), error))
       })
-    outputs.push({ command: run.command, ...result })
+    round.outputs.push({ command: run.command, ...result })
   }
 }
 
 /**
+ * @param {Context} ctx
+ * @param {Connection} sidecar
+ * @param {{ agent: Agent, place: CommandPlace, item: CommandMenuItem, input: string, signal: AbortSignal }} request
+ * @returns {Promise<CommandPrompt>} rejects with the reason when nothing may be sent
+ */
+export const expand = (ctx, sidecar, { agent, place, item: { name, scope, folder }, input, signal }) =>
+  runInserts(ctx, { agent, name, signal }, (round, options) =>
+    sidecar.call('commands/expand', { place, scope, folder, name, input, ...round }, options),
+  )
+
+/**
  * @param {Agent} agent
  * @param {Message} typed the command's line, then its attachments
- * @param {string} text what the line has expanded to
+ * @param {CommandPrompt} prompt what the line has expanded to
  * @returns {Message} the prompt for the model
  */
-export function replaceLine(agent, typed, text) {
+export function replaceLine(agent, typed, { text, effect }) {
   const message = { ...typed, content: [{ type: 'text', text }, ...typed.content.slice(1)] }
-  expansions.set(agent, (expansions.get(agent) ?? new Map()).set(typed.id, { text: textOf(message.content), typed }))
+  expansions.set(
+    agent,
+    (expansions.get(agent) ?? new Map()).set(typed.id, { text: textOf(message.content), typed, effect }),
+  )
   return message
 }
 
 /**
  * @param {Agent} agent
- * @param {{ line: string, text: string, attachments: ContentBlock[] }} command
+ * @param {{ line: string, prompt: CommandPrompt, attachments: ContentBlock[] }} command
  */
-export function sendExpanded(agent, { line, text, attachments }) {
+export function sendExpanded(agent, { line, prompt, attachments }) {
   const typed = userMessage(line, { kind: 'user' })
-  agent.followup(replaceLine(agent, { ...typed, content: [...typed.content, ...attachments] }, text))
+  agent.followup(replaceLine(agent, { ...typed, content: [...typed.content, ...attachments] }, prompt))
 }
 
 /**
@@ -71,6 +86,12 @@ export function sendExpanded(agent, { line, text, attachments }) {
  * @type {(agent: Agent, messageId: string) => boolean}
  */
 export const isExpanded = (agent, messageId) => expansions.get(agent)?.has(messageId) ?? false
+
+/**
+ * What is to hold once a command's prompt reaches the model. It may wait in the queue behind another turn until then.
+ * @type {(agent: Agent, messageId: string) => CommandEffect | undefined}
+ */
+export const effectOf = (agent, messageId) => expansions.get(agent)?.get(messageId)?.effect ?? undefined
 
 /**
  * @param {Agent} agent

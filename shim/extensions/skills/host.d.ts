@@ -8,7 +8,7 @@ export interface Lookup {
 interface Provider {
   name: string
   list(lookup: Lookup): Promise<(Summary & Located)[]>
-  get(candidate: Located, lookup: Lookup): Promise<Summary | undefined>
+  get(candidate: Summary & Located, lookup: Lookup): Promise<Summary & { content: string }>
 }
 
 declare module '../../host.js' {
@@ -17,7 +17,7 @@ declare module '../../host.js' {
     fs: unknown
     skills: {
       snapshot(lookup: Lookup): Promise<{ skills: Summary[]; complete: boolean }>
-      get(name: string, lookup: Lookup): Promise<{ content: string } | undefined>
+      get(name: string, lookup: Lookup): Promise<(Summary & { content: string }) | undefined>
       registerProvider(create: (control: { invalidate(): void }) => Provider): Disposer
     }
   }

@@ -1,4 +1,4 @@
-// Skills: the Skills tab's methods, and other tools' skills. dsh validates them; the sidecar lists and writes them.
+// Skills: the Skills tab's methods, and other tools' skills. dsh validates its own; the sidecar lists and writes them.
 import { Refusal, messageOf } from '../../errors.js'
 import { MISSING } from '../../wording.js'
 import { useQueue } from '../queue.js'
@@ -6,7 +6,9 @@ import { inScope } from '../scopes.js'
 import { PAGE_DEADLINE_MS, expose } from '../../route.js'
 import { useSidecar } from '../../sidecar/index.js'
 import { locationOf } from '../location.js'
-import { PROVIDER, provideOtherSkills } from './others.js'
+import { answerSkillCalls } from './calls.js'
+import { PROVIDER } from './fill.js'
+import { provideOtherSkills } from './offer.js'
 import { parseSkill, providersOf } from './providers.js'
 
 /** @import { Located, Summary } from '@deepseek-ai/dsh-skill-filesystem' */
@@ -32,6 +34,7 @@ export function apply(ctx) {
 
   // Called after each write too: dsh's watcher sees a change a moment late, or never when it is off.
   const forgetSkills = provideOtherSkills(ctx, sidecar)
+  answerSkillCalls(ctx, sidecar)
 
   /** @param {string | undefined} workspaceId */
   const rootsOf = (workspaceId) => inScope(ctx, workspaceId, (scope) => providersOf(ctx, scope).roots())

@@ -10,6 +10,7 @@ use crate::{
     message::Message,
     project::{Project, Scope, SetupFile},
 };
+use std::{num::NonZeroU32, path::PathBuf};
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_NAME_CHARS: usize = 64;
@@ -17,16 +18,28 @@ const MAX_NAME_CHARS: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 2000;
 const TOOLS: &str = "tools";
 const DISALLOWED_TOOLS: &str = "disallowedTools";
+const SKILLS: &str = "skills";
+const MAX_TURNS: &str = "maxTurns";
+const MODEL: &str = "model";
 const PERMISSION_MODE: &str = "permissionMode";
 /// `color` has no effect here, but is listed so that it causes no warning.
-const KNOWN_KEYS: [&str; 5] = ["name", "description", TOOLS, DISALLOWED_TOOLS, "color"];
+const KNOWN_KEYS: [&str; 8] = ["name", "description", TOOLS, DISALLOWED_TOOLS, SKILLS, MAX_TURNS, MODEL, "color"];
 
 pub struct AgentFile {
     pub name: String,
+    /// `name`, after its plugin's if it has one.
+    pub full_name: String,
+    pub path: PathBuf,
     pub description: String,
     pub prompt: String,
     /// `None` when the file limits nothing.
     pub tools: Option<AgentTools>,
+    /// The skills whose text comes with its task.
+    pub skills: Vec<String>,
+    /// How often it may ask the model for one task.
+    pub max_turns: Option<NonZeroU32>,
+    /// `None` for the chat's.
+    pub model: Option<String>,
     /// What the file asks for and does not get.
     pub warnings: Vec<Message>,
 }
@@ -54,9 +67,17 @@ impl AgentFile {
             ));
         }
         let tools = tools_of(&document, &mut warnings).map_err(worded)?;
+        let skills = document.get(SKILLS).map(Field::list).transpose().map_err(worded)?.unwrap_or_default();
+        let max_turns = document.get(MAX_TURNS).and_then(|field| {
+            let slip = message!(
+                "`{MAX_TURNS}` is not applied: it must be 1 or more",
+                "`{MAX_TURNS}` 不会生效：必须是 1 或更大的数"
+            );
+            field.word().parse().map_err(|_| warnings.push(slip)).ok()
+        });
+        let model = document.get(MODEL).filter(|field| !says(field, "inherit")).map(Field::word);
         for field in &document.fields {
             let is_applied = KNOWN_KEYS.iter().any(|key| field.is(key))
-                || (field.is("model") && says(field, "inherit"))
                 || (field.is(PERMISSION_MODE) && (says(field, "default") || says(field, "plan")));
             if !is_applied && !field.is_empty() {
                 warnings.push(message!("`{key}` is not applied", "`{key}` 不会生效", key = field.key));
@@ -67,7 +88,9 @@ impl AgentFile {
         if source.origin.scope == Scope::Plugin {
             prompt = prompt.replace("${CLAUDE_PLUGIN_ROOT}", &source.origin.folder.to_string_lossy());
         }
-        Ok(Self { name, description, prompt, tools, warnings })
+        let full_name = name_of(&format!("{} {name}", project.plugin_name(&source.origin).unwrap_or_default()));
+        let path = source.path.clone();
+        Ok(Self { name, full_name, path, description, prompt, tools, skills, max_turns, model, warnings })
     }
 }
 

@@ -1,12 +1,15 @@
 //! Claude Code's agent files, as subagents that the model can start. See docs/agents.md.
 
 mod file;
+mod model;
 mod tools;
 
 use crate::{
     call::tools::START_AGENT,
     failure::Result,
+    message,
     message::Message,
+    permission::limit::ToolLimit,
     project::{Item, Kind, Location, Obstacle, Project, SetupFile},
     tokens,
 };
@@ -29,7 +32,9 @@ pub struct AgentListParams {
 pub struct AgentListResult {
     /// The tool that starts them. Absent when there is no agent, so that the request stays as it is.
     tool: Option<AgentStartTool>,
-    /// A change to one of these can change the tool.
+    /// The agents with their descriptions. They come as a message, because a change to a tool costs the prompt cache.
+    list: String,
+    /// A change to one of these can change the list.
     watch: BTreeSet<PathBuf>,
 }
 
@@ -37,7 +42,7 @@ pub struct AgentListResult {
 #[serde(rename_all = "camelCase")]
 struct AgentStartTool {
     name: &'static str,
-    description: String,
+    description: &'static str,
     /// A JSON schema.
     parameters: Value,
     /// The call's result is this text and the new subagent's id.
@@ -50,9 +55,13 @@ struct AgentStartTool {
 pub struct AgentDescribeParams {
     location: Location,
     name: String,
+    /// The chat's model, then its provider's others.
+    #[serde(default)]
+    models: Vec<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct AgentDescribeResult {
     /// As the subagent's id will spell it. Absent when there is no such agent; the rest then allows nothing.
     name: Option<String>,
@@ -62,29 +71,72 @@ pub struct AgentDescribeResult {
     tools: Option<AgentTools>,
     /// What the model is told when it calls another tool.
     denial: String,
+    file: Option<PathBuf>,
+    /// For the gate.
+    limit: Option<ToolLimit>,
+    skills: Vec<String>,
+    /// Absent for the chat's.
+    model: Option<String>,
+    /// For the user, when the file's model is not to be had.
+    notice: Option<Message>,
+    max_turns: Option<AgentTurns>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AgentTurns {
+    /// The most requests to the model in one turn.
+    count: u32,
+    /// What the parent is told when the subagent is stopped for that.
+    report: String,
 }
 
 pub fn list(AgentListParams { location }: AgentListParams) -> Result<AgentListResult> {
     Ok(location.open(|project| {
         let agents = read(project, project.chosen_files(Kind::Agent));
         let watch = project.paths_to_watch(Kind::Agent, agents.iter().map(|(item, _)| item.path.clone()));
-        AgentListResult { tool: start_tool(&usable(agents)), watch }
+        let lines: String = usable(agents).iter().map(line_of).collect();
+        if lines.is_empty() {
+            return AgentListResult { tool: None, list: lines, watch };
+        }
+        AgentListResult { tool: Some(start_tool()), list: format!("The agents for `{START_AGENT}`:{lines}"), watch }
     }))
 }
 
-pub fn describe(AgentDescribeParams { location, name }: AgentDescribeParams) -> Result<AgentDescribeResult> {
-    let agents = location.open(|project| usable(read(project, project.chosen_files(Kind::Agent))));
+pub fn describe(AgentDescribeParams { location, name, models }: AgentDescribeParams) -> Result<AgentDescribeResult> {
+    let mut agents = location.open(|project| usable(read(project, project.chosen_files(Kind::Agent))));
     let wanted = file::name_of(&name);
     let known: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     let missing = format!("There is no agent \"{name}\" here now. The agents are: {}.", known.join(", "));
-    Ok(match agents.into_iter().find(|agent| agent.name == wanted) {
-        Some(AgentFile { name, prompt, tools, .. }) => {
-            let denial = format!("The agent \"{name}\" may not use this tool. Do without it, or report what you need.");
-            AgentDescribeResult { name: Some(name), prompt, tools, denial }
-        }
-        None => {
-            AgentDescribeResult { name: None, prompt: String::new(), tools: Some(AgentTools::none()), denial: missing }
-        }
+    let position = |name_of: fn(&AgentFile) -> &str| agents.iter().position(|agent| name_of(agent) == wanted);
+    let Some(index) = position(|agent| &agent.name).or_else(|| position(|agent| &agent.full_name)) else {
+        return Ok(AgentDescribeResult { tools: Some(AgentTools::none()), denial: missing, ..Default::default() });
+    };
+    let AgentFile { name, path, prompt, tools, skills, max_turns, model, .. } = agents.swap_remove(index);
+    let owner = format!("The agent \"{name}\"");
+    let only = tools.as_ref().map(|tools| tools.only.clone()).filter(|only| !only.is_empty());
+    let wish = model.zip(models.first());
+    let chosen = wish.as_ref().and_then(|(written, own)| model::choose(written, &models, own));
+    let notice = wish.as_ref().filter(|_| chosen.is_none()).map(|(written, own)| {
+        message!(
+            "The agent {name} runs on {own}, because its provider has no model `{written}`.",
+            "代理 {name} 使用 {own} 运行，因为其提供方没有模型 `{written}`。"
+        )
+    });
+    let max_turns = max_turns.map(|count| AgentTurns {
+        count: count.get(),
+        report: format!("{owner} was stopped at its limit of {count} turns. Send it a message to let it go on."),
+    });
+    Ok(AgentDescribeResult {
+        denial: format!("{owner} may not use this tool. Do without it, or report what you need."),
+        limit: only.map(|only| ToolLimit { owner, only, ..ToolLimit::default() }),
+        model: chosen.map(str::to_owned),
+        name: Some(name),
+        file: Some(path),
+        prompt,
+        tools,
+        skills,
+        notice,
+        max_turns,
     })
 }
 
@@ -94,7 +146,7 @@ pub fn exists(project: &Project, name: &str, or_unused: bool) -> bool {
     let mut agents = read(project, project.files(Kind::Agent)).into_iter();
     agents.any(|(item, agent)| {
         let may_load = item.obstacle.is_none() || (or_unused && item.obstacle == Some(Obstacle::Unused));
-        may_load && agent.is_some_and(|agent| agent.name == wanted)
+        may_load && agent.is_some_and(|agent| agent.name == wanted || agent.full_name == wanted)
     })
 }
 
@@ -109,7 +161,7 @@ fn read(project: &Project, files: Vec<SetupFile>) -> Vec<(Item, Option<AgentFile
     let mut agents = Vec::new();
     for source in files.iter().filter(|file| !file.relative.to_lowercase().ends_with("readme.md")) {
         let mut item = Item::of(source);
-        let agent = match AgentFile::read(project, source) {
+        let mut agent = match AgentFile::read(project, source) {
             Ok(agent) => agent,
             Err(problem) => {
                 item.refuse(Obstacle::Broken(problem));
@@ -117,6 +169,10 @@ fn read(project: &Project, files: Vec<SetupFile>) -> Vec<(Item, Option<AgentFile
                 continue;
             }
         };
+        // Claude Code has a plugin's agents under the plugin's name, so there they clash with nothing.
+        if holders.contains_key(&agent.name) {
+            agent.name = agent.full_name.clone();
+        }
         item.name = Some(agent.name.clone());
         item.note = Message::join(&agent.warnings);
         item.tokens = tokens::estimate(&line_of(&agent));
@@ -140,29 +196,24 @@ fn line_of(agent: &AgentFile) -> String {
     format!("\n- {}: {}", agent.name, agent.description)
 }
 
-fn start_tool(agents: &[AgentFile]) -> Option<AgentStartTool> {
-    if agents.is_empty() {
-        return None;
-    }
-    let intro = "Start one of these specialised subagents on a task that fits its description. It has its own \
-                 instructions and tools, and does not see this conversation. The call returns its id at once, and \
-                 you are notified when it finishes.";
-    let names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+fn start_tool() -> AgentStartTool {
+    let description = "Start one of the specialised subagents that this conversation lists, on a task that fits its \
+                       description. It has its own instructions and tools, and does not see this conversation. The \
+                       call returns its id at once, and you are notified when it finishes.";
     let parameters = json!({
         "type": "object",
         "properties": {
-            "agent": { "type": "string", "enum": names },
+            "agent": { "type": "string", "description": "Its name in the list." },
             "description": { "type": "string", "description": "The task in 3 to 5 words, for display." },
             "prompt": { "type": "string", "description": "The complete task, with all that the agent needs to know." },
         },
         "required": ["agent", "description", "prompt"],
     });
-    let description = agents.iter().fold(intro.to_owned(), |text, agent| text + &line_of(agent));
-    Some(AgentStartTool {
+    AgentStartTool {
         name: START_AGENT,
         description,
         parameters,
         before_id: "started subagent ",
         without_prompt: "`prompt` must hold the task.",
-    })
+    }
 }

@@ -1,9 +1,14 @@
 //! From the tools that an agent's file names, in Claude Code's spelling, to dsh's.
 
-use crate::{call::tools::*, message, message::Message};
+use crate::{
+    call::tools::*,
+    message,
+    message::Message,
+    permission::{Rule, limit::entries},
+};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Tool names. One that ends in `*` stands for all that start with the rest.
 #[derive(Serialize, JsonSchema)]
@@ -11,6 +16,9 @@ pub struct AgentTools {
     allow: BTreeSet<String>,
     /// Wins over `allow`.
     deny: BTreeSet<String>,
+    /// The tools that it was given only with patterns, as in `Bash(git log:*)`, for the gate to hold it to.
+    #[serde(skip)]
+    pub only: BTreeMap<String, Vec<String>>,
 }
 
 impl AgentTools {
@@ -18,7 +26,7 @@ impl AgentTools {
     pub fn none() -> Self {
         // A subagent of its own, or a program that calls tools, would not be held to the list.
         let deny = INDIRECT.iter().map(|name| (*name).to_owned()).collect();
-        Self { allow: BTreeSet::from([SEND_MESSAGE.to_owned()]), deny }
+        Self { allow: BTreeSet::from([SEND_MESSAGE.to_owned()]), deny, only: BTreeMap::new() }
     }
 
     /// `None` when nothing is limited. What cannot be enforced is left out, never let through.
@@ -31,18 +39,26 @@ impl AgentTools {
         if allowed.is_none() {
             tools.allow.insert("*".into());
         }
+        let mut unlimited = BTreeSet::new();
         for entry in entries(allowed.unwrap_or_default()) {
-            let names = dsh_names(&entry, false);
-            if entry.contains('(') {
-                warnings.push(message!(
-                    "the tool `{entry}` is not given, because a pattern cannot be enforced here",
-                    "不提供工具 `{entry}`，因为这里无法执行模式限制"
-                ));
-            } else if names.is_empty() {
+            let name = entry.split('(').next().unwrap_or_default();
+            let names = dsh_names(name, false);
+            if names.is_empty() {
                 warnings.push(message!("the tool `{entry}` is not available to it", "它无法使用工具 `{entry}`"));
+            } else if name == entry || entry.ends_with("(*)") {
+                unlimited.extend(names.iter().cloned());
+            } else if let Err(problem) = Rule::parse(&entry) {
+                warnings
+                    .push(message!("the tool `{entry}` is not given: {problem}", "不提供工具 `{entry}`：{problem}"));
+                continue;
+            } else {
+                for limited in names.iter().filter(|name| *name != ANY_JOB_TOOL) {
+                    tools.only.entry(limited.clone()).or_default().extend(alternatives(&entry));
+                }
             }
             tools.allow.extend(names);
         }
+        tools.only.retain(|name, _| !unlimited.contains(name));
         for entry in entries(denied) {
             let name = entry.split('(').next().unwrap_or_default();
             if name != entry {
@@ -54,24 +70,15 @@ impl AgentTools {
     }
 }
 
-/// Splits at spaces too, and keeps `Bash(git add, git diff)` whole, which the header's commas have cut apart.
-fn entries(items: &[String]) -> Vec<String> {
-    let (mut entries, mut current, mut depth) = (Vec::new(), String::new(), 0usize);
-    for c in items.iter().flat_map(|item| item.chars().chain([','])) {
-        match c {
-            '(' => depth += 1,
-            ')' => depth = depth.saturating_sub(1),
-            _ => {}
+/// Authors write `Bash(git add:*, git diff:*)` for two entries.
+fn alternatives(entry: &str) -> Vec<String> {
+    match entry.strip_suffix(')').and_then(|entry| entry.split_once('(')) {
+        Some((tool, inside)) if !inside.contains(['{', '"', '\'']) => {
+            let patterns = inside.split(',').map(str::trim).filter(|pattern| !pattern.is_empty());
+            patterns.map(|pattern| format!("{tool}({pattern})")).collect()
         }
-        if depth == 0 && (c == ',' || c.is_whitespace()) {
-            entries.push(std::mem::take(&mut current));
-        } else {
-            current.push(c);
-        }
+        _ => vec![entry.to_owned()],
     }
-    entries.push(current);
-    entries.retain(|entry| !entry.is_empty());
-    entries
 }
 
 fn dsh_names(entry: &str, is_denied: bool) -> Vec<String> {

@@ -95,7 +95,7 @@ pub fn list(CommandListParams { place }: CommandListParams) -> Result<CommandCat
     Ok(place.read(|project, folders| {
         let commands =
             || folders.iter().flat_map(|folder| folder.commands.iter().map(move |command| (folder, command)));
-        let in_menu = commands().filter(|(_, command)| command.claim == NameClaim::Holds);
+        let in_menu = commands().filter(|(_, command)| command.is_in_menu());
         let chosen = commands().map(|(_, command)| &command.source).filter(|source| source.is_chosen(project));
         let unread = folders.iter().flat_map(|folder| folder.unread.iter().map(|file| folder.path.join(file)));
         CommandCatalog {

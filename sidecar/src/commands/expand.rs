@@ -6,18 +6,20 @@
 use super::{
     CommandPlace,
     arguments::Arguments,
+    effect::CommandEffect,
     file::CommandFile,
     folders::{FoundFolder, NameClaim, SlashCommand},
     inserts::{self, CommandInsert, CommandInsertOutput, MAX_INSERTS},
     mentions::Mentions,
     placeholders::Token,
-    template::TemplatePart,
+    template::{Dialect, TemplatePart},
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
+    files::mentions,
     message,
     message::Message,
-    project::{Project, Scope},
+    project::{Item, Origin, Project, Scope, SetupFile},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,12 +40,17 @@ pub struct CommandExpandParams {
     /// The menu item's, if it has one.
     folder: Option<PathBuf>,
     name: String,
+    #[serde(flatten)]
+    call: CommandCall,
+}
+
+/// One call of a command or a skill.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CommandCall {
     /// All that was typed after the name.
-    #[serde(default)]
     input: String,
-    #[serde(default)]
     session: CommandSession,
-    #[serde(default)]
     outputs: Vec<CommandInsertOutput>,
 }
 
@@ -57,7 +64,7 @@ struct CommandSession {
     effort: Option<String>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct CommandPrompt {
     /// Empty while there is something to `run`.
     text: String,
@@ -65,17 +72,23 @@ pub struct CommandPrompt {
     note: Option<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<CommandInsert>,
+    /// What holds once the text is sent. Absent while there is something to `run`, and for our own syntax.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<CommandEffect>,
 }
 
 pub fn expand(params: CommandExpandParams) -> Result<CommandPrompt> {
     let prompt = params.place.read(|project, folders| {
         let command = params.find(folders)?;
         let file = command.file.as_ref().map_err(Failure::clone)?;
-        if let Some(obstacle) = &command.item.obstacle {
-            let (path, reason) = (command.source.path.display(), obstacle.reason());
-            return Err(Failure::new(ErrorCode::NotApproved, message!("{path} {reason}.", "{path} {reason}。")));
+        let target = Target { name: &params.name, source: &command.source, item: &command.item, file };
+        let prompt = params.call.fill(project, params.place.location.cwd.as_deref(), &target)?;
+        if prompt.run.is_none() && prompt.text.is_empty() {
+            let problem =
+                message!("the prompt is empty; this command needs arguments.", "提示词是空的；这个命令需要参数。");
+            return Err(Failure::new(ErrorCode::Invalid, problem));
         }
-        params.fill(project, command, file)
+        Ok(prompt)
     });
     prompt.map_err(|failure| {
         let name = &params.name;
@@ -102,25 +115,46 @@ impl CommandExpandParams {
         let problem = message!("its file was deleted or switched off.", "它的文件已被删除或关闭。");
         Err(Failure::new(ErrorCode::Missing, problem))
     }
+}
 
-    fn fill(&self, project: &Project, command: &SlashCommand, file: &CommandFile) -> Result<CommandPrompt> {
+/// The command or skill that is called.
+pub struct Target<'a> {
+    pub name: &'a str,
+    pub source: &'a SetupFile,
+    pub item: &'a Item,
+    pub file: &'a CommandFile,
+}
+
+impl CommandCall {
+    /// `start` is the folder that the session started in.
+    pub fn fill(&self, project: &Project, start: Option<&Path>, target: &Target) -> Result<CommandPrompt> {
+        let Target { name, source, item, file } = *target;
+        if let Some(obstacle) = &item.obstacle {
+            let (path, reason) = (source.path.display(), obstacle.reason());
+            return Err(Failure::new(ErrorCode::NotApproved, message!("{path} {reason}.", "{path} {reason}。")));
+        }
         let template = file.parse_template();
-        let origin = &command.source.origin;
-        let mut arguments = Arguments::new(&self.input, &template, self.variables(project, command));
+        let origin = &source.origin;
+        let mut arguments = Arguments::new(&self.input, &template, self.variables(project, start, source));
         let mut notes = file.warnings.clone();
 
         let written_mentions = template.mentions();
-        if template.inserts().count() > MAX_INSERTS || written_mentions.len() > MAX_MENTIONS {
+        let typed_mentions: Vec<String> = match file.dialect {
+            Dialect::Claude | Dialect::Copilot => {
+                mentions::with_fragments(&self.input).take(MAX_MENTIONS + 1).collect()
+            }
+            Dialect::Dsh | Dialect::Gemini => Vec::new(),
+        };
+        if template.inserts().count() > MAX_INSERTS || written_mentions.len() + typed_mentions.len() > MAX_MENTIONS {
             let problem = message!(
                 "it has more than {MAX_INSERTS} shell inserts, or more than {MAX_MENTIONS} @ mentions.",
                 "它的 shell 插入超过了 {MAX_INSERTS} 个，或 @ 引用超过了 {MAX_MENTIONS} 个。"
             );
             return Err(Failure::new(ErrorCode::TooMany, problem));
         }
-        // The scripts that the user trusted were looked up from the folder that holds the command.
-        let cwd = Some(&origin.folder).filter(|_| origin.scope == Scope::Project);
-        let prepared =
-            template.inserts().map(|part| inserts::prepare(part, file.dialect, &mut arguments, cwd.cloned()));
+        // The scripts that the user trusted were looked up from that folder.
+        let cwd = project_folder(project, origin).map(Path::to_owned);
+        let prepared = template.inserts().map(|part| inserts::prepare(part, file.dialect, &mut arguments, cwd.clone()));
         let mut prepared = prepared.collect::<Result<Vec<_>>>()?.into_iter();
         let mut outputs = self.outputs.iter();
 
@@ -131,7 +165,7 @@ impl CommandExpandParams {
                 continue;
             }
             match (prepared.next(), outputs.next()) {
-                (run, None) => return Ok(CommandPrompt { text: String::new(), note: None, run }),
+                (run, None) => return Ok(CommandPrompt { run, ..CommandPrompt::default() }),
                 (Some(insert), Some(output)) if insert.command == output.command => {
                     prompt.push(&output.text(part, &mut notes)?)?;
                 }
@@ -146,34 +180,46 @@ impl CommandExpandParams {
             prompt.push(&appendix)?;
         }
 
-        let mut mentions =
-            Mentions::new(project, origin, self.session.cwd.as_deref().or(self.place.location.cwd.as_deref()));
+        let mut mentions = Mentions::new(project, origin, self.session.cwd.as_deref().or(start));
         for written in written_mentions {
             let mut path = Prompt::default();
             template.tokenize(&written).iter().try_for_each(|token| path.push_token(token, &mut arguments))?;
-            if let Some(section) = mentions.section(&path.0, &mut notes) {
-                prompt.push(&section)?;
-            }
+            prompt.push(&mentions.section(&path.0, &mut notes).unwrap_or_default())?;
         }
-        prompt.finish(notes, &arguments.unused())
+        for typed in typed_mentions {
+            prompt.push(&mentions.section(&typed, &mut notes).unwrap_or_default())?;
+        }
+        let effect = (file.dialect != Dialect::Dsh).then(|| CommandEffect::of(name, source, &file.conduct));
+        Ok(CommandPrompt { effect, ..prompt.finish(notes, &arguments.unused()) })
     }
 
-    fn variables(&self, project: &Project, command: &SlashCommand) -> BTreeMap<&'static str, String> {
+    pub fn variables(
+        &self,
+        project: &Project,
+        start: Option<&Path>,
+        source: &SetupFile,
+    ) -> BTreeMap<&'static str, String> {
         let spelled = |path: Option<&Path>| path.map(|path| path.display().to_string());
-        let origin = &command.source.origin;
-        let root = match origin.scope {
-            Scope::Project => spelled(Some(&origin.folder)),
-            _ => spelled(project.root().or(self.place.location.cwd.as_deref())),
-        };
+        let origin = &source.origin;
+        let root = spelled(project_folder(project, origin).or(project.root()).or(start));
         let variables = [
             ("CLAUDE_PROJECT_DIR", root.clone()),
             ("workspaceFolder", root),
-            ("CLAUDE_SKILL_DIR", spelled(command.source.path.parent())),
+            ("CLAUDE_SKILL_DIR", spelled(source.path.parent())),
             ("CLAUDE_PLUGIN_ROOT", spelled(Some(&origin.folder)).filter(|_| origin.scope == Scope::Plugin)),
             ("CLAUDE_SESSION_ID", self.session.id.clone()),
             ("CLAUDE_EFFORT", self.session.effort.clone()),
         ];
         variables.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+/// For a project's file, the folder that holds its `.claude`. A skill further down belongs to the project's root.
+fn project_folder<'a>(project: &'a Project, origin: &'a Origin) -> Option<&'a Path> {
+    match origin.scope {
+        Scope::Project if project.folders.contains(&origin.folder) => Some(&origin.folder),
+        Scope::Project => project.root(),
+        Scope::Personal | Scope::Plugin => None,
     }
 }
 
@@ -215,13 +261,7 @@ impl Prompt {
         Ok(())
     }
 
-    fn finish(self, mut notes: Vec<Message>, unused_words: &[&str]) -> Result<CommandPrompt> {
-        let text = self.0.trim().to_owned();
-        if text.is_empty() {
-            let problem =
-                message!("the prompt is empty; this command needs arguments.", "提示词是空的；这个命令需要参数。");
-            return Err(Failure::new(ErrorCode::Invalid, problem));
-        }
+    fn finish(self, mut notes: Vec<Message>, unused_words: &[&str]) -> CommandPrompt {
         if !unused_words.is_empty() {
             notes.push(message!(
                 "not sent, because the template has no place for it: {words}",
@@ -230,6 +270,6 @@ impl Prompt {
             ));
         }
         let note = Message::join(&notes).map(|notes| message!("Note: {notes}.", "注意：{notes}。"));
-        Ok(CommandPrompt { text, note, run: None })
+        CommandPrompt { text: self.0.trim().to_owned(), note, ..CommandPrompt::default() }
     }
 }

@@ -1,6 +1,9 @@
 //! What a command's file says: Markdown with an optional header, or Gemini's TOML.
 
-use super::template::{Dialect, Template};
+use super::{
+    conduct::{Conduct, NO_MODEL},
+    template::{Dialect, Template},
+};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::header::{self, Field},
@@ -20,14 +23,15 @@ pub const DIALECT: &str = "dialect";
 pub const CLAUDE: &str = "claude";
 const NAME: &str = "name";
 const ARGUMENTS: &str = "arguments";
-/// This key needs no handling: in dsh the model can never send a command.
-const USER_ONLY: &str = "disable-model-invocation";
+/// The keys that Claude Code acts on. A skill's other keys, such as `license`, are for its readers.
+const SKILL_KEYS_NOT_APPLIED: [&str; 5] = ["allowed-tools", "model", "effort", "shell", "hooks"];
+const MAX_SHOWN_SLIPS: usize = 3;
 const MAX_SUMMARY_CHARS: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct CommandFile {
     pub dialect: Dialect,
-    /// Only a Copilot prompt can be named by its header.
+    /// Only a skill or a Copilot prompt can be named by its header.
     pub name: Option<String>,
     /// Empty when the header has none.
     pub description: String,
@@ -35,6 +39,7 @@ pub struct CommandFile {
     /// The header's names for the first, second… word.
     pub argument_names: Vec<String>,
     pub enabled: bool,
+    pub conduct: Conduct,
     pub template: String,
     /// What the file asks for and does not get.
     pub warnings: Vec<Message>,
@@ -61,7 +66,20 @@ impl CommandFile {
     }
 
     pub fn from_markdown(text: &str, path: &Path, tool: Tool) -> Result<Self> {
-        let document = header::parse(text).map_err(malformed(path))?;
+        Self::parse(text, path, tool, false)
+    }
+
+    /// In any tool's folder, a skill is written for Claude Code.
+    pub fn from_skill(text: &str, path: &Path) -> Result<Self> {
+        Self::parse(text, path, Tool::Claude, true)
+    }
+
+    fn parse(text: &str, path: &Path, tool: Tool, is_skill: bool) -> Result<Self> {
+        // Claude Code loads a file whatever its header looks like.
+        let (document, mut slips) = match tool {
+            Tool::Claude => header::parse_leniently(text),
+            _ => (header::parse(text).map_err(malformed(path))?, Vec::new()),
+        };
         let text_of = |key| document.get(key).map(Field::text).unwrap_or_default();
         let asks_for_claude = document.get(DIALECT).is_some_and(|field| {
             field.list().is_ok_and(|values| matches!(&values[..], [value] if value.eq_ignore_ascii_case(CLAUDE)))
@@ -74,25 +92,34 @@ impl CommandFile {
         };
         let mut file = Self {
             dialect,
-            name: document.get(NAME).filter(|_| dialect == Dialect::Copilot).map(Field::text),
+            name: document.get(NAME).filter(|_| is_skill || dialect == Dialect::Copilot).map(Field::text),
             description: text_of(DESCRIPTION),
             argument_hint: text_of(ARGUMENT_HINT),
-            enabled: document.get(ENABLED).map_or(Ok(true), Field::flag).map_err(malformed(path))?,
+            enabled: document
+                .get(ENABLED)
+                .filter(|_| !is_skill)
+                .map_or(Ok(true), Field::flag)
+                .map_err(malformed(path))?,
             template: document.body.to_owned(),
             ..Self::default()
         };
 
         let mut applied = vec![DESCRIPTION, ARGUMENT_HINT, ENABLED, NAME];
         if dialect != Dialect::Dsh {
-            applied.extend([DIALECT, USER_ONLY]);
+            file.conduct = Conduct::read(&document, &mut slips).map_err(malformed(path))?;
+            applied.extend(file.conduct.applied_keys().into_iter().chain([DIALECT]));
             if let Some(names) = document.get(ARGUMENTS).and_then(argument_names) {
                 file.argument_names = names;
                 applied.push(ARGUMENTS);
             }
         }
-        for field in
-            document.fields.iter().filter(|field| !field.is_empty() && !applied.iter().any(|key| field.is(key)))
-        {
+        let passed_over = slips.iter().take(MAX_SHOWN_SLIPS);
+        file.warnings.extend(passed_over.map(|slip| message!("passed over {slip}", "已略过{slip}")));
+        let is_missed = |field: &&Field| match is_skill {
+            true => SKILL_KEYS_NOT_APPLIED.iter().any(|key| field.is(key)),
+            false => !applied.iter().any(|key| field.is(key)),
+        };
+        for field in document.fields.iter().filter(|field| !field.is_empty()).filter(is_missed) {
             file.warnings.push(message!("`{key}` is not applied", "`{key}` 不会生效", key = field.key));
         }
         if dialect == Dialect::Dsh {
@@ -101,7 +128,7 @@ impl CommandFile {
                 file.warnings
                     .push(message!("!`command` is not run; it is sent as text", "!`command` 不会运行，会作为文本发送"));
             }
-            let has_claude_key = ["allowed-tools", ARGUMENTS, USER_ONLY].iter().any(|key| document.get(key).is_some());
+            let has_claude_key = ["allowed-tools", ARGUMENTS, NO_MODEL].iter().any(|key| document.get(key).is_some());
             file.looks_like_claude = has_claude_key || as_claude.needs_claude_syntax();
         }
         Ok(file)
@@ -125,6 +152,18 @@ impl CommandFile {
 
     pub fn parse_template(&self) -> Template<'_> {
         Template::parse(&self.template, self.dialect, &self.argument_names)
+    }
+
+    /// For the model's list of skills.
+    pub fn catalog_text(&self) -> String {
+        let mut text = if self.description.is_empty() { self.summary() } else { self.description.clone() };
+        if !self.conduct.when_to_use.is_empty() {
+            text += &format!(" - {}", self.conduct.when_to_use);
+        }
+        if !self.argument_hint.is_empty() {
+            text += &format!(" (args: {})", self.argument_hint);
+        }
+        text
     }
 
     /// For the menu: the description, else the template's first line.

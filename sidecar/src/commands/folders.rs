@@ -37,6 +37,8 @@ pub struct FoundFolder {
 
 pub struct SlashCommand {
     pub name: String,
+    /// As Claude Code calls it: `git:commit`, and a plugin's `PLUGIN:NAME`.
+    pub claude_name: String,
     pub source: SetupFile,
     pub file: Result<CommandFile>,
     /// Its line in the project's list, with the reason if it cannot be sent.
@@ -78,6 +80,12 @@ pub fn read(project: &Project, taken: &[String]) -> Vec<FoundFolder> {
         let real = project.locator.resolve(&command.source.path);
         // In our own folders, a link under another name is an alias.
         let same_file = by_real_path.get(&real).filter(|_| command.source.origin.tool != Tool::Dsh);
+        // Claude Code has a plugin's commands under the plugin's name, so there they clash with nothing.
+        let is_held = taken.contains(&command.name) || holders.contains_key(&command.name);
+        if is_held && command.source.origin.scope == Scope::Plugin && same_file.is_none() {
+            command.name = to_dsh_name(&command.claude_name);
+            command.item.name = Some(format!("/{}", command.name));
+        }
         if taken.contains(&command.name) {
             command.lose(NameClaim::LostToDsh, Obstacle::Excluded(name_is_taken()));
         } else if let Some(holder) = holders.get(&command.name).or(same_file) {
@@ -171,6 +179,8 @@ fn refuse_equal_names(folder: &mut FoundFolder) {
 impl SlashCommand {
     fn new(project: &Project, source: SetupFile, file: Result<CommandFile>, has_our_syntax: bool) -> Self {
         let stem = stem_of(&source.relative);
+        let plugin = project.plugin_name(&source.origin).map(|plugin| plugin + ":");
+        let claude_name = plugin.unwrap_or_default() + &stem.replace('/', ":");
         let name = match file.as_ref().ok().and_then(|file| file.name.as_deref()) {
             Some(name) => to_dsh_name(name),
             None if has_our_syntax => stem,
@@ -198,7 +208,22 @@ impl SlashCommand {
                 }
             }
         }
-        Self { name, source, file, item, claim }
+        let mut command = Self { name, claude_name, source, file, item, claim };
+        if let Some(file) = command.file_for_model().filter(|file| file.conduct.paths.is_empty()) {
+            command.item.tokens = catalog_tokens(&command.name, &file.catalog_text());
+        }
+        command
+    }
+
+    /// Only Claude Code lets the model call a command, so other tools' commands are not written for that.
+    pub fn file_for_model(&self) -> Option<&CommandFile> {
+        let is_claudes = self.source.origin.tool == Tool::Claude;
+        self.file.as_ref().ok().filter(|file| is_claudes && !file.conduct.is_hidden_from_model)
+    }
+
+    /// Whether the user's `/name` stands for this file.
+    pub fn is_in_menu(&self) -> bool {
+        self.claim == NameClaim::Holds && !self.file.as_ref().is_ok_and(|file| file.conduct.is_hidden_from_user)
     }
 
     fn lose(&mut self, claim: NameClaim, obstacle: Obstacle) {
@@ -207,6 +232,11 @@ impl SlashCommand {
             self.item.obstacle = Some(obstacle);
         }
     }
+}
+
+/// An estimate for a skill's or a command's line in the list that the model is given.
+pub fn catalog_tokens(name: &str, description: &str) -> u64 {
+    tokens::estimate(&format!("- `{name}`: {description}\n"))
 }
 
 /// `Git/Commit.prompt.md` gives `git/commit`.

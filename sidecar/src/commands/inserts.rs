@@ -15,6 +15,7 @@ use crate::{
     message,
     message::Message,
     project::{self, Definition, Item, Program, Project},
+    shell::{self, ShellSyntax},
 };
 use regex::Regex;
 use schemars::JsonSchema;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf, sync::LazyLock};
 
 pub const MAX_INSERTS: usize = 64;
+const SYNTAX: ShellSyntax = if cfg!(windows) { ShellSyntax::PowerShell } else { ShellSyntax::Posix };
 const TIMEOUT_SECONDS: u64 = 60;
 const MAX_OUTPUT_BYTES: u64 = 64_000;
 /// For a script, and for one argument. Linux starts no program with a string of over 128 KiB.
@@ -35,6 +37,8 @@ const MAX_SHOWN_CHARS: usize = 300;
 #[serde(rename_all = "camelCase")]
 pub struct CommandInsert {
     pub command: String,
+    /// The command with its arguments in place of their variables, for guards, permissions and hooks to judge.
+    spelled: String,
     env: BTreeMap<String, String>,
     /// Absent for the session's current folder.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +70,10 @@ pub fn program(project: &Project, item: &Item, file: &CommandFile) -> Option<Pro
     if scripts.is_empty() {
         return None;
     }
-    let commands = scripts.iter().map(|script| project::Invocation::Line(script)).collect();
+    // With this, trust also covers a script that lies beside the file.
+    let folder = single_quoted(&item.path.parent()?.to_string_lossy(), ShellSyntax::Posix);
+    let lines: Vec<String> = scripts.iter().map(|script| format!("CLAUDE_SKILL_DIR={folder}; {script}")).collect();
+    let commands = lines.iter().map(|line| project::Invocation::Line(line)).collect();
     Some(project.program(item, Definition { text: scripts.join("\n"), commands, ..Definition::default() }))
 }
 
@@ -107,15 +114,23 @@ pub fn prepare(
         for (index, value) in values.into_iter().enumerate() {
             let unused_name = format!("PFI_ARGUMENT_{}", names.len());
             script.push(if index == 0 { "" } else { " " });
-            script.push_reference(names.entry(value).or_insert(unused_name));
+            script.push_reference(names.entry(value.clone()).or_insert(unused_name), &value);
         }
-        if script.text.len() > MAX_STRING_BYTES {
+        if script.text.len() > MAX_STRING_BYTES || script.spelled.len() > shell::MAX_SCRIPT_BYTES {
             return Err(too_long());
         }
     }
     env.extend(names.into_iter().map(|(value, name)| (name, value)));
     let (timeout_ms, max_output_bytes) = (TIMEOUT_SECONDS * 1000, MAX_OUTPUT_BYTES);
-    Ok(CommandInsert { command: script.text, env, cwd, timeout_ms, max_output_bytes })
+    Ok(CommandInsert { command: script.text, spelled: script.spelled, env, cwd, timeout_ms, max_output_bytes })
+}
+
+fn is_plain(value: &str) -> bool {
+    value.chars().all(|c| c.is_alphanumeric() || "_-./:=@,+".contains(c))
+}
+
+fn single_quoted(text: &str, syntax: ShellSyntax) -> String {
+    format!("'{}'", text.replace('\'', if syntax == ShellSyntax::Posix { r"'\''" } else { "''" }))
 }
 
 fn too_long() -> Failure {
@@ -153,6 +168,8 @@ enum Quoting {
 #[derive(Default)]
 struct QuotedScript {
     text: String,
+    /// `text` with each argument's value in place of its reference.
+    spelled: String,
     /// A parenthesis, as in `"$(…)"`, starts afresh with [`Quoting::None`].
     open: Vec<Quoting>,
     is_escaped: bool,
@@ -165,6 +182,7 @@ impl QuotedScript {
     }
 
     fn push(&mut self, text: &str) {
+        self.spelled += text;
         let escape = if cfg!(windows) { '`' } else { '\\' };
         for c in text.chars() {
             let was_escaped = std::mem::take(&mut self.is_escaped);
@@ -190,7 +208,15 @@ impl QuotedScript {
         }
     }
 
-    fn push_reference(&mut self, variable: &str) {
+    fn push_reference(&mut self, variable: &str, value: &str) {
+        let quoted = single_quoted(value, SYNTAX);
+        self.spelled += &match self.quoting() {
+            Quoting::Comment => String::new(),
+            _ if is_plain(value) => value.to_owned(),
+            Quoting::None => quoted,
+            Quoting::Double => format!("\"{quoted}\""),
+            Quoting::Single => format!("'{quoted}'"),
+        };
         let reference = if cfg!(windows) { format!("${{env:{variable}}}") } else { format!("${{{variable}}}") };
         self.text += &match self.quoting() {
             Quoting::Double | Quoting::Comment => reference,
@@ -201,7 +227,6 @@ impl QuotedScript {
 
     /// Why these values cannot go at the script's end.
     fn refuses(&self, values: &[String], must_be_plain: bool) -> Option<Message> {
-        let is_plain = |value: &String| value.chars().all(|c| c.is_alphanumeric() || "_-./:=@,+".contains(c));
         if values.is_empty() {
             None
         } else if values.len() > MAX_WORDS {
@@ -211,7 +236,7 @@ impl QuotedScript {
                 "an argument cannot go into a here-document, or into PowerShell's single quotes",
                 "参数不能放进 here-document 或 PowerShell 的单引号中"
             ))
-        } else if must_be_plain && !values.iter().all(is_plain) {
+        } else if must_be_plain && !values.iter().all(|value| is_plain(value)) {
             Some(message!(
                 "it reads text as shell code, so an argument may hold only letters, digits and _-./:=@,+",
                 "它会把文本当作 shell 代码，因此参数只能包含字母、数字和 _-./:=@,+"
@@ -229,7 +254,8 @@ impl CommandInsertOutput {
         let streams = [self.stdout.trim_end(), self.stderr.trim_end()];
         let printed = streams.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n");
         let printed = text::without_terminal_codes(&printed).into_owned();
-        let (code, cause) = match self.exit_code {
+        let is_answer = |code: &i64| *code == 1 && !self.denied && shell::answers_with_exit_code(command, SYNTAX);
+        let (code, cause) = match self.exit_code.map(|code| if is_answer(&code) { 0 } else { code }) {
             _ if self.timed_out => {
                 (ErrorCode::TooSlow, message!("took more than {TIMEOUT_SECONDS} s", "运行超过了 {TIMEOUT_SECONDS} 秒"))
             }

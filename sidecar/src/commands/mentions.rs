@@ -1,10 +1,10 @@
-//! `@file`: the mention stays where it is, and the file's text follows the prompt.
+//! `@file`: the mention stays where it is, and the file's text or the folder's names follow the prompt.
 
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{
         boundary::{Breach, Fence},
-        disk::Node,
+        disk::{Listing, Node},
         locate::Located,
         paths,
         text::Fault,
@@ -22,6 +22,10 @@ use std::{
 };
 
 const MAX_FILE_BYTES: u64 = 256 << 10;
+const MAX_LISTED_NAMES: usize = 1000;
+
+/// The first and the last, counted from 1.
+type Lines = (usize, usize);
 
 pub struct Mentions<'a> {
     project: &'a Project<'a>,
@@ -29,7 +33,7 @@ pub struct Mentions<'a> {
     origin: &'a Origin,
     cwd: Option<&'a Path>,
     denials: OnceCell<Option<ReadDenials>>,
-    sent: HashSet<PathBuf>,
+    sent: HashSet<(PathBuf, Option<Lines>)>,
 }
 
 impl<'a> Mentions<'a> {
@@ -37,9 +41,12 @@ impl<'a> Mentions<'a> {
         Self { project, origin, cwd, denials: OnceCell::new(), sent: HashSet::new() }
     }
 
-    /// What to append for one mention. `@someone` and a folder give nothing; a file that is kept back adds a note.
+    /// What to append for one mention. `@someone` gives nothing; a file that is kept back adds a note.
     pub fn section(&mut self, mention: &str, notes: &mut Vec<Message>) -> Option<String> {
-        let written = paths::expand_home(mention, self.project.user.home.as_deref());
+        let (name, fragment) = mention.split_once('#').unwrap_or((mention, ""));
+        let lines = line_range(fragment);
+        let mention = Some(if lines.is_some() { mention } else { name }).filter(|_| !name.is_empty())?;
+        let written = paths::expand_home(name, self.project.user.home.as_deref());
         let folders = self.cwd.into_iter().chain(self.project.root());
         let mut candidates = folders.map(|folder| folder.join(&written)).chain([written.clone()]);
         let found = candidates.find_map(|path| {
@@ -49,12 +56,12 @@ impl<'a> Mentions<'a> {
             Some((path, located))
         });
         let text = match found {
-            Some((_, located)) if located.is_folder() || !self.sent.insert(located.real.clone()) => return None,
+            Some((_, located)) if !self.sent.insert((located.real.clone(), lines)) => return None,
             Some((path, located)) => self.read(&path, &located, written.is_absolute()),
             None if written.extension().is_some() => Err(Fault::Missing.at(&written)),
             None => return None,
         };
-        match text {
+        match text.and_then(|text| excerpt(text, lines)) {
             Ok(text) => Some(framed(mention, &text)),
             Err(failure) => {
                 notes.push(message!("@{mention} was not inlined ({failure})", "未附上 @{mention}（{failure}）"));
@@ -69,6 +76,10 @@ impl<'a> Mentions<'a> {
         let denial_of = |path: &Path| denials.as_ref()?.reason(path);
         if let Some(reason) = denial_of(&paths::tidy(path)).or_else(|| denial_of(&located.real)) {
             return Err(Failure::new(ErrorCode::Blocked, reason));
+        }
+        if located.is_folder() {
+            let listing = self.project.locator.list(located).map_err(|fault| fault.at(path))?;
+            return Ok(list(&listing, |name| denial_of(&located.real.join(name)).is_none()));
         }
         let Node::File(stamp) = located.node else { return Err(Fault::NotRegular.at(path)) };
         let text =
@@ -90,6 +101,32 @@ impl<'a> Mentions<'a> {
         };
         self.project.boundary.follow_import(&fence, path).map(drop)
     }
+}
+
+/// `L2` or `L2-5`. Any other fragment, such as a heading, stands for the whole file.
+fn line_range(fragment: &str) -> Option<Lines> {
+    let range = fragment.strip_prefix('L')?;
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    Some((first.parse::<usize>().ok()?.max(1), last.trim_start_matches('L').parse().ok()?))
+}
+
+fn excerpt(text: String, lines: Option<Lines>) -> Result<String> {
+    let Some((first, last)) = lines else { return Ok(text) };
+    let chosen: String = text.split_inclusive('\n').take(last).skip(first - 1).collect();
+    if chosen.is_empty() {
+        return Err(Failure::new(ErrorCode::Missing, message!("it has no such lines", "其中没有这些行")));
+    }
+    Ok(chosen)
+}
+
+fn list(listing: &Listing, may_be_read: impl Fn(&str) -> bool) -> String {
+    let mark = |name: &String| if listing.folders.binary_search(name).is_ok() { "/" } else { "" };
+    let shown = listing.names().take(MAX_LISTED_NAMES).filter(|name| may_be_read(name));
+    let mut text: String = shown.flat_map(|name| [name.as_str(), mark(name), "\n"]).collect();
+    if listing.count() > MAX_LISTED_NAMES {
+        text += &format!("[and {} more]", listing.count() - MAX_LISTED_NAMES);
+    }
+    text
 }
 
 /// The fence is longer than any in the text, so the text cannot end it.

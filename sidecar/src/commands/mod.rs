@@ -2,14 +2,17 @@
 //!
 //! `folders` finds the files and decides which one each name stands for. `file` reads one, `template` and
 //! `placeholders` know each tool's syntax, and `expand` turns a command and its arguments into the prompt.
+//! `skills` reads and expands a skill with the same code.
 
 mod arguments;
 pub mod catalog;
+pub mod conduct;
 pub mod edit;
+mod effect;
 pub mod expand;
-mod file;
-mod folders;
-mod inserts;
+pub mod file;
+pub mod folders;
+pub mod inserts;
 mod mentions;
 mod placeholders;
 mod template;

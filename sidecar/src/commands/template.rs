@@ -5,7 +5,7 @@
 use super::placeholders::{Placeholder, Token, tokenize};
 use crate::files::{markdown, mentions};
 use regex::Regex;
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Dialect {
@@ -105,11 +105,14 @@ impl<'a> Template<'a> {
             && outside_fences.any(|part| part.placeholders().any(|found| found == Placeholder::Numbered(0)))
     }
 
-    /// Each path as written, which may hold placeholders.
+    /// Each path as written, which may hold placeholders and end in `#L2-5`.
     pub fn mentions(&self) -> Vec<String> {
         match self.dialect {
             Dialect::Dsh => Vec::new(),
-            Dialect::Claude | Dialect::Copilot => mentions::find(self.text),
+            Dialect::Claude | Dialect::Copilot => {
+                let mut seen = HashSet::new();
+                mentions::with_fragments(self.text).filter(|path| seen.insert(path.clone())).collect()
+            }
             Dialect::Gemini => {
                 GEMINI_MENTION.captures_iter(self.text).map(|found| found[1].trim().to_owned()).collect()
             }

@@ -1,10 +1,7 @@
-//! What a prompt that starts with `/` means under headless, ACP and the SDK, where dsh sends it to the model as it is.
+//! What a prompt that starts with `/` means. Headless, ACP and the SDK send any such prompt to the model as it is, and
+//! the web app one that its menu does not know.
 
-use super::{
-    CommandPlace,
-    catalog::CommandMenuItem,
-    folders::{NameClaim, to_dsh_name},
-};
+use super::{CommandPlace, catalog::CommandMenuItem, folders::to_dsh_name};
 use crate::{failure::Result, message, message::Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,22 +66,20 @@ pub fn match_prompt(CommandMatchParams { place, text }: CommandMatchParams) -> R
     }
     Ok(place.read(|_, folders| {
         let mut note = None;
-        for folder in folders {
-            for command in folder.commands.iter().filter(|command| command.name == name) {
-                if command.claim == NameClaim::Holds {
-                    return CommandMatchResult::File {
-                        item: CommandMenuItem::of(folder, command),
-                        input: input.into(),
-                    };
-                }
-                if let (None, Some(obstacle)) = (&note, &command.item.obstacle) {
-                    let path = command.source.path.display();
-                    note = Some(message!(
-                        "/{name} was sent as plain text. {path}: {reason}.",
-                        "/{name} 已按普通文本发送。{path}：{reason}。",
-                        reason = obstacle.reason()
-                    ));
-                }
+        let all = || folders.iter().flat_map(|folder| folder.commands.iter().map(move |command| (folder, command)));
+        let by_claudes_name =
+            all().filter(|(_, command)| typed.contains(':') && command.claude_name.eq_ignore_ascii_case(typed));
+        for (folder, command) in by_claudes_name.chain(all().filter(|(_, command)| command.name == name)) {
+            if command.is_in_menu() {
+                return CommandMatchResult::File { item: CommandMenuItem::of(folder, command), input: input.into() };
+            }
+            if let (None, Some(obstacle)) = (&note, &command.item.obstacle) {
+                let path = command.source.path.display();
+                note = Some(message!(
+                    "/{name} was sent as plain text. {path}: {reason}.",
+                    "/{name} 已按普通文本发送。{path}：{reason}。",
+                    reason = obstacle.reason()
+                ));
             }
         }
         CommandMatchResult::Text { note }

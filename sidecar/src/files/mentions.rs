@@ -2,16 +2,9 @@
 
 use super::markdown::fenced_lines;
 use regex::Regex;
-use std::{collections::HashSet, sync::LazyLock};
+use std::sync::LazyLock;
 
-/// Each `@word` outside code, once and without its `#fragment`. Whether it names a file is for the disk to say.
-pub fn find(text: &str) -> Vec<String> {
-    let paths = with_fragments(text).map(|word| word.split('#').next().unwrap_or_default().to_owned());
-    let mut seen = HashSet::new();
-    paths.filter(|path| !path.is_empty() && seen.insert(path.clone())).collect()
-}
-
-/// Each `@word` outside code, as it was written.
+/// Each `@word` outside code, as it was written. Whether it names a file is for the disk to say.
 pub fn with_fragments(text: &str) -> impl Iterator<Item = String> {
     static SPAN_OR_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"``.+?``|`[^`]+`|(?:^|[\s(（：，。、\p{Han}])@((?:\\ |[^\s`，。、；）])+)")

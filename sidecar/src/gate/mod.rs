@@ -1,6 +1,7 @@
 //! The one gate that every tool call passes. docs/architecture.md follows a call through it.
 //!
 //! ```text
+//! limit     refuse what an agent, skill or command takes away
 //! before    refuse | hold | verify first | run these hooks
 //! decide    refuse | rewrite once | ask once, with every reason | go
 //! start     note how the files are
@@ -23,6 +24,7 @@ mod discards;
 mod generators;
 mod judge;
 mod known;
+mod limit;
 mod load;
 mod losses;
 mod opaque;
@@ -44,6 +46,7 @@ pub use before::{GateBeforeParams, GateBeforeResult, before};
 pub use chat::GuardContext;
 pub use command::command;
 pub use decide::{Ruling, decide};
+pub use limit::limit;
 pub use load::team_settings_file;
 pub use predict::{Content, Prediction};
 pub use report::{GuardNoticeKind, Wordings};

@@ -2,6 +2,7 @@
 //!
 //! They are used to refuse calls and to choose hooks, never to allow. So in doubt a rule covers more, not less.
 
+pub mod limit;
 pub mod lists;
 mod path;
 

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     failure::{ErrorCode, Result},
     files::{
-        disk::{Node, Text},
+        disk::{Listing, Node, Text},
         locate::Located,
         text::Fault,
     },
@@ -23,6 +23,8 @@ use std::{
 /// Files and subfolders together, in one place.
 const MAX_NAMES: usize = 5_000;
 const SKILL_FILE: &str = "SKILL.md";
+/// `GROUP/GROUP/NAME/SKILL.md`.
+const MAX_SKILL_DEPTH: usize = 3;
 
 /// A row of the table, where something is at its path.
 #[derive(Debug, Clone)]
@@ -237,12 +239,13 @@ impl Project<'_> {
                 return vec![(found.path.clone(), name, Err(problem))];
             }
             let is_top = prefix.is_empty();
+            let enters_subfolders = found.place.shape.enters_subfolders(&prefix, &listing);
             for name in listing.names().filter(|name| !name.starts_with('.')) {
                 let (path, relative) = (folder.join(name), format!("{prefix}{name}"));
                 match self.admit(&found.origin, &path) {
                     Ok(inner) if inner.is_folder() => {
                         let is_new = entered.insert(inner.real.clone());
-                        if is_new && found.place.shape.enters_subfolders(is_top) {
+                        if is_new && enters_subfolders {
                             waiting.push_back((path, format!("{relative}/"), inner));
                         }
                     }
@@ -263,8 +266,14 @@ impl Project<'_> {
 }
 
 impl Shape {
-    fn enters_subfolders(self, is_top: bool) -> bool {
-        matches!(self, Self::Tree(_)) || (self == Self::Skills && is_top)
+    /// A folder of skills may hold groups, which are folders without a skill's file. A skill's own are never entered.
+    fn enters_subfolders(self, prefix: &str, listing: &Listing) -> bool {
+        let is_group = || {
+            prefix.matches('/').count() < MAX_SKILL_DEPTH
+                && !prefix.ends_with("node_modules/")
+                && !listing.names().any(|name| name.eq_ignore_ascii_case(SKILL_FILE))
+        };
+        matches!(self, Self::Tree(_)) || (self == Self::Skills && (prefix.is_empty() || is_group()))
     }
 
     fn takes(self, name: &str, is_top: bool) -> bool {

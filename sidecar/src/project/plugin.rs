@@ -1,6 +1,6 @@
 //! The paths that a Claude Code plugin's manifest puts beside, or in place of, the usual ones.
 
-use super::{Kind, Place, Project};
+use super::{Kind, Origin, Place, Project, Scope};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{disk::Node, json, paths, text::Fault},
@@ -43,6 +43,17 @@ pub fn paths_of(project: &Project, plugin: &Path, place: &Place) -> Result<Vec<P
         }
     }
     Ok(found)
+}
+
+impl Project<'_> {
+    /// What Claude Code puts before the names of a plugin's commands, skills and agents, as in `/PLUGIN:NAME`.
+    pub fn plugin_name(&self, origin: &Origin) -> Option<String> {
+        let folder = Some(&origin.folder).filter(|_| origin.scope == Scope::Plugin)?;
+        let named = read(self, &folder.join(MANIFEST)).ok().and_then(|mut manifest| manifest.remove("name"));
+        // An installed copy's folder is named after its version.
+        let enabled = self.entry_that_enables(origin).and_then(|entry| entry.name.as_ref()?.split('@').next());
+        Some(named.as_ref().and_then(Value::as_str).or(enabled).or(folder.file_name()?.to_str())?.to_owned())
+    }
 }
 
 /// A file that is not there is an empty object.

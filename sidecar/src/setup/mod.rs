@@ -35,7 +35,7 @@ fn survey_with_guards(project: &Project, config: &InjectConfig) -> (Vec<Item>, H
     let (mut items, guards) = crate::inject::setup_items::survey(project, config);
 
     items.extend(commands::survey(project));
-    items.extend(skills::others::survey(project));
+    items.extend(skills::find::survey(project));
     items.extend(agents::survey(project));
 
     items.extend(crate::hooks::list::survey(project));

@@ -1,11 +1,8 @@
 //! Reading, changing and deleting a skill that exists.
 
-use super::{
-    MAX_FILE_BYTES, SkillAddress, SkillRoot,
-    header::{NO_MODEL, USER},
-    resolve,
-};
+use super::{MAX_FILE_BYTES, SkillAddress, SkillRoot, resolve};
 use crate::{
+    commands::conduct::{NO_MODEL, USER},
     failure::{ErrorCode, Failure, Result},
     files::{
         edit::{self, Edit, Expect},

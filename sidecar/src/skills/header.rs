@@ -1,11 +1,13 @@
 //! Reading a skill's header by dsh's rules, for the lists that have no dsh to ask. A host test holds the two together.
 
 use super::{SkillInvocation, is_valid_name, refusal::Refusal};
-use crate::{message, message::Message};
+use crate::{
+    commands::conduct::{NO_MODEL, USER},
+    message,
+    message::Message,
+};
 use serde_json::{Map, Value};
 
-pub const NO_MODEL: &str = "disable-model-invocation";
-pub const USER: &str = "user-invocable";
 const OLD_KEYS: [(&str, &str); 3] =
     [("disableModelInvocation", NO_MODEL), ("modelInvocable", NO_MODEL), ("userInvocable", USER)];
 /// These change what Claude Code does with a skill. dsh accepts and ignores them.

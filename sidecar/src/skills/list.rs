@@ -1,11 +1,16 @@
 //! Every skill by source: the ones in force, the shadowed ones and the files that dsh refuses.
 
-use super::{MAIN_FILE, SkillAddress, SkillInvocation, SkillRoot, catalog_tokens, others, refusal::Refusal};
+use super::{
+    MAIN_FILE, SkillAddress, SkillInvocation, SkillRoot,
+    find::{self, FoundSkill},
+    refusal::Refusal,
+};
 use crate::{
+    commands::folders::catalog_tokens,
     failure::Result,
     message,
     message::Message,
-    project::{FoundPlace, Kind, Loads, Location, Obstacle, Origin, Project, Scope},
+    project::{FoundPlace, Location, Obstacle, Origin, Project, Scope},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -137,7 +142,14 @@ pub fn list(params: SkillsListParams) -> Result<SkillsList> {
         skills,
     });
     if let Some(location) = &params.location {
-        groups.extend(location.open(groups_of_other_tools));
+        let ours = location.open(groups_of_other_tools);
+        // dsh refuses some skills of `.agents/skills` that we load.
+        let loaded = ours.iter().flat_map(|group| &group.skills).filter(|skill| skill.invocation.is_some());
+        let loaded: HashSet<PathBuf> = loaded.filter_map(|skill| skill.path.as_deref().map(super::resolve)).collect();
+        let is_loaded =
+            |skill: &Skill| skill.path.as_deref().is_some_and(|path| loaded.contains(&super::resolve(path)));
+        groups.iter_mut().for_each(|group| group.skills.retain(|skill| skill.problem.is_none() || !is_loaded(skill)));
+        groups.extend(ours);
     }
     groups.retain(|group| !group.skills.is_empty());
 
@@ -153,13 +165,10 @@ pub fn list(params: SkillsListParams) -> Result<SkillsList> {
 }
 
 fn groups_of_other_tools(project: &Project) -> Vec<SkillGroup> {
-    let places = project.places(Kind::Skill, |place| place.loads != Loads::Always);
-    if places.is_empty() {
-        return Vec::new();
-    }
-    let surveyed = others::read(project, project.files(Kind::Skill));
+    let places = find::all_places(project);
+    let surveyed = find::read(project, places.clone());
     let group = |found: FoundPlace| {
-        let own = surveyed.iter().filter(|skill| skill.source.path.starts_with(&found.path));
+        let own = surveyed.iter().filter(|skill| !skill.is_dshs_own && skill.source.path.starts_with(&found.path));
         SkillGroup {
             id: found.path.display().to_string(),
             source: "other".into(),
@@ -173,7 +182,8 @@ fn groups_of_other_tools(project: &Project) -> Vec<SkillGroup> {
 }
 
 impl Skill {
-    fn of_other_tool(others::SurveyedSkill { source, item, header }: &others::SurveyedSkill) -> Self {
+    fn of_other_tool(skill: &FoundSkill) -> Self {
+        let FoundSkill { source, item, .. } = skill;
         let (problem, reason) = match &item.obstacle {
             Some(Obstacle::Broken(problem)) => (Some(problem.clone()), None),
             other => (None, other.as_ref().map(Obstacle::reason)),
@@ -181,9 +191,9 @@ impl Skill {
         let folder_name = source.relative.split('/').next().unwrap_or_default();
         Self {
             name: item.name.clone().unwrap_or_else(|| folder_name.to_owned()),
-            description: header.as_ref().map(|header| header.description.clone()).unwrap_or_default(),
+            description: skill.description.clone(),
             path: Some(source.path.clone()),
-            invocation: header.as_ref().filter(|_| item.obstacle.is_none()).map(|header| header.invocation),
+            invocation: skill.invocation.filter(|_| skill.holds_name()),
             problem,
             reason,
             note: item.note.clone(),

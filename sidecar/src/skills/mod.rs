@@ -1,19 +1,21 @@
-//! Skill files. dsh's providers say where they are and what is valid; this module lists and edits them.
+//! Skill files. dsh loads those in its own folders, which this module lists and edits. `find`, `offer` and `run` load
+//! the others, as Claude Code does.
 
 pub mod add;
 pub mod edit;
+pub mod find;
 mod header;
 pub mod import;
 pub mod list;
-pub mod others;
+pub mod offer;
 pub mod refusal;
+pub mod run;
 
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{boundary::Boundary, disk::LiveDisk, locate::Locator, text},
     message,
     project::Scope,
-    tokens,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,11 +57,6 @@ struct SkillAddress {
 
 fn resolve(path: &Path) -> PathBuf {
     Locator::new(&LiveDisk::default()).resolve(path)
-}
-
-/// An estimate for the skill's line in the list that the model is given.
-fn catalog_tokens(name: &str, description: &str) -> u64 {
-    tokens::estimate(&format!("- `{name}`: {description}\n"))
 }
 
 /// dsh's rule: lowercase letters and digits, with single hyphens between them.

@@ -121,7 +121,7 @@ fn faults_name_their_file_and_line() {
 #[test]
 fn every_kind_of_item_is_checked() {
     let scratch = files(&[
-        (".claude/commands/a.md", "---\ndescription: [\nnever closed\n"),
+        (".claude/commands/a.md", "---\ndisallowed-tools: [Write\n---\nLook.\n"),
         (".claude/skills/b/SKILL.md", "---\nname: b\ndescription: Does b.\n---\nRun [it](scripts/run.py).\n"),
         (".claude/agents/c.md", "---\nname: [\nnever closed\n"),
         (".claude/settings.json", "{ \"hooks\": { \"PreToolUse\": [ }"),

@@ -8,6 +8,10 @@ pub fn claude(template: &str) -> String {
     format!("---\ndialect: claude\narguments: [issue, issue-kind]\n---\n{template}")
 }
 
+fn text_and_note(prompt: Value) -> Value {
+    json!({ "text": prompt["text"], "note": prompt["note"] })
+}
+
 impl Rig {
     /// Does the shim's part, with a plain bash in place of the sandbox.
     pub fn type_line(&mut self, line: &str) -> Result<Value, String> {
@@ -34,7 +38,7 @@ impl Rig {
 
     fn as_claude(&mut self, template: &str, input: &str) -> Result<Value, String> {
         self.personal("x.md", claude(template));
-        self.type_line(&format!("/x {input}"))
+        self.type_line(&format!("/x {input}")).map(text_and_note)
     }
 }
 
@@ -71,7 +75,7 @@ fn the_stored_sample_reads_the_same_however_it_is_saved() {
     for (variant, bytes) in saved_variants(sample).into_iter().chain([typed]) {
         rig.personal("x.md", bytes);
         assert_eq!(
-            rig.type_line("/x a b"),
+            rig.type_line("/x a b").map(text_and_note),
             Ok(json!({ "text": "Compare a with b: a..b\n\n谢谢", "note": null })),
             "{variant}"
         );
@@ -118,8 +122,8 @@ fn an_insert_is_replaced_by_its_output() {
         #[cfg(unix)]
         ("!`basename ${CLAUDE_PROJECT_DIR}; basename $CLAUDE_PROJECT_DIR`", "", "project\nproject"),
         ("!`echo $(($1 + 1))`", "2", "3"),
-        // Neither an argument nor an output is read again.
-        ("$ARGUMENTS", "!`echo ran` @src/a.txt", "!`echo ran` @src/a.txt"),
+        // An argument is not read for inserts or placeholders, and an output for nothing.
+        ("$ARGUMENTS", "!`echo ran` $0", "!`echo ran` $0"),
         ("!`printf '\\044ARGUMENTS !\\140x\\140 \\100src/a.txt'` $1", "a", "$ARGUMENTS !`x` @src/a.txt a"),
     ] {
         assert_eq!(rig.as_claude(template, input), Ok(json!({ "text": expected, "note": null })), "{template}");
@@ -177,10 +181,10 @@ fn a_mentioned_file_is_inlined_once_and_cannot_leave_its_fence() {
     let mut rig = Rig::new();
     rig.scratch.write("project/docs/a.md", "A ```` $1 !`touch ran` @src/a.txt\n");
     rig.scratch.write("project/src/b c.rs", "B");
-    let prompt = rig
-        .as_claude("See @docs/a.md, @./../docs/a.md and @$1. Ask @bob about `@x.md`, @src/ and @gone.md", "'b c.rs'");
+    let prompt =
+        rig.as_claude("See @docs/a.md, @./../docs/a.md and @$1. Ask @bob about `@x.md` and @gone.md", "'b c.rs'");
     insta::assert_snapshot!(prompt.as_ref().unwrap()["text"].as_str().unwrap(), @r"
-    See @docs/a.md, @./../docs/a.md and @b c.rs. Ask @bob about `@x.md`, @src/ and @gone.md
+    See @docs/a.md, @./../docs/a.md and @b c.rs. Ask @bob about `@x.md` and @gone.md
 
     Contents of docs/a.md:
     `````
@@ -193,6 +197,33 @@ fn a_mentioned_file_is_inlined_once_and_cannot_leave_its_fence() {
     ```
     ");
     assert_eq!(prompt.unwrap()["note"], "Note: @gone.md was not inlined (gone.md: not found).");
+}
+
+#[test]
+fn a_mention_may_be_typed_and_may_name_a_folder_or_lines() {
+    let mut rig = Rig::new();
+    rig.scratch.write("project/docs/a.md", "1\n2\n3\n4\n");
+    rig.scratch.write("project/docs/old/b.md", "B");
+    let prompt = rig.as_claude("@docs/ @docs/a.md#L2-3 @docs/a.md#L4 @docs/a.md#L9: $ARGUMENTS", "and @docs/old/b.md");
+    let text = prompt.as_ref().unwrap()["text"].as_str().unwrap().replace("\n```", "");
+    let sections: Vec<_> = text.split("\n\nContents of ").skip(1).collect();
+    assert_eq!(sections, ["docs/:\nold/\na.md", "docs/a.md#L2-3:\n2\n3", "docs/a.md#L4:\n4", "docs/old/b.md:\nB"]);
+    assert_eq!(prompt.unwrap()["note"], "Note: @docs/a.md#L9 was not inlined (it has no such lines).");
+}
+
+#[test]
+fn an_insert_that_finds_nothing_is_sent() {
+    let mut rig = Rig::new();
+    for (insert, is_sent) in [
+        ("grep x src/a.txt", true),
+        ("cat src/a.txt | grep x", true),
+        ("test -f gone", true),
+        ("grep x gone", false),
+        ("grep x src/a.txt && echo found", false),
+        ("false", false),
+    ] {
+        assert_eq!(rig.as_claude(&format!("Found: !`{insert}`"), "").is_ok(), is_sent, "{insert}");
+    }
 }
 
 #[test]

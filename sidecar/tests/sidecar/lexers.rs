@@ -39,7 +39,6 @@ fn a_fence_closes_only_with_its_own_mark() {
 fn a_mention_ends_at_the_sentences_punctuation() {
     let text = "(@a.md), @b\\ c.md#Top! me@x.com `@code.md` 见@文档/说明.md。\n```\n@fenced.md\n```\n@a.md";
     assert_eq!(Vec::from_iter(mentions::with_fragments(text)), ["a.md", "b c.md#Top", "文档/说明.md", "a.md"]);
-    assert_eq!(mentions::find(text), ["a.md", "b c.md", "文档/说明.md"]);
 }
 
 const PIECES: [&str; 24] = [

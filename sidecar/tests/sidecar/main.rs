@@ -43,6 +43,7 @@ mod secrets;
 mod settings;
 mod shell;
 mod skills;
+mod skills_other;
 mod stats;
 mod support;
 mod system;

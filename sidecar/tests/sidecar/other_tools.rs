@@ -1,4 +1,4 @@
-//! Commands, skills and agents in other tools' folders, in the personal ones and in plugins.
+//! Commands and agents in other tools' folders, in the personal ones and in plugins.
 
 use crate::{
     commands::Rig,
@@ -7,12 +7,12 @@ use crate::{
 };
 use serde_json::{Value, json};
 
-fn choose(scratch: &Scratch, choice: &[&str]) {
+pub fn choose(scratch: &Scratch, choice: &[&str]) {
     scratch.run(&[&["project"], choice].concat()).expect(0, &[]);
 }
 
 /// One line for each item of a kind.
-fn listed(scratch: &Scratch, kind: &str) -> String {
+pub fn listed(scratch: &Scratch, kind: &str) -> String {
     let items = scratch.run(&["project", "--json"]).json()["items"].take();
     let line = |item: &Value| {
         let [path, status, reason] = ["path", "status", "reason"].map(|key| item[key].as_str().unwrap_or_default());
@@ -21,14 +21,14 @@ fn listed(scratch: &Scratch, kind: &str) -> String {
     items.as_array().unwrap().iter().filter(|item| item["kind"] == kind).map(line).collect()
 }
 
-fn add_plugin(scratch: &Scratch) -> String {
+pub fn add_plugin(scratch: &Scratch) -> String {
     scratch.write("kit/.claude-plugin/plugin.json", r#"{ "name": "kit" }"#);
     let folder = scratch.path("kit").display().to_string();
     choose(scratch, &["add-plugin", &folder]);
     folder
 }
 
-fn call(scratch: &Scratch, method: &str, mut params: Value) -> Result<Value, Value> {
+pub fn call(scratch: &Scratch, method: &str, mut params: Value) -> Result<Value, Value> {
     params["location"] = json!({ "cwd": scratch.path("project") });
     scratch.serve().try_call(method, params)
 }
@@ -132,38 +132,9 @@ fn personal_and_plugin_commands_come_after_the_projects() {
     assert_eq!(rig.type_line("/mine").unwrap()["text"], "mine");
     choose(&rig.scratch, &["use"]);
     assert_eq!(rig.type_line("/all").unwrap()["text"], "project/.claude");
-}
-
-#[test]
-fn skills_are_offered_once_and_one_that_dsh_would_drop_says_why() {
-    let scratch = Scratch::new();
-    let skill = |name: &str, more: &str| {
-        format!("---\nname: {name}\ndescription: About it\n{more}---\nIn ${{CLAUDE_SKILL_DIR}}")
-    };
-    for (folder, text) in [
-        (".dsh/skills/same", skill("same", "")),
-        (".claude/skills/same", skill("same", "")),
-        (".claude/skills/pdf", skill("pdf", "allowed-tools: Read\n")),
-        (".claude/skills/colon", skill("colon", "when: Use when: editing\n")),
-        (".claude/skills/named", skill("My Skill", "")),
-        (".claude/skills/nameless", "---\ndescription: x\n---\n".into()),
-        (".github/skills/review", skill("review", "")),
-    ] {
-        scratch.write(format!("project/{folder}/SKILL.md"), text);
-    }
-    scratch.link("project/.claude/skills/out/SKILL.md", scratch.write("home/private.md", skill("private", "")));
-    let pdf = json!({ "path": scratch.path("project/.claude/skills/pdf/SKILL.md") });
-    assert_eq!(call(&scratch, "skills/offer", json!({})).unwrap()["skills"], json!([]));
-    assert!(call(&scratch, "skills/load", pdf.clone()).is_err());
-
-    choose(&scratch, &["use"]);
-    assert_eq!(call(&scratch, "skills/offer", json!({})).unwrap()["skills"].as_array().unwrap().len(), 2);
-    let text = call(&scratch, "skills/load", pdf).unwrap()["text"].take();
-    assert!(text.as_str().unwrap().ends_with(&format!("In {}", scratch.path("project/.claude/skills/pdf").display())));
-    assert!(
-        call(&scratch, "skills/load", json!({ "path": scratch.path("project/.claude/skills/out/SKILL.md") })).is_err()
-    );
-    insta::assert_snapshot!(listed(&scratch, "skill"));
+    assert_eq!(rig.type_line("/kit:all").unwrap()["text"], "kit");
+    assert_eq!(rig.type_line("/kit:kit").unwrap()["text"], text);
+    assert!(rig.menu_names().contains(&"kit-all".to_owned()));
 }
 
 #[test]
@@ -178,7 +149,8 @@ fn an_agents_tools_are_translated_and_what_cannot_be_enforced_is_left_out() {
         ("tools: Read, Grep", "grep read read_image send_message"),
         ("tools: Glob grep", "glob grep send_message"),
         ("tools:\n  - Write\n  - mcp__db\n  - mcp__web__get", "mcp__db__* mcp__web__get send_message write"),
-        ("tools: [Glob, \"Bash(git add, git diff)\", Task, Nonsense]", "glob send_message"),
+        ("tools: [Glob, \"Bash(git add, git diff)\", Task, Nonsense]", "bash glob job_* pwsh send_message"),
+        ("tools: Glob, WebSearch(x)", "glob send_message"),
         ("tools: []", "send_message"),
         ("disallowedTools: Write", "* send_message"),
         // A list that cannot be read makes the agent unusable; it never means every tool.
@@ -214,11 +186,109 @@ fn agents_are_offered_in_one_tool_however_their_files_were_saved() {
 
     choose(&scratch, &["use"]);
     let kit = add_plugin(&scratch);
-    let tool = call(&scratch, "agents/list", json!({})).unwrap()["tool"].take();
+    let offer = call(&scratch, "agents/list", json!({})).unwrap();
     for (variant, bytes) in saved_variants(&agent("Code Reviewer")) {
         scratch.write(file, bytes);
-        assert_eq!(call(&scratch, "agents/list", json!({})).unwrap()["tool"], tool, "{variant}");
+        assert_eq!(call(&scratch, "agents/list", json!({})).unwrap(), offer, "{variant}");
     }
     assert_eq!(call(&scratch, "agents/describe", json!({ "name": "scout" })).unwrap()["prompt"], format!("In {kit}"));
-    insta::assert_snapshot!(format!("{}\n\n{}", tool["description"].as_str().unwrap(), listed(&scratch, "agent")));
+    insta::assert_snapshot!(format!("{}\n\n{}", offer["list"].as_str().unwrap(), listed(&scratch, "agent")));
+
+    assert_eq!(call(&scratch, "agents/describe", json!({ "name": "kit:scout" })).unwrap()["name"], "scout");
+    scratch.write(file, agent("another").replace("reviewing", "testing"));
+    assert_eq!(call(&scratch, "agents/list", json!({})).unwrap()["tool"], offer["tool"]);
+}
+
+#[test]
+fn an_agents_model_is_one_that_the_provider_has() {
+    let scratch = Scratch::new();
+    choose(&scratch, &["use"]);
+    let deepseek = ["own", "deepseek-flash", "deepseek-v4-pro"];
+    let claude = ["claude-opus-5", "claude-haiku-5", "claude-sonnet-5"];
+    for (written, models, expected) in [
+        ("haiku", deepseek, "deepseek-flash"),
+        ("claude-opus-4-1", deepseek, "deepseek-v4-pro"),
+        ("Sonnet # it is enough", deepseek, "own"),
+        ("deepseek-v4-pro", deepseek, "deepseek-v4-pro"),
+        ("sonnet", claude, "claude-sonnet-5"),
+        ("inherit", deepseek, ""),
+        ("gpt-5", deepseek, ""),
+    ] {
+        scratch.write("project/.claude/agents/a.md", format!("---\nname: a\ndescription: A\nmodel: {written}\n---\nA"));
+        let described = call(&scratch, "agents/describe", json!({ "name": "a", "models": models })).unwrap();
+        assert_eq!(described["model"].as_str().unwrap_or_default(), expected, "{written}");
+        assert_eq!(described["notice"].is_string(), written == "gpt-5", "{written}");
+    }
+}
+
+/// Each call that runs starts with `+`, and each that is refused with `-`.
+fn check_limit(scratch: &Scratch, limit: &Value, calls: &[&str]) {
+    let mut sidecar = scratch.serve();
+    for line in calls {
+        let (name, target) = line[1..].split_once(' ').unwrap();
+        let input = json!({ if name == "bash" { "command" } else { "file_path" }: target });
+        let (call, location) =
+            (json!({ "id": "1", "name": name, "input": input }), json!({ "cwd": scratch.path("project") }));
+        let answer = sidecar.try_call("gate/limit", json!({ "call": call, "limits": [limit], "location": location }));
+        assert_eq!(answer.unwrap()["ruling"].is_null(), line.starts_with('+'), "{line}");
+    }
+}
+
+#[test]
+fn a_pattern_in_an_agents_tools_gives_those_calls_and_no_others() {
+    let scratch = Scratch::new();
+    choose(&scratch, &["use"]);
+    let limit = |tools: &str| {
+        scratch.write("project/.claude/agents/a.md", format!("---\nname: a\ndescription: A\ntools: {tools}\n---\nA"));
+        call(&scratch, "agents/describe", json!({ "name": "a" })).unwrap()["limit"].take()
+    };
+    let calls = [
+        "+bash git log",
+        "+bash git log -3 --format='%h > %s' && git diff 2>&1",
+        "+bash git log 2>/dev/null",
+        "+bash uv run pytest",
+        "+read src/a.ts",
+        "+write docs/a.md",
+        "-write src/a.ts",
+        "-write docs/../src/a.ts",
+        "-bash touch x",
+        "-bash git logs",
+        "-bash git log; touch x",
+        "-bash git log | sh",
+        "-bash git log $(touch x)",
+        "-bash uv run pytest $(touch x)",
+        "-bash uv run pytest; touch x",
+        "-bash git log > x",
+        "-bash { git log; } >> x",
+        "-bash git log > $OUT",
+        "-bash GIT_PAGER=x git log",
+        "-bash PATH=bin; git log",
+        "-bash git -c core.pager=x log",
+        "-bash ./git log",
+        "-bash sudo git log",
+    ];
+    check_limit(&scratch, &limit("Read, Write(docs/**), Bash(git log:*, git diff:*) Bash(uv run *)"), &calls);
+    assert_eq!(limit("Bash(git log:*), Bash"), Value::Null);
+}
+
+#[test]
+fn a_commands_disallowed_tools_refuse_those_calls_alone() {
+    let mut rig = Rig::new();
+    let header = "disallowed-tools: Write, Bash(git push *) Read(hr/**)";
+    rig.scratch.write("project/.claude/commands/look.md", format!("---\n{header}\n---\nLook"));
+    rig.scratch.write("project/.claude/commands/open.md", "---\ndisallowed-tools: [Write\n---\nLook");
+    choose(&rig.scratch, &["use"]);
+    let prompt = rig.type_line("/look").unwrap();
+    let calls = [
+        "-write a.md",
+        "-bash git status && git -C . push",
+        "-read hr/pay.md",
+        "-bash cat hr/pay.md",
+        "+edit a.md",
+        "+bash git status",
+        "+read a.md",
+    ];
+    check_limit(&rig.scratch, &prompt["effect"]["limit"], &calls);
+    assert_eq!(prompt["note"], Value::Null);
+    assert!(rig.type_line("/open").unwrap_err().contains("not closed"));
 }

@@ -103,7 +103,7 @@ export async function observe(side, fixture) {
 
   const chat = await side.open(cwd, fixture)
   const isJudge = (request) => Boolean(fixture.judge) && request.toolNames.length === 0
-  const isSubagent = (request) => !isJudge(request) && chat.isSubagent(request)
+  const isSubagent = (request) => !isJudge(request) && (fixture.isSubagent ?? chat.isSubagent)(request)
   const isMain = (request) => !isJudge(request) && !isSubagent(request)
   const judge = (request) => JSON.stringify(fixture.judge(request.newTexts.join('\n')))
   const subagent = script(run, fixture.subagent ?? {}, side.calls, cwd)

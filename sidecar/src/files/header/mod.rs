@@ -58,6 +58,28 @@ static KEY: LazyLock<Regex> =
 
 /// `text` has `\n` line ends.
 pub fn parse(text: &str) -> Result<Document<'_>, HeaderError> {
+    parse_with(text, &mut Err)
+}
+
+/// Passes over each slip, and lists them. Of a key that is given twice, the last counts.
+pub fn parse_leniently(text: &str) -> (Document<'_>, Vec<HeaderError>) {
+    let mut slips = Vec::new();
+    let document = parse_with(text, &mut |slip| {
+        slips.push(slip);
+        Ok(())
+    });
+    let mut document = document.unwrap_or_default();
+    let mut later = std::collections::HashSet::new();
+    document.fields.reverse();
+    document.fields.retain(|field| later.insert(fold(field.key).collect::<String>()));
+    document.fields.reverse();
+    (document, slips)
+}
+
+/// Whether parsing goes on after a slip.
+type OnSlip<'a> = &'a mut dyn FnMut(HeaderError) -> Result<(), HeaderError>;
+
+fn parse_with<'a>(text: &'a str, on_slip: OnSlip) -> Result<Document<'a>, HeaderError> {
     let whole = Document { body: text, ..Document::default() };
     let mut start = text.trim_start();
     let follows_comment = start.starts_with("<!--");
@@ -74,15 +96,13 @@ pub fn parse(text: &str) -> Result<Document<'_>, HeaderError> {
         consumed += line.len();
         if line.strip_prefix("---").is_some_and(|rest| is_filler(rest.trim())) {
             let body = skip_blank_lines(&start[consumed..]);
-            return Ok(Document { fields: fields(&header)?, body, follows_comment });
+            return Ok(Document { fields: fields_with(&header, on_slip)?, body, follows_comment });
         }
         header.push((number, line.trim_end()));
     }
     let first = header.iter().map(|(_, line)| line.trim()).find(|line| !is_filler(line));
     if first.is_some_and(|line| KEY.is_match(line)) {
-        return Err(HeaderError {
-            line: opening_line, problem: message!("no `---` closes it", "缺少结束的 `---`")
-        });
+        on_slip(HeaderError { line: opening_line, problem: message!("no `---` closes it", "缺少结束的 `---`") })?;
     }
     // The dashes are a Markdown horizontal rule, not the start of a header.
     Ok(whole)
@@ -109,6 +129,10 @@ fn indent(line: &str) -> usize {
 
 /// The fields on a header's lines, each of which comes with its number.
 pub fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderError> {
+    fields_with(lines, &mut Err)
+}
+
+fn fields_with<'a>(lines: &[(usize, &'a str)], on_slip: OnSlip) -> Result<Vec<Field<'a>>, HeaderError> {
     let mut fields: Vec<Field<'a>> = Vec::new();
     let mut seen = std::collections::HashSet::new();
     let mut margin = 0;
@@ -124,28 +148,20 @@ pub fn fields<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<Field<'a>>, HeaderEr
                 continue;
             }
         }
-        match key {
-            Some((key, _)) if !seen.insert(fold(key).collect::<String>()) => {
-                return Err(HeaderError {
-                    line: number,
-                    problem: message!("`{key}` is given twice", "`{key}` 出现了两次"),
-                });
-            }
+        let problem = match key {
             Some((key, inline)) => {
                 margin = indent(line);
                 fields.push(Field { key, line: number, inline: inline.trim(), block: Vec::new() });
+                if seen.insert(fold(key).collect::<String>()) {
+                    continue;
+                }
+                message!("`{key}` is given twice", "`{key}` 出现了两次")
             }
-            None if is_filler(trimmed) => {}
-            None if trimmed.contains('\0') => {
-                return Err(HeaderError { line: number, problem: Fault::Undecodable.message() });
-            }
-            None => {
-                return Err(HeaderError {
-                    line: number,
-                    problem: message!("`{trimmed}` is not `key: value`", "`{trimmed}` 不是 `键: 值` 的形式"),
-                });
-            }
-        }
+            None if is_filler(trimmed) => continue,
+            None if trimmed.contains('\0') => Fault::Undecodable.message(),
+            None => message!("`{trimmed}` is not `key: value`", "`{trimmed}` 不是 `键: 值` 的形式"),
+        };
+        on_slip(HeaderError { line: number, problem })?;
     }
     Ok(fields)
 }

@@ -1,6 +1,6 @@
 use crate::{
     rpc::Table,
-    skills::{add, edit, import, list, others, refusal},
+    skills::{add, edit, import, list, offer, refusal, run},
 };
 
 pub fn register(table: &mut Table) {
@@ -12,7 +12,8 @@ pub fn register(table: &mut Table) {
     table.add("skills/draftNew", "The SKILL.md of a new skill. Writes nothing.", add::compose);
     table.add("skills/draftImport", "What importing a file or a folder would copy. Writes nothing.", import::preview);
     table.add("skills/refusal", "dsh's reason for ignoring a skill, worded for the user.", refusal::explain);
-    table.add("skills/offer", "The skills of other tools and plugins that are in use here.", others::offer);
-    table.add("skills/load", "The text of one of those skills.", others::load);
+    table.add("skills/offer", "The skills of other tools and plugins that are in use here.", offer::offer);
+    table.add("skills/load", "The text of one of those skills.", offer::load);
+    table.add("skills/run", "The text that a call of one gives, or the next shell insert to run.", run::run);
     table.add_cancellable("skills/add", "Publishes a new or imported skill.", add::add);
 }

@@ -19,7 +19,7 @@ fn brought(project: &Project) -> Vec<String> {
 #[test]
 fn older_faults_of_the_setup_do_not_count_against_a_change() {
     let project = Project::new(&[
-        (".claude/skills/a/SKILL.md", "---\nname: [\n"),
+        (".claude/skills/a/SKILL.md", "---\ndisallowed-tools: [Write\n---\n"),
         (".dsh/skills/b/SKILL.md", "---\nname: [\n"),
         (".claude/rules/a.md", "[gone](gone.md) [here](../../docs/here.md)\r\n"),
         (".claude/settings.json", "{ \"hooks\": [ }"),
