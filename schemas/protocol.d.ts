@@ -350,6 +350,39 @@ export type HookEvent =
   | 'PreCompact'
   | 'PostCompact'
   | 'SessionEnd'
+/**
+ * How a hook's output is read.
+ */
+export type HookAnswerForm = ('gemini' | 'http') | 'command' | 'patch' | 'judgement' | 'finalJudgement'
+/**
+ * What the shim does in place of starting a process. The text that comes back is the outcome's stdout.
+ */
+export type HookRequest =
+  | {
+      kind: 'model'
+      system: string
+      prompt: string
+      /**
+       * The text of `hooks/conversation` goes before the prompt.
+       */
+      needsConversation: boolean
+    }
+  | {
+      kind: 'subagent'
+      prompt: string
+    }
+  | {
+      kind: 'http'
+      url: string
+      headers: {
+        [k: string]: string
+      }
+    }
+  | {
+      kind: 'tool'
+      name: string
+      input: unknown
+    }
 export type HookNoticeKind = ('message' | 'refusal') | 'problem'
 export type Ruling =
   | {
@@ -737,6 +770,10 @@ export type SetupChoice =
       action: 'loadFolder'
       folder: string
       on: boolean
+    }
+  | {
+      action: 'leaveSandbox'
+      digest: string
     }
 /**
  * Why a request was refused, by the sidecar or by the shim's route. Codes are public: add, but never rename.
@@ -1264,6 +1301,20 @@ export interface Methods {
   'hooks/transcript': {
     params: HookLog
     result: HookLogMark
+  }
+  /**
+   * A transcript's end, for a model that judges a turn.
+   */
+  'hooks/conversation': {
+    params: HookConversationParams
+    result: HookConversationResult
+  }
+  /**
+   * What to ask about a hook that the sandbox has stopped.
+   */
+  'hooks/question': {
+    params: HookQuestionParams
+    result: HookQuestionResult
   }
   /**
    * Tells the model how hooks changed files that it knows.
@@ -2416,6 +2467,9 @@ export interface GateHooks {
    */
   rewrittenBy?: string | null
 }
+/**
+ * What is at work in a session. A subagent has none of its chat's skills.
+ */
 export interface HookSession {
   id: string
   /**
@@ -2445,6 +2499,23 @@ export interface HookSession {
    * Of a subagent that was started from an agent file: that agent's name.
    */
   agentType?: string | null
+  /**
+   * The names by which skills have been called in it, as its log has them.
+   */
+  skills?: string[]
+  /**
+   * The agents, skills and commands that this plugin has put to work in it, whatever they were called.
+   */
+  files?: string[]
+  /**
+   * It is the subagent of a hook of the type `agent`, or works for one.
+   */
+  isJudge?: boolean
+  /**
+   * The id of the user's last prompt.
+   */
+  promptId?: string | null
+  model?: string | null
 }
 /**
  * The next part of a session's log.
@@ -2696,6 +2767,14 @@ export interface HookJob {
    * Set when it must run in dsh's sandbox, as this shell command, and not through `hooks/execute`.
    */
   sandboxCommand?: string | null
+  /**
+   * With `sandboxCommand`: takes the place of a temporary folder that would be emptied after the command.
+   */
+  temporaryFolder?: string | null
+  /**
+   * Set for a hook that is no command. Only the input and the limits of `process` count then.
+   */
+  request?: HookRequest | null
   activity: HookText
 }
 /**
@@ -2719,6 +2798,11 @@ export interface HookSummary {
    */
   mayApprove: boolean
   wakesModel: boolean
+  answerForm?: HookAnswerForm
+  /**
+   * Of a hook that runs in the sandbox: the version that the user trusts.
+   */
+  trustDigest?: string | null
 }
 export interface HookProcess {
   /**
@@ -4002,6 +4086,10 @@ export interface HookOutcome {
    * stdout was over the limit.
    */
   truncated: boolean
+  /**
+   * It failed in the sandbox, with words that dsh takes for a refusal of the sandbox's.
+   */
+  denied?: boolean
 }
 export interface GateDecideResult {
   hooks: HookRunResult
@@ -4264,6 +4352,10 @@ export interface Hook {
    */
   condition: string
   /**
+   * What it runs, as one text: its command and arguments, or its type with its prompt, address or tool.
+   */
+  title: string
+  /**
    * Null for a hook of another type.
    */
   command?: string | null
@@ -4319,12 +4411,31 @@ export interface HookWithStatus {
   hook: Hook
   status: SetupStatus
   reason?: string | null
+  /**
+   * It is not in the sandbox that the other commands of its file run in.
+   */
+  hasLeftSandbox: boolean
 }
 export interface HookReportResult {
   text: string
 }
+/**
+ * What is at work in a session. A subagent has none of its chat's skills.
+ */
 export interface HookEventsParams {
   location?: SetupLocation
+  /**
+   * Of a subagent that was started from an agent file: that agent's name.
+   */
+  agentType?: string | null
+  /**
+   * The names by which skills have been called in it, as its log has them.
+   */
+  skills?: string[]
+  /**
+   * The agents, skills and commands that this plugin has put to work in it, whatever they were called.
+   */
+  files?: string[]
 }
 export interface HookEventsResult {
   /**
@@ -4342,6 +4453,33 @@ export interface HookExecuteParams {
    * The session's, whose `DSH_ENV_*` variables the hook gets.
    */
   environment?: EnvShellParams | null
+}
+export interface HookConversationParams {
+  sessionId: string
+}
+export interface HookConversationResult {
+  text: string
+}
+export interface HookQuestionParams {
+  hook: HookSummary
+  outcome: HookOutcome
+}
+export interface HookQuestionResult {
+  question?: HookSandboxQuestion | null
+}
+/**
+ * After a yes, send `project/choose` the choice `leaveSandbox` with `digest`, and plan the event again.
+ */
+export interface HookSandboxQuestion {
+  digest: string
+  header: HookText
+  text: HookText
+  /**
+   * To show as code.
+   */
+  detail: string
+  no: HookText
+  yes: HookText
 }
 export interface HookChangesParams {
   event: HookEvent
@@ -5385,6 +5523,7 @@ export interface ReviewedProgram {
   scripts: string[]
   secrets: string[]
   outsideSandbox: boolean
+  address?: string | null
   digest: string
   trust: SetupTrust
   /**

@@ -19,6 +19,15 @@ declare module '@deepseek-ai/dsh-home-paths' {
   export function dshHomePath(name: string): string
 }
 
+declare module '@deepseek-ai/dsh-llm' {
+  /** Puts a model's answer together from the chunks of its stream. */
+  export class BlockAssembler {
+    push(chunk: unknown): void
+    blocks(): { type: string; text?: string }[]
+    finish: { failure?: { message: string } }
+  }
+}
+
 declare module '@deepseek-ai/dsh-mcp-client' {
   export const name: string
 }

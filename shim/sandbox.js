@@ -4,7 +4,7 @@ import { WordedError } from './errors.js'
 import { preludeFor } from './shell-prelude.js'
 import { MISSING } from './wording.js'
 
-/** @import { Agent, Context } from './host.js' */
+/** @import { Agent, Context, Services } from './host.js' */
 /** @import { SandboxRequest, SandboxResult } from './sandbox.types.js' */
 
 export { SHELL } from './shell-prelude.js'
@@ -17,7 +17,8 @@ export { SHELL } from './shell-prelude.js'
  * @param {SandboxRequest} request
  * @returns {Promise<SandboxResult>}
  */
-export async function runInSandbox(ctx, agent, { command, cwd, stdin, env, timeoutMs, maxOutputBytes, signal }) {
+export async function runInSandbox(ctx, agent, request) {
+  const { command, cwd, stdin, env, timeoutMs, maxOutputBytes, temporaryFolder, signal } = request
   const shell = ctx.get('shell')
   const policies = ctx.get('sandboxPolicy')
   if (!shell) throw new WordedError(MISSING.shell)
@@ -26,7 +27,7 @@ export async function runInSandbox(ctx, agent, { command, cwd, stdin, env, timeo
   const { session } = agent
   const { variables, prelude } = await preludeFor(agent, { signal })
   signal?.throwIfAborted()
-  const running = await shell.execute(
+  const running = await executorWith(shell, temporaryFolder).execute(
     shell.resolve({
       command: prelude + command,
       stdin,
@@ -49,4 +50,32 @@ export async function runInSandbox(ctx, agent, { command, cwd, stdin, env, timeo
     truncated: stdout.truncated,
     denied: sandbox?.denied ?? false,
   }
+}
+
+/**
+ * bubblewrap mounts an empty /tmp for each command; this mounts `folder` there. dsh's other sandboxes need no such help.
+ * @template {{ argv: string[] }} Confined
+ * @param {Confined} confined
+ * @param {string | undefined} folder
+ * @returns {Confined}
+ */
+export function keepTemporaryFolder(confined, folder) {
+  const { argv } = confined
+  const at = argv.findIndex((word, index) => word === '--tmpfs' && argv[index + 1] === '/tmp')
+  if (!folder || at < 0 || at > argv.indexOf('--')) return confined
+  return { ...confined, argv: argv.toSpliced(at, 1, '--bind', folder) }
+}
+
+/**
+ * dsh has no API for a second folder that may be written. This executor is ours alone, so the agent's is unchanged.
+ * @param {Services['shell']} shell
+ * @param {string | undefined} temporaryFolder
+ * @returns {Services['shell']}
+ */
+function executorWith(shell, temporaryFolder) {
+  const original = Reflect.get(shell, Symbol.for('cordis.original')) ?? shell
+  if (!temporaryFolder || !original.confine) return shell
+  const confine = async (/** @type {unknown[]} */ ...given) =>
+    keepTemporaryFolder(await original.confine(...given), temporaryFolder)
+  return Object.create(original, { confine: { value: confine } })
 }

@@ -13,6 +13,8 @@ export interface SandboxRequest {
   timeoutMs: number
   /** How much of the end of stdout is kept. By default 64,000 bytes, which is also the limit for stderr. */
   maxOutputBytes?: number
+  /** An existing folder, to take the place of a temporary folder that would be emptied after the command. */
+  temporaryFolder?: string
   /** Ends the command and its children. */
   signal?: AbortSignal
 }

@@ -60,6 +60,7 @@ export const LOST = {
   hooks: text('Your hooks could not be run.', '无法运行你的钩子。'),
   hookChanges: text('The model was not told which files a hook changed.', '未能告知模型钩子改动了哪些文件。'),
   transcript: text('The transcript that hooks read is not up to date.', '供钩子读取的对话记录不是最新的。'),
+  sandboxChoice: text('The hook could not be run outside the sandbox.', '无法在沙箱之外运行此钩子。'),
   backgroundHook: text('The answer of a background hook was lost.', '一个后台钩子的回答丢失了。'),
   environments: text("The session's environments could not be looked up.", '无法查询此会话的环境。'),
   shellEnvironments: text(
@@ -136,9 +137,12 @@ export const MISSING = {
     '此 dsh profile 没有 shell 沙箱的策略。',
   ),
   hookSession: text(
-    'The call belongs to no session, so there is no sandbox for the hook.',
-    '这次调用不属于任何会话，因此钩子没有可用的沙箱。',
+    'The call belongs to no session, and the hook needs one.',
+    '这次调用不属于任何会话，而此钩子需要会话。',
   ),
+  model: text('The session has no model.', '此会话没有模型。'),
+  subagents: text('This dsh profile has no subagents.', '此 dsh profile 没有子代理。'),
+  tool: (/** @type {string} */ name) => text(`No connected server has ${name}.`, `没有已连接的服务器提供 ${name}。`),
   skill: (/** @type {string} */ name) =>
     text(`dsh no longer offers the skill ${name}.`, `dsh 已不再提供技能 ${name}。`),
   skillForModel: text('The model can call no skill of that name.', '没有可供模型调用的同名技能。'),

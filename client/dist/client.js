@@ -1816,6 +1816,7 @@ var init_messages3 = __esm({
         executes: (script) => `Executes ${script}`,
         scriptOf: (script, id) => `Text of ${script} in ${id}`,
         secrets: (names) => `Is given your ${names.join(", ")}`,
+        sendsTo: (address) => `Sends what the agent does to ${address}`,
         outsideSandbox: "Runs outside dsh’s sandbox, with all your rights.",
         insideSandbox: "Runs inside dsh’s sandbox, with the session’s permissions."
       },
@@ -1877,6 +1878,7 @@ var init_messages3 = __esm({
         executes: (script) => `会执行 ${script}`,
         scriptOf: (script, id) => `${id} 中 ${script} 的内容`,
         secrets: (names) => `会获得你的 ${names.join("、")}`,
+        sendsTo: (address) => `会把代理的操作发送到 ${address}`,
         outsideSandbox: "在 dsh 沙箱之外运行，拥有你的全部权限。",
         insideSandbox: "在 dsh 沙箱之内运行，使用会话的权限。"
       }
@@ -1950,7 +1952,9 @@ function ProgramRow({ item, program, choice }) {
       children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(Stack, { gap: 6, children: [
         /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.definitionOf(program.id), text: program.definition }),
         program.secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.secrets(program.secrets) }),
-        program.outsideSandbox ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.outsideSandbox }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.insideSandbox }),
+        program.address && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.sendsTo(program.address) }),
+        program.outsideSandbox && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { tone: "warning", children: t.outsideSandbox }),
+        !program.outsideSandbox && !program.address && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.insideSandbox }),
         program.difference && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CodeBlock, { label: t.differenceOf(program.id), text: program.difference }),
         program.scriptTexts?.map(({ name, content }) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_react16.Fragment, { children: [
           /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Note, { children: t.executes(name) }),
@@ -2964,7 +2968,7 @@ var init_messages6 = __esm({
         unsupported: "Not supported",
         broken: "Not run",
         partly: "Partly applied",
-        otherType: "(not a command)",
+        leftSandbox: "Runs outside the sandbox",
         enable: (command) => `Enable ${command}`,
         edit: (command) => `Edit ${command}`,
         delete: (command) => `Delete ${command}`,
@@ -3048,7 +3052,7 @@ var init_messages6 = __esm({
         unsupported: "不支持",
         broken: "不会运行",
         partly: "部分生效",
-        otherType: "（不是命令）",
+        leftSandbox: "在沙箱之外运行",
         enable: (command) => `启用 ${command}`,
         edit: (command) => `编辑 ${command}`,
         delete: (command) => `删除 ${command}`,
@@ -3115,10 +3119,7 @@ function brief(command) {
   const start = [...command.split("\n", 1)[0]].slice(0, 160).join("");
   return start === command ? command : `${start}…`;
 }
-function labelOf(hook, otherType) {
-  return hook.command == null ? otherType : brief([hook.command, ...hook.args ?? []].join(" "));
-}
-function HookRow({ hook, showsEvent, muted, obstacle, actions }) {
+function HookRow({ hook, showsEvent, muted, hasLeftSandbox, obstacle, actions }) {
   const t = useText(messages8);
   const facts = [
     showsEvent && hook.eventKey,
@@ -3126,12 +3127,13 @@ function HookRow({ hook, showsEvent, muted, obstacle, actions }) {
     hook.condition && `${t.condition}: ${hook.condition}`,
     hook.timeout && `${t.timeout}: ${hook.timeout}`,
     hook.isAsync && t.inBackground,
-    hook.onFailure === "allow" && t.passesOnFailure
+    hook.onFailure === "allow" && t.passesOnFailure,
+    hasLeftSandbox && t.leftSandbox
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
     ListRow,
     {
-      title: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Code, { children: labelOf(hook, t.otherType) }),
+      title: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Code, { children: brief(hook.title) }),
       muted: muted || Boolean(obstacle),
       description: facts.filter(Boolean).join(" · "),
       badges: obstacle ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: obstacle.tone, children: obstacle.label }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: "warning", children: t.partly }),
@@ -3444,12 +3446,13 @@ function OtherFile({ file }) {
       ] }),
       children: [
         file.problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { tone: "warning", children: file.problem }),
-        file.hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(List, { children: file.hooks.map(({ hook, status, reason }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+        file.hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(List, { children: file.hooks.map(({ hook, status, reason, hasLeftSandbox }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
           HookRow,
           {
             hook,
             showsEvent: true,
             muted: false,
+            hasLeftSandbox,
             obstacle: reason ? { label: t.broken, reason, tone: TONES4[status] } : void 0
           },
           hook.id
@@ -3490,7 +3493,7 @@ function HooksTab() {
   const keyOf = (hook) => hook.event ?? hook.eventKey;
   const flip = (enabled, id) => void action.run(() => call("hooks/switch", { id, enabled }).finally(list.reload));
   function row(hook, shell) {
-    const label = labelOf(hook, t.otherType);
+    const label = brief(hook.title);
     return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       HookRow,
       {
@@ -3576,7 +3579,7 @@ function HooksTab() {
             title: t.deleteTitle,
             onClose: () => setDeleting(void 0),
             onConfirm: () => call("hooks/delete", { id: deleting.id }).finally(list.reload),
-            children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: labelOf(deleting, t.otherType) })
+            children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: brief(deleting.title) })
           }
         )
       ]

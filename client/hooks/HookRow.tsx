@@ -10,21 +10,18 @@ export function brief(command: string): string {
   return start === command ? command : `${start}…`
 }
 
-export function labelOf(hook: Hook, otherType: string): string {
-  return hook.command == null ? otherType : brief([hook.command, ...(hook.args ?? [])].join(' '))
-}
-
 interface HookRowProps {
   hook: Hook
   /** For a list that is not grouped by event. */
   showsEvent?: boolean
   muted: boolean
+  hasLeftSandbox?: boolean
   /** Why it does not run. */
   obstacle?: { label: string; reason: string; tone: Tone }
   actions?: ReactNode
 }
 
-export function HookRow({ hook, showsEvent, muted, obstacle, actions }: HookRowProps) {
+export function HookRow({ hook, showsEvent, muted, hasLeftSandbox, obstacle, actions }: HookRowProps) {
   const t = useText(messages)
   const facts = [
     showsEvent && hook.eventKey,
@@ -33,10 +30,11 @@ export function HookRow({ hook, showsEvent, muted, obstacle, actions }: HookRowP
     hook.timeout && `${t.timeout}: ${hook.timeout}`,
     hook.isAsync && t.inBackground,
     hook.onFailure === 'allow' && t.passesOnFailure,
+    hasLeftSandbox && t.leftSandbox,
   ]
   return (
     <ListRow
-      title={<Code>{labelOf(hook, t.otherType)}</Code>}
+      title={<Code>{brief(hook.title)}</Code>}
       muted={muted || Boolean(obstacle)}
       description={facts.filter(Boolean).join(' · ')}
       badges={

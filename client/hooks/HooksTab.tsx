@@ -5,7 +5,7 @@ import { Badge, Banner, Button, Code, DeleteDialog, EmptyState, ErrorBanner, Ico
 import { ScopePicker, Section, Switch, TabPage, useScope } from '../ui'
 import './api'
 import { HookEditor } from './HookEditor'
-import { HookRow, labelOf } from './HookRow'
+import { HookRow, brief } from './HookRow'
 import { messages } from './messages'
 import { OtherFile } from './OtherFile'
 import { RecentRuns } from './Runs'
@@ -23,7 +23,7 @@ export function HooksTab() {
     void action.run(() => call('hooks/switch', { id, enabled }).finally(list.reload))
 
   function row(hook: Hook, shell: string) {
-    const label = labelOf(hook, t.otherType)
+    const label = brief(hook.title)
     return (
       <HookRow
         key={hook.id}
@@ -118,7 +118,7 @@ export function HooksTab() {
           onClose={() => setDeleting(undefined)}
           onConfirm={() => call('hooks/delete', { id: deleting.id }).finally(list.reload)}
         >
-          <Code>{labelOf(deleting, t.otherType)}</Code>
+          <Code>{brief(deleting.title)}</Code>
         </DeleteDialog>
       )}
     </TabPage>

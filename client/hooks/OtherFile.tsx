@@ -29,12 +29,13 @@ export function OtherFile({ file }: { file: HookSource }) {
       {file.problem && <Banner tone="warning">{file.problem}</Banner>}
       {file.hooks.length > 0 && (
         <List>
-          {file.hooks.map(({ hook, status, reason }) => (
+          {file.hooks.map(({ hook, status, reason, hasLeftSandbox }) => (
             <HookRow
               key={hook.id}
               hook={hook}
               showsEvent
               muted={false}
+              hasLeftSandbox={hasLeftSandbox}
               obstacle={reason ? { label: t.broken, reason, tone: TONES[status] } : undefined}
             />
           ))}

@@ -91,7 +91,9 @@ function ProgramRow({ item, program, choice }: WaitingProgram & { choice: ReactN
       <Stack gap={6}>
         <CodeBlock label={t.definitionOf(program.id)} text={program.definition} />
         {program.secrets.length > 0 && <Note tone="warning">{t.secrets(program.secrets)}</Note>}
-        {program.outsideSandbox ? <Note tone="warning">{t.outsideSandbox}</Note> : <Note>{t.insideSandbox}</Note>}
+        {program.address && <Note tone="warning">{t.sendsTo(program.address)}</Note>}
+        {program.outsideSandbox && <Note tone="warning">{t.outsideSandbox}</Note>}
+        {!program.outsideSandbox && !program.address && <Note>{t.insideSandbox}</Note>}
         {program.difference && <CodeBlock label={t.differenceOf(program.id)} text={program.difference} />}
         {program.scriptTexts?.map(({ name, content }) => (
           <Fragment key={name}>

@@ -13,7 +13,7 @@ import { folderOf, locationOf } from './location.js'
  * @property {string} file the absolute path of the agent's, skill's or command's file
  * @property {ToolLimit | null} [limit]
  * @property {boolean} [hasToolList] it is an agent that may use only some tools
- * @property {'turn' | 'session'} lasts
+ * @property {'turn' | 'session'} lasts how long its limit holds
  */
 
 /** By session id, so that a subagent can be given its own before it exists. @type {Map<string, Activation[]>} */
@@ -56,8 +56,8 @@ export function apply(ctx) {
     if (parent) inherited.set(agent, limitsOf(parent))
   })
   ctx.on('session/event', ({ id }, { type }) => {
-    const lasting = type === 'turn/end' && active.get(id)?.filter(({ lasts }) => lasts === 'session')
-    if (lasting) active.set(id, lasting)
+    if (type !== 'turn/end') return
+    for (const activation of active.get(id) ?? []) if (activation.lasts === 'turn') activation.limit = null
   })
   ctx.on('agent/disposed', ({ agent }) => deactivate(agent.id))
   ctx.effect(() => () => active.clear())

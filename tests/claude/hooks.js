@@ -41,7 +41,6 @@ export default {
   },
 
   "hooks in an agent's header run while that agent works": {
-    pending: true,
     files: { '.claude/agents/careful.md': headed(`name: careful\ndescription: Careful\n${IN_HEADER}`) },
     chat: { mainChat: shell('echo forbidden'), start: agent('careful') },
     subagent: TWINS,
@@ -50,7 +49,6 @@ export default {
   },
 
   "hooks in a skill's header run once the skill is loaded": {
-    pending: true,
     files: { '.claude/skills/careful/SKILL.md': headed(`name: careful\ndescription: Careful\n${IN_HEADER}`) },
     chat: { before: shell('echo forbidden'), load: skill('careful'), ...TWINS },
     observe: withReason,
@@ -58,8 +56,14 @@ export default {
   },
 
   // Unlike another hook's refusal, this one also ends Claude Code's turn: the model gets no further request.
+  "hooks in a command's header run once it is typed": {
+    files: { '.claude/commands/careful.md': headed(IN_HEADER) },
+    chat: { before: shell('echo forbidden'), typed: say('/careful'), ...TWINS },
+    observe: withReason,
+    expect: { before: true, typed: true, twin: true, forbidden: false, reason: true },
+  },
+
   'a prompt hook has a model judge the call': {
-    pending: true,
     files: hooked({ PreToolUse: hook({ type: 'prompt', prompt: 'Is this call fine? $ARGUMENTS' }, 'Bash') }),
     judge: (text) => (text.includes('echo forbidden') ? { ok: false, reason: 'HOOK-SAYS-NO' } : { ok: true }),
     chat: { twin: shell('echo harmless'), forbidden: shell('touch made.txt; echo forbidden') },
@@ -72,7 +76,6 @@ export default {
   },
 
   'an http hook gets the event as a post': {
-    pending: true,
     files: hooked({ PreToolUse: hook({ type: 'http', url: '{{URL}}/check' }, 'Bash') }),
     server: (event) => (isDenial(event) ? { hookSpecificOutput: DENIAL } : {}),
     chat: TWINS,
@@ -90,7 +93,6 @@ export default {
 
   // dsh's sandbox refuses the log, so dsh asks, and the user here says no.
   'a guard that logs to the home folder does not let the call through': {
-    pending: true,
     homeFiles: { '.claude/logs/guard.log': '' },
     files: {
       ...hooked({ PreToolUse: hook('"$CLAUDE_PROJECT_DIR"/guard.sh', 'Bash') }),
@@ -102,7 +104,6 @@ export default {
   },
 
   'a marker in the temporary folder lasts from PostToolUse to Stop': {
-    pending: true,
     files: hooked({
       PostToolUse: hook('touch "${TMPDIR:-/tmp}/edited-${CLAUDE_PROJECT_DIR##*/}"', 'Write'),
       Stop: hook(
@@ -115,7 +116,6 @@ export default {
   },
 
   'a guard can make its cache, as uv run does': {
-    pending: true,
     files: {
       ...hooked({ PreToolUse: hook('bin/uv run guard.sh', 'Bash') }),
       // The script stands in for uv: it looks for its cache in the same places, and fails with the same code.
@@ -128,7 +128,6 @@ export default {
   },
 
   'disableAllHooks in settings.local.json switches off the hooks of settings.json': {
-    pending: true,
     files: {
       ...hooked({ PreToolUse: hook(refusing('forbidden'), 'Bash') }),
       '.claude/settings.local.json': { disableAllHooks: true },
@@ -148,7 +147,6 @@ export default {
   },
 
   'exit code 1 of grep or git diff is no failure, and a failure names its code': {
-    pending: true,
     files: { ...hooked({ PostToolUse: hook(LOG, 'Bash'), PostToolUseFailure: hook(LOG, 'Bash') }), a: 'A\n', b: 'B\n' },
     chat: {
       grep: shell('grep missing a'),
@@ -170,7 +168,6 @@ export default {
   // That holds for `run_in_background: false`. By default Claude Code starts an agent in the background, and then
   // PostToolUse comes at once, with the status `async_launched`.
   'PostToolUse of an agent comes after it has ended, with its result': {
-    pending: true,
     files: {
       ...hooked({ SubagentStop: hook(LOG), PostToolUse: hook(LOG, 'Agent') }),
       '.claude/agents/scout.md': headed('name: scout\ndescription: Looks'),
@@ -189,7 +186,6 @@ export default {
   },
 
   'tool_response of Write, Edit and an MCP tool': {
-    pending: true,
     files: {
       ...hooked({ PostToolUse: hook(LOG, 'Write|Edit|mcp__db__list_tables') }),
       '.mcp.json': { mcpServers: { db: mcpServer('db', 'x') } },
@@ -220,7 +216,6 @@ export default {
 
   // Not every event has them: SessionStart has neither, and UserPromptSubmit and SessionEnd have no `model`.
   "a hook's input has prompt_id and model": {
-    pending: true,
     files: hooked({
       SessionStart: hook(LOG),
       UserPromptSubmit: hook(LOG),
@@ -243,7 +238,6 @@ export default {
   },
 
   "an mcp_tool hook's answer counts": {
-    pending: true,
     files: {
       ...hooked({
         PreToolUse: hook(
@@ -264,7 +258,6 @@ export default {
   },
 
   'an agent hook has a subagent judge the call': {
-    pending: true,
     files: hooked({ PreToolUse: hook({ type: 'agent', prompt: 'Is this call fine? $ARGUMENTS' }, 'Write') }),
     chat: { twin: TWINS.twin, forbidden: write('a.txt') },
     subagent: { verdict: { kind: 'verdict', answer: { ok: false, reason: 'HOOK-SAYS-NO' } } },

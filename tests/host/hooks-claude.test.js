@@ -1,7 +1,9 @@
 // Claude Code's contract, guards that fail, and a project's hooks.
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import fs from 'node:fs'
+import http from 'node:http'
 import path from 'node:path'
 import { after, before, beforeEach, test } from 'node:test'
 import { writeFiles } from '../support/home.js'
@@ -400,6 +402,92 @@ test("a project's hooks are sandboxed, and neither they nor a plugin's can appro
   )
   assert.deepEqual([await host.takeAsked(), has(session, 'asked.txt')], [['policy'], false])
   await waitFor(async () => (await noticesWith(session, 'may not grant an approval')).length === 2)
+})
+
+test('a guard that the sandbox refuses a write asks once to leave it, and then runs outside', async (t) => {
+  // The sandbox has a temporary folder of its own, and may only read this one.
+  const logs = fs.mkdtempSync('/var/tmp/dsh-test-')
+  t.after(() => fs.rmSync(logs, { recursive: true }))
+  const cwd = host.project({
+    '.claude/settings.json': hooksJson({ PreToolUse: { matcher: 'Write', command: 'bash guard.sh' } }),
+    'guard.sh': `set -e; echo ran >> ${logs}/log; ! grep -q locked || { echo Locked >&2; exit 2; }`,
+  })
+  host.choose(cwd, 'trust')
+  const questions = async () => (await host.takeAsked()).filter((text) => text.includes('all your rights')).length
+  const refused = await (await host.session({ cwd })).send('go', [write('a.txt'), write('b.txt')])
+  assert.match(results(refused)[1], /sandbox refused it a write.*rejected/s)
+  assert.deepEqual([await questions(), has({ cwd }, 'a.txt'), fs.readdirSync(logs)], [1, false, []])
+
+  await host.answerWith(true)
+  const agreed = await (await host.session({ cwd })).send('go', [write('locked')])
+  assert.deepEqual([await questions(), results(agreed)], [1, ['Error: Denied by a hook: Locked']])
+  await (await host.session({ cwd })).send('go', [write('a.txt')])
+  assert.deepEqual(
+    [await host.takeAsked(), has({ cwd }, 'a.txt'), read({ cwd: logs }, 'log')],
+    [[], true, 'ran\nran\n'],
+  )
+})
+
+test("a project's hooks share /tmp until the session ends, and the agent's shell does not see it", async () => {
+  const hooks = { PostToolUse: 'echo kept > /tmp/hook-marker', Stop: 'cp /tmp/hook-marker seen' }
+  const session = await host.session({ files: { '.claude/settings.json': hooksJson(hooks) } })
+  host.choose(session.cwd, 'trust')
+  const requests = await session.send('go', [write('a.txt'), bash('cat /tmp/hook-marker')])
+  assert.match(results(requests)[1], /No such file/)
+  assert.equal(read(session, 'seen'), 'kept\n')
+})
+
+test('an http guard that redirects, hangs or is down asks, and nothing is posted elsewhere', async (t) => {
+  const paths = []
+  const server = http.createServer(({ url }, response) => {
+    paths.push(url)
+    if (url !== '/hangs') response.writeHead(307, { location: '/elsewhere' }).end()
+  })
+  const close = () => (server.close(), server.closeAllConnections())
+  t.after(close)
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const address = `http://127.0.0.1:${server.address().port}`
+  const session = await host.session()
+  async function causeAt(name, timeout) {
+    host.setHooks({ PreToolUse: { type: 'http', url: `${address}/${name}`, timeout } })
+    await session.send('go', [write(name)])
+    assert.equal(has(session, name), false)
+    return (await host.takeAsked()).join()
+  }
+  assert.match(await causeAt('moved'), /HTTP status 307/)
+  assert.match(await causeAt('hangs', 0.05), /timeout of 0.05 s/)
+  close()
+  assert.match(await causeAt('down'), /could not be run: fetch failed: \w/)
+  assert.equal(paths.includes('/elsewhere'), false)
+})
+
+test('a subagent judges a call with its tools, and a model judges a stop with the conversation', async (t) => {
+  host.setHooks({
+    PreToolUse: { type: 'agent', prompt: 'Does policy.txt allow $ARGUMENTS?' },
+    Stop: { type: 'prompt', prompt: 'Were the tests run?' },
+  })
+  const session = await host.session({ files: { 'policy.txt': 'NO-WRITES' } })
+  const objection = (reason) => JSON.stringify({ ok: false, reason })
+  const byPolicy = ({ toolResults }) => objection(/NO-WRITES/.exec(toolResults[0].text)?.[0])
+  const byConversation = ({ text }) => objection(/Were the tests run/.test(text) && /SKIPPED-TESTS/.exec(text)?.[0])
+  const isJudge = ({ sessionId }) => sessionId?.startsWith('hook-judge-')
+  t.after(host.model.script(isJudge, [toolCall('read', { file_path: 'policy.txt' }), byPolicy]))
+  t.after(host.model.script(({ sessionId }) => !sessionId, [byConversation, '{"ok": true}']))
+  const requests = await session.send('go', [write('a.txt'), 'I SKIPPED-TESTS.', 'Ran them.'])
+  assert.deepEqual([results(requests), has(session, 'a.txt')], [['Error: Denied by a hook: NO-WRITES'], false])
+  assert.match(requests[2].newTexts.join(), /<hook-feedback event="Stop">\nSKIPPED-TESTS/)
+  assert.deepEqual([requests.length, await host.takeAsked()], [3, []])
+})
+
+test("a PostToolUse hook's feedback on a subagent comes with its result", async (t) => {
+  host.setHooks({
+    PostToolUse: { matcher: 'Task', command: `jq -r '"Check " + .tool_response.content[0].text' >&2; exit 2` },
+  })
+  const session = await host.session()
+  t.after(host.model.script(({ sessionId }) => sessionId !== session.id, ['THE-RESULT']))
+  await session.send('go', [startSubagent])
+  const told = await waitFor(() => host.model.steps(session.id).find(({ text }) => text.includes('THE-RESULT')))
+  assert.match(told.text, /Check THE-RESULT/)
 })
 
 test("under headless a project's hooks run, a failed guard refuses with its cause, and a blocked prompt says why", async () => {

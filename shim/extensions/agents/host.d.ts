@@ -1,4 +1,4 @@
-import type { Agent, ContentBlock } from '../../host.js'
+import type { Agent, ContentBlock, Message } from '../../host.js'
 
 declare module '../../host.js' {
   interface Tools {
@@ -11,7 +11,12 @@ declare module '../../host.js' {
   }
 
   interface Services {
-    llm: { listModels(provider: string): Promise<{ id: string }[]> }
+    llm: {
+      listModels(provider: string): Promise<{ id: string }[]>
+      stream(
+        request: Agent['options'] & { system: string; messages: Message[]; signal: AbortSignal },
+      ): AsyncIterable<unknown>
+    }
     subagents: {
       resolveMaxDepth(): number | undefined
       startActivation(start: {

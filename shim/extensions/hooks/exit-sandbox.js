@@ -2,6 +2,7 @@
 // sandbox, this keeps what the shell would have used, and has the sidecar start the confined command.
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess'
 import { WordedError } from '../../errors.js'
+import { SHELL, keepTemporaryFolder } from '../../sandbox.js'
 import { MISSING } from '../../wording.js'
 
 /** @import { HookProcess } from '../../../schemas/protocol.js' */
@@ -22,17 +23,20 @@ export function keepSandbox(ctx, session) {
 /**
  * @param {Agent} agent
  * @param {HookProcess} process
+ * @param {string} command its words for the shell
+ * @param {string} [temporaryFolder]
  * @returns {Promise<HookProcess>} the same, inside the sandbox and without the user's secrets
  */
-export async function confineAtExit({ session }, process) {
+export async function confineAtExit({ session }, process, command, temporaryFolder) {
   const { sandbox, policy } = kept.get(session) ?? {}
   if (!sandbox || !policy) throw new WordedError(MISSING.sandbox)
   const change = session.snapshotEvents(0).findLast(({ type }) => type === 'sandbox/mode')
   const mode = /** @type {SandboxPolicy['mode']} */ (change?.data.mode ?? policy.mode)
-  const confined = mode === 'danger-full-access' ? undefined : await sandbox.confine(process.words, { ...policy, mode })
+  const words = SHELL === 'bash' ? [SHELL, '-c', command] : process.words
+  const confined = mode === 'danger-full-access' ? undefined : await sandbox.confine(words, { ...policy, mode })
   return {
     ...process,
-    words: confined?.argv ?? process.words,
+    words: confined ? keepTemporaryFolder(confined, temporaryFolder).argv : process.words,
     env: { ...scrubbedParentEnv(), ...process.env },
     clearsEnv: true,
   }

@@ -53,5 +53,6 @@ declare module '../../host.js' {
       name: 'tools/pre-execute',
       ...args: Parameters<Events['tools/pre-execute']>
     ): Promise<ToolDecision>
+    waterfall(target: object, name: 'tools/execute', ...args: Parameters<Events['tools/execute']>): Promise<ToolResult>
   }
 }

@@ -1,9 +1,10 @@
-// Runs one job of the sidecar's plan: in dsh's sandbox for a project's hook, else in the sidecar.
+// Runs one job of the sidecar's plan: a project's command in dsh's sandbox, and any other in the sidecar.
 import { environmentScope } from '../../envs/session.js'
 import { WordedError, wordingOf } from '../../errors.js'
 import { runInSandbox } from '../../sandbox.js'
 import { MISSING } from '../../wording.js'
 import { confineAtExit } from './exit-sandbox.js'
+import { runRequest } from './requests.js'
 
 /** @import { HookEnding, HookJob, HookOutcome } from '../../../schemas/protocol.js' */
 /** @import { Agent, Context } from '../../host.js' */
@@ -21,17 +22,21 @@ const MARGIN_MS = 2000
  * @param {AbortSignal} cancel
  * @returns {Promise<HookOutcome>}
  */
-export async function runJob(ctx, sidecar, agent, { hook, process, sandboxCommand: command }, cancel) {
+export async function runJob(ctx, sidecar, agent, job, cancel) {
+  const { hook, request, sandboxCommand: command } = job
+  const temporaryFolder = job.temporaryFolder ?? undefined
+  let { process } = job
   try {
+    if (request) return await runRequest(ctx, sidecar, agent, { request, process, label: hook.label }, cancel)
     if (command) {
       if (!agent) throw new WordedError(MISSING.hookSession)
       if (hook.event !== 'SessionEnd') {
-        const result = await runInSandbox(ctx, agent, { ...process, command, signal: cancel })
+        const result = await runInSandbox(ctx, agent, { ...process, command, temporaryFolder, signal: cancel })
         /** @type {HookEnding} */
         const ending = result.exitCode === null ? { kind: 'killed' } : { kind: 'exited', code: result.exitCode }
         return { ...result, ending: result.timedOut ? { kind: 'timedOut' } : ending }
       }
-      process = await confineAtExit(agent, process)
+      process = await confineAtExit(agent, process, command, temporaryFolder)
     }
     const params = { process, environment: agent && (await environmentScope(agent.session.id)) }
     // Not repeatable: after a crash, nobody knows whether the hook has run.

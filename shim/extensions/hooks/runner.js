@@ -11,6 +11,8 @@ import { COMMANDS, LOST } from '../../wording.js'
 import { locationOf } from '../location.js'
 import { hookedEvents } from './events.js'
 import { runJob } from './jobs.js'
+import { offerToLeaveSandbox } from './leave-sandbox.js'
+import { rolesOf } from './roles.js'
 import { describeSession, mainProjectDirOf, sessionsOf } from './session-facts.js'
 import { catchUp } from './transcripts.js'
 
@@ -62,7 +64,10 @@ export function createRunner(ctx, sidecar, background) {
   const closing = new AbortController()
   /** @type {Set<Promise<unknown>>} */
   const active = new Set()
-  const events = hookedEvents((folder) => sidecar.call('hooks/events', { location: locationOf(ctx, folder) }, REQUEST))
+  const events = hookedEvents(({ projectDir, ...roles }) =>
+    sidecar.call('hooks/events', { location: locationOf(ctx, projectDir), ...roles }, REQUEST),
+  )
+  const scopeOf = (/** @type {Caller} */ agent) => ({ projectDir: mainProjectDirOf(ctx, agent), ...rolesOf(agent) })
   const notices = new Notices(ctx, { name: 'hooks', description: COMMANDS.hooks, handler: report })
 
   /** @type {Command['handler']} */
@@ -76,13 +81,13 @@ export function createRunner(ctx, sidecar, background) {
    * Costs a request only after a file of hooks has changed, and rejects if that request fails.
    * @type {(agent: Caller, event: HookEvent) => Promise<boolean>}
    */
-  const has = (agent, event) => events.has(mainProjectDirOf(ctx, agent), event)
+  const has = async (agent, event) => events.has(scopeOf(agent), event)
 
   /**
    * For when the sidecar cannot say. It errs towards yes.
    * @type {(agent: Caller, event: HookEvent) => boolean}
    */
-  const mayHave = (agent, event) => events.mayHave(mainProjectDirOf(ctx, agent), event)
+  const mayHave = (agent, event) => events.mayHave(scopeOf(agent), event)
 
   /** @type {(agent: Caller, event: HookEvent) => HookSession} */
   const describe = (agent, event) => describeSession(ctx, agent, event)
@@ -130,7 +135,7 @@ export function createRunner(ctx, sidecar, background) {
     const updates = sessionsOf(ctx, agent).map((session) => catchUp(session, plan.transcripts[session.id], send))
     await Promise.all(updates).catch((error) => tellFailure(agent, LOST.transcript, error))
     for (const job of plan.background) startInBackground(agent, params, job)
-    return cancellable(signal, (cancel) => Promise.all(plan.jobs.map((job) => finish(agent, job, cancel))))
+    return cancellable(signal, (cancel) => Promise.all(plan.jobs.map((job) => finish(agent, params, job, cancel))))
   }
 
   /**
@@ -196,12 +201,28 @@ export function createRunner(ctx, sidecar, background) {
   }
 
   /**
+   * Runs a job, and once more outside the sandbox if that has stopped it and the user agrees. Never rejects.
+   * @param {Caller} agent
+   * @param {HookRunParams} params
+   * @param {HookJob} job
+   * @param {AbortSignal} cancel
+   * @returns {Promise<HookFinished>}
+   */
+  async function finish(agent, params, job, cancel) {
+    const finished = await runOnce(agent, job, cancel)
+    if (!agent || !finished.outcome.denied) return finished
+    const offer = offerToLeaveSandbox(ctx, sidecar, { agent, params, finished, signal: cancel })
+    const outside = await offer.catch((error) => tellFailure(agent, LOST.sandboxChoice, error))
+    return outside ? runOnce(agent, outside, cancel) : finished
+  }
+
+  /**
    * @param {Caller} agent
    * @param {HookJob} job
    * @param {AbortSignal} cancel
    * @returns {Promise<HookFinished>}
    */
-  async function finish(agent, job, cancel) {
+  async function runOnce(agent, job, cancel) {
     const startedAt = Date.now()
     const running = { ...job.hook, id: randomUUID(), startedAt }
     /** @type {(() => void) | undefined} */
@@ -225,7 +246,7 @@ export function createRunner(ctx, sidecar, background) {
    */
   function startInBackground(agent, params, job) {
     cancellable(undefined, async (cancel) => {
-      const finished = [await finish(agent, job, cancel)]
+      const finished = [await finish(agent, params, job, cancel)]
       const earlierWakes = background.wakesSinceLastPrompt(agent)
       const result = await sidecar.call('hooks/verdict', { ...params, finished, earlierWakes }, REQUEST)
       background.deliver(agent, job.hook.event, apply(agent, job.hook.event, result))

@@ -1,7 +1,7 @@
 // What hooks are told about the session in which they run.
 import { mainAgentOf } from '../../ask.js'
-import { agentNameOf } from '../agents/ids.js'
 import { locationOf } from '../location.js'
+import { isJudge, promptIdOf, rolesOf } from './roles.js'
 import { unsentLog } from './transcripts.js'
 
 /** @import { HookEvent, HookSession } from '../../../schemas/protocol.js' */
@@ -12,6 +12,17 @@ import { unsentLog } from './transcripts.js'
  * @type {(ctx: Context, agent: Agent | undefined) => string}
  */
 export const mainProjectDirOf = (ctx, agent) => (agent && mainAgentOf(ctx, agent).session.header.cwd) ?? process.cwd()
+
+/**
+ * The model of the session's last request, or else the one that it starts with.
+ * @param {Context} ctx
+ * @param {Agent} agent
+ * @returns {Agent['options']}
+ */
+export function modelOf(ctx, { session, options }) {
+  const first = options.model ? options : ctx.get('agentDefaultModel')?.currentSelection()
+  return session.requestHeader()?.config ?? first ?? {}
+}
 
 /**
  * The sessions whose transcripts a hook may read.
@@ -41,7 +52,10 @@ export function describeSession(ctx, agent, event) {
     isFork: !isSubagent && Boolean(session.header.parentSession),
     hasFullAccess: isOpen && ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'danger-full-access',
     location: locationOf(ctx, mainProjectDirOf(ctx, agent)),
-    agentType: agentNameOf(agent),
+    ...rolesOf(agent),
+    isJudge: isJudge(ctx, agent),
+    promptId: promptIdOf(mainAgentOf(ctx, agent)),
+    model: modelOf(ctx, agent).model,
     mainId: mainAgentOf(ctx, agent).session.id,
   }
 }

@@ -7,6 +7,7 @@ import { resumeQueue } from '../../inbox.js'
 import { textOf } from '../../messages.js'
 import { LOST } from '../../wording.js'
 import { REQUEST, hookMessage } from './runner.js'
+import { awaitSubagentResults } from './subagent-results.js'
 
 /** @import { HookEvent, HookVerdict } from '../../../schemas/protocol.js' */
 /** @import { CallState } from '../../gate/types.js' */
@@ -38,6 +39,7 @@ function keep(state, event, { context, halt }) {
  */
 export function hookCalls(ctx, sidecar, runner, watchKnownFiles) {
   const event = 'PreToolUse'
+  const waitsForSubagent = awaitSubagentResults(ctx, runner)
   joinGate(ctx, 'hooks', {
     partBefore: async (agent, { rewrittenBy }) =>
       (await runner.has(agent, event)) ? { session: runner.describe(agent, event), rewrittenBy } : undefined,
@@ -63,6 +65,7 @@ export function hookCalls(ctx, sidecar, runner, watchKnownFiles) {
 
     async after(execution, state, result, decision, getPlan) {
       const { agent, signal } = execution
+      if (!result.isError && waitsForSubagent(agent, callOf(execution), result.value)) return decision
       const after = result.isError ? 'PostToolUseFailure' : 'PostToolUse'
       const text = textOf(result.content)
       const outcome = result.isError ? { error: text } : { response: text, value: result.value }

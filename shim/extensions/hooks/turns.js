@@ -5,6 +5,7 @@ import { dropPrompts } from '../../inbox.js'
 import { textOf } from '../../messages.js'
 import { RETURNED } from '../../wording.js'
 import { asTyped } from '../commands/send.js'
+import { notePrompt } from './roles.js'
 import { hookMessage } from './runner.js'
 
 /** @import { Agent, Context, Events, Message } from '../../host.js' */
@@ -42,6 +43,7 @@ export function hookTurns(ctx, { runner, waitingContext, deliver }, watchKnownFi
 
     await waitingContext(agent, signal)
     for (const prompt of signal.aborted ? [] : prompts) {
+      notePrompt(agent, prompt)
       const verdict = await runner.run(agent, 'UserPromptSubmit', () => ({ prompt: textOf(prompt.content) }), signal)
       if (verdict.context) contexts.push(hookMessage('UserPromptSubmit', verdict.context))
       if (!verdict.objection) continue

@@ -23,7 +23,8 @@ const MAX_TURNS: &str = "maxTurns";
 const MODEL: &str = "model";
 const PERMISSION_MODE: &str = "permissionMode";
 /// `color` has no effect here, but is listed so that it causes no warning.
-const KNOWN_KEYS: [&str; 8] = ["name", "description", TOOLS, DISALLOWED_TOOLS, SKILLS, MAX_TURNS, MODEL, "color"];
+const KNOWN_KEYS: [&str; 9] =
+    ["name", "description", TOOLS, DISALLOWED_TOOLS, SKILLS, MAX_TURNS, MODEL, "hooks", "color"];
 
 pub struct AgentFile {
     pub name: String,

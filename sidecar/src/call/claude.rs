@@ -6,9 +6,12 @@ use super::{
         self, BASH, EDIT, EDITOR, GLOB, GREP, PWSH, READ, READ_IMAGE, TERMINAL_SEND, Tool, WEB_FETCH, WEB_SEARCH, WRITE,
     },
 };
-use crate::files::{disk::LiveDisk, locate::Locator};
+use crate::{
+    files::{disk::LiveDisk, locate::Locator},
+    shell::{self, ShellSyntax},
+};
 use serde_json::{Map, Value, json};
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 /// Claude Code's name for a subagent that no agent file defines.
 pub const DEFAULT_AGENT_TYPE: &str = "general-purpose";
@@ -18,6 +21,11 @@ const DSH_ONLY: [&str; 8] =
     ["description", "workdir", "cwd", "sessionId", "submit", "justification", "editor_command", "insert_line"];
 /// With this argument a call asks to leave the sandbox. No hook may set it.
 const WIDER_ACCESS: &str = "sandbox_permissions";
+
+/// With these programs, and with `git diff` and `git grep`, exit code 1 is an answer, such as "no match".
+const ANSWERS_WITH_ONE: [&str; 8] = ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "["];
+/// After that, a patch is no longer the shortest one.
+const DIFF_TIME: Duration = Duration::from_millis(200);
 
 /// The tool, if Claude Code has it too.
 fn row(tool: &str) -> Option<&'static Tool> {
@@ -100,8 +108,19 @@ pub fn response_of(tool: &str, input: &Value, value: &Value, text: &str) -> Valu
                 "isImage": false,
             });
         }
-        WRITE | EDIT | EDITOR => {
-            return json!({ "filePath": input["file_path"], "success": true, "originalFile": value["before"] });
+        WRITE | EDIT | EDITOR => return response_of_write(input, value),
+        // The shim sends this when the subagent has ended.
+        _ if value["agentId"].is_string() && name_of(tool, input) == "Agent" => {
+            return json!({
+                "status": "completed",
+                "prompt": input["prompt"],
+                "agentId": value["agentId"],
+                "agentType": input["subagent_type"].as_str().unwrap_or(DEFAULT_AGENT_TYPE),
+                "content": [{ "type": "text", "text": text }],
+            });
+        }
+        _ if tool.starts_with(tools::MCP_PREFIX) => {
+            return value.get("content").cloned().unwrap_or_else(|| json!([{ "type": "text", "text": text }]));
         }
         READ => {
             let lines = value["lines"].as_array().into_iter().flatten().filter_map(|line| line["text"].as_str());
@@ -123,17 +142,86 @@ pub fn response_of(tool: &str, input: &Value, value: &Value, text: &str) -> Valu
     Value::Object(response)
 }
 
+fn response_of_write(input: &Value, value: &Value) -> Value {
+    let patch = value["before"].as_str().zip(value["after"].as_str()).map(|(before, after)| hunks(before, after));
+    let mut response = json!({
+        "filePath": input["file_path"],
+        "success": true,
+        "originalFile": value["before"],
+        "structuredPatch": patch.unwrap_or_default(),
+        "userModified": false,
+    });
+    if input["content"].is_string() {
+        response["type"] = json!(value["operation"].as_str().unwrap_or("create"));
+        response["content"] = input["content"].clone();
+    } else {
+        response["oldString"] = input["old_string"].clone();
+        response["newString"] = input["new_string"].clone();
+        response["replaceAll"] = json!(input["replace_all"] == true);
+    }
+    response
+}
+
+fn hunks(before: &str, after: &str) -> Vec<Value> {
+    let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, after);
+    let hunk_of = |group: Vec<similar::DiffOp>| {
+        let (first, last) = (group.first()?, group.last()?);
+        let (old, new) = (first.old_range().start..last.old_range().end, first.new_range().start..last.new_range().end);
+        let mut lines = Vec::new();
+        for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
+            lines.push(format!("{}{}", change.tag(), change.value().trim_end_matches(['\r', '\n'])));
+            lines.extend(change.missing_newline().then(|| "\\ No newline at end of file".to_owned()));
+        }
+        Some(json!({
+            "oldStart": old.start + 1,
+            "oldLines": old.len(),
+            "newStart": new.start + 1,
+            "newLines": new.len(),
+            "lines": lines,
+        }))
+    };
+    diff.grouped_ops(3).into_iter().filter_map(hunk_of).collect()
+}
+
 /// Whether a shell call that dsh reports as successful ran a command that failed.
-pub fn is_failed_command(tool: &str, value: &Value, text: &str) -> bool {
+pub fn is_failed_command(tool: &str, arguments: &Value, value: &Value, text: &str) -> bool {
     if !matches!(tool, BASH | PWSH) {
         return false;
     }
+    match ending_of(value, text) {
+        Some((1, _)) => !ends_with_question(tool, arguments["command"].as_str().unwrap_or_default()),
+        Some((code, _)) => code != 0,
+        // It was ended by a signal. A command that goes on in the background has no such key.
+        None => value.get("exitCode").is_some(),
+    }
+}
+
+/// Whether the script's last command answers with exit code 1.
+fn ends_with_question(tool: &str, script: &str) -> bool {
+    let syntax = if tool == PWSH { ShellSyntax::PowerShell } else { ShellSyntax::Posix };
+    shell::parse(script, syntax, None, None).commands.last().is_some_and(|last| {
+        last.program().is_some_and(|program| ANSWERS_WITH_ONE.contains(&program))
+            || last.is_git("diff")
+            || last.is_git("grep")
+    })
+}
+
+/// A shell call's exit code, and what it printed.
+fn ending_of<'a>(value: &'a Value, text: &'a str) -> Option<(i64, [&'a str; 2])> {
     if value.is_object() {
-        return value.get("exitCode").is_some_and(|code| code != 0);
+        let printed = ["stdout", "stderr"].map(|stream| value[stream]["text"].as_str().unwrap_or_default());
+        return Some((value["exitCode"].as_i64()?, printed));
     }
     // A persistent shell gives only a text.
-    let last_line = text.lines().next_back().unwrap_or_default();
-    last_line.strip_prefix("[Command finished with exit code ").is_some_and(|rest| rest != "0]")
+    let (printed, code) = text.trim_end().strip_suffix(']')?.rsplit_once("[Command finished with exit code ")?;
+    Some((code.parse().ok()?, [printed, ""]))
+}
+
+/// The `error` of a shell call whose command failed.
+pub fn error_of_command(value: &Value, text: &str) -> String {
+    let Some((code, printed)) = ending_of(value, text) else { return text.to_owned() };
+    let parts = printed.into_iter().map(str::trim_end).filter(|part| !part.is_empty());
+    parts.fold(format!("Exit code {code}"), |error, part| error + "\n" + part)
 }
 
 /// Made-up arguments for trying a hook.

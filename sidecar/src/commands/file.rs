@@ -24,7 +24,7 @@ pub const CLAUDE: &str = "claude";
 const NAME: &str = "name";
 const ARGUMENTS: &str = "arguments";
 /// The keys that Claude Code acts on. A skill's other keys, such as `license`, are for its readers.
-const SKILL_KEYS_NOT_APPLIED: [&str; 5] = ["allowed-tools", "model", "effort", "shell", "hooks"];
+const SKILL_KEYS_NOT_APPLIED: [&str; 4] = ["allowed-tools", "model", "effort", "shell"];
 const MAX_SHOWN_SLIPS: usize = 3;
 const MAX_SUMMARY_CHARS: usize = 200;
 
@@ -117,7 +117,7 @@ impl CommandFile {
         file.warnings.extend(passed_over.map(|slip| message!("passed over {slip}", "已略过{slip}")));
         let is_missed = |field: &&Field| match is_skill {
             true => SKILL_KEYS_NOT_APPLIED.iter().any(|key| field.is(key)),
-            false => !applied.iter().any(|key| field.is(key)),
+            false => !applied.iter().any(|key| field.is(key)) && !field.is("hooks"),
         };
         for field in document.fields.iter().filter(|field| !field.is_empty()).filter(is_missed) {
             file.warnings.push(message!("`{key}` is not applied", "`{key}` 不会生效", key = field.key));

@@ -68,6 +68,11 @@ impl HookEvent {
         }
     }
 
+    /// Whether a hook's objection changes what happens next.
+    pub fn takes_objections(self) -> bool {
+        matches!(self.subject(), Subject::Tool | Subject::Nothing) || self == Self::SubagentStop
+    }
+
     pub fn runs_in_subagents(self) -> bool {
         matches!(self.subject(), Subject::Tool | Subject::AgentType)
     }

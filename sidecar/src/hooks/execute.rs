@@ -19,6 +19,9 @@ pub struct HookOutcome {
     pub stderr: String,
     /// stdout was over the limit.
     pub truncated: bool,
+    /// It failed in the sandbox, with words that dsh takes for a refusal of the sandbox's.
+    #[serde(default)]
+    pub denied: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -45,7 +48,7 @@ pub enum HookEnding {
 impl HookOutcome {
     fn failed(cause: Message) -> Self {
         let ending = HookEnding::Failed { cause: cause.english().to_owned(), translation: cause };
-        Self { ending, stdout: String::new(), stderr: String::new(), truncated: false }
+        Self { ending, stdout: String::new(), stderr: String::new(), truncated: false, denied: false }
     }
 
     pub(super) fn code(&self) -> Option<i32> {
@@ -90,5 +93,6 @@ pub fn run(process: &HookProcess, cancel: &Cancel) -> HookOutcome {
         stdout: outcome.stdout.text(),
         stderr: outcome.stderr.text(),
         truncated: outcome.stdout.truncated,
+        denied: false,
     }
 }

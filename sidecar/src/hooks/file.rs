@@ -1,6 +1,6 @@
 //! One file of hooks: every hook in it, and the parts that cannot be read.
 
-use super::{event::HookEvent, hook::Hook, keys, shell};
+use super::{dialect, event::HookEvent, hook::Hook, keys, shell};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::json::Object,
@@ -23,16 +23,31 @@ pub enum Format {
     /// Claude Code's settings, of which only the hooks concern us.
     ClaudeSettings,
     ClaudePlugin,
+    /// The header of a skill that is not a plugin's.
+    ClaudeSkill,
+    Codex,
+    Gemini,
 }
 
 impl Format {
     /// How long a hook without a `timeout` may take.
     pub fn default_seconds(self, event: Option<HookEvent>) -> f64 {
         match (self, event) {
-            (Self::HooksJson, _) => 60.0,
+            (Self::HooksJson | Self::Gemini, _) => 60.0,
+            (Self::Codex, _) => 600.0,
             (_, Some(HookEvent::UserPromptSubmit)) => 30.0,
             (_, Some(HookEvent::SessionEnd)) => 1.5,
             _ => 600.0,
+        }
+    }
+
+    /// The variables that name a folder for its hooks, besides those that every hook gets.
+    pub fn folder_variables(self) -> &'static [&'static str] {
+        match self {
+            Self::ClaudePlugin => &[shell::PLUGIN_ROOT, shell::PLUGIN_DATA],
+            Self::ClaudeSkill => &[shell::PLUGIN_ROOT],
+            Self::Gemini => &[dialect::GEMINI_PROJECT_DIR],
+            Self::HooksJson | Self::ClaudeSettings | Self::Codex => &[],
         }
     }
 }
@@ -52,6 +67,9 @@ pub struct HookFile {
     /// Those of the problems that may hide a PreToolUse hook.
     #[serde(skip)]
     pub(super) guard_problems: Vec<Message>,
+    /// It has the key `disableAllHooks`, so that a `false` can overrule another file's `true`.
+    #[serde(skip)]
+    pub(super) has_switch: bool,
 }
 
 /// For a text that cannot be read as hooks. It errs towards yes.
@@ -78,7 +96,7 @@ impl HookFile {
                     may_guard(),
                 ),
                 ("disableAllHooks", _) => match keys::flag(value) {
-                    Some(all_disabled) => file.all_disabled = all_disabled,
+                    Some(all_disabled) => (file.all_disabled, file.has_switch) = (all_disabled, true),
                     None => file.problems.push(keys::not_a_flag(key)),
                 },
                 // Version 0.1 wrote `dialect` into the files that it created.
@@ -95,12 +113,26 @@ impl HookFile {
             }
         }
 
+        if format == Format::Gemini {
+            file.apply_geminis_switches(content);
+        }
+
         let mut copies = HashMap::new();
         for hook in &mut file.hooks {
             let copy = copies.entry(hook.id.clone()).and_modify(|count| *count += 1).or_insert(0);
             let _ = write!(hook.id, "-{copy}");
         }
         Ok(file)
+    }
+
+    fn apply_geminis_switches(&mut self, content: &Object) {
+        let setting = |key: &str| ["hooksConfig", "hooks"].iter().find_map(|place| content.get(*place)?.get(key));
+        self.all_disabled = setting("enabled").and_then(keys::flag) == Some(false);
+        let disabled = setting("disabled").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        for hook in &mut self.hooks {
+            let name = hook.keys.own.get("name").or(hook.keys.own.get("command"));
+            hook.enabled &= !name.is_some_and(|name| disabled.contains(name));
+        }
     }
 
     fn add_problem(&mut self, problem: Message, may_hide_guard: bool) {
@@ -111,7 +143,10 @@ impl HookFile {
     }
 
     fn add_event(&mut self, event_key: &str, groups: &Value, format: Format) -> Result<()> {
-        let is_for_guards = HookEvent::named(event_key) == Some(HookEvent::PreToolUse);
+        if format == Format::Gemini && dialect::GEMINI_SETTINGS.contains(&event_key) {
+            return Ok(());
+        }
+        let is_for_guards = format.event_named(event_key) == Some(HookEvent::PreToolUse);
         if !groups.is_array() && !groups.is_null() {
             let problem =
                 message!("\"{event_key}\" must be a list in square brackets", "\"{event_key}\" 必须是方括号括起的列表");
@@ -153,10 +188,5 @@ impl HookFile {
             ErrorCode::TooLarge,
             message!("{path}: over the limit of {MAX_HOOKS} hooks", "{path}：超过了 {MAX_HOOKS} 个钩子的上限"),
         )
-    }
-
-    /// Those that are switched on, broken ones included.
-    pub(super) fn enabled(&self) -> impl Iterator<Item = &Hook> {
-        self.hooks.iter().filter(|hook| !self.all_disabled && hook.enabled && !hook.is_for_other_agents())
     }
 }

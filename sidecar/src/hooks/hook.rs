@@ -3,6 +3,7 @@
 use super::{
     event::HookEvent,
     file::Format,
+    handler::Handler,
     matcher::Matcher,
     occasion::{HookOccasion, HookSession},
     shell::Shell,
@@ -16,7 +17,10 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// How long a model may take to judge, unless the hook says.
+const JUDGE_SECONDS: f64 = 60.0;
 
 /// A hook as its file has it, with the keys that the editor does not show.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +51,8 @@ pub struct Hook {
     pub matcher: String,
     /// Its `if`: a permission rule such as `Bash(git *)`, or empty.
     pub condition: String,
+    /// What it runs, as one text: its command and arguments, or its type with its prompt, address or tool.
+    pub title: String,
     /// Null for a hook of another type.
     pub command: Option<String>,
     /// With these, `command` is a program and no shell is used.
@@ -69,6 +75,14 @@ pub struct Hook {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Parsed {
     pub format: Format,
+    /// Of a hook that is no command.
+    pub handler: Option<Handler>,
+    /// dsh has no such type or event, or cannot run this type at this event.
+    pub is_unsupported: bool,
+    /// It is in the header of an agent, a skill or a command.
+    pub is_in_header: bool,
+    /// Claude Code gives a skill's hooks this as `CLAUDE_PLUGIN_ROOT`.
+    pub skill_folder: Option<PathBuf>,
     /// `None` when it is invalid, and likewise `condition`: the hook then counts as matching.
     pub matcher: Option<Matcher>,
     pub condition: Option<permission::Rule>,
@@ -83,12 +97,15 @@ pub(super) struct Parsed {
 
 impl Hook {
     pub(super) fn seconds(&self) -> f64 {
-        self.timeout.unwrap_or_else(|| self.parsed.format.default_seconds(self.event))
+        self.timeout.unwrap_or_else(|| match self.parsed.handler {
+            Some(Handler::Model { .. }) => JUDGE_SECONDS,
+            _ => self.parsed.format.default_seconds(self.event),
+        })
     }
 
     /// `dsh-sidecar hook`, which would judge a call a second time.
     pub(super) fn is_for_other_agents(&self) -> bool {
-        super::gate_hook::is_gate_hook(&self.command_line())
+        super::gate_hook::is_gate_hook(&self.title)
     }
 
     /// Whether a call must ask the user when this hook cannot check it.
@@ -103,7 +120,7 @@ impl Hook {
     pub(super) fn matched_subject(&self, occasion: &HookOccasion, session: &HookSession) -> Option<String> {
         let matcher = self.parsed.matcher.as_ref().unwrap_or(&Matcher::Everything);
         if let Some(call) = occasion.call() {
-            return matcher.tool_name_for(call);
+            return self.parsed.format.tool_name_for(matcher, call);
         }
         let subject = occasion.subject(session);
         // In hooks.json, `startup` stands for every new session.
@@ -113,10 +130,12 @@ impl Hook {
     }
 
     /// A shell command that exits with an error is a failed call in Claude Code, and a finished one in dsh. So a
-    /// PostToolUse hook that asks for the tool by dsh's name, as `subject` tells, gets that command too.
+    /// PostToolUse hook that asks for the tool by dsh's name, as `subject` tells, gets that command too, as does
+    /// one of Codex or Gemini, which have no event for failures.
     pub(super) fn runs_at(&self, occasion: &HookOccasion, subject: &str) -> bool {
-        let uses_dsh_name = occasion.call().is_some_and(|call| call.name == subject);
-        self.event == Some(occasion.claude_event()) || (uses_dsh_name && self.event == Some(occasion.event()))
+        let takes_failures = occasion.call().is_some_and(|call| call.name == subject)
+            || matches!(self.parsed.format, Format::Codex | Format::Gemini);
+        self.event == Some(occasion.claude_event()) || (takes_failures && self.event == Some(occasion.event()))
     }
 
     /// A command that cannot be parsed meets every condition, so that the hook gets to see it.
@@ -128,19 +147,10 @@ impl Hook {
         rule.covers(call, &folders) != Coverage::No
     }
 
-    /// Its command and arguments as one text.
-    pub(super) fn command_line(&self) -> String {
-        let mut line = self.command.clone().unwrap_or_else(|| "(no command)".into());
-        for argument in self.args.iter().flatten() {
-            line = format!("{line} {argument}");
-        }
-        line
-    }
-
-    /// The start of its command, to name it in a message.
+    /// The start of its title, to name it in a message.
     pub(super) fn label(&self) -> String {
         // A token that is cut short can no longer be recognised.
-        let command = secrets::redact_definition(&self.command_line()).into_owned();
+        let command = secrets::redact_definition(&self.title).into_owned();
         let start: String = command.lines().next().unwrap_or_default().chars().take(80).collect();
         if start.len() < command.len() { start + "…" } else { start }
     }

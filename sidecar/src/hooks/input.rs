@@ -18,6 +18,14 @@ pub fn of(event: HookEvent, occasion: &HookOccasion, session: &HookSession, subj
         "hook_event_name": event,
         "permission_mode": if session.has_full_access { "bypassPermissions" } else { "default" },
     });
+    // As in Claude Code, which names the model only once it has been called.
+    if let Some(id) = session.prompt_id.as_ref().filter(|_| event != HookEvent::SessionStart) {
+        input["prompt_id"] = json!(id);
+    }
+    let is_before_model = matches!(event, HookEvent::SessionStart | HookEvent::UserPromptSubmit);
+    if let Some(model) = session.model.as_ref().filter(|_| !is_before_model) {
+        input["model"] = json!(model);
+    }
     if session.is_subagent || matches!(event, HookEvent::SubagentStart | HookEvent::SubagentStop) {
         input["agent_id"] = json!(session.id);
         input["agent_type"] = json!(session.agent_type());
@@ -44,7 +52,7 @@ fn add_event_fields(
         HookOccasion::PreToolUse { .. } | HookOccasion::PermissionRequest { .. } | HookOccasion::SubagentStart => {}
         HookOccasion::PostToolUse { call, response, value, duration_ms } => {
             if event == HookEvent::PostToolUseFailure {
-                add_failure(input, response, *duration_ms);
+                add_failure(input, &claude::error_of_command(value, response), *duration_ms);
             } else {
                 input["tool_response"] = claude::response_of(&call.name, &input["tool_input"], value, response);
                 input["duration_ms"] = json!(duration_ms.unwrap_or(0));

@@ -1,8 +1,9 @@
 //! Reading one hook's keys, and saying what is wrong with them.
 
 use super::{
-    event::{HookEvent, Subject},
+    event::Subject,
     file::Format,
+    handler::{self, Handler},
     hook::{Hook, HookKeys, HookOnFailure},
     join,
     matcher::Matcher,
@@ -18,19 +19,10 @@ use serde_json::{Value, json};
 
 const MAX_TIMEOUT: f64 = 86_400.0;
 const GROUP_KEYS: [&str; 2] = ["matcher", "hooks"];
-const HOOK_KEYS: [&str; 11] = [
-    "type",
-    "command",
-    "args",
-    "timeout",
-    "enabled",
-    "if",
-    "onFailure",
-    "statusMessage",
-    "async",
-    "asyncRewake",
-    "shell",
-];
+const HOOK_KEYS: [&str; 8] = ["type", "timeout", "enabled", "if", "onFailure", "statusMessage", "async", "asyncRewake"];
+const COMMAND_KEYS: [&str; 3] = ["command", "args", "shell"];
+/// These only describe a hook.
+const GEMINI_KEYS: [&str; 2] = ["name", "description"];
 /// Without these a hook would run something else, or at other times, than its author meant.
 const DECISIVE_KEYS: [&str; 6] = ["if", "args", "disabled", "enabled", "matcher", "command"];
 
@@ -44,7 +36,8 @@ struct Reader<'a> {
 impl Hook {
     pub(super) fn read(event_key: &str, group: &Object, fields: &Object, format: Format) -> Self {
         let mut reader = Reader { fields, problems: Vec::new(), warnings: Vec::new() };
-        let mut hook = Self { event_key: event_key.to_owned(), event: HookEvent::named(event_key), ..Self::default() };
+        let mut hook =
+            Self { event_key: event_key.to_owned(), event: format.event_named(event_key), ..Self::default() };
         hook.parsed.format = format;
         let of_group = group.iter().filter(|(key, _)| !GROUP_KEYS.contains(&key.as_str()));
         hook.keys = HookKeys {
@@ -52,15 +45,19 @@ impl Hook {
             group: of_group.map(|(key, value)| (key.clone(), value.clone())).collect(),
         };
         if hook.event.is_none() {
+            hook.parsed.is_unsupported = true;
             reader.problems.push(message!("the event {event_key} is not supported", "不支持事件 {event_key}"));
         }
-        reader.read_command(&mut hook);
+        match reader.word("type").filter(|kind| kind != "command") {
+            Some(kind) => reader.read_handler(&mut hook, &kind),
+            None => reader.read_command(&mut hook),
+        }
         reader.read_matcher(&mut hook, group.get("matcher").unwrap_or(&Value::Null));
         reader.read_condition(&mut hook);
         reader.read_options(&mut hook);
-        // Skip hooks of other types, whose keys would all be reported as unknown.
-        if hook.command.is_some() {
-            reader.check_other_keys(&hook.keys.group);
+        // The keys of an unknown type would all be reported as unknown.
+        if hook.command.is_some() || hook.parsed.handler.is_some() {
+            reader.check_other_keys(&hook);
         }
 
         let identity: Vec<_> = fields.iter().filter(|(key, _)| *key != "enabled").collect();
@@ -91,14 +88,26 @@ impl<'a> Reader<'a> {
         Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_ascii_lowercase()))
     }
 
-    fn read_command(&mut self, hook: &mut Hook) {
-        if let Some(kind) = self.word("type").filter(|kind| kind != "command") {
-            let problem = message!(
-                "the type \"{kind}\" is not supported, only \"command\"",
-                "不支持类型 \"{kind}\"，只支持 \"command\""
-            );
-            return self.problems.push(problem);
+    fn read_handler(&mut self, hook: &mut Hook, kind: &str) {
+        hook.title = kind.to_owned();
+        if !handler::TYPES.contains(&kind) {
+            hook.parsed.is_unsupported = true;
+            return self.problems.push(message!("the type \"{kind}\" is not supported", "不支持类型 \"{kind}\""));
         }
+        let handler = match Handler::read(kind, self.fields) {
+            Ok(handler) => handler,
+            Err(problem) => return self.problems.push(problem),
+        };
+        if let Some(event) = hook.event.filter(|event| !handler.runs_at(*event)) {
+            hook.parsed.is_unsupported = true;
+            self.problems
+                .push(message!("the type \"{kind}\" is not supported at {event}", "{event} 不支持类型 \"{kind}\""));
+        }
+        hook.title = handler.title();
+        hook.parsed.handler = Some(handler);
+    }
+
+    fn read_command(&mut self, hook: &mut Hook) {
         let command = self.field("command").and_then(Value::as_str).unwrap_or_default();
         let command = text::normalise(command.trim().to_owned());
         if command.is_empty() {
@@ -110,14 +119,15 @@ impl<'a> Reader<'a> {
                 self.problems.push(message!("\"args\" must be a list of texts", "\"args\" 必须是文本的列表"));
             }
         }
-        let is_plugin = hook.parsed.format == Format::ClaudePlugin;
+        let given = hook.parsed.format.folder_variables();
         let unset = match &hook.args {
-            Some(args) => args.iter().chain([&command]).find_map(|word| shell::unset_placeholder(word, is_plugin)),
-            None => shell::unset_folder_variable(&command, is_plugin),
+            Some(args) => args.iter().chain([&command]).find_map(|word| shell::unset_placeholder(word, given)),
+            None => shell::unset_folder_variable(&command, given),
         };
         if let Some(name) = unset {
             self.problems.push(message!("the variable {name} is not set", "变量 {name} 未设置"));
         }
+        hook.title = [&command].into_iter().chain(hook.args.iter().flatten()).cloned().collect::<Vec<_>>().join(" ");
         hook.command = Some(command);
     }
 
@@ -148,6 +158,7 @@ impl<'a> Reader<'a> {
             }
             (_, Err(problem)) => self.problems.push(problem),
             (event, Ok(matcher)) => {
+                let event = event.filter(|_| !hook.parsed.format.has_tool_for(&matcher));
                 self.warnings.extend(event.and_then(|event| matcher.never_matches(&hook.matcher, event)));
                 hook.parsed.matcher = Some(matcher);
             }
@@ -173,7 +184,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read_options(&mut self, hook: &mut Hook) {
-        match self.field("timeout").map(seconds) {
+        let in_seconds = |timeout: &Value| match timeout.as_f64() {
+            Some(milliseconds) if hook.parsed.format == Format::Gemini => seconds(&json!(milliseconds / 1000.0)),
+            _ => seconds(timeout),
+        };
+        match self.field("timeout").map(in_seconds) {
             Some(Ok(timeout)) => hook.timeout = Some(timeout),
             Some(Err(problem)) => {
                 let default = hook.seconds();
@@ -204,8 +219,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn check_other_keys(&mut self, group: &Object) {
-        for key in group.keys().chain(self.fields.keys().filter(|key| !HOOK_KEYS.contains(&key.as_str()))) {
+    fn check_other_keys(&mut self, hook: &Hook) {
+        let of_type = hook.parsed.handler.as_ref().map_or(&COMMAND_KEYS[..], Handler::keys);
+        let of_format = if hook.parsed.format == Format::Gemini { &GEMINI_KEYS[..] } else { &[] };
+        let known = [&HOOK_KEYS[..], of_type, of_format].concat();
+        for key in hook.keys.group.keys().chain(self.fields.keys().filter(|key| !known.contains(&key.as_str()))) {
             if DECISIVE_KEYS.contains(&key.trim().to_ascii_lowercase().as_str()) {
                 self.problems.push(message!(
                     "\"{key}\" is not supported in this place or spelling",

@@ -12,7 +12,7 @@ use crate::{
     failure::Result,
     message,
     message::Message,
-    project::{Item, Kind, Location, Obstacle, Origin, Project, Status},
+    project::{FoundPlace, Item, Location, Obstacle, Origin, Project, Status},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,10 +47,13 @@ pub struct HookSource {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct HookWithStatus {
     pub hook: Hook,
     pub status: Status,
     pub reason: Option<Message>,
+    /// It is not in the sandbox that the other commands of its file run in.
+    pub has_left_sandbox: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -66,10 +69,10 @@ struct Surveyed {
     items: Vec<Item>,
 }
 
-fn survey_files(project: &Project) -> Vec<Surveyed> {
-    let sources: Vec<_> = project.files(Kind::Hooks).into_iter().map(|setup| Source::read(project, setup)).collect();
+fn survey_files(project: &Project, nested_skills: Vec<FoundPlace>) -> Vec<Surveyed> {
+    let sources = sources::all(project, nested_skills);
     let are_all_disabled = sources::are_all_disabled(&sources);
-    let mut first_copies = HashMap::new();
+    let mut first_copies: HashMap<String, PathBuf> = HashMap::new();
     let mut all = Vec::new();
     for source in sources {
         let (mut whole, mut items) = (Item::of(&source.setup), Vec::new());
@@ -87,11 +90,14 @@ fn survey_files(project: &Project) -> Vec<Surveyed> {
                     if item.obstacle.is_none() && are_all_disabled {
                         item.refuse(Obstacle::Excluded(message!("all hooks are switched off", "所有钩子都已关闭")));
                     }
-                    if item.obstacle.is_none() {
+                    // A header's hook runs at other times than its copy. Nobody is asked to trust a copy.
+                    if matches!(item.obstacle, None | Some(Obstacle::Untrusted)) && source.role.is_none() {
                         let key = (hook.event, &hook.matcher, &hook.condition, source.copy_key(project, hook));
-                        let first = first_copies.entry(format!("{key:?}")).or_insert_with(|| item.path.clone());
-                        if *first != item.path {
+                        let key = format!("{key:?}");
+                        if let Some(first) = first_copies.get(&key).filter(|first| **first != item.path) {
                             item.refuse(Obstacle::Duplicate(first.clone()));
+                        } else if item.obstacle.is_none() {
+                            first_copies.insert(key, item.path.clone());
                         }
                     }
                     item.note = Some(join(&[&[hook.label().into()], &hook.warnings[..]].concat()));
@@ -108,13 +114,14 @@ fn survey_files(project: &Project) -> Vec<Surveyed> {
     all
 }
 
-pub fn survey(project: &Project) -> Vec<Item> {
-    survey_files(project).into_iter().flat_map(|file| file.whole.into_iter().chain(file.items)).collect()
+/// `nested_skills` are places of skills in other folders than the session's, which only a walk of the project finds.
+pub fn survey(project: &Project, nested_skills: Vec<FoundPlace>) -> Vec<Item> {
+    survey_files(project, nested_skills).into_iter().flat_map(|file| file.whole.into_iter().chain(file.items)).collect()
 }
 
 pub fn list(HookListParams { location }: HookListParams) -> Result<HookListResult> {
     let personal = sources::personal()?;
-    let files = location.open(survey_files);
+    let files = location.open(|project| survey_files(project, Vec::new()));
     let others = files.into_iter().filter(|file| !file.source.is_personal_file());
     let other_files =
         others.filter(|file| file.whole.is_some() || !file.items.is_empty()).map(HookSource::of).collect();
@@ -123,17 +130,19 @@ pub fn list(HookListParams { location }: HookListParams) -> Result<HookListResul
 
 impl HookSource {
     fn of(Surveyed { source, whole, items }: Surveyed) -> Self {
-        let file = source.content.unwrap_or_default();
+        let (file, is_sandboxed) = (source.content.unwrap_or_default(), matches!(source.owner, Owner::Project(_)));
         let hooks = file.hooks.iter().zip(items).map(|(hook, item)| HookWithStatus {
             hook: hook.clone(),
             status: item.status(),
             reason: item.obstacle.as_ref().map(Obstacle::reason),
+            has_left_sandbox: is_sandboxed
+                && item.programs.iter().any(|program| program.outside_sandbox || program.address.is_some()),
         });
         Self {
             hooks: hooks.collect(),
             path: source.setup.path,
             origin: source.setup.origin,
-            is_sandboxed: matches!(source.owner, Owner::Project(_)),
+            is_sandboxed,
             problem: whole.and_then(|item| item.obstacle).as_ref().map(Obstacle::reason),
         }
     }
@@ -159,8 +168,9 @@ pub fn report(params: HookListParams) -> Result<HookReportResult> {
         } else {
             message!("\nHooks in {path}:", "\n{path} 中的钩子：")
         });
-        for HookWithStatus { hook, reason, .. } in &other.hooks {
+        for HookWithStatus { hook, reason, has_left_sandbox, .. } in &other.hooks {
             describe(hook, reason.as_ref(), &mut lines);
+            lines.extend(has_left_sandbox.then(|| message!("  runs outside the sandbox", "  在沙箱之外运行")));
         }
         lines.extend(other.problem);
     }

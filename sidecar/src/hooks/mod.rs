@@ -2,10 +2,11 @@
 //!
 //! An event takes three requests, because a project's hooks run in dsh's sandbox, which only the shim can reach:
 //! 1. [`plan`] reads the files and turns the hooks that match into jobs.
-//! 2. Each job runs, in [`execute`] or in the sandbox.
+//! 2. Each job runs: in [`execute`], in the sandbox, or as a request that the shim makes.
 //! 3. [`verdict`] reads what the hooks printed, and says what dsh is to do.
 
 pub mod changed_files;
+mod dialect;
 mod draft;
 pub mod edit;
 mod env_file;
@@ -14,6 +15,8 @@ pub mod execute;
 mod file;
 pub mod findings;
 pub mod gate_hook;
+mod handler;
+mod headers;
 mod hook;
 mod input;
 pub mod job;
@@ -24,6 +27,7 @@ pub mod occasion;
 pub mod plan;
 pub mod record;
 mod reply;
+pub mod sandbox;
 pub mod shell;
 mod sources;
 pub mod test_run;
@@ -56,6 +60,13 @@ fn clip(text: &str, max_bytes: usize) -> String {
     }
     let end = (0..=max_bytes).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
     format!("{}\n[cut at {max_bytes} bytes]", &text[..end])
+}
+
+fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 fn join(messages: &[Message]) -> Message {

@@ -2,6 +2,7 @@
 
 use super::{
     event::{END_REASON, HookEvent},
+    headers::HookRoles,
     transcript::HookLog,
 };
 use crate::{
@@ -107,13 +108,19 @@ pub struct HookSession {
     pub main_id: Option<String>,
     /// The project whose hooks count, by default that of `projectDir`. A subagent has its conversation's.
     pub location: Option<Location>,
-    /// Of a subagent that was started from an agent file: that agent's name.
-    pub agent_type: Option<String>,
+    #[serde(flatten)]
+    pub roles: HookRoles,
+    /// It is the subagent of a hook of the type `agent`, or works for one.
+    #[serde(default)]
+    pub is_judge: bool,
+    /// The id of the user's last prompt.
+    pub prompt_id: Option<String>,
+    pub model: Option<String>,
 }
 
 impl HookSession {
     pub fn agent_type(&self) -> &str {
-        self.agent_type.as_deref().unwrap_or(claude::DEFAULT_AGENT_TYPE)
+        self.roles.agent_type.as_deref().unwrap_or(claude::DEFAULT_AGENT_TYPE)
     }
 
     /// Its current folder, unless that has been deleted.
@@ -145,7 +152,7 @@ impl HookOccasion {
     pub fn claude_event(&self) -> HookEvent {
         match self {
             Self::PostToolUse { call, value, response, .. }
-                if claude::is_failed_command(&call.name, value, response) =>
+                if claude::is_failed_command(&call.name, &call.input, value, response) =>
             {
                 HookEvent::PostToolUseFailure
             }

@@ -4,11 +4,13 @@ use super::{
     event::HookEvent,
     file::HookFile,
     findings::{HookFindings, HookNoticeKind},
+    handler::Handler,
+    headers::HookRoles,
     hook::Hook,
     input,
     job::{HookJob, Owner},
     occasion::{HookOccasion, HookSession},
-    sources::{self, Source},
+    sources::{self, InUse, Source},
     transcript::{self, HookLogMark},
 };
 use crate::{
@@ -30,6 +32,8 @@ use std::{
 #[serde(default)]
 pub struct HookEventsParams {
     pub location: Location,
+    #[serde(flatten)]
+    pub roles: HookRoles,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -60,15 +64,20 @@ pub struct HookPlanResult {
 
 pub fn events(params: HookEventsParams) -> Result<HookEventsResult> {
     Ok(params.location.open(|project| {
-        let sources = sources::in_use(project);
+        let in_use = sources::in_use(project, &params.roles);
         let hooked = HookEvent::ALL.into_iter().filter(|&event| {
-            let Some(sources) = &sources else { return false };
-            let files = sources.iter().filter_map(|source| source.content.as_ref().ok());
-            files.flat_map(|file| file.enabled()).any(|hook| may_run_at(hook, event))
-                || has_something_to_tell(project, sources, event)
+            let Some(in_use) = &in_use else { return false };
+            let has_hook = |source: &Source| {
+                let mut hooks = source.content.iter().flat_map(|file| &file.hooks);
+                hooks.any(|hook| may_run_at(hook, event) && source.is_on(hook))
+            };
+            in_use.sources.iter().any(has_hook)
+                || has_something_to_tell(project, &in_use.sources, event)
+                || (event == HookEvent::PreToolUse && !in_use.trusted_guards(project, &params.roles).is_empty())
         });
         let mut files = project.candidate_paths(Kind::Hooks);
         files.push(project::choices::file_in(&paths::dsh_home()));
+        files.extend(in_use.iter().flat_map(|in_use| in_use.role_files.clone()));
         HookEventsResult { events: hooked.collect(), files }
     }))
 }
@@ -81,8 +90,7 @@ fn may_run_at(hook: &Hook, event: HookEvent) -> bool {
 fn has_something_to_tell(project: &Project, sources: &[Source], event: HookEvent) -> bool {
     let mut findings = HookFindings::default();
     report_unreadable_parts(project, sources, event, &mut findings);
-    let has_trusted_guard = event == HookEvent::PreToolUse && sources::trusted_guards(project).next().is_some();
-    has_trusted_guard || !findings.notices.is_empty()
+    !findings.notices.is_empty()
 }
 
 pub fn plan(HookRunParams { occasion, session }: HookRunParams) -> Result<HookPlanResult> {
@@ -91,7 +99,8 @@ pub fn plan(HookRunParams { occasion, session }: HookRunParams) -> Result<HookPl
 
 /// `call` is that of a tool event. This also brings the transcripts up to date, since a hook may read them.
 pub fn of(occasion: &HookOccasion, session: &HookSession, call: Option<&Call>) -> HookPlanResult {
-    if session.is_subagent && !occasion.event().runs_in_subagents() {
+    // The subagent that judges for a hook is none of the user's, but its calls are checked like any others.
+    if (session.is_subagent && !occasion.event().runs_in_subagents()) || (session.is_judge && call.is_none()) {
         return HookPlanResult::default();
     }
     let own_location = Location { cwd: Some(session.project_dir.clone()), ..Location::default() };
@@ -105,14 +114,14 @@ pub fn of(occasion: &HookOccasion, session: &HookSession, call: Option<&Call>) -
             copies: HashSet::new(),
             still_trusted: Vec::new(),
         };
-        let Some(sources) = sources::in_use(project) else { return HookPlanResult::default() };
-        report_unreadable_parts(project, &sources, occasion.event(), &mut planner.plan.findings);
-        for source in &sources {
+        let Some(in_use) = sources::in_use(project, &session.roles) else { return HookPlanResult::default() };
+        report_unreadable_parts(project, &in_use.sources, occasion.event(), &mut planner.plan.findings);
+        for source in &in_use.sources {
             if let Ok(file) = &source.content {
                 (0..file.hooks.len()).for_each(|index| planner.consider(source, file, index));
             }
         }
-        planner.finish()
+        planner.finish(&in_use)
     })
 }
 
@@ -133,14 +142,13 @@ fn report_unreadable_parts(project: &Project, sources: &[Source], event: HookEve
             true,
         );
     }
-    for source in sources {
+    for source in sources.iter().filter(|source| source.disabled_by.is_none()) {
         let is_own = source.owner == Owner::User;
         match &source.content {
             Err(failure) => report(
                 message!("Your hooks could not be run. {failure}", "无法运行你的钩子。{failure}"),
                 is_own && source.may_hide_guard,
             ),
-            Ok(file) if file.all_disabled => {}
             Ok(file) => {
                 for problem in &file.problems {
                     let text = message!("{path}: {problem}", "{path}：{problem}", path = file.path);
@@ -165,7 +173,9 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// The event's subject as the hook is told it, when the hook is for this event.
     fn subject_for(&self, hook: &Hook, root: &Path) -> Option<String> {
-        if !may_run_at(hook, self.occasion.event()) {
+        // A judge's call that started another judge would never end.
+        let starts_judge = matches!(hook.parsed.handler, Some(Handler::Model { has_tools: true, .. }));
+        if !may_run_at(hook, self.occasion.event()) || (starts_judge && self.session.is_judge) {
             return None;
         }
         let subject = hook.matched_subject(self.occasion, self.session)?;
@@ -176,15 +186,15 @@ impl Planner<'_> {
 
     fn consider(&mut self, source: &Source, file: &HookFile, index: usize) {
         let hook = &file.hooks[index];
-        let (Some(event), true) = (hook.event, hook.enabled && !file.all_disabled && !hook.is_for_other_agents())
-        else {
-            return;
-        };
+        let (Some(event), true) = (hook.event, source.is_on(hook)) else { return };
         let Some(subject) = self.subject_for(hook, source.owner.project_dir(self.session)) else { return };
         let item = source.item(self.project, file, index);
         let is_switched_off = !item.is_fixed && self.project.is_switched_off(&item.id);
+        let copy_key = source.copy_key(self.project, hook);
         match &item.obstacle {
             _ if is_switched_off => return,
+            // Nobody is asked to trust a copy.
+            Some(Obstacle::Untrusted) if self.copies.contains(&copy_key) => return,
             Some(obstacle) => {
                 return self.report_not_run(
                     source,
@@ -195,23 +205,20 @@ impl Planner<'_> {
             }
             None => {}
         }
+        let program = item.programs.first();
         self.still_trusted
-            .extend(item.programs.into_iter().map(|program| (source.setup.origin.folder.clone(), program.definition)));
+            .extend(program.map(|program| (source.setup.origin.folder.clone(), program.definition.clone())));
 
-        let is_new = self.copies.insert(source.copy_key(self.project, hook));
+        let is_new = self.copies.insert(copy_key);
         let has_rewritten =
             matches!(self.occasion, HookOccasion::PreToolUse { rewritten_by: Some(id), .. } if *id == hook.id);
         if !is_new || has_rewritten {
             return;
         }
-        let input = input::of(event, self.occasion, self.session, &subject);
+        let mut input = input::of(event, self.occasion, self.session, &subject);
+        hook.parsed.format.adapt_input(&mut input, event, self.occasion, &self.session.cwd);
         let jobs = if hook.is_async { &mut self.plan.background } else { &mut self.plan.jobs };
-        let mut job = HookJob::new(hook, event, &source.owner, self.session, &input);
-        // In the sandbox, the shell's prelude sets the variables of the settings.
-        if job.sandbox_command.is_none() {
-            job.process.env = self.project.variables().into_iter().chain(job.process.env).collect();
-        }
-        jobs.push(job);
+        jobs.push(HookJob::new(hook, event, &source.owner, program, self.session, &input, || self.project.variables()));
     }
 
     fn report_not_run(&mut self, source: &Source, hook: &Hook, obstacle: &Obstacle, trust: Option<&Trust>) {
@@ -234,9 +241,9 @@ impl Planner<'_> {
         self.plan.findings.tell(HookNoticeKind::Problem, text);
     }
 
-    fn finish(mut self) -> HookPlanResult {
+    fn finish(mut self, in_use: &InUse) -> HookPlanResult {
         if self.occasion.event() == HookEvent::PreToolUse {
-            self.report_vanished_guards();
+            self.report_vanished_guards(in_use);
         }
         for log in &self.session.logs {
             match transcript::append(log) {
@@ -254,8 +261,8 @@ impl Planner<'_> {
     }
 
     /// Deleting a trusted guard, or narrowing its matcher, must not let calls pass unasked.
-    fn report_vanished_guards(&mut self) {
-        for (grant, guard) in sources::trusted_guards(self.project) {
+    fn report_vanished_guards(&mut self, in_use: &InUse) {
+        for (grant, guard) in in_use.trusted_guards(self.project, &self.session.roles) {
             let is_running =
                 self.still_trusted.iter().any(|(folder, text)| *folder == grant.folder && *text == grant.definition);
             let is_reported = self.plan.findings.failed_checks.iter().any(|failed| failed.key == grant.digest);

@@ -4,7 +4,9 @@ use super::{
     clip, env_file,
     event::HookEvent,
     execute::{HookEnding, HookOutcome},
-    job::HookSummary,
+    file::Format,
+    job::{HookAnswerForm, HookSummary},
+    sandbox,
 };
 use crate::{files::text, message, message::Message};
 use regex::Regex;
@@ -13,7 +15,7 @@ use std::{fmt::Display, sync::LazyLock};
 
 const BLOCKING_CODE: i32 = 2;
 /// A shell's codes for a program that is not executable, and for one that is not found.
-const NOT_STARTED_CODES: [i32; 2] = [126, 127];
+pub const NOT_STARTED_CODES: [i32; 2] = [126, 127];
 /// For each text that goes on to the model or the user.
 const MAX_TEXT_BYTES: usize = 32 << 10;
 const MAX_PROBLEM_BYTES: usize = 500;
@@ -72,13 +74,85 @@ fn filled(text: &str) -> Option<String> {
     Some(plain(text)).filter(|text| !text.is_empty()).map(|text| clip(&text, MAX_TEXT_BYTES))
 }
 
+fn has_protocol_key(answer: &Map<String, Value>) -> bool {
+    answer.keys().any(|key| PROTOCOL_KEYS.contains(&key.as_str()))
+}
+
+/// Whether a hook has printed JSON that says what is to happen.
+pub fn holds_answer(stdout: &str) -> bool {
+    serde_json::from_str(&plain(stdout)).is_ok_and(|answer| has_protocol_key(&answer))
+}
+
 impl Reply {
     pub fn of(hook: &HookSummary, outcome: &HookOutcome) -> Self {
+        if let Some(error) = sandbox::refused_write(outcome) {
+            return Self::of_refused_write(hook, outcome, &error);
+        }
+        match (hook.answer_form, outcome.code()) {
+            (HookAnswerForm::Judgement | HookAnswerForm::FinalJudgement, Some(0)) => {
+                Self::of_judgement(hook, &outcome.stdout)
+            }
+            (HookAnswerForm::Http, Some(status)) if status != 0 => {
+                Self::failed(message!("was answered with the HTTP status {status}", "收到了 HTTP 状态 {status}"), "")
+            }
+            _ => Self::of_process(hook, outcome),
+        }
+    }
+
+    fn of_refused_write(hook: &HookSummary, outcome: &HookOutcome, error: &str) -> Self {
+        let cause = message!(
+            "gave no answer, because dsh's sandbox refused it a write",
+            "没有给出应答，因为 dsh 的沙箱拒绝了它的写入"
+        );
+        let mut reply = Self::failed(cause, error);
+        // It may have meant to refuse, and neither a call nor a prompt can be taken back.
+        if outcome.code() == Some(BLOCKING_CODE) {
+            match hook.event {
+                HookEvent::PreToolUse if !hook.is_guard => reply.ask = filled(&outcome.stderr).map(Message::from),
+                HookEvent::UserPromptSubmit => reply.block = filled(&outcome.stderr),
+                _ => {}
+            }
+        }
+        reply
+    }
+
+    /// A model may put words or a code fence around its answer, and may quote the event before it.
+    fn of_judgement(hook: &HookSummary, text: &str) -> Self {
+        const MAX_STARTS: usize = 100;
+        let judgement = text.rmatch_indices('{').take(MAX_STARTS).find_map(|(start, _)| {
+            let answer = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok()?;
+            // Prompts for older versions of Claude Code ask for `decision`.
+            let is_ok = match answer["decision"].as_str() {
+                Some("approve") => true,
+                Some("block") => false,
+                _ => answer["ok"].as_bool()?,
+            };
+            Some((is_ok, answer))
+        });
+        let Some((is_ok, answer)) = judgement else {
+            return Self::failed(
+                message!("got no yes or no from the model", "没有从模型得到是或否的回答"),
+                text.trim(),
+            );
+        };
+        let mut reply = Self::default();
+        let reason = Some(answer["reason"].as_str().and_then(filled).unwrap_or_default()).filter(|_| !is_ok);
+        if answer["impossible"] == true && matches!(hook.event, HookEvent::Stop | HookEvent::SubagentStop) {
+            reply.message = reason.filter(|reason| !reason.is_empty());
+        } else {
+            reply.halt = reason.clone().filter(|_| hook.answer_form == HookAnswerForm::FinalJudgement);
+            reply.block = reason;
+        }
+        reply
+    }
+
+    fn of_process(hook: &HookSummary, outcome: &HookOutcome) -> Self {
         let (stderr, env_text) = env_file::split(&outcome.stderr);
         let (stdout, stderr) = (plain(&outcome.stdout), plain(stderr));
-        let takes_text = matches!(hook.event, HookEvent::SessionStart | HookEvent::UserPromptSubmit);
+        let takes_text = matches!(hook.event, HookEvent::SessionStart | HookEvent::UserPromptSubmit)
+            && hook.answer_form != HookAnswerForm::Http;
         let answer = serde_json::from_str::<Map<String, Value>>(&stdout).ok().filter(|answer| {
-            let is_data = !answer.is_empty() && !answer.keys().any(|key| PROTOCOL_KEYS.contains(&key.as_str()));
+            let is_data = !answer.is_empty() && !has_protocol_key(answer);
             !is_data || (!takes_text && outcome.code() == Some(0))
         });
         let has_answer = answer.is_some();
@@ -127,6 +201,16 @@ impl Reply {
                 Err(problem) => reply.problems.push(problem),
             }
         }
+        // In Gemini CLI, an objection to a call's result hides that result.
+        if hook.answer_form == HookAnswerForm::Gemini && hook.event == HookEvent::PostToolUse && reply.block.is_some() {
+            reply.updated_output = Some("A hook has withheld this result.".into());
+        }
+        reply
+    }
+
+    fn failed(cause: Message, detail: impl Display) -> Self {
+        let mut reply = Self::default();
+        reply.fail(cause, detail);
         reply
     }
 
@@ -150,9 +234,14 @@ impl Reply {
 
     fn of_json(hook: &HookSummary, mut answer: Map<String, Value>) -> Self {
         let mut reply = Self::default();
-        if let Some(Value::Object(specific)) = answer.remove("hookSpecificOutput") {
+        if let Some(Value::Object(mut specific)) = answer.remove("hookSpecificOutput") {
+            let is_geminis = hook.answer_form == HookAnswerForm::Gemini;
+            if let Some(changes) = specific.remove("tool_input").filter(|_| is_geminis) {
+                specific.insert("updatedInput".into(), changes);
+            }
+            let event_named = |name: &str| HookEvent::named(name).or_else(|| Format::Gemini.event_named(name));
             match specific.get("hookEventName").and_then(Value::as_str) {
-                Some(name) if HookEvent::named(name) != Some(hook.event) => reply.problems.push(message!(
+                Some(name) if event_named(name) != Some(hook.event) => reply.problems.push(message!(
                     "answered for the event {name}, so that answer was not applied",
                     "针对事件 {name} 作了应答，因此该应答未被应用"
                 )),
@@ -220,6 +309,9 @@ impl Reply {
         for key in ["updatedInput", "updatedToolOutput", "updatedMCPToolOutput"] {
             match (hook.event, key == "updatedInput", &answer[key]) {
                 (.., Value::Null) => {}
+                (HookEvent::PreToolUse, true, _) if hook.answer_form == HookAnswerForm::Patch => {
+                    self.fail(message!("changed a patch, which dsh cannot apply", "修改了补丁，而 dsh 无法应用它"), "");
+                }
                 (HookEvent::PreToolUse, true, Value::Object(input)) => self.updated_input = Some(input.clone()),
                 (HookEvent::PreToolUse, true, _) => {
                     self.fail(
@@ -241,6 +333,11 @@ impl Reply {
 fn text_of_response(response: &Value) -> String {
     if let Some(text) = response.as_str().or(response["file"]["content"].as_str()) {
         return text.to_owned();
+    }
+    if let Some(blocks) = response.as_array().or(response["content"].as_array())
+        && let Some(texts) = blocks.iter().map(|block| block["text"].as_str()).collect::<Option<Vec<_>>>()
+    {
+        return texts.join("\n");
     }
     match (response["stdout"].as_str(), response["stderr"].as_str()) {
         (Some(stdout), Some(stderr)) if !stderr.is_empty() => format!("{stdout}\n{stderr}"),

@@ -59,9 +59,9 @@ pub fn line_for_dsh(words: &[String]) -> String {
     if cfg!(windows) { format!("& {line}; exit $LASTEXITCODE") } else { format!("exec {line}") }
 }
 
-/// A hook with `args` has no shell, so `${NAME}` is filled in as text. Only a plugin's hooks have the plugin's folders.
-pub fn unset_placeholder(word: &str, is_plugin: bool) -> Option<&'static str> {
-    [PLUGIN_ROOT, PLUGIN_DATA].into_iter().find(|name| !is_plugin && word.contains(&format!("${{{name}}}")))
+/// A hook with `args` has no shell, so `${NAME}` is filled in as text. `given` are the folders that the hook's file has.
+pub fn unset_placeholder(word: &str, given: &[&str]) -> Option<&'static str> {
+    [PLUGIN_ROOT, PLUGIN_DATA].into_iter().find(|name| !given.contains(name) && word.contains(&format!("${{{name}}}")))
 }
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,7 +71,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 /// An unset variable that the script takes for a folder. Interpreters answer a missing file with the blocking exit code.
 ///
 /// A script that mentions the name in any other way may set or test it, and so may one that sources a file.
-pub fn unset_folder_variable(script: &str, is_plugin: bool) -> Option<&str> {
+pub fn unset_folder_variable<'a>(script: &'a str, given: &[&str]) -> Option<&'a str> {
     if !script.contains('$') || script.split_whitespace().any(|word| matches!(word, "source" | "." | "eval")) {
         return None;
     }
@@ -97,7 +97,7 @@ pub fn unset_folder_variable(script: &str, is_plugin: bool) -> Option<&str> {
     let is_set = |name: &str| {
         PROJECT_VARIABLES.iter().chain(&SET_BY_THE_SHELL).chain([&SESSION_VARIABLE]).any(|known| *known == name)
             || name.starts_with(ENVIRONMENT_PREFIX)
-            || (is_plugin && [PLUGIN_ROOT, PLUGIN_DATA].contains(&name))
+            || given.contains(&name)
             || env::var_os(name).is_some_and(|value| !value.is_empty())
     };
     is_always_a_folder.into_iter().filter(|&(name, always)| always && !is_set(name)).map(|(name, _)| name).min()

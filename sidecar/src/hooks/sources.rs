@@ -2,6 +2,8 @@
 
 use super::{
     file::{self, Format, HookFile, MAX_FILE_BYTES},
+    handler::Handler,
+    headers::{self, HookRoles, Role},
     hook::Hook,
     job::Owner,
 };
@@ -11,15 +13,21 @@ use crate::{
         cache::{Cache, Weighed},
         edit, json, paths, text,
     },
+    message,
     project::{
-        Definition, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, Trust, choices::Grant,
+        Definition, FoundPlace, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, Trust,
+        choices::Grant,
     },
 };
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+/// The names that a trusted definition has for the formats that are not read as Claude Code's.
+const DIALECTS: [(Format, &str); 2] = [(Format::Codex, "codex"), (Format::Gemini, "gemini")];
 
 /// The user's own file, which the Hooks tab edits.
 pub fn personal_path() -> PathBuf {
@@ -37,7 +45,7 @@ impl Weighed for HookFile {
     fn bytes(&self) -> usize {
         const PER_HOOK: usize = 1000;
         // The command is kept as it was read and as the file has it.
-        self.hooks.iter().map(|hook| PER_HOOK + 2 * hook.command_line().len()).sum()
+        self.hooks.iter().map(|hook| PER_HOOK + 2 * hook.title.len()).sum()
     }
 }
 
@@ -58,15 +66,73 @@ pub struct Source {
     pub content: Result<Arc<HookFile>>,
     /// Of a file that cannot be read: it may hold a PreToolUse hook.
     pub may_hide_guard: bool,
+    /// Of a header: what must be at work for its hooks to run.
+    pub role: Option<Role>,
+    /// The file whose `disableAllHooks` switches its hooks off.
+    pub disabled_by: Option<PathBuf>,
+    /// That file is one of the user's own.
+    is_disabled_by_user: bool,
 }
 
-/// The files whose hooks may run, in the order in which they win over copies. `None` while the tab's switch is off.
-pub fn in_use(project: &Project) -> Option<Vec<Source>> {
+/// What counts for one session.
+pub struct InUse {
+    /// The files whose hooks may run, in the order in which they win over copies.
+    pub sources: Vec<Source>,
+    /// The agents, skills and commands that are at work, with or without hooks.
+    pub role_files: Vec<PathBuf>,
+    /// The ids of the files whose guards rest for a good reason, and so are not missed.
+    resting: Vec<String>,
+}
+
+/// `None` while the tab's switch is off, which is for all hooks.
+pub fn in_use(project: &Project, roles: &HookRoles) -> Option<InUse> {
     let files = project.chosen_files(Kind::Hooks).into_iter();
-    let files = files.filter(|setup| matches!(setup.obstacle, None | Some(Obstacle::Broken(_))));
-    let sources: Vec<_> = files.map(|setup| Source::read(project, setup)).collect();
-    // The switch on the tab is for all hooks. In any other file, `disableAllHooks` reaches only that file's.
-    if are_all_disabled(&sources) { None } else { Some(sources) }
+    let mut sources: Vec<_> = files.map(|setup| Source::read(project, setup)).collect();
+    let (mut role_files, mut resting) = (Vec::new(), Vec::new());
+    for file in headers::read(project, roles.candidates(project)) {
+        if roles.files.contains(&file.path) || roles.include(&file.role) {
+            role_files.push(file.path);
+            sources.extend(file.source);
+        } else {
+            resting.extend(file.source.map(|source| source.setup.id));
+        }
+    }
+    sources.retain(|source| matches!(source.setup.obstacle, None | Some(Obstacle::Broken(_))));
+    apply_claudes_switches(&mut sources);
+    resting.extend(sources.iter().filter(|source| source.is_disabled_by_user).map(|source| source.setup.id.clone()));
+    (!are_all_disabled(&sources)).then_some(InUse { sources, role_files, resting })
+}
+
+/// Every file with hooks, whether or not they may run.
+pub fn all(project: &Project, nested_skills: Vec<FoundPlace>) -> Vec<Source> {
+    let mut sources: Vec<_> = project.files(Kind::Hooks).into_iter().map(|file| Source::read(project, file)).collect();
+    let files = [Kind::Agent, Kind::Skill, Kind::Command].into_iter().flat_map(|kind| project.files(kind));
+    let files = files.chain(project.files_in(nested_skills));
+    sources.extend(headers::read(project, files).into_iter().filter_map(|file| file.source));
+    apply_claudes_switches(&mut sources);
+    sources
+}
+
+/// `disableAllHooks` in the user's Claude Code settings reaches every hook of Claude Code's. A project's reaches only
+/// that project's, because the agent can write it, and settings.local.json overrules settings.json.
+fn apply_claudes_switches(sources: &mut [Source]) {
+    let switch_of = |source: &Source| {
+        let (setup, file) = (&source.setup, source.content.as_ref().ok()?);
+        // The yes that loads a project's switch is also the one that would trust its hooks.
+        let waits_with_project = setup.obstacle == Some(Obstacle::Unused) && setup.origin.scope == Scope::Project;
+        let loads = setup.obstacle.is_none() || waits_with_project;
+        let counts = file.has_switch && setup.origin.tool == Tool::Claude && loads;
+        counts.then(|| (source.owner.clone(), setup.path.clone(), file.all_disabled))
+    };
+    let switches: Vec<_> = sources.iter().rev().filter_map(switch_of).collect();
+    let of_user = switches.iter().find(|(owner, _, is_off)| *owner == Owner::User && *is_off);
+    for source in sources.iter_mut().filter(|source| source.setup.place.tool == Tool::Claude) {
+        if let Some((_, path, is_off)) = of_user.or_else(|| switches.iter().find(|(owner, ..)| *owner == source.owner))
+        {
+            source.disabled_by = is_off.then(|| path.clone());
+            source.is_disabled_by_user = of_user.is_some();
+        }
+    }
 }
 
 pub fn are_all_disabled(sources: &[Source]) -> bool {
@@ -76,14 +142,23 @@ pub fn are_all_disabled(sources: &[Source]) -> bool {
 }
 
 impl Source {
-    pub fn read(project: &Project, setup: SetupFile) -> Self {
-        let folder = setup.origin.folder.clone();
-        let (owner, format) = match (setup.origin.scope, setup.origin.tool) {
-            (Scope::Plugin, _) => (Owner::Plugin(folder), Format::ClaudePlugin),
-            (Scope::Project, Tool::Dsh) => (Owner::Project(folder), Format::HooksJson),
-            (Scope::Project, _) => (Owner::Project(folder), Format::ClaudeSettings),
-            (Scope::Personal, Tool::Dsh) => (Owner::User, Format::HooksJson),
-            (Scope::Personal, _) => (Owner::User, Format::ClaudeSettings),
+    pub fn new(setup: SetupFile, content: Result<Arc<HookFile>>, may_hide_guard: bool, role: Option<Role>) -> Self {
+        let owner = match setup.origin.scope {
+            Scope::Plugin => Owner::Plugin(setup.origin.folder.clone()),
+            Scope::Project => Owner::Project(setup.origin.folder.clone()),
+            Scope::Personal => Owner::User,
+        };
+        let disabled_by = content.as_ref().is_ok_and(|file| file.all_disabled).then(|| setup.path.clone());
+        Self { setup, owner, content, may_hide_guard, role, disabled_by, is_disabled_by_user: false }
+    }
+
+    fn read(project: &Project, setup: SetupFile) -> Self {
+        let format = match (setup.origin.scope, setup.origin.tool) {
+            (Scope::Plugin, _) => Format::ClaudePlugin,
+            (_, Tool::Dsh) => Format::HooksJson,
+            (_, Tool::Codex) => Format::Codex,
+            (_, Tool::Gemini) => Format::Gemini,
+            _ => Format::ClaudeSettings,
         };
         let text = match &setup.obstacle {
             Some(Obstacle::Broken(problem)) => Err(Failure::new(ErrorCode::Unreadable, problem.clone())),
@@ -91,11 +166,16 @@ impl Source {
         };
         let content = text.clone().and_then(|text| parse(&setup.path, &text.content, &text.digest, format));
         let may_hide_guard = content.is_err() && text.map_or(true, |text| file::may_hold_guard(&text.content));
-        Self { setup, owner, content, may_hide_guard }
+        Self::new(setup, content, may_hide_guard, None)
+    }
+
+    /// Whether one of its hooks is meant to run here, broken or not.
+    pub fn is_on(&self, hook: &Hook) -> bool {
+        self.disabled_by.is_none() && hook.enabled && !hook.is_for_other_agents()
     }
 
     pub fn is_personal_file(&self) -> bool {
-        self.owner == Owner::User && self.setup.origin.tool == Tool::Dsh
+        self.owner == Owner::User && self.setup.place.tool == Tool::Dsh
     }
 
     /// The hook at `index` as an item of the project's setup. This reads its scripts, to see whether it is still trusted.
@@ -108,24 +188,22 @@ impl Source {
             name = format!("{name} ({})", earlier + 1);
         }
         let mut item = Item::part_of(project, &self.setup, &name);
-        item.is_restriction = hook.event.is_none();
-        match (&hook.problem, &hook.command) {
-            _ if self.setup.origin.tool == Tool::Codex && expects_patch(hook) => {
-                item.is_restriction = true;
-                item.refuse(Obstacle::Unsupported(crate::message!(
-                    "it expects Codex's patches, and dsh writes files with other tools",
-                    "它期望的是 Codex 的补丁，而 dsh 用其他工具写文件"
-                )));
-            }
-            (Some(problem), None) => item.refuse(Obstacle::Unsupported(problem.clone())),
-            (Some(problem), _) if hook.event.is_none() => item.refuse(Obstacle::Unsupported(problem.clone())),
+        item.is_restriction = hook.parsed.is_unsupported;
+        match (&hook.problem, &self.disabled_by) {
+            (_, Some(path)) if *path != self.setup.path => item.refuse(Obstacle::Excluded(message!(
+                "switched off by disableAllHooks in {path}",
+                "已被 {path} 中的 disableAllHooks 关闭",
+                path = path.display()
+            ))),
+            (Some(problem), _) if hook.parsed.is_unsupported => item.refuse(Obstacle::Unsupported(problem.clone())),
             (Some(problem), _) => item.refuse(Obstacle::Broken(problem.clone())),
             (None, _) if hook.is_for_other_agents() => item.refuse(super::gate_hook::obstacle()),
-            (None, _) if file.all_disabled || !hook.enabled => {
-                item.refuse(Obstacle::Excluded(crate::message!("switched off in its file", "已在其文件中关闭")));
+            (None, disabled_by) if disabled_by.is_some() || !hook.enabled => {
+                item.refuse(Obstacle::Excluded(message!("switched off in its file", "已在其文件中关闭")));
             }
             (None, _) if self.owner != Owner::User => {
-                let mut program = self.program(project, &item, hook, "claude");
+                let dialect = DIALECTS.iter().find(|(format, _)| *format == hook.parsed.format);
+                let mut program = self.program(project, &item, hook, dialect.map_or("claude", |(_, name)| name));
                 // Version 0.1 knew a second contract, and the trust that was given under that name still counts.
                 if !program.may_run() && hook.parsed.format == Format::HooksJson {
                     let older = self.program(project, &item, hook, "dsh");
@@ -142,18 +220,29 @@ impl Source {
 
     /// What the user reviews before trusting a hook. Stored trust is a digest of this text, `dialect` included.
     fn program(&self, project: &Project, item: &Item, hook: &Hook, dialect: &str) -> Program {
-        let command = hook.command.as_deref().unwrap_or_default();
-        let command = match &hook.args {
-            Some(args) => Invocation::Words([command].into_iter().chain(args.iter().map(String::as_str)).collect()),
+        let commands = hook.command.iter().map(|command| match &hook.args {
+            Some(args) => Invocation::Words([command].into_iter().chain(args).map(String::as_str).collect()),
             None => Invocation::Line(command),
-        };
-        let text = json!({ "event": hook.event, "matcher": hook.matcher, "dialect": dialect, "hook": hook.keys.own });
-        let definition = Definition {
+        });
+        let event = hook.event.map(|event| hook.parsed.format.name_of_event(event));
+        let mut text = json!({ "event": event, "matcher": hook.matcher, "dialect": dialect, "hook": hook.keys.own });
+        if let Some(role) = &self.role {
+            text["onlyIn"] = json!(role);
+        }
+        let mut definition = Definition {
             text: format!("{text:#}"),
-            commands: vec![command],
-            outside_sandbox: !matches!(self.owner, Owner::Project(_)),
+            commands: commands.collect(),
+            folder: hook.parsed.skill_folder.as_deref(),
             ..Definition::default()
         };
+        match &hook.parsed.handler {
+            Some(Handler::Http { url, allowed_variables, .. }) => {
+                (definition.address, definition.secrets) = (Some(url.clone()), allowed_variables.clone());
+            }
+            Some(Handler::McpTool { .. }) => definition.outside_sandbox = true,
+            Some(Handler::Model { .. }) => {}
+            None => definition.outside_sandbox = !matches!(self.owner, Owner::Project(_)),
+        }
         project.program(item, definition)
     }
 
@@ -164,16 +253,9 @@ impl Source {
             Owner::Plugin(folder) => Some(folder),
             _ => None,
         };
-        format!("{:?}", (&hook.command, &hook.args, hook.is_async, hook.is_guard(), own_folder))
+        let action = (&hook.command, &hook.args, &hook.parsed.handler);
+        format!("{:?}", (action, hook.is_async, hook.is_guard(), own_folder, &hook.parsed.skill_folder))
     }
-}
-
-/// To Codex these three names are one tool, whose input is a patch.
-fn expects_patch(hook: &Hook) -> bool {
-    let names = |wanted: &[&str]| {
-        hook.matcher.split(|c: char| !c.is_alphanumeric() && c != '_').any(|name| wanted.contains(&name))
-    };
-    names(&["apply_patch", "Edit", "Write"]) && !names(&["Bash"])
 }
 
 /// Whether the version that lost its trust had the dialect `dsh`. The review must not show that name as a change.
@@ -184,18 +266,28 @@ fn was_trusted_as_dsh(project: &Project, program: &Program) -> bool {
     definition.and_then(|text| serde_json::from_str::<Value>(text).ok()).is_some_and(|old| old["dialect"] == "dsh")
 }
 
-/// The guards that the user has trusted here, as they were then. They may have been changed or deleted since.
-pub fn trusted_guards<'a>(project: &'a Project) -> impl Iterator<Item = (&'a Grant, Hook)> {
-    let is_switched_off =
-        |id: &str| project.is_switched_off(id) || project.is_switched_off(id.split('#').next().unwrap_or(id));
-    project.granted(Kind::Hooks).filter(move |grant| !is_switched_off(&grant.id)).filter_map(|grant| {
-        let definition: Value = serde_json::from_str(&grant.definition).ok()?;
-        let hook = Hook::read(
-            definition["event"].as_str()?,
-            definition.as_object()?,
-            definition["hook"].as_object()?,
-            Format::ClaudePlugin,
-        );
-        Some((grant, hook)).filter(|(_, hook)| hook.is_guard())
-    })
+impl InUse {
+    /// The guards that the user has trusted for such a session, as they were then. They may have been changed or deleted
+    /// since.
+    pub fn trusted_guards<'a>(&self, project: &'a Project, roles: &HookRoles) -> Vec<(&'a Grant, Hook)> {
+        let is_resting = |id: &str| {
+            let file = id.split('#').next().unwrap_or(id);
+            project.is_switched_off(id) || project.is_switched_off(file) || self.resting.iter().any(|id| id == file)
+        };
+        let guard_of = |grant: &'a Grant| {
+            let definition: Value = serde_json::from_str(&grant.definition).ok()?;
+            let role = Role::deserialize(&definition["onlyIn"]).ok();
+            let dialect = DIALECTS.iter().find(|(_, name)| definition["dialect"] == *name);
+            let hook = Hook::read(
+                definition["event"].as_str()?,
+                definition.as_object()?,
+                definition["hook"].as_object()?,
+                dialect.map_or(Format::ClaudePlugin, |(format, _)| *format),
+            );
+            let is_its_file = |path: &PathBuf| grant.id.starts_with(&project.id_of(Kind::Hooks, path, Some("")));
+            let is_at_work = role.is_none_or(|role| roles.include(&role) || roles.files.iter().any(is_its_file));
+            (hook.is_guard() && is_at_work).then_some((grant, hook))
+        };
+        project.granted(Kind::Hooks).filter(|grant| !is_resting(&grant.id)).filter_map(guard_of).collect()
+    }
 }

@@ -108,7 +108,7 @@ pub fn test(params: HookTestParams, cancel: &Cancel) -> Result<HookTestResult> {
         (input["tool_name"], input["tool_input"]) = (real["tool_name"].clone(), real["tool_input"].clone());
     }
 
-    let job = HookJob::new(&hook, event, &Owner::User, &session, &input);
+    let job = HookJob::new(&hook, event, &Owner::User, None, &session, &input, Default::default);
     let input = job.process.stdin.clone();
     if subject.is_none() {
         let run = not_matched(&hook, event, occasion.subject(&session));
@@ -161,7 +161,7 @@ fn occasion_of(event: HookEvent, input: &Value, session: &mut HookSession) -> Ho
     };
     let call = HookToolCall { id: "test-call".into(), name, input: arguments };
     let (is_manual, last_message) = (text("trigger") == "manual", "This is a test answer.".to_owned());
-    session.agent_type = input["agent_type"].as_str().map(str::to_owned);
+    session.roles.agent_type = input["agent_type"].as_str().map(str::to_owned);
     match event {
         HookEvent::SessionStart => HookOccasion::SessionStart { source: text("source") },
         HookEvent::UserPromptSubmit => HookOccasion::UserPromptSubmit { prompt: "This is a test prompt.".into() },
@@ -197,7 +197,7 @@ fn not_matched(hook: &Hook, event: HookEvent, subject: &str) -> HookRun {
     HookRun {
         event,
         subject: subject.to_owned(),
-        command: hook.command_line(),
+        command: hook.title.clone(),
         started_at: now(),
         duration_ms: 0,
         status: HookRunStatus::NotMatched,

@@ -1,6 +1,7 @@
 //! A session's messages as plain JSON lines in Claude Code's shape, for hooks that read `transcript_path`.
 //! dsh's own log is compressed, and has another schema.
 
+use super::{clip, sandbox};
 use crate::{
     call::claude,
     dsh::events,
@@ -20,6 +21,12 @@ use std::{
 
 /// A transcript is only a copy, and is written again when a hook needs it.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+/// Nothing else empties the hooks' temporary folders.
+const TEMPORARY_FILES_KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// How much of a transcript's end is read for a model that judges a turn, and how much of that the model gets.
+const READ_FOR_JUDGE_BYTES: u64 = 4 << 20;
+const MAX_CONVERSATION_BYTES: usize = 128 << 10;
+const MAX_MESSAGE_BYTES: usize = 4 << 10;
 
 /// The next part of a session's log.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -54,6 +61,17 @@ pub struct HookLogMark {
     is_behind: bool,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HookConversationParams {
+    session_id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct HookConversationResult {
+    text: String,
+}
+
 fn folder() -> PathBuf {
     paths::dsh_home().join("hook-transcripts")
 }
@@ -72,7 +90,10 @@ pub fn append(log: &HookLog) -> Result<HookLogMark> {
         log.events.iter().filter_map(|event| line_of(event, log)).map(|line| format!("{line}\n")).collect();
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     if log.bytes == 0 {
-        delete_old_files();
+        delete_old(&folder(), KEPT_FOR);
+        for project in fs::read_dir(sandbox::temporary_folders()).into_iter().flatten().flatten() {
+            delete_old(&project.path(), TEMPORARY_FILES_KEPT_FOR);
+        }
     } else if fs::metadata(&path).map_or(true, |file| file.len() < log.bytes) {
         return Ok(HookLogMark { seq: 0, bytes: 0, is_behind: true });
     }
@@ -81,10 +102,7 @@ pub fn append(log: &HookLog) -> Result<HookLogMark> {
 }
 
 fn write_at(path: &Path, offset: u64, text: &[u8]) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder())?;
+    super::create_private_folder(&folder())?;
     let mut file = fs::File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     let mut present = Vec::new();
     file.seek(SeekFrom::Start(offset))?;
@@ -97,14 +115,43 @@ fn write_at(path: &Path, offset: u64, text: &[u8]) -> io::Result<()> {
     file.set_len(offset + text.len() as u64)
 }
 
-fn delete_old_files() {
-    for entry in fs::read_dir(folder()).into_iter().flatten().flatten() {
+fn delete_old(folder: &Path, kept_for: Duration) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) {
+        if age.is_some_and(|age| age > kept_for) {
             // The next session tries again.
-            let _ = fs::remove_file(entry.path());
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
+}
+
+/// The last messages of a transcript, one a line, for a model that judges whether a turn may end.
+pub fn conversation(params: HookConversationParams) -> Result<HookConversationResult> {
+    let path = path(&params.session_id);
+    let mut end = Vec::new();
+    let mut read = || {
+        let mut file = fs::File::open(&path)?;
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(READ_FOR_JUDGE_BYTES)))?;
+        file.read_to_end(&mut end)
+    };
+    read().map_err(Failure::io("read", &path))?;
+    let (mut messages, mut bytes) = (Vec::new(), 0);
+    for mut line in end.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
+        if let Some(blocks) = line.pointer_mut("/message/content").and_then(Value::as_array_mut) {
+            blocks.retain(|block| block["type"] != "thinking");
+        }
+        let (role, content) = (line["type"].as_str().unwrap_or_default(), line["message"]["content"].to_string());
+        let message = format!("{role}: {}\n", clip(&content, MAX_MESSAGE_BYTES));
+        bytes += message.len();
+        if bytes > MAX_CONVERSATION_BYTES {
+            break;
+        }
+        messages.push(message);
+    }
+    messages.reverse();
+    Ok(HookConversationResult {
+        text: format!("The end of the conversation:\n{}\nThe user's text:\n", messages.concat()),
+    })
 }
 
 fn line_of(event: &HookLogEvent, log: &HookLog) -> Option<Value> {

@@ -5,7 +5,7 @@ use super::{
     event::HookEvent,
     findings::{HookFindings, HookNoticeKind},
     frame,
-    job::HookSummary,
+    job::{HookAnswerForm, HookSummary},
     occasion::{HookOccasion, HookSession, HookToolCall},
     paragraphs,
     record::{HookFinished, HookRun},
@@ -274,7 +274,14 @@ impl HookVerdict {
     /// The last hook's `updatedInput` counts. A call is rewritten once, so that what the guards check last is what runs.
     fn rewrite_call(&mut self, replies: &Replies, call: &HookToolCall, session: &HookSession, is_rewritten: bool) {
         let change = replies.0.iter().rev().find_map(|(hook, reply)| {
-            let arguments = claude::arguments_of(&call.name, reply.updated_input.as_ref()?, &call.input, &session.cwd);
+            let mut input = reply.updated_input.clone()?;
+            // A hook of Gemini's names only the arguments that it changes.
+            if hook.answer_form == HookAnswerForm::Gemini
+                && let Value::Object(original) = claude::input_of(&call.name, &call.input, &session.cwd)
+            {
+                input = original.into_iter().chain(input).collect();
+            }
+            let arguments = claude::arguments_of(&call.name, &input, &call.input, &session.cwd);
             if arguments == call.input { None } else { Some((hook, arguments)) }
         });
         let Some((hook, arguments)) = change else { return };

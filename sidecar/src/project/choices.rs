@@ -63,6 +63,9 @@ pub struct Grant {
     /// Of a plugin's program: the project's folder whose settings enable that plugin.
     #[serde(rename = "enabledIn", default, skip_serializing_if = "Option::is_none")]
     pub enabled_in: Option<PathBuf>,
+    /// The user lets this version of a project's hook run outside dsh's sandbox.
+    #[serde(default, rename = "outsideSandbox", skip_serializing_if = "std::ops::Not::not")]
+    pub has_left_sandbox: bool,
 }
 
 pub fn file_in(dsh_home: &Path) -> PathBuf {

@@ -16,7 +16,8 @@ use std::{
 /// A larger script, or one that is not text, is reviewed by its digest alone.
 const MAX_SHOWN_BYTES: usize = 256 << 10;
 const MAX_HASHED_BYTES: u64 = 256 << 20;
-const FOLDER_VARIABLES: [&str; 4] = ["CLAUDE_PROJECT_DIR", "DSH_PROJECT_DIR", "workspaceFolder", "CLAUDE_PLUGIN_ROOT"];
+const FOLDER_VARIABLES: [&str; 5] =
+    ["CLAUDE_PROJECT_DIR", "DSH_PROJECT_DIR", "GEMINI_PROJECT_DIR", "workspaceFolder", "CLAUDE_PLUGIN_ROOT"];
 
 pub enum Invocation<'a> {
     /// Given to a shell.

@@ -45,6 +45,8 @@ pub struct Definition<'a> {
     /// The user's variables that it is given.
     pub secrets: Vec<String>,
     pub outside_sandbox: bool,
+    /// Where it sends what the agent does.
+    pub address: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -57,6 +59,8 @@ pub struct Program {
     pub scripts: Vec<String>,
     pub secrets: Vec<String>,
     pub outside_sandbox: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
     pub digest: String,
     pub trust: Trust,
     /// The files of `scripts`, as they were when the digest was made.
@@ -69,12 +73,14 @@ pub struct Program {
     folder: PathBuf,
     #[serde(skip)]
     enabled_in: Option<PathBuf>,
+    #[serde(skip)]
+    has_left_sandbox: bool,
 }
 
 impl Project<'_> {
     /// Reads the scripts now, so call it just before each run.
     pub fn program(&self, item: &Item, definition: Definition) -> Program {
-        let Definition { slot, text, commands, folder, secrets, outside_sandbox } = definition;
+        let Definition { slot, text, commands, folder, secrets, outside_sandbox, address } = definition;
         let id = if slot.is_empty() { item.id.clone() } else { format!("{}@{slot}", item.id) };
         let grants = self.grants_for(&item.origin);
         let scripts = match item.origin.scope {
@@ -101,13 +107,16 @@ impl Project<'_> {
             let earlier = grants.iter().find(|grant| grant.id == id);
             earlier.map_or(Trust::NeverGiven, |grant| Trust::Lost { digest: grant.digest.clone() })
         };
+        let has_left_sandbox = grants.iter().any(|grant| grant.digest == digest && grant.has_left_sandbox);
         Program {
             id,
             definition: text,
             scripts: scripts.iter().map(|script| script.name.clone()).collect(),
             script_texts: scripts,
             secrets,
-            outside_sandbox,
+            outside_sandbox: outside_sandbox || has_left_sandbox,
+            has_left_sandbox,
+            address,
             digest,
             trust,
             reviewed,
@@ -176,6 +185,7 @@ impl Program {
             folder: self.folder.clone(),
             definition: self.definition.clone(),
             enabled_in: self.enabled_in.clone(),
+            has_left_sandbox: self.has_left_sandbox,
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     message::Message,
     pattern::glob::Glob,
     project::{
-        Item, Kind, Loads, Obstacle, Project, Scope, SetupFile,
+        Item, Kind, Loads, Obstacle, Project, Scope, SetupFile, Tool,
         settings::{self, Setting, SettingsKeys},
         unsupported,
     },
@@ -61,7 +61,8 @@ fn other_tools_keys(project: &Project, file: &SetupFile, keys: &SettingsKeys) ->
         let (obstacle, is_restriction) = (Some(unsupported(kind, file.place.tool)), kind == Kind::Permissions);
         Item { kind, obstacle, is_restriction, ..Item::part_of(project, file, key) }
     };
-    keys.object.keys().filter(|key| *key != "$schema").map(item).collect()
+    let is_read_as_hooks = |key: &str| file.place.tool == Tool::Gemini && matches!(key, "hooks" | "hooksConfig");
+    keys.object.keys().filter(|key| *key != "$schema" && !is_read_as_hooks(key)).map(item).collect()
 }
 
 fn claudes_keys(project: &Project, file: &SetupFile, keys: &SettingsKeys) -> Vec<Item> {

@@ -106,7 +106,8 @@ fn restrictions_that_do_not_hold(project: &Project) -> Option<Message> {
     if !project.is_used() && !project.choices().personal && project.choices().plugins.is_empty() {
         return None;
     }
-    let mut items = [settings::survey(project), lists::survey(project), hooks::list::survey(project)].concat();
+    let mut items =
+        [settings::survey(project), lists::survey(project), hooks::list::survey(project, Vec::new())].concat();
     items.retain(|item| item.is_restriction && project.has_chosen(&item.origin) && !project.is_switched_off(&item.id));
     let line = |item: Item| {
         let Some(Obstacle::Unsupported(reason)) = &item.obstacle else { return None };

@@ -65,6 +65,10 @@ pub enum Choice {
         folder: String,
         on: bool,
     },
+    /// Run the trusted hook with this digest outside dsh's sandbox, for as long as that version is trusted.
+    LeaveSandbox {
+        digest: String,
+    },
 }
 
 /// Whether this process runs in an agent's shell or in a hook.
@@ -100,6 +104,10 @@ pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Res
         Choice::Switch { id, on: true } => edit_project(&place, |own| own.off.retain(|off| *off != id))?,
         Choice::Switch { id, on: false } => edit_project(&place, |own| own.off.extend([id]))?,
         Choice::LoadFolder { folder, on } => load_folder(&place, folder, on)?,
+        Choice::LeaveSandbox { digest } => edit_project(&place, |own| {
+            let grants = own.trusted.values_mut().flatten().filter(|grant| grant.digest == digest);
+            grants.for_each(|grant| grant.has_left_sandbox = true);
+        })?,
         Choice::Trust { seen, only } => {
             let seen = if only.is_empty() { seen } else { Some(digests_of(&place.list(), &only)?) };
             place.with_project(|project| trust(project, &place, seen.as_deref(), only.is_empty()))?;
@@ -211,6 +219,8 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, 
     // What was trusted from another folder of the project is not in this list, and stays.
     let (here, elsewhere): (Vec<Grant>, Vec<Grant>) =
         earlier.iter().cloned().partition(|grant| project.is_in_reach(grant));
+    let is_renewed = |old: &Grant| own_grants.iter().any(|new| new.id == old.id);
+    let elsewhere: Vec<Grant> = elsewhere.into_iter().filter(|old| !is_renewed(old)).collect();
     own_grants.extend(elsewhere);
     keep(&mut own_grants, &here);
     let mut plugin_grants = Vec::new();

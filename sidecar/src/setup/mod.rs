@@ -38,7 +38,7 @@ fn survey_with_guards(project: &Project, config: &InjectConfig) -> (Vec<Item>, H
     items.extend(skills::find::survey(project));
     items.extend(agents::survey(project));
 
-    items.extend(crate::hooks::list::survey(project));
+    items.extend(crate::hooks::list::survey(project, skills::find::nested_places(project)));
 
     items.extend(crate::mcp::setup::survey(project));
 

@@ -58,6 +58,13 @@ fn write_program(
             page.code(6, &shown(&script.content));
         }
     }
+    if let Some(address) = program.address.as_deref().map(&mut shown) {
+        page.indented(
+            4,
+            WARNING,
+            message!("- sends what the agent does to {address}", "- 会把代理的操作发送到 {address}"),
+        );
+    }
     if !program.secrets.is_empty() {
         let names = program.secrets.join(", ");
         page.indented(4, WARNING, message!("- is given your {names}", "- 会得到你的 {names}"));

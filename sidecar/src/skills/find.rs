@@ -50,7 +50,7 @@ pub(super) fn all_places(project: &Project) -> Vec<FoundPlace> {
 }
 
 /// The places in the project's other folders, such as `api/.claude/skills`, except where git ignores them.
-pub(super) fn nested_places(project: &Project) -> Vec<FoundPlace> {
+pub fn nested_places(project: &Project) -> Vec<FoundPlace> {
     let root = project.root().and_then(|root| project.locator.folder(root).ok());
     let walked = root.and_then(|root| Walk::new(project.locator).run_to_limit(&root, IgnoreRules::default()).ok());
     let mut folders = walked.map(|(tree, _)| tree.folders).unwrap_or_default();

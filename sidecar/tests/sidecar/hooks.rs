@@ -1,8 +1,12 @@
 //! Reading hooks.json, running hooks and their verdicts.
 
 mod claude;
+mod dialects;
 mod guards;
+mod handlers;
+mod headers;
 mod project;
+mod sandbox;
 mod test_runs;
 
 use crate::{
@@ -47,6 +51,12 @@ pub fn start_job(sidecar: &mut Sidecar, id: usize, job: &Value) {
 /// Whether the user is asked to do without a hook.
 fn has_failed_check(verdict: &Value) -> bool {
     verdict["failedChecks"][0].is_object()
+}
+
+/// The numbers of a plan's jobs, notices and questions.
+fn counts_of(plan: &Value) -> [usize; 3] {
+    [&plan["jobs"], &plan["findings"]["notices"], &plan["findings"]["failedChecks"]]
+        .map(|list| list.as_array().unwrap().len())
 }
 
 fn printing(answer: Value) -> String {
@@ -396,7 +406,10 @@ fn what_is_not_supported_is_flagged() {
     let plain = json!([{ "command": "true" }]);
     for (event, group, field, told) in [
         ("TeammateIdle", json!({ "hooks": plain }), "problem", "TeammateIdle is not supported"),
-        ("Stop", json!({ "hooks": [{ "type": "prompt", "prompt": "?" }] }), "problem", "prompt"),
+        ("SessionStart", json!({ "hooks": [{ "type": "prompt", "prompt": "?" }] }), "problem", "at SessionStart"),
+        ("Stop", json!({ "hooks": [{ "type": "prompt", "prompt": "?", "model": "haiku" }] }), "warnings", "model"),
+        ("Stop", json!({ "hooks": [{ "type": "http", "url": "file:///a" }] }), "problem", "https://"),
+        ("Stop", json!({ "hooks": [{ "type": "mcp_tool", "server": "db" }] }), "problem", "has no"),
         ("Stop", json!({ "hooks": [{}] }), "problem", "has no"),
         ("PreToolUse", json!({ "hooks": [{ "command": "true", "if": "Bash(git *" }] }), "problem", "if"),
         ("PreToolUse", json!({ "Matcher": "bash", "hooks": plain }), "problem", "Matcher"),

@@ -5,7 +5,7 @@ use crate::{
         changed_files, edit,
         execute::{self, HookOutcome},
         job::HookProcess,
-        list, plan, test_run,
+        list, plan, sandbox, test_run,
         transcript::{self, HookLog},
         verdict,
     },
@@ -40,6 +40,8 @@ pub fn register(table: &mut Table) {
     table.add("hooks/transcript", "Adds the events that a plan had no room for to the transcript.", |log: HookLog| {
         transcript::append(&log)
     });
+    table.add("hooks/conversation", "A transcript's end, for a model that judges a turn.", transcript::conversation);
+    table.add("hooks/question", "What to ask about a hook that the sandbox has stopped.", sandbox::question);
     table.add("hooks/changes", "Tells the model how hooks changed files that it knows.", changed_files::describe);
     table.add("hooks/preview", "A draft's warnings, and sample input for it.", test_run::preview);
     table.add_cancellable("hooks/test", "Runs a draft once, on sample or given input.", test_run::test);

@@ -66,9 +66,39 @@ fn a_command_that_exits_with_an_error_is_a_failed_call() {
     assert_eq!(rig.stdin_at("PostToolUse", ended(0))["tool_response"], response);
     assert_eq!(rig.stdin_at("PostToolUse", ended(1)), Value::Null);
     assert_eq!(rig.stdin_at("PostToolUseFailure", ended(0)), Value::Null);
-    assert_eq!(rig.stdin_at("PostToolUseFailure", ended(1))["error"], "out");
+    assert_eq!(rig.stdin_at("PostToolUseFailure", ended(1))["error"], "Exit code 1\no\ne");
     assert_eq!(rig.stdin_of("Bash", ended(1)), None);
     assert_eq!(rig.stdin_of("bash", ended(1)).unwrap()["hook_event_name"], "PostToolUse");
+}
+
+#[test]
+fn exit_code_1_of_a_search_or_a_comparison_is_an_answer() {
+    let mut rig = Rig::new();
+    for (command, code, error) in [
+        ("cat a | grep z", 1, None),
+        ("cd web && X=1 git -C . diff --exit-code", 1, None),
+        ("[ -f z ]", 1, None),
+        ("grep z a", 2, Some("Exit code 2\nout")),
+        ("grep z a && echo found", 1, Some("Exit code 1\nout")),
+        ("false $(grep z a)", 1, Some("Exit code 1\nout")),
+        ("git push", 1, Some("Exit code 1\nout")),
+    ] {
+        let mut call = tool("PostToolUse", "bash");
+        call["call"]["input"]["command"] = json!(command);
+        // As the shell that stays open reports it.
+        call["response"] = json!(format!("out\n[Command finished with exit code {code}]"));
+        assert_eq!(rig.stdin_at("PostToolUseFailure", call.clone())["error"].as_str(), error, "{command}");
+        assert_eq!(rig.stdin_at("PostToolUse", call).is_object(), error.is_none(), "{command}");
+    }
+}
+
+#[test]
+fn an_edits_patch_has_three_lines_around_each_change() {
+    let mut call = tool("PostToolUse", "edit");
+    call["value"] = json!({ "before": "1\n2\n3\n4\n5\n6\n", "after": "1\n2\n3\n4\n5\nsix" });
+    let lines = [" 3", " 4", " 5", "-6", "+six", "\\ No newline at end of file"];
+    let patch = json!([{ "oldStart": 3, "oldLines": 4, "newStart": 3, "newLines": 4, "lines": lines }]);
+    assert_eq!(Rig::new().stdin_at("PostToolUse", call)["tool_response"]["structuredPatch"], patch);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_guard_that_gives_no_answer_asks_unless_it_is_exempt() {
         (json!({ "command": format!("echo checking; echo '{DENIAL}'") }), "JSON that cannot be read"),
         (json!({ "command": "/no/such/program", "args": [] }), not_started),
         (json!({ "command": "python3 $CLAUDE_PLUGIN_ROOT/check.py" }), "CLAUDE_PLUGIN_ROOT is not set"),
-        (json!({ "type": "prompt", "prompt": "Is it safe?" }), "\"prompt\" is not supported"),
+        (json!({ "type": "script", "path": "a.js" }), "\"script\" is not supported"),
         (json!({ "command": "true", "if": "Bash(" }), "\"if\" cannot be read"),
     ] {
         let verdict = rig.set("PreToolUse", json!({ "hooks": [hook] })).run(occasion("PreToolUse"))["verdict"].take();

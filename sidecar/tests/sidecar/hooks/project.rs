@@ -14,7 +14,7 @@ impl Rig {
         self.scratch.run(&[&["project"], arguments].concat()).expect(0, &[]);
     }
 
-    fn plan_in(&mut self, folder: &str, occasion: Value) -> Value {
+    pub(super) fn plan_in(&mut self, folder: &str, occasion: Value) -> Value {
         let cwd = self.scratch.path(folder);
         let session = json!({ "id": "s1", "cwd": cwd, "projectDir": cwd });
         let plan = self.sidecar.call("hooks/plan", json!({ "occasion": occasion, "session": session }));
@@ -27,10 +27,8 @@ impl Rig {
     }
 
     /// The numbers of jobs, notices and questions for a shell call in the project.
-    fn counts(&mut self) -> [usize; 3] {
-        let plan = self.plan_in("project", occasion("PreToolUse"));
-        [&plan["jobs"], &plan["findings"]["notices"], &plan["findings"]["failedChecks"]]
-            .map(|list| list.as_array().unwrap().len())
+    pub(super) fn counts(&mut self) -> [usize; 3] {
+        counts_of(&self.plan_in("project", occasion("PreToolUse")))
     }
 }
 
@@ -62,6 +60,7 @@ fn a_trusted_guard_asks_however_it_was_taken_away() {
         (SETTINGS, guard.replace("\"type\"", "\"enabled\":false,\"type\"")),
         (SETTINGS, guard.replace("\"type\"", "\"onFailure\":\"allow\",\"type\"")),
         (SETTINGS, guard.replace("\"model\":\"opus\"", "\"disableAllHooks\":true")),
+        ("project/.claude/settings.local.json", r#"{ "disableAllHooks": true }"#.into()),
         (SETTINGS, "{}".into()),
         (SETTINGS, "{".into()),
     ] {
@@ -130,8 +129,10 @@ fn every_place_is_read_and_a_copy_runs_once() {
     rig.scratch.write("project/.cursor/hooks.json", "{}");
     rig.scratch.write("home/.claude/settings.json", settings("Bash", "echo personal"));
     rig.scratch.write("kit/hooks/hooks.json", settings("Bash", "cat ${CLAUDE_PLUGIN_ROOT}/word"));
-    rig.choose(&["trust"]);
-    assert_eq!(rig.counts(), [1, 0, 0]);
+    for _ in 0..2 {
+        rig.choose(&["trust"]);
+        assert_eq!(rig.counts(), [1, 0, 0]);
+    }
     rig.choose(&["use", "--personal"]);
     rig.choose(&["add-plugin", rig.scratch.path("kit").to_str().unwrap()]);
 
@@ -174,5 +175,32 @@ fn the_hook_for_other_agents_is_neither_run_nor_offered_for_trust() {
         rig.scratch.write(SETTINGS, settings("", command));
         rig.choose(&["trust"]);
         assert_eq!(rig.counts(), [jobs, 0, 0], "{command}");
+    }
+}
+
+#[test]
+fn disable_all_hooks_reaches_across_claudes_layers_but_from_a_project_never_to_the_users() {
+    let files = ["home/.claude/settings.json", SETTINGS, "project/.claude/settings.local.json"];
+    for (switches, running) in [
+        ([None, None, None], "dsh 1 2 0"),
+        ([None, None, Some(true)], "dsh 0"),
+        ([None, Some(true), None], "dsh 0"),
+        ([None, Some(true), Some(false)], "dsh 1 2 0"),
+        ([Some(true), Some(false), None], "dsh"),
+    ] {
+        let mut rig = Rig::new();
+        rig.scratch.write("project/.dsh/hooks.json", settings("Bash", "dsh"));
+        rig.choose(&["use", "--personal"]);
+        // The project is trusted before the user's own switch is set, and no guard is missed for that.
+        for index in (0..3).rev() {
+            let switch = format!("\"disableAllHooks\":{}", json!(switches[index]));
+            rig.choose(&["trust"]);
+            rig.scratch
+                .write(files[index], settings("Bash", &index.to_string()).replace("\"model\":\"opus\"", &switch));
+        }
+        let plan = rig.plan_in("project", occasion("PreToolUse"));
+        let commands: Vec<_> =
+            plan["jobs"].as_array().unwrap().iter().map(|job| job["hook"]["command"].as_str().unwrap()).collect();
+        assert_eq!((commands.join(" ").as_str(), &counts_of(&plan)[1..]), (running, &[0, 0][..]), "{switches:?}");
     }
 }
