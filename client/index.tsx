@@ -11,6 +11,7 @@ const FEATURES: Record<string, () => Promise<Feature>> = {
   lateFailures: () => import('./ui/LateFailures'),
   dock: () => import('./dock'),
   project: () => import('./project'),
+  rules: () => import('./rules'),
   envs: () => import('./envs'),
   commands: () => import('./commands'),
   hooks: () => import('./hooks'),

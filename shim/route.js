@@ -65,7 +65,7 @@ const refuse = (status, code, message) => Response.json({ error: { code, message
 export function workspaceById(ctx, id) {
   const workspaces = ctx.get('workspaceRegistry')?.list() ?? []
   const workspace = workspaces.find((candidate) => candidate.id === id)
-  if (!workspace) throw new Refusal('workspace-not-found', MISSING.workspace(id))
+  if (!workspace) throw new Refusal('workspace-not-found', MISSING.workspace)
   return workspace
 }
 

@@ -124,7 +124,7 @@ export const QUESTION = {
 export const MISSING = {
   method: (/** @type {string} */ name) =>
     text(`${name} is not offered, or its component is switched off.`, `没有提供 ${name}，或其所属组件已关闭。`),
-  workspace: (/** @type {string} */ id) => text(`There is no workspace ${id}.`, `没有工作区 ${id}。`),
+  workspace: text('That workspace has been removed.', '该工作区已被移除。'),
   session: (/** @type {string} */ id) => text(`There is no session ${id}.`, `没有会话 ${id}。`),
   folder: text(
     'Give a cwd, or the sessionId of a session that has a folder.',

@@ -52,6 +52,9 @@ export interface ClientContext {
         releaseDraftAttachments(drafts: { id: string }[]): void
       }
     | undefined
+  get(
+    service: 'uiWorkspace',
+  ): { selection?: Observable<{ sessionId?: string; subagentAddress?: { parentSessionId: string } }> } | undefined
   slots: {
     inject(slot: string, register: () => Dispose): Dispose
     register<Props>(options: SlotOptions, component: ComponentType<Props>): Dispose

@@ -1,4 +1,4 @@
-// What the guards show in a conversation. Their section of the settings page is part of `inject/Page`.
+// What the guards show in a conversation.
 import { addToSlot, type ClientContext } from '../core'
 import { NODE_KIND, noticeDefinition, ungroupRefusedCalls } from './nodes'
 import { NoticeRow } from './NoticeRow'

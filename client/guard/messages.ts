@@ -1,55 +1,5 @@
 import { defineMessages } from '../core'
 
-export const messages = defineMessages(
-  {
-    title: 'Guards',
-    count: (count: number) => (count === 1 ? '1 guard' : `${count} guards`),
-    note: 'Guards catch mistakes. They are no sandbox.',
-    actions: { block: 'Refuses', ask: 'Asks', warn: 'Warns' },
-    files: 'Files',
-    allFiles: 'All files',
-    forbid: 'Forbidden lines',
-    forbidCode: 'Forbidden code',
-    forbidCommands: 'Forbidden commands',
-    except: 'Except',
-    readOnly: 'Read-only',
-    changedBy: 'Changed only by',
-    requires: 'Must change too',
-    verify: 'Must pass',
-    permissions: 'Permissions',
-    needsTrust: 'Not run until you trust it in the Project tab.',
-    broken: (problem: string) =>
-      `Cannot be evaluated, so you are asked about each call that it might refuse: ${problem}`,
-    showAll: (count: number) => `Show all ${count}`,
-    sample: 'Try a line or a command',
-    path: 'In this file (optional)',
-    noMatch: 'No guard matches this.',
-  },
-  {
-    title: '守卫',
-    count: (count) => `${count} 个守卫`,
-    note: '守卫用于拦截失误，并不是沙箱。',
-    actions: { block: '拒绝', ask: '询问', warn: '警告' },
-    files: '文件',
-    allFiles: '所有文件',
-    forbid: '禁止的行',
-    forbidCode: '禁止的代码',
-    forbidCommands: '禁止的命令',
-    except: '例外',
-    readOnly: '只读',
-    changedBy: '仅可由此改动',
-    requires: '必须同时改动',
-    verify: '必须通过',
-    permissions: '权限',
-    needsTrust: '在“项目”标签页中信任之前不会运行。',
-    broken: (problem) => `无法求值，因此它可能拒绝的调用都会先询问你：${problem}`,
-    showAll: (count) => `显示全部 ${count} 个`,
-    sample: '试一行内容或一条命令',
-    path: '所在文件（可选）',
-    noMatch: '没有守卫与之匹配。',
-  },
-)
-
 export const rowMessages = defineMessages(
   {
     allowOnce: 'Allow once',

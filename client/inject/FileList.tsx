@@ -1,7 +1,7 @@
 import { createContext, useContext, useState, type ReactNode } from 'react'
-import type { CarriedFile, InjectFile, SetupChoice } from '../../schemas/protocol'
+import type { CarriedFile, InjectFile } from '../../schemas/protocol'
 import { useText } from '../core'
-import { Button, Note, StatusDot, Switch, formatBytes, formatCount, type Tone, TOOL_NAMES } from '../ui'
+import { Button, Note, StatusDot, formatBytes, formatCount, type Tone, TOOL_NAMES } from '../ui'
 import { messages } from './messages'
 
 const SHOWN_AT_FIRST = 30
@@ -69,34 +69,7 @@ export function FileNotes({ file: { header, importedBy, warnings } }: { file: In
   )
 }
 
-/** Stores a choice about the project that is shown, where a page can make one. */
-export const Choose = createContext<((choice: SetupChoice) => void) | undefined>(undefined)
-
-/** Switches one file of a folder off, in this project alone. */
-function FileSwitch({ file: { path, why, switch: own } }: { file: InjectFile }) {
-  const t = useText(messages)
-  const short = useShorten()
-  const choose = useContext(Choose)
-  if (!choose || !own) return null
-  // The line below the file names the glob of `exclude`.
-  const isExcluded = why?.code === 'excluded'
-  return (
-    <Switch
-      label={t.sendFile(short(path))}
-      checked={own.isOn && !isExcluded}
-      disabled={isExcluded}
-      onChange={(on) => choose({ action: 'switch', id: own.id, on })}
-    />
-  )
-}
-
-export function FileHead({
-  file,
-  children,
-}: {
-  file: Pick<InjectFile, 'path' | 'bytes' | 'tokens'>
-  children?: ReactNode
-}) {
+export function FileHead({ file }: { file: Pick<InjectFile, 'path' | 'bytes' | 'tokens'> }) {
   const short = useShorten()
   return (
     <div className="pfi-file-head">
@@ -104,7 +77,6 @@ export function FileHead({
         {short(file.path)}
       </span>
       <Size {...file} />
-      {children}
     </div>
   )
 }
@@ -135,9 +107,7 @@ export function FileList({ files }: { files: InjectFile[] }) {
     <ShortList items={files}>
       {(file) => (
         <>
-          <FileHead file={file}>
-            <FileSwitch file={file} />
-          </FileHead>
+          <FileHead file={file} />
           <Verdict file={file} />
           <FileNotes file={file} />
         </>

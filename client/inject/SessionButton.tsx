@@ -14,9 +14,9 @@ import {
   formatCount,
 } from '../ui'
 import { BaseFolder, CarriedList, FileList } from './FileList'
-import { Warnings } from './Findings'
 import { messages } from './messages'
 import { useRefresh } from './report'
+import { Warnings } from './Warnings'
 
 function CarriedSection({ title, note, carried }: { title: string; note?: string; carried: Carried }) {
   const t = useText(messages)

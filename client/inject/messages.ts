@@ -69,7 +69,6 @@ export const messages = defineMessages(
     warnTokens: 'Warn above (tokens)',
     exclude: 'Files that are never sent',
     keyInFile: (key: string) => `In cordis.patch.yml: ${key}`,
-    sendFile: (path: string) => `Send ${path} in this project`,
     allowedRoots: 'Folders that links and imports may reach',
 
     rowOff: 'File injection is switched off. Switch it on under Components below to edit its settings.',
@@ -98,12 +97,7 @@ export const messages = defineMessages(
     dshFiles: (count: string) => `Besides these, dsh loads its own instruction files: ≈ ${count} tokens`,
     nothingSent: 'Nothing would be sent.',
 
-    unloaded: 'Rule folders that nothing loads',
-    offer: (tool: string) => `${tool} rules. Once loaded, each is sent in this project when its header says so.`,
-    ownRules: 'From the project’s rule folders',
-    load: 'Load',
-    loadFolder: (path: string) => `Load ${path}`,
-    unloadFolder: (path: string) => `Unload ${path}`,
+    seeRules: 'A project’s own rules, with their guards, switches and real costs, are under Plugins › Rules.',
     fileCount: (count: number) => (count === 1 ? '1 file' : `${count} files`),
     showAll: (count: string) => `Show all ${count}`,
     warnings: (count: number) => (count === 1 ? '1 warning' : `${count} warnings`),
@@ -207,7 +201,6 @@ export const messages = defineMessages(
     warnTokens: '超过多少 token 时提醒',
     exclude: '从不发送的文件',
     keyInFile: (key) => `在 cordis.patch.yml 中：${key}`,
-    sendFile: (path) => `在此项目中发送 ${path}`,
     allowedRoots: '链接和导入还可访问的文件夹',
 
     rowOff: '文件注入已关闭。请在下方的组件列表中开启后再编辑设置。',
@@ -231,12 +224,7 @@ export const messages = defineMessages(
     dshFiles: (count) => `此外，dsh 还会加载自己的指令文件：约 ${count} token`,
     nothingSent: '不会发送任何内容。',
 
-    unloaded: '尚未加载的规则文件夹',
-    offer: (tool) => `${tool} 规则。加载后，每条规则仅在此项目中按其文件头的设定发送。`,
-    ownRules: '来自项目的规则文件夹',
-    load: '加载',
-    loadFolder: (path) => `加载 ${path}`,
-    unloadFolder: (path) => `不再加载 ${path}`,
+    seeRules: '项目自带的规则及其守卫、开关和实际开销，见“插件 › 规则”。',
     fileCount: (count) => `${count} 个文件`,
     showAll: (count) => `显示全部 ${count} 个`,
     warnings: (count) => `${count} 条警告`,

@@ -54,6 +54,9 @@ export function ProjectTab() {
       {data?.items.length === 0 && <EmptyState title={t.empty} />}
       {kinds.map((kind) => {
         const items = data?.items.filter((item) => item.kind === kind) ?? []
+        if (kind === 'rule') {
+          return <Section key={kind} title={t.kinds[kind]} aside={items.length} description={t.seeRules} />
+        }
         return (
           <Section key={kind} title={t.kinds[kind]} aside={items.length}>
             <div className="pfi-project-items">

@@ -1,17 +1,22 @@
 import type { Workspace } from '../core/dsh'
 import { useText } from '../core/language'
 import { Store, useStore } from '../core/store'
-import { useWorkspaces } from '../core/workspaces'
+import { openChatId, useWorkspaces } from '../core/workspaces'
 import { Select, type Option } from './Choice'
 import { messages } from './messages'
 
 const GLOBAL = ''
-const chosenId = new Store(GLOBAL)
+/** A choice lasts until the user opens a chat. */
+const chosenId = new Store<string | undefined>(undefined)
+openChatId.subscribe(() => chosenId.set(undefined))
 
-/** The workspace chosen in the `ScopePicker`, the same on every tab. `undefined` is the global scope. */
+/** The workspace of every tab: the open chat's, or the one chosen in the `ScopePicker`. `undefined` is global. */
 export function useScope(): Workspace | undefined {
   const id = useStore(chosenId)
-  return useWorkspaces().find((workspace) => workspace.workspaceId === id)
+  const chatId = useStore(openChatId) ?? ''
+  return useWorkspaces().find(({ workspaceId, sessionIds }) =>
+    id === undefined ? sessionIds.includes(chatId) : workspaceId === id,
+  )
 }
 
 export function chooseScope(workspaceId: string): void {

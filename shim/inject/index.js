@@ -1,6 +1,6 @@
 // The row `prompt-file-injector`.
 import fs from 'node:fs'
-import { exposeGuards } from '../gate/page.js'
+import { exposeRules } from '../gate/page.js'
 import { guardCalls } from '../gate/rules.js'
 import { Notices } from '../notices.js'
 import { choicesFile } from '../project/changes.js'
@@ -31,7 +31,7 @@ export function apply(ctx, config) {
   const notices = new Notices(ctx, injectedCommand(sessions, sidecar))
   const followNames = () => candidates.follow(sessions.config())
   listen(ctx, { sessions, sidecar, notices }, followNames, guardCalls(ctx, { sessions, sidecar }))
-  exposeGuards(ctx, { sessions, sidecar, notices })
+  exposeRules(ctx, { sessions, sidecar, notices })
   exposePage(ctx, sessions, sidecar)
   exposeSettings(ctx, notices)
 

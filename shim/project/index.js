@@ -13,7 +13,6 @@ import { announceChoice } from './changes.js'
 /** @typedef {{ workspaceId?: string, sessionId?: string }} PagePlace */
 
 const INJECTOR_ROW = 'prompt-file-injector'
-const STATS_DEADLINE_MS = 5 * 60_000
 const READING = { timeoutMs: PAGE_DEADLINE_MS, repeatable: true }
 
 /** While this row runs. @type {Notices | undefined} */
@@ -91,11 +90,6 @@ export function applyProject(ctx, sidecar) {
       const list = await sidecar.call('project/choose', params, { timeoutMs: PAGE_DEADLINE_MS, language })
       await announceChoice()
       return list
-    },
-    'stats/read'(/** @type {{ workspaceId: string }} */ { workspaceId }, signal, language) {
-      const { path: cwd } = workspaceById(ctx, workspaceId)
-      const params = { cwd, config: paramsFor(ctx, cwd).config }
-      return sidecar.call('stats/read', params, { timeoutMs: STATS_DEADLINE_MS, signal, language })
     },
   })
 

@@ -29,6 +29,7 @@ pub mod project;
 pub mod recipes;
 pub mod replay;
 pub mod rpc;
+pub mod rulebook;
 pub mod rules;
 pub mod secrets;
 pub mod settings;

@@ -175,9 +175,9 @@ test('the pages say in Chinese what is wrong with a file', async () => {
     // A row of a long list has no `innerText` until the browser has laid it out.
     assertChinese(await panel.getByText(problem).first().textContent())
   }
-  await app.openPluginPage()
-  await page.getByText('写法有误（原文：“unclosed group”）').first().waitFor()
-  assertChinese(await page.locator('.pfi-section:has(.pfi-guards)').innerText())
+  await app.openPluginsTab('规则')
+  await panel.locator('[data-status=broken] [aria-expanded]').first().click()
+  assertChinese(await panel.getByText('写法有误（原文：“unclosed group”）').first().textContent())
   assert.deepEqual(app.errors, [])
 })
 

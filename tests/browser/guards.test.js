@@ -5,6 +5,7 @@ import { after, before, test } from 'node:test'
 import { openApp, startBrowserHost } from '../support/browser.js'
 import { bash, exists, write } from '../support/guards.js'
 import { SIDECAR, toolCall, waitFor } from '../support/index.js'
+import { repository } from '../support/repository.js'
 
 const FILES = {
   '.claude/rules/sql.md': String.raw`---
@@ -33,39 +34,36 @@ after(async () => {
   await host?.stop()
 })
 
-test('the page lists the guards, and tries a line or a command from the keyboard', async () => {
-  await app.openPluginPage()
-  const section = app.page.locator('.pfi-section:has(.pfi-guards)')
-  await section.getByText('<img src=x onerror=').waitFor()
-  await section.getByText('Not run until you trust it').waitFor()
-  await section.getByText('Cannot be evaluated').waitFor()
+const tab = () => app.page.getByRole('tabpanel')
+const dialog = () => app.page.getByRole('dialog').last()
+const button = (name, within = tab()) => within.getByRole('button', { name, exact: true })
+const field = (name, within = dialog()) => within.getByRole('textbox', { name, exact: true })
+const verdict = (within, tone, text) =>
+  within.locator(`.pfi-try [aria-busy=false] .pfi-status[data-tone=${tone}]`).getByText(text).waitFor()
+const closed = () => app.page.getByRole('dialog').waitFor({ state: 'detached' })
 
-  const verdicts = section.getByRole('status')
-  const sample = section.getByRole('textbox', { name: 'Try a line or a command' })
-  await sample.fill('console .log(1)')
-  await verdicts.getByText(/Refuses.*rule \.dsh\/rules\/log\.md/).waitFor()
-  await sample.fill('drop table t')
-  await verdicts.getByText(/Refuses.*rule \.claude\/rules\/sql\.md/).waitFor()
-  await sample.press('Tab')
-  await app.page.keyboard.type('notes.md')
-  await verdicts.getByText('No guard matches this.').waitFor()
-  await sample.fill('touch vendor/a; sudo git push --force')
-  await verdicts.getByText(/Asks.*git push --force/).waitFor()
-  await verdicts.getByText(/Warns.*vendor\/a/).waitFor()
-  for (const [name, value] of [
-    ['Changed only by', 'pnpm'],
-    ['Except', '-g'],
-    ['Forbidden code', 'console.log($$$)'],
-    ['Must change too', 'migrations/** seeds/**'],
-  ]) {
-    await section.locator(`dt:text-is("${name}") + dd`).getByText(value).waitFor()
-  }
-  await sample.fill('npm i left-pad')
-  await section.getByRole('textbox', { name: 'In this file (optional)' }).fill('schema.prisma')
-  await verdicts.getByText(/Refuses.*npm install\|i/).waitFor()
-  await verdicts.getByText(/Refuses.*requires a change/).waitFor()
-  await section.scrollIntoViewIfNeeded()
-  await app.audit('guards', section)
+test('the Rules tab opens on the chat’s workspace, lists each guard, and tries a call as the gate would', async () => {
+  await app.openPluginsTab('Rules')
+  await button('git').click()
+  await tab().getByText('Part of the guard cannot be evaluated').waitFor()
+  await button('sql').click()
+  await tab().getByText('<img src=x onerror=').waitFor()
+  await tab().getByText('not run until you trust it').waitFor()
+  assert.match(
+    await tab()
+      .getByRole('row', { name: /sql\.md/ })
+      .first()
+      .innerText(),
+    /db\/\*\*\/\*\.sql.*Refuses/s,
+  )
+
+  await button('Try a call').click()
+  await field('Command to try', tab()).fill('npm i left-pad')
+  await verdict(tab(), 'danger', 'It would be refused.')
+  await tab().getByRole('radio', { name: 'Write' }).click()
+  await field('File to try', tab()).fill('vendor/a')
+  await verdict(tab(), 'info', 'It would run, with a warning.')
+  await app.audit('rules-tab', tab())
   assert.deepEqual(app.errors, [])
 })
 
@@ -187,5 +185,101 @@ test('stored rows open whole', async () => {
   )
   await press(rows('refused').last(), 'Allow once')
   await waitFor(() => chat.requests.at(-1).text.includes('- sql, at db/b.sql:2'))
+  assert.deepEqual(app.errors, [])
+})
+
+test('a new rule is tried and backtested as it is typed, holds in the open chat, and loses no other edit', async () => {
+  const { root: cwd, git } = repository(host.home, { 'src/a.js': 'start()\n' }, {})
+  for (const line of ['alert(1)', 'two()', 'three()']) {
+    fs.appendFileSync(`${cwd}/src/a.js`, `${line}\n`)
+    git('add', '-A')
+    git('commit', '-qm', `Add ${line}`)
+  }
+  await host.workspace(cwd, 'blog')
+  await app.newSession('blog')
+  const chat = await app.submit('Hello.')
+  await app.openPluginsTab('Rules')
+  await tab().getByText('No rules yet').waitFor()
+  await button('New rule').click()
+  await field('Name').fill('alerts')
+  await field('Text for the model').fill('Use the toast.')
+  await field('Files').fill('src/**')
+  await dialog().getByRole('radio', { name: 'Write' }).click()
+  await field('File to try').fill('src/b.js')
+  await field('The file’s whole new text').fill('alert(2)')
+  await verdict(dialog(), 'success', 'It would run.')
+  await field('Forbidden lines').fill('alert(')
+  await verdict(dialog(), 'warning', 'You would be asked first.')
+  await field('Forbidden lines').fill(String.raw`alert\(`)
+  await verdict(dialog(), 'danger', 'It would be refused.')
+  await button('Run the backtest', dialog()).click()
+  await dialog().getByRole('img', { name: '1 of the last 4 commits would have been refused' }).waitFor()
+  await dialog().getByText('Add alert(1)').waitFor()
+  await app.audit('rules-editor', dialog())
+  await button('Save', dialog()).click()
+  await closed()
+  const file = `${cwd}/.dsh/rules/alerts.md`
+  const saved = "---\nfiles: ['src/**']\nforbid: ['alert\\(']\n---\nUse the toast.\n"
+  assert.equal(fs.readFileSync(file, 'utf8'), saved)
+  const [, refused] = await chat.send('Go.', [write('src/b.js', 'alert(2)')])
+  assert.match(refused.toolResults.at(-1).text, /Refused.*alerts/s)
+
+  await button('alerts').click()
+  await button('Edit .dsh/rules/alerts.md').click()
+  await dialog().getByRole('combobox', { name: 'When it is broken' }).selectOption('Warn')
+  assert.equal(await app.warnsOnLeaving(), true)
+  fs.writeFileSync(file, saved.replace('toast', 'banner'))
+  await button('Save', dialog()).click()
+  await button('Load the new text', dialog()).click()
+  await dialog().getByText('Use the banner.').waitFor()
+  await dialog().getByRole('combobox', { name: 'When it is broken' }).selectOption('Ask me')
+  await dialog().getByRole('radio', { name: 'Whole file' }).click()
+  const changed = saved.replace('---\nUse the toast', 'action: ask\n---\nUse the banner')
+  assert.equal(await field('Whole file').inputValue(), changed)
+  fs.rmSync(file)
+  await button('Save', dialog()).click()
+  await button('Save mine anyway', dialog()).click()
+  await closed()
+  assert.equal(fs.readFileSync(file, 'utf8'), changed)
+
+  await button('Recipes').click()
+  await button('Add git-safety', dialog()).click()
+  await dialog().getByText('Added', { exact: true }).waitFor()
+  await app.page.keyboard.press('Escape')
+  await button('git-safety').waitFor()
+  await button('Delete alerts').click()
+  await button('Delete', dialog()).click()
+  await button('alerts').waitFor({ state: 'detached' })
+  assert.deepEqual([fs.readdirSync(`${cwd}/.dsh/rules`), app.errors], [['git-safety.md'], []])
+})
+
+test('with 1,000 rules the tab searches, sorts and switches, and its rows add up to the total', async () => {
+  const header = (index) => (index % 10 ? `---\nfiles: [src/${index}/**]\nforbid: word${index}x\n---\n` : '')
+  const rule = (index) => [
+    `.dsh/rules/r${index}.md`,
+    `${header(index)}Rule ${index}.${index === 500 ? ' Long.'.repeat(99) : ''}`,
+  ]
+  await host.workspace(host.project(Object.fromEntries(Array.from({ length: 1000 }, (_, index) => rule(index)))), 'big')
+  await tab().getByRole('combobox', { name: 'Scope' }).selectOption({ label: 'big' })
+  await tab().getByText('1,000 of 1,000').waitFor()
+  const names = () => tab().locator('tbody th [aria-expanded]').allInnerTexts()
+  async function assertSum() {
+    const cells = await tab().locator('td[data-column=tokens]').allTextContents()
+    const figures = cells.map((text) => Number(text.replace(/\D/g, '')))
+    const total = figures.pop()
+    assert.ok(total > 0 && figures.reduce((sum, figure) => sum + figure) === total, cells.join(' '))
+  }
+  await button('Tokens', tab().locator('thead')).click()
+  assert.equal((await names())[0], 'r500')
+  await assertSum()
+  await tab().locator('tfoot').getByText('Show all 1,000').click()
+  assert.equal((await names()).length, 1000)
+  await assertSum()
+
+  await tab().locator('[type=search]').fill('word777x')
+  assert.deepEqual(await names(), ['r777'])
+  await tab().getByRole('switch').click()
+  await tab().getByText('999 of 1,000').waitFor()
+  await assertSum()
   assert.deepEqual(app.errors, [])
 })

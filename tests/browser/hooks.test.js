@@ -77,7 +77,7 @@ test('the editor warns of a matcher that fits no tool, and tests the input that 
 
 test("an edit keeps its comments, and a project's hooks show their origin", async () => {
   fs.writeFileSync(file, HOOKS)
-  await page.getByRole('combobox', { name: 'Scope' }).selectOption({ label: 'demo' })
+  await button('Refresh').click()
   const ofProject = page.getByRole('region', { name: '.claude/settings.json' })
   await ofProject.getByText('Project · Claude Code').waitFor()
   await ofProject.getByText('you have not trusted').waitFor()

@@ -311,10 +311,12 @@ test('with 200 rows, typing changes nothing outside its row', async () => {
   assert.deepEqual((await settings.saved()).entries, system(...paths.with(99, 'docs/style.md')))
 })
 
-test('Load and a rule’s switch hold in the project that is shown, and in no other', async () => {
+test('in the Rules tab, Load and a rule’s one switch hold in the project that is shown, and in no other', async () => {
   await settings.reset()
   const rule = '---\nalwaysApply: true\nforbidCommands: ^echo forbidden\n---\nNo floats.'
-  const [here, there] = [1, 2].map(() => host.project({ '.cursor/rules/all.mdc': rule }))
+  const [here, there] = [1, 2].map(() =>
+    host.project({ '.cursor/rules/all.mdc': rule, '.claude/rules/money.md': 'No floats.' }),
+  )
   await host.workspace(here, 'here')
   /** Whether a new chat gets the rule, and whether its guard holds. */
   async function ruleIn(cwd) {
@@ -326,27 +328,29 @@ test('Load and a rule’s switch hold in the project that is shown, and in no ot
   }
   const [on, off] = [true, false].map((holds) => [holds, holds])
   await settings.showStatusIn('here')
-  await settings.root.getByText('.cursor/rules', { exact: true }).waitFor()
-  await settings.button('Load .cursor/rules').click()
-  await settings.button('1 file').click()
-  await settings.root.getByText(/Cursor.*lways/).waitFor()
-  await app.audit('settings-loaded-folder', settings.root)
+  await app.openPluginsTab('Rules')
+  const tab = app.page.getByRole('tabpanel')
+  const button = (name) => tab.getByRole('button', { name, exact: true })
+  const use = (checked) => tab.getByRole('switch', { name: 'Use .claude/rules/money.md in this project', checked })
+  await button('Load .cursor/rules').click()
+  await use(true).waitFor()
+  await app.audit('rules-loaded-folder', tab)
   assert.deepEqual([await ruleIn(here), await ruleIn(there)], [on, off])
-  await settings.button('Unload .cursor/rules').click()
-  await settings.button('Load .cursor/rules').waitFor()
+  await button('Unload .cursor/rules').click()
+  await button('Load .cursor/rules').waitFor()
   assert.deepEqual(await ruleIn(here), off)
-  assert.deepEqual(settings.writes, [])
 
-  await settings.reset({ entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }] })
-  await settings.row(1).button('1 file').click()
-  const send = (checked) => settings.root.getByRole('switch', { name: 'Send .cursor/rules/all.mdc', checked })
-  await send(true).click()
-  await send(false).waitFor()
+  await host.updateSettings(ROW, { entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }] })
+  await button('Use this project').click()
+  await button('Use this project').waitFor({ state: 'detached' })
+  await use(true).click()
+  await use(false).waitFor()
   assert.deepEqual([await ruleIn(here), await ruleIn(there)], [off, on])
-  await send(false).click()
-  await send(true).waitFor()
+  await use(false).click()
+  await use(true).waitFor()
   assert.deepEqual(await ruleIn(here), on)
   assert.deepEqual(settings.writes, [])
+  await app.openPluginPage()
   await settings.reset()
   await settings.showStatusIn('shop')
 })
@@ -391,15 +395,13 @@ test('a folder’s row shows its rules, conditions are editable, and a reload ke
   assert.ok(await settings.root.getByRole('switch', { name: 'Also inject in minimal mode' }).isChecked())
 })
 
-test('an excluded file cannot be switched on, the new conditions are editable, and the size is warned of', async () => {
+test('an excluded file says so, the new conditions are editable, and the size is warned of', async () => {
   await settings.reset({ entries: [{ path: '.cursor/rules', mode: 'whenNeeded' }, ...system('docs/style.md')] })
   await settings.showStatusIn('shop')
   const [folder, single] = [settings.row(1), settings.row(2)]
   await folder.button('2 files').click()
-  const send = folder.root.getByRole('switch', { name: 'Send .cursor/rules/all.mdc' })
   await host.updateSettings(ROW, { exclude: ['./.cursor/rules/all.mdc'] })
   await folder.shows('Excluded by')
-  assert.deepEqual([await send.isChecked(), await send.isDisabled()], [false, true])
   await host.updateSettings(ROW, { exclude: [] })
   await folder.shows('1 injected')
 

@@ -146,11 +146,11 @@ test('the tab lists every item, and after the dialog all of it works, in this wo
     [],
   )
 
-  await row('sql.mdc').getByRole('switch').click()
-  await row('sql.mdc').getByText('Excluded', { exact: true }).waitFor()
-  assert.deepEqual(counts((await (await host.session({ cwd: root })).send('hello'))[0]), [0, 1, 1])
-  await row('sql.mdc').getByRole('switch').click()
-  await row('sql.mdc').getByText('Active', { exact: true }).waitFor()
+  await row('copilot-instructions.md').getByRole('switch').click()
+  await row('copilot-instructions.md').getByText('Excluded', { exact: true }).waitFor()
+  assert.ok(!(await (await host.session({ cwd: root })).send('hello'))[0].text.includes(TEXTS.instructions))
+  await row('copilot-instructions.md').getByRole('switch').click()
+  await row('copilot-instructions.md').getByText('Active', { exact: true }).waitFor()
 })
 
 test('the same choice holds under headless', async () => {
@@ -176,23 +176,28 @@ test('an edited script stops its hook, and the chat asks again with the differen
   assert.deepEqual(ran(), ['hook-ran', 'server-ran'])
 })
 
-test('the settings page shows what the rules cost in those sessions', async () => {
-  await app.openPluginPage()
-  const section = app.page.getByRole('region', { name: 'What the rules really cost' })
-  await button('Read the session logs', section).click()
-  const names = () => section.getByRole('rowheader').allInnerTexts()
-  await section.getByRole('rowheader', { name: '.cursor/rules/sql.mdc' }).waitFor()
-  await button('Rule', section).click()
+test('the Rules tab shows what the rules cost in those sessions, and the figures add up', async () => {
+  await app.openPluginsTab('Rules')
+  const tab = app.page.getByRole('tabpanel')
+  await tab.getByText(/tokens in \d+ sessions/).waitFor()
+  const figures = async (column, within = tab) =>
+    (await within.locator(`td[data-column=${column}]`).allInnerTexts()).map((text) => Number(text.replace(/\D/g, '')))
+  const carriedBy = async (text) => (await figures('carriedTokens', tab.getByRole('row').filter({ hasText: text })))[0]
+  for (const path of ['CLAUDE.md', 'sql.mdc', 'copilot-instructions.md', 'docs/setup.md']) {
+    assert.ok((await carriedBy(path)) > 0, path)
+  }
+  assert.equal(await carriedBy('docs.mdc'), 0)
+  const carried = await figures('carriedTokens')
+  assert.equal(
+    carried.pop(),
+    carried.reduce((sum, figure) => sum + figure),
+  )
+
+  await button('Refused', tab).click()
   // The deny list was never sent, but it refused a read under web and another under headless.
-  const [denyList, ...sent] = await names()
-  assert.deepEqual(sent, ['.cursor/rules/sql.mdc', '.github/copilot-instructions.md', 'docs/setup.md'])
-  const cells = await section.getByRole('row').filter({ hasText: denyList }).getByRole('cell').allInnerTexts()
-  assert.deepEqual([denyList, cells[0].trim(), cells[4]], ['.claude/settings.json', '0', '2'])
-  await button('Rule', section).click()
-  assert.equal((await names())[0], 'docs/setup.md')
-  await section.getByRole('button', { name: /Never fired/ }).click()
-  await section.getByText('.cursor/rules/docs.mdc').waitFor()
-  await app.audit('stats', section)
+  assert.match(await tab.getByRole('rowheader').first().innerText(), /\.claude\/settings\.json/)
+  assert.equal((await figures('callsRefused'))[0], 2)
+  await app.audit('rules-costs', tab)
   assert.deepEqual(app.errors, [])
 })
 

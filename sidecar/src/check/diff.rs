@@ -1,12 +1,8 @@
 //! Holds a diff to the guards, with the same counting as a live session.
 
-pub use super::{
-    breach::not_checked,
-    content::{HashedContent, stored_version},
-};
-
 use super::{
     Options, breach,
+    content::HashedContent,
     finding::{Code, Finding, Findings, Severity},
     git::{Changes, Git, SUBMODULE_FILE, Side},
     git_disk::GitDisk,
@@ -98,7 +94,7 @@ impl Diff<'_> {
         let changes = self.versions(&changed, &guards, |path, old, new| {
             found.extend(waivers::in_file(&guards, path, old, new, || denials.reason(path).is_none(), findings));
         })?;
-        found.extend(changes.iter().filter_map(|change| not_checked(&guards, change, findings)));
+        found.extend(changes.iter().filter_map(|change| breach::not_checked(&guards, change, findings)));
         let mut violations = guards.check_changes(&changes);
         violations.retain(|violation| !violation.is_waiver());
         let sides_of = |path: &Path| changed.get(&paths::with_slashes(path.strip_prefix(root).ok()?));

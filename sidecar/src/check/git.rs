@@ -57,6 +57,8 @@ pub struct Commit {
 /// A commit, with what it changed against its first parent.
 pub struct Step {
     pub id: String,
+    /// In seconds since 1970.
+    pub time: u64,
     pub parents: Vec<String>,
     pub changes: Vec<(String, Side, Side)>,
 }
@@ -179,10 +181,12 @@ impl Git {
 
     /// Up to `count` commits along the first parents of `start`, the newest first.
     pub fn steps_from(&self, start: &str, count: usize) -> Result<Vec<Step>> {
-        let listed = self.line(&["rev-list", "--first-parent", "--parents", &format!("-n{count}"), start, "--"])?;
+        let listed =
+            self.line(&["rev-list", "--first-parent", "--timestamp", "--parents", &format!("-n{count}"), start, "--"])?;
         let mut steps = Vec::from_iter(listed.lines().map(|line| {
             let mut ids = line.split(' ').map(str::to_owned);
-            Step { id: ids.next().unwrap_or_default(), parents: ids.collect(), changes: Vec::new() }
+            let time = ids.next().and_then(|time| time.parse().ok()).unwrap_or_default();
+            Step { time, id: ids.next().unwrap_or_default(), parents: ids.collect(), changes: Vec::new() }
         }));
         let pair = |step: &Step| {
             format!("{}{}\n", step.id, step.parents.first().map(|id| format!(" {id}")).unwrap_or_default())

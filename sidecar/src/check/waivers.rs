@@ -1,7 +1,8 @@
 //! The waivers of a diff, in its lines and in its commits' messages: which were honoured, and which waive nothing.
 
 use super::{
-    diff::{stored_version, watched},
+    content::stored_version,
+    diff::watched,
     finding::{At, Code, Finding, Findings, Severity},
     git::{Git, GitListing},
 };

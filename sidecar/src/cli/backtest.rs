@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(cwd: PathBuf, args: Args) -> Result<Exit> {
-    let options = Options { cwd, subject: args.rule, commits: args.commits.min(i32::MAX as u32) as usize };
+    let options = Options { cwd, subject: args.rule, commits: args.commits as usize };
     let backtest = backtest::run(&options, &|things, done, all| show_progress("Read", things, done, all))?;
     if args.json {
         print(format_args!("{:#}", serde_json::json!(backtest)));

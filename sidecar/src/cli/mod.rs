@@ -55,7 +55,7 @@ enum CliCommand {
     Project(project::Args),
     /// Lint a project's agent setup, test its guards' examples, and hold a diff to the guards
     Check(check::Args),
-    /// Add a ready-made rule, or try a call against the guards
+    /// List the rules, add a ready-made one, or try the guards on a call or on the past
     Rule(rule::Args),
     /// Hold Claude Code, Codex, Gemini CLI and Copilot CLI to the guards
     Hook(hook::Args),

@@ -1,28 +1,23 @@
 use super::{
-    Exit, folder, optional_profile_config, print, read_stdin,
+    Exit, folder, optional_profile_config, print, read_stdin, show_progress,
     terminal::{self, show},
 };
 use crate::{
-    call::tools,
-    failure::{ErrorCode, Failure, Result},
+    dsh::workspaces,
+    failure::Result,
     files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
-    gate::{self, GateBeforeParams, GateBeforeResult, GuardContext, GuardNoticeKind, Ruling},
+    gate::{CallTrial, TrialVerdict},
     guard::shown,
-    hooks::occasion::HookToolCall,
-    inject::Injector,
     layout::{BAD, FAINT, GOOD, PLAIN, Page, Row, Table, WARNING, cell, styled},
     message,
-    project::{Kind, Root, Tool, table},
+    process::Cancel,
     recipes::{RECIPES, Survey},
-    rules::{
-        SessionFacts,
-        sources::{self, DiskView},
-    },
+    rulebook::{self, RuleListParams, RulePlace, RuleTryParams, RuleTryResult, TriedCall},
+    rules::{SessionFacts, sources::DiskView},
 };
 use clap::builder::PossibleValuesParser;
-use serde::Serialize;
 use serde_json::json;
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +33,14 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum RuleAction {
+    /// List every rule with its trigger, guard, status and cost
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        detail: terminal::Detail,
+    },
     /// Write a ready-made rule into .dsh/rules; alone, list the recipes
     Add {
         #[arg(value_parser = PossibleValuesParser::new(RECIPES.map(|recipe| recipe.name)))]
@@ -66,32 +69,32 @@ struct TryArgs {
     json: bool,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "camelCase")]
-enum TrialVerdict {
-    Allow,
-    Warn,
-    Ask,
-    Refuse,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let (cwd, config) = (folder(&args.cwd)?, optional_profile_config(args.profile.as_deref())?);
     let (user, disk) = (UserFolders::of_this_user(), LiveDisk::default());
     let locator = Locator::new(&disk);
     let view = DiskView::new(&locator, &user, &config, Some(&cwd));
+    let workspace_id = workspaces::id_of(&user.dsh_home, &cwd);
+    let session = SessionFacts { cwd: view.start.clone(), workspace_id, ..SessionFacts::default() };
+    let place = RulePlace { config: Arc::new(config.clone()), session };
     match args.action {
+        RuleAction::List { json, detail } => list(place, json, &detail),
         RuleAction::Add { recipe: None } => list_recipes(&view),
         RuleAction::Add { recipe: Some(name) } => add(&view, &name),
         RuleAction::Backtest(args) => super::backtest::run(cwd.clone(), args),
-        RuleAction::Try(args) => try_call(&view, args),
+        RuleAction::Try(args) => try_call(place, args),
     }
 }
 
-/// Whether a chat in the project would load `.dsh/rules`.
-fn is_in_use(view: &DiskView) -> bool {
-    let mut own = table::places(Kind::Rule).filter(|place| place.tool == Tool::Dsh && place.root == Root::Project);
-    own.any(|place| sources::is_in_use(&view.project(), view.config, place))
+fn list(place: RulePlace, json: bool, detail: &terminal::Detail) -> Result<Exit> {
+    let params = RuleListParams { place, reads_logs: true };
+    let list = rulebook::list(&params, &Cancel::new(), |done, all| show_progress("Read", "logs", done, all))?;
+    if json {
+        print(format_args!("{:#}", json!(list)));
+    } else {
+        show(list.report(detail.layout()));
+    }
+    Ok(Exit::Done)
 }
 
 fn list_recipes(view: &DiskView) -> Result<Exit> {
@@ -124,7 +127,7 @@ fn add(view: &DiskView, name: &str) -> Result<Exit> {
             page.line(GOOD, message!("Wrote {path}", "已写入 {path}"));
         }
     }
-    if is_in_use(view) {
+    if rulebook::is_own_folder_in_use(view) {
         page.line(PLAIN, message!("It holds from now on. Edit it as you like.", "即刻生效，可随意修改。"));
     } else {
         warn_of_disuse(&mut page);
@@ -141,46 +144,16 @@ fn warn_of_disuse(page: &mut Page) {
     page.line(WARNING, warning);
 }
 
-/// Puts the call to the gate as the first of a new chat, without the rows that hold a call or run hooks.
-fn try_call(view: &DiskView, TryArgs { command, file, text, json }: TryArgs) -> Result<Exit> {
-    if let Some(problem) = view.project().problem {
-        return Err(Failure::new(ErrorCode::Config, problem.message));
-    }
+fn try_call(place: RulePlace, TryArgs { command, file, text, json }: TryArgs) -> Result<Exit> {
     let text = command.or(text).unwrap_or_default();
     let text = if text == "-" { read_stdin("TEXT")? } else { text };
-    let (tool, input) = match file {
-        Some(file) => (tools::WRITE, json!({ "file_path": file, "content": text })),
-        None => (tools::BASH, json!({ "command": text })),
+    let call = match file {
+        Some(path) => TriedCall::Write { path, text },
+        None => TriedCall::Command { text },
     };
-    let (is_in_use, mut config) = (is_in_use(view), view.config.clone());
-    // A rule is tried before it is put to use.
-    config.project_rules |= !is_in_use;
-    let session = SessionFacts { cwd: view.start.clone(), ..SessionFacts::default() };
-    let params = GateBeforeParams {
-        call: HookToolCall { id: String::new(), name: tool.to_owned(), input },
-        is_persistent: false,
-        is_nested: false,
-        guards: Some(GuardContext { config: Arc::new(config), session, ..GuardContext::default() }),
-        // Without outcomes, the answer could be to run a `verify` first.
-        outcomes: Some(Vec::new()),
-        hold: None,
-        hooks: None,
-        reasons: Default::default(),
-    };
-    let GateBeforeResult { chat, passage, ruling, .. } =
-        gate::before(&Injector::new(view.places.clone()), view.locator.disk, params)?;
-
-    let is_guarded = chat.as_ref().is_some_and(|chat| chat.is_guarded);
-    let notices = Vec::from_iter(chat.into_iter().flat_map(|chat| chat.report.notices).chain(passage.report.notices));
-    let warning = notices.iter().find(|notice| notice.kind == GuardNoticeKind::Warned);
-    let (verdict, reason) = match (ruling, warning) {
-        (Some(Ruling::Refuse(refusal)), _) => (TrialVerdict::Refuse, Some(refusal.reason)),
-        (Some(Ruling::Ask(question)), _) => (TrialVerdict::Ask, Some(question.reason.text)),
-        (_, Some(warning)) => (TrialVerdict::Warn, Some(warning.text.to_string())),
-        _ => (TrialVerdict::Allow, None),
-    };
+    let RuleTryResult { trial, is_in_use } = rulebook::try_call(RuleTryParams { place, call, draft: None })?;
+    let CallTrial { verdict, rules, reason, is_guarded, broken_guards } = trial;
     if json {
-        let rules = BTreeSet::from_iter(notices.iter().flat_map(|notice| &notice.rules).map(|rule| &rule.name));
         print(format_args!(
             "{:#}",
             json!({ "verdict": verdict, "rules": rules, "reason": reason, "inUse": is_in_use })
@@ -198,9 +171,12 @@ fn try_call(view: &DiskView, TryArgs { command, file, text, json }: TryArgs) -> 
                 page.line(BAD, message!("It would be refused. The agent would read:", "会被拒绝。代理将读到："))
             }
         }
-        for line in reason.iter().flat_map(|reason| reason.lines()) {
+        for line in reason.iter().flat_map(|reason| reason.english().lines()) {
             page.indented(if line.is_empty() { 0 } else { 2 }, PLAIN, line);
         }
+        page.warnings(broken_guards.iter().map(|path| {
+            message!("part of the guard in {path} cannot be evaluated", "{path} 中的守卫有一部分无法求值")
+        }));
         if !is_in_use {
             page.gap();
             warn_of_disuse(&mut page);

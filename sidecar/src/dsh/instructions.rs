@@ -1,6 +1,7 @@
 //! The instruction files, such as AGENTS.md, that dsh loads without us.
 
 use super::events::FROM_INSTRUCTIONS;
+use crate::files::paths::{self, UserFolders};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,6 +19,13 @@ pub const DEFAULT_NAMES: [&str; 4] = [PERSONAL_NAME, "CLAUDE.md", "AGENTS.local.
 /// The files that dsh loads in every project.
 pub fn personal_files(dsh_home: &Path, agents_home: &Path) -> [PathBuf; 2] {
     [dsh_home.join(PERSONAL_NAME), agents_home.join(PERSONAL_NAME)]
+}
+
+/// The file that dsh calls `name` in a message: from the project's root, or from one of the user's folders.
+pub fn path_of(name: &str, root: &Path, user: &UserFolders) -> PathBuf {
+    let moved = [("$DSH_HOME/", &user.dsh_home), ("$DSH_AGENTS_HOME/", &user.agents_home)];
+    let in_moved = moved.iter().find_map(|(variable, folder)| Some(folder.join(name.strip_prefix(variable)?)));
+    paths::tidy(&in_moved.unwrap_or_else(|| root.join(paths::expand_home(name, user.home.as_deref()))))
 }
 
 /// dsh silently drops any other name from its list.

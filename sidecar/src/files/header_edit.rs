@@ -20,8 +20,10 @@ pub fn set_field(text: &str, key: &str, value: Option<&str>) -> Result<String, H
         Some(field) => {
             let first = &lines[field.line - 1];
             let name = first.split_inclusive(':').next().unwrap_or(first);
-            let comment = first.find(" #").filter(|_| !field.is_quoted()).map_or("", |start| first[start..].trim_end());
-            let replacement = value.map(|value| format!("{name} {value}{comment}\n"));
+            let replacement = value.map(|value| {
+                let (inline, block) = value.split_at(value.find('\n').unwrap_or(value.len()));
+                format!("{name} {inline}{}{block}\n", field.comment())
+            });
             lines.splice(field.line - 1..field.last_line(), replacement);
         }
     }

@@ -7,6 +7,7 @@ pub mod edit;
 pub mod evidence;
 pub mod header;
 pub mod header_edit;
+pub mod header_list;
 pub mod in_use;
 pub mod json;
 pub mod locate;

@@ -28,7 +28,6 @@ mod limit;
 mod load;
 mod losses;
 mod opaque;
-pub mod page;
 mod predict;
 mod reload;
 mod report;
@@ -39,6 +38,7 @@ mod staging;
 mod state;
 mod stop;
 mod ticket;
+mod trial;
 mod verify;
 mod words;
 
@@ -51,6 +51,7 @@ pub use load::team_settings_file;
 pub use predict::{Content, Prediction};
 pub use report::{GuardNoticeKind, Wordings};
 pub use search::filter;
+pub use trial::{CallTrial, TrialVerdict, try_call};
 pub use words::verify_notice;
 
 use crate::{call::tools, inject::requests::Registry};

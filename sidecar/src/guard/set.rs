@@ -40,7 +40,16 @@ impl Guards {
 
     /// What the guards need to know of a file with this content.
     pub fn version(&self, path: &Path, bytes: &[u8]) -> Version {
-        Version::new(bytes, |text| {
+        self.version_with(None, path, bytes)
+    }
+
+    /// [`Self::version`] for a content that has a digest already, as a blob has in its id. Line ends then count.
+    pub fn version_as(&self, digest: &str, path: &Path, bytes: &[u8]) -> Version {
+        self.version_with(Some(digest.to_owned()), path, bytes)
+    }
+
+    fn version_with(&self, digest: Option<String>, path: &Path, bytes: &[u8]) -> Version {
+        Version::new(bytes, digest, |text| {
             let searched = self.marks_in(&FileText::new(path, text), |guard| guard.searches_in(path));
             (searched.marks, searched.unsearched)
         })

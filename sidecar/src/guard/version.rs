@@ -44,17 +44,28 @@ pub struct FileChange {
 }
 
 impl Version {
-    pub(super) fn new(bytes: &[u8], marks_in: impl FnOnce(&str) -> (Marks, BTreeSet<u32>)) -> Self {
-        let Some(text) = Self::text_of(bytes) else { return Self { digest: text::digest(bytes), ..Self::default() } };
+    pub(super) fn new(
+        bytes: &[u8],
+        digest: Option<String>,
+        marks_in: impl FnOnce(&str) -> (Marks, BTreeSet<u32>),
+    ) -> Self {
+        let Some(text) = Self::text_of(bytes) else {
+            return Self { digest: digest.unwrap_or_else(|| text::digest(bytes)), ..Self::default() };
+        };
         let is_unread = bytes.len() as u64 > MAX_FILE_BYTES;
         let (marks, unsearched) = if is_unread { Default::default() } else { marks_in(&text) };
-        Self { digest: text::digest(without_carriage_returns(bytes)), marks, is_unread, unsearched }
+        Self {
+            digest: digest.unwrap_or_else(|| text::digest(without_carriage_returns(bytes))),
+            marks,
+            is_unread,
+            unsearched,
+        }
     }
 
     /// The text that a version's spans lie in. `None` for a binary file.
     pub fn text_of(bytes: &[u8]) -> Option<String> {
         let (decoded, ..) = encoding_rs::UTF_8.decode(bytes);
-        let is_binary = decoded.bytes().take(BINARY_PROBE_BYTES).any(|byte| byte == 0);
+        let is_binary = memchr::memchr(0, &decoded.as_bytes()[..decoded.len().min(BINARY_PROBE_BYTES)]).is_some();
         (!is_binary).then(|| text::normalise(decoded.into_owned()))
     }
 

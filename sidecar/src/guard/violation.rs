@@ -91,7 +91,7 @@ impl Violation<'_> {
             Offence::Text { mark, more, .. } => message!(
                 "{place}the line {text}{breach}{others}",
                 "{place}该行 {text}{breach}{others}",
-                // A sample on the settings page may belong to no file.
+                // A rule's example belongs to no file.
                 place = if path.is_empty() { String::new() } else { format!("{path}:{}: ", mark.span.line) },
                 text = file_text
                     .and_then(|text| self.quote(text.split('\n').nth(mark.span.line as usize - 1)?))

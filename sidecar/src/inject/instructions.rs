@@ -60,7 +60,7 @@ pub fn loaded_by_dsh(view: &DiskView, session: &SessionFacts) -> Vec<Instruction
     personal.into_iter().chain(project).filter_map(|path| read(view, &path)).collect()
 }
 
-fn read(view: &DiskView, path: &Path) -> Option<Instruction> {
+pub fn read(view: &DiskView, path: &Path) -> Option<Instruction> {
     let text = view.read(&view.locator.locate(path).ok()?).ok()?;
     let digest = match escape(&text.content) {
         Cow::Borrowed(_) => text.digest.clone(),

@@ -25,6 +25,7 @@ mod update_files;
 pub mod words;
 
 pub use complete::{InjectCompleteParams, InjectCompleteResult};
+pub use near_copies::is_near_copy;
 
 use crate::{
     failure::Result,

@@ -76,7 +76,7 @@ fn filled_lines(body: &str) -> impl Iterator<Item = &str> {
     body.split_terminator('\n').filter(|line| !line.trim().is_empty())
 }
 
-fn is_near_copy(body: &str, other: &str) -> bool {
+pub fn is_near_copy(body: &str, other: &str) -> bool {
     let others: HashSet<&str> = filled_lines(other).collect();
     let shared = filled_lines(body).filter(|line| others.contains(line)).count();
     shared * 100 >= filled_lines(body).count() * MIN_SHARED_PERCENT

@@ -74,7 +74,7 @@ pub fn survey(project: &Project, config: &InjectConfig) -> (Vec<Item>, HashMap<S
 }
 
 /// The folders of the project that have a rule folder or an instruction file. Ignored folders are not entered.
-fn folders_with_setup(project: &Project) -> Vec<PathBuf> {
+pub fn folders_with_setup(project: &Project) -> Vec<PathBuf> {
     let places = table::places(Kind::Rule).chain(table::places(Kind::Instructions));
     let names: HashSet<&str> =
         places.filter(|place| place.root == Root::Project).filter_map(|place| place.path.split('/').next()).collect();

@@ -11,8 +11,7 @@ use crate::{
     call::Call,
     failure::{ErrorCode, Failure, Result},
     files::{boundary::Boundary, disk::LiveDisk, locate::Locator, paths::UserFolders},
-    gate::{self, GateBeforeParams, GateBeforeResult, GuardContext, GuardNoticeKind, Ruling},
-    hooks::occasion::HookToolCall,
+    gate::{self, GateBeforeParams, GateBeforeResult, GuardNoticeKind, Ruling},
     inject::Injector,
     message,
     message::Message,
@@ -23,7 +22,6 @@ use std::{
     env,
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 /// The lines to print for the hook's `input`. `start` is the session's folder, where the user has named it.
@@ -79,17 +77,7 @@ fn judge(agent: &Agent, event: &Value, start: Option<&Path>, is_borrowed: bool) 
 
     let current_folder = Some(locator.resolve(&folder));
     let session = SessionFacts { cwd: view.start.clone(), current_folder, ..SessionFacts::default() };
-    let mut params = GateBeforeParams {
-        call: HookToolCall { id: String::new(), name: tool.to_owned(), input: arguments },
-        is_persistent: false,
-        is_nested: false,
-        guards: Some(GuardContext { config: Arc::new(config), session, ..GuardContext::default() }),
-        // Without outcomes, the answer could be to run a `verify` first.
-        outcomes: Some(Vec::new()),
-        hold: None,
-        hooks: None,
-        reasons: Default::default(),
-    };
+    let mut params = GateBeforeParams::outside_chat(config, session, tool, arguments);
     questions.into_iter().for_each(|question| params.reasons.add(question));
     gate::before(&Injector::new(user), &disk, params).map(verdict_of).map_err(|failure| failure.message)
 }

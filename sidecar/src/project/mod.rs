@@ -132,6 +132,16 @@ impl<'a> Project<'a> {
         self
     }
 
+    /// For a list that also shows what the user has not said yes to, or has switched off.
+    pub fn with_everything_on(mut self) -> Self {
+        if let Some(key) = &self.key {
+            let own = self.choices.project(key);
+            own.used = true;
+            own.off.clear();
+        }
+        self
+    }
+
     /// Whether the user's choices let a place load. The setting `projectRules` is the injector's to add.
     pub fn loads(&self, place: &Place) -> bool {
         match (place.loads, place.root) {

@@ -60,6 +60,11 @@ pub enum Choice {
         id: String,
         on: bool,
     },
+    /// For the files of one rule that is kept for several tools.
+    SwitchAll {
+        ids: Vec<String>,
+        on: bool,
+    },
     /// Load the project's rule folders of one name, such as `.cursor/rules`, without the rest of its setup.
     LoadFolder {
         folder: String,
@@ -103,6 +108,8 @@ pub fn choose(ProjectChooseParams { place, choice }: ProjectChooseParams) -> Res
         })?,
         Choice::Switch { id, on: true } => edit_project(&place, |own| own.off.retain(|off| *off != id))?,
         Choice::Switch { id, on: false } => edit_project(&place, |own| own.off.extend([id]))?,
+        Choice::SwitchAll { ids, on: true } => edit_project(&place, |own| own.off.retain(|off| !ids.contains(off)))?,
+        Choice::SwitchAll { ids, on: false } => edit_project(&place, |own| own.off.extend(ids))?,
         Choice::LoadFolder { folder, on } => load_folder(&place, folder, on)?,
         Choice::LeaveSandbox { digest } => edit_project(&place, |own| {
             let grants = own.trusted.values_mut().flatten().filter(|grant| grant.digest == digest);

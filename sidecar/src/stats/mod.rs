@@ -6,7 +6,7 @@ mod report;
 mod session;
 
 use crate::{
-    dsh::workspaces,
+    dsh::{instructions, workspaces},
     failure::Result,
     files::{
         boundary::Boundary,
@@ -29,7 +29,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
 
@@ -55,6 +55,9 @@ pub struct StatsReadResult {
     pub framing_tokens: u64,
     /// The costliest first.
     pub rules: Vec<RuleStats>,
+    /// The files that dsh sends itself, such as `AGENTS.md`. They are no part of `carried_tokens`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instructions: Vec<RuleStats>,
     /// Rules that load today, and that no log shows.
     pub never_fired: Vec<IdleRule>,
     /// Null when no log has the provider's counts.
@@ -129,12 +132,18 @@ pub fn read_with_progress(
     let mut stats = StatsReadResult { root: root.to_owned(), ..StatsReadResult::default() };
 
     let logs = replay::logs_of(&project, root, &mut stats.warnings);
-    let mut rules = BTreeMap::new();
+    let (mut rules, mut by_dsh) = (BTreeMap::new(), BTreeMap::new());
     for (index, (log, checkout)) in logs.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
         match session::read(log, &mut stats.warnings) {
+            // dsh also writes a log for a chat that was opened and never used.
+            Ok(session) if session.requests == 0 => {}
             Ok(session) => {
-                let shorten = |path: &str| paths::shortened(Path::new(path), Some(checkout), user.home.as_deref());
-                stats.add(session, &mut rules, shorten);
+                let shorten = |path: &Path| paths::shortened(path, Some(checkout), user.home.as_deref());
+                stats.add(&session);
+                add_session(&mut rules, session.rules, |path| shorten(path.as_ref()));
+                add_session(&mut by_dsh, session.instructions, |name| {
+                    shorten(&instructions::path_of(name, checkout, &user))
+                });
             }
             Err(failure) => stats.warnings.push(message!("passed over {failure}", "已跳过 {failure}")),
         }
@@ -154,6 +163,7 @@ pub fn read_with_progress(
             stats.never_fired.push(IdleRule { path, reason: file.reason.unwrap_or_default(), remedy });
         }
     }
+    stats.instructions = by_dsh.into_values().collect();
     stats.rules = rules.into_values().collect();
     stats.rules.sort_by_key(|rule| std::cmp::Reverse(rule.carried_tokens));
     for rule in &mut stats.rules {
@@ -179,38 +189,47 @@ fn waiting_rules(params: &StatsReadParams, user: &UserFolders) -> Result<Vec<Inj
 }
 
 impl StatsReadResult {
-    fn add(
-        &mut self,
-        session: session::Totals,
-        rules: &mut BTreeMap<String, RuleStats>,
-        shorten: impl Fn(&str) -> String,
-    ) {
-        // dsh also writes a log for a chat that was opened and never used.
-        if session.requests == 0 {
-            return;
-        }
+    fn add(&mut self, session: &session::Totals) {
         self.sessions += 1;
         self.requests += session.requests;
-        self.carried_tokens += session.framing_tokens;
+        self.carried_tokens +=
+            session.framing_tokens + session.rules.values().map(|rule| rule.carried_tokens).sum::<u64>();
         self.framing_tokens += session.framing_tokens;
         if let Some(usage) = session.usage {
             self.provider.get_or_insert_default().add(usage);
         }
-        for (path, used) in session.rules {
-            let path = shorten(&path);
-            let rule = rules.entry(path.clone()).or_insert_with(|| RuleStats { path, ..RuleStats::default() });
-            self.carried_tokens += used.carried_tokens;
-            rule.sessions += 1;
-            rule.deliveries += used.deliveries;
-            rule.carried_tokens += used.carried_tokens;
-            rule.writes_held += used.writes_held;
-            rule.calls_refused += used.calls_refused;
-            rule.continuations += used.continuations;
-            rule.rejections += used.rejections;
-            rule.waivers += used.waivers;
-            if used.last_used >= rule.last_used {
-                (rule.last_used, rule.newest_copy) = (used.last_used, used.newest_copy);
-            }
+    }
+}
+
+fn add_session(
+    all: &mut BTreeMap<String, RuleStats>,
+    own: HashMap<String, RuleStats>,
+    shorten: impl Fn(&str) -> String,
+) {
+    for (path, used) in own {
+        let path = shorten(&path);
+        let rule = all.entry(path.clone()).or_insert_with(|| RuleStats { path, ..RuleStats::default() });
+        rule.sessions += 1;
+        rule.add(&used);
+    }
+}
+
+impl RuleStats {
+    /// All figures but `sessions`, which two files may share.
+    pub fn add(&mut self, more: &Self) {
+        self.deliveries += more.deliveries;
+        self.carried_tokens += more.carried_tokens;
+        self.writes_held += more.writes_held;
+        self.calls_refused += more.calls_refused;
+        self.continuations += more.continuations;
+        self.rejections += more.rejections;
+        self.waivers += more.waivers;
+        if more.last_used >= self.last_used {
+            (self.last_used, self.newest_copy) = (more.last_used, more.newest_copy);
         }
+    }
+
+    pub fn of_tokens(carried_tokens: u64) -> Self {
+        Self { carried_tokens, ..Self::default() }
     }
 }

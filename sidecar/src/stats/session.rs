@@ -3,7 +3,7 @@
 use super::{ProviderUsage, RuleStats, guards, remedy::Copy};
 use crate::{
     call::Action,
-    dsh::events,
+    dsh::{events, instructions},
     failure::Result,
     gate,
     inject::{
@@ -25,6 +25,8 @@ pub struct Totals {
     pub usage: Option<ProviderUsage>,
     /// By absolute path.
     pub rules: HashMap<String, RuleStats>,
+    /// The files that dsh sends itself, by the names that it gives them.
+    pub instructions: HashMap<String, RuleStats>,
 }
 
 /// Most of a log's bytes are answers and tool output, so `data` is parsed only for the events that need it.
@@ -52,6 +54,7 @@ struct CarriedByMessage {
     /// The number of requests before the first one that held it.
     since_request: u64,
     files: Vec<(String, u64)>,
+    instructions: Vec<(String, u64)>,
     framing_tokens: u64,
 }
 
@@ -93,10 +96,12 @@ impl SessionReader {
                 let prompt = text_of(&value()?["message"]);
                 self.deliver(system_block_in(&prompt).unwrap_or_default(), &Value::Null, event.time, &mut carried);
             }
-            events::USER_MESSAGE if data.contains(SOURCE_KIND) => {
+            events::USER_MESSAGE if data.contains(SOURCE_KIND) || data.contains(events::FROM_INSTRUCTIONS) => {
                 let message = value()?;
                 if message["source"]["kind"] == SOURCE_KIND {
                     self.deliver(&text_of(&message), &message["source"], event.time, &mut carried);
+                } else if message["source"]["kind"] == events::FROM_INSTRUCTIONS {
+                    self.deliver_instructions(&text_of(&message), &message["source"], event.time, &mut carried);
                 }
             }
             events::TOOL_CALL => {
@@ -152,6 +157,22 @@ impl SessionReader {
         }
     }
 
+    fn deliver_instructions(&mut self, text: &str, source: &Value, time: u64, carried: &mut CarriedByMessage) {
+        // We send a nested AGENTS.md under dsh's kind of source, but in our own frame.
+        carried.instructions = if text.starts_with("<pfi-") {
+            framed_files(text).map(|(path, framed)| (path, tokens::estimate(framed))).collect()
+        } else {
+            let sections = instructions::sections_of(text, source).into_iter();
+            let cost = |name: &str, text: &str| tokens::estimate(&instructions::section(name, text));
+            sections.filter_map(|(name, text)| Some((name.to_owned(), cost(name, text?)))).collect()
+        };
+        for (name, _) in &carried.instructions {
+            let file = self.totals.instructions.entry(name.clone()).or_default();
+            file.deliveries += 1;
+            file.last_used = time;
+        }
+    }
+
     /// A held call's result names no rule, but the rules that it waited for arrive next, with what fired them.
     fn credit_held_calls(&mut self, sent: &[&Delivery]) {
         for file in mem::take(&mut self.held) {
@@ -187,8 +208,10 @@ impl Totals {
     fn settle(&mut self, carried: &CarriedByMessage) {
         let requests = self.requests.saturating_sub(carried.since_request);
         self.framing_tokens += carried.framing_tokens * requests;
-        for (path, tokens) in carried.files.iter().filter(|_| requests > 0) {
-            self.rules.entry(path.clone()).or_default().carried_tokens += tokens * requests;
+        for (totals, files) in [(&mut self.rules, &carried.files), (&mut self.instructions, &carried.instructions)] {
+            for (path, tokens) in files.iter().filter(|_| requests > 0) {
+                totals.entry(path.clone()).or_default().carried_tokens += tokens * requests;
+            }
         }
     }
 }

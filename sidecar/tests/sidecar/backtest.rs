@@ -2,6 +2,7 @@
 
 use crate::{
     guard::chat::{Chat, LOCK_RULE, SQL_RULE, has, text},
+    stats::Log,
     support::{saved_variants, seeded},
 };
 use proptest::{prelude::*, sample::select};
@@ -72,20 +73,93 @@ fn a_shallow_clone_says_so_and_a_folder_without_git_has_its_tree() {
     has(&text(&plain["warnings"][0]), "no commits were checked");
 }
 
+fn for_page(chat: &mut Chat, commits: usize) -> Value {
+    chat.sidecar.call("rules/backtest", json!({ "place": chat.context(), "commits": commits }))
+}
+
 #[test]
-fn a_long_history_is_read_in_batches_without_a_gap() {
-    let chat = Chat::new(&[SQL_RULE]);
+fn the_chart_has_each_commit_and_a_draft_is_judged_in_the_place_of_its_file() {
+    let mut chat = history();
+    let refused =
+        |answer: &Value| Vec::from_iter(answer["chart"].as_array().unwrap().iter().map(|span| span["refused"].clone()));
+    let saved = for_page(&mut chat, 200);
+    assert_eq!(refused(&saved), [0, 1, 0, 0, 0]);
+    has(&text(&saved["chart"][1]["example"]), " Drop a");
+    let draft = json!({ "path": SQL_RULE.0, "text": SQL_RULE.1, "fields": { "forbid": "SELECT" } });
+    let drafted =
+        chat.sidecar.call("rules/backtest", json!({ "place": chat.context(), "commits": 200, "draft": draft }));
+    assert_eq!(refused(&drafted), [1, 0, 0, 0, 0]);
+}
+
+#[test]
+fn a_long_history_is_read_in_batches_without_a_gap_and_in_the_same_memory() {
+    let mut chat = Chat::new(&[SQL_RULE]);
     let commit = |number: usize| {
-        let sql = "DROP TABLE t;\n".repeat(number / 2);
+        let sql = format!("-- {number}\n{}", "DROP TABLE t;\n".repeat(number % 2));
         let parent = if number == 1 { "from refs/heads/main^0\n" } else { "" };
         format!(
             "commit refs/heads/main\ncommitter T <t@example.com> 1 +0000\ndata 0\n{parent}M 644 inline db/a.sql\ndata {}\n{sql}\n",
             sql.len()
         )
     };
-    chat.scratch.write("stream", String::from_iter((1..=120).map(commit)));
+    chat.scratch.write("stream", String::from_iter((1..=1_999).map(commit)));
     chat.as_user("git fast-import --quiet < ../stream");
-    assert_eq!(totals(&backtest(&chat, &[])["rules"][0]["commits"]), (121, 60));
+    assert_eq!(totals(&for_page(&mut chat, 200)["backtest"]["rules"][0]["commits"]), (200, 100));
+    let earlier_peak = chat.sidecar.peak_mebibytes();
+    let long = for_page(&mut chat, 5_000);
+    assert_eq!(totals(&long["backtest"]["rules"][0]["commits"]), (2_000, 1_000));
+    let spans = long["chart"].as_array().unwrap();
+    assert!(spans.len() == 200 && spans.iter().all(|span| span["commits"] == 10 && span["refused"] == 5));
+    assert!(chat.sidecar.peak_mebibytes() <= earlier_peak.map(|peak| peak + 3));
+}
+
+#[test]
+fn a_rule_or_the_first_commit_may_bring_read_only_files_and_line_ends_are_no_change() {
+    let chat = Chat::new(&[LOCK_RULE, NOTED, ("vendor/x", "x\n"), ("notes.md", "n\n")]);
+    chat.as_user("printf 'x\\r\\n' > vendor/x; git commit -qam Windows");
+    chat.scratch.write("project/.dsh/rules/raw.md", "---\nfiles: [raw/**]\nreadOnly: true\n---\n");
+    chat.as_user("mkdir raw; echo 1 > raw/a; git add -A; git commit -qm Raw");
+    chat.scratch.run(&["check", "--since", "HEAD~2"]).expect(0, &[]);
+    for rule in backtest(&chat, &[])["rules"].as_array().unwrap() {
+        assert_eq!(totals(&rule["commits"]), (3, 0), "{rule}");
+    }
+    chat.as_user(
+        "git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),raw/library; git commit -qm Submodule",
+    );
+    assert_eq!(totals(&backtest(&chat, &["raw"])["rules"][0]["commits"]), (4, 1));
+}
+
+#[test]
+fn what_could_not_be_judged_is_named() {
+    let chat = Chat::new(&[SQL_RULE, (".dsh/rules/release.md", "---\nbranches: release\nforbid: TODO\n---\n")]);
+    chat.scratch.write("project/db/dump.sql", vec![b'a'; 9 << 20]);
+    chat.as_user("git add -A; git commit -qm Dump; git rm -q db/dump.sql; git commit -qm Gone");
+    chat.scratch
+        .run(&["rule", "backtest"])
+        .expect(0, &["db/dump.sql is past a limit", "release is for other branches"]);
+}
+
+#[test]
+fn a_past_call_may_change_a_file_until_that_is_committed() {
+    let chat = Chat::new(&[ADD_ONLY]);
+    chat.as_user("mkdir db; echo 1 > db/a.sql; git add -A; GIT_COMMITTER_DATE='@1500000000 +0000' git commit -qm Add");
+    let mut log = Log::new(&chat.scratch, "project");
+    for (seconds, command) in [
+        (1_400_000_000_u64, "echo 0 >> db/a.sql"),
+        (1_600_000_000, "echo 2 > db/a.sql"),
+        (1_600_000_000, "rm db/new.sql"),
+    ] {
+        let arguments = json!({ "command": command }).to_string();
+        log.add("tool/call", json!({ "callId": command, "name": "bash", "arguments": arguments }), Value::Null);
+        log.add("tool/result", json!({ "message": { "toolCallId": command } }), Value::Null);
+        log.lines.last_mut().unwrap()["time"] = json!(seconds * 1_000);
+    }
+    log.save(&chat.scratch, "one");
+    let sessions = backtest(&chat, &[])["rules"][0]["sessions"].take();
+    assert_eq!(
+        (totals(&sessions), text(&sessions["examples"][0]["text"])),
+        ((3, 1), "db/a.sql: the file is read-only".into())
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Checkouts, branches and ignore files, each compared with what the real git says.
 
 use crate::{
+    rulebook::guards_in_force,
     support::{GIT_SETTINGS, Ran, Scratch, Sidecar},
     system,
 };
@@ -98,13 +99,10 @@ fn a_worktree_has_its_own_rules_under_the_main_checkouts_choices() {
     for folder in ["beside", "project/.worktrees/inside"] {
         git(&disk, "project", &format!("worktree add -q --detach ../{folder}"));
         disk.write(format!("{folder}/.claude/settings.json"), r#"{ "permissions": { "deny": ["Bash(git push *)"] } }"#);
-        let mut guards = || {
-            let params = json!({ "config": {}, "session": { "cwd": disk.path(folder) } });
-            sidecar.call("guard/list", params)["rules"].take()
-        };
+        let mut guards = || guards_in_force(&mut sidecar, json!({ "session": { "cwd": disk.path(folder) } }));
         let same = guards();
-        assert_eq!([&same[0]["verify"], &same[0]["needsTrust"]], [&json!("sh check.sh"), &json!(false)]);
-        assert_eq!(same[1]["permissions"], json!(["Bash(git push *)"]));
+        assert_eq!([&same[0]["keys"][0]["values"][0], &same[0]["needsTrust"]], [&json!("sh check.sh"), &json!(false)]);
+        assert_eq!(same[1]["keys"][0]["values"], json!(["Bash(git push *)"]));
         disk.write(format!("{folder}/check.sh"), "echo changed\n");
         assert_eq!(guards()[0]["needsTrust"], true);
     }

@@ -144,11 +144,13 @@ impl Project {
     }
 
     fn guards(&mut self) -> Vec<Value> {
-        self.ask("guard/list", json!({}))["rules"].as_array().unwrap().clone()
+        crate::rulebook::guards_in_force(&mut self.sidecar, json!({ "session": { "cwd": self.disk.path("project") } }))
     }
 
     fn refuses(&mut self, path: &str, text: &str) -> bool {
-        self.ask("guard/try", json!({ "path": path, "text": text }))["matches"][0]["action"] == "block"
+        let call = json!({ "id": "1", "name": "write", "input": { "file_path": path, "content": text } });
+        let guards = json!({ "session": { "cwd": self.disk.path("project") } });
+        self.sidecar.call("gate/before", json!({ "call": call, "guards": guards }))["ruling"]["kind"] == "refuse"
     }
 
     #[track_caller]

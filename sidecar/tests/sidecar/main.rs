@@ -38,6 +38,7 @@ mod recipes;
 mod released;
 mod replay;
 mod rpc;
+mod rulebook;
 mod samples;
 mod secrets;
 mod settings;

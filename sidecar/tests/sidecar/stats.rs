@@ -5,34 +5,34 @@ use dsh_sidecar::tokens::estimate;
 use serde_json::{Value, json};
 
 /// A session log that is written one event at a time.
-struct Log {
-    lines: Vec<Value>,
+pub struct Log {
+    pub lines: Vec<Value>,
 }
 
 impl Log {
-    fn new(disk: &Scratch, cwd: &str) -> Self {
+    pub fn new(disk: &Scratch, cwd: &str) -> Self {
         Self { lines: vec![json!({ "type": "session", "version": 4, "id": "s", "cwd": disk.path(cwd) })] }
     }
 
-    fn add(&mut self, kind: &str, data: Value, surface: Value) -> usize {
+    pub fn add(&mut self, kind: &str, data: Value, surface: Value) -> usize {
         let seq = self.lines.len() - 1;
         self.lines.push(json!({ "type": kind, "seq": seq, "time": 0, "data": data, "surfaceOp": surface }));
         seq
     }
 
-    fn deliver(&mut self, frame: &str, path: &str, text: &str, trigger: Value) -> usize {
+    pub fn deliver(&mut self, frame: &str, path: &str, text: &str, trigger: Value) -> usize {
         let files = json!([{ "path": path, "action": "sent", "turn": 1, "trigger": trigger }]);
         let source = json!({ "kind": "prompt-file-injector", "frame": frame, "files": files });
         let content = json!([{ "type": "text", "text": format!("<pfi-update>\n{}</pfi-update>", framed(path, text)) }]);
         self.add("user/message", json!({ "content": content, "source": source }), "append".into())
     }
 
-    fn requests(&mut self, count: usize) -> usize {
+    pub fn requests(&mut self, count: usize) -> usize {
         let usage = json!({ "inputTokens": 10, "cacheReadTokens": 90, "outputTokens": 5 });
         (0..count).map(|_| self.add("assistant/message", json!({ "usage": usage }), "append".into())).last().unwrap()
     }
 
-    fn save(&self, disk: &Scratch, name: &str) {
+    pub fn save(&self, disk: &Scratch, name: &str) {
         let text: String = self.lines.iter().map(|line| format!("{line}\n")).collect();
         disk.write(format!("home/.dsh/sessions/any/{name}/session.v4.jsonl"), text);
     }
@@ -42,7 +42,7 @@ fn framed(path: &str, text: &str) -> String {
     format!("<pfi-file path=\"{path}\">\n{text}\n</pfi-file>\n")
 }
 
-fn absolute(disk: &Scratch, path: &str) -> String {
+pub fn absolute(disk: &Scratch, path: &str) -> String {
     disk.path("project").join(path).to_string_lossy().into_owned()
 }
 

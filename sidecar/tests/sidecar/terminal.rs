@@ -6,11 +6,12 @@ use crate::{
 };
 use serde_json::json;
 
-const REPORTS: [&[&str]; 5] = [
+const REPORTS: [&[&str]; 6] = [
     &["project"],
     &["explain", "--touch", "db/a.sql"],
     &["doctor"],
     &["stats"],
+    &["rule", "list"],
     &["replay", "log.jsonl", "--config", "rules.yml"],
 ];
 

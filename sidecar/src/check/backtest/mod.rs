@@ -6,19 +6,22 @@ mod sessions;
 
 pub use sessions::{LoggedCall, judge_calls};
 
-use super::{diff, finding::Findings, rules::Rules, whole, with_project};
+use super::{parallel, rules::Rules, whole, with_project};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::{paths, text},
     git::walk,
-    guard::{Guard, GuardAction, GuardSource, Guards, Offence, Violation, shown},
+    guard::{FileChange, Guard, GuardAction, GuardSource, Guards, Offence, Violation, shown},
+    message,
     message::Message,
     permission::lists::ReadDenials,
+    process::Cancel,
     rules::{config::MAX_CAP_BYTES, sources::DiskView},
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -34,7 +37,7 @@ pub struct Options {
 /// Gets what is being read, how many of those are done, and how many there are.
 pub type Progress<'a> = &'a dyn Fn(&str, usize, usize);
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Backtest {
     root: PathBuf,
@@ -42,9 +45,25 @@ pub struct Backtest {
     pub is_shallow: bool,
     pub rules: Vec<RuleRecord>,
     pub warnings: Vec<Message>,
+    /// The oldest first.
+    #[serde(skip)]
+    pub chart: Vec<CommitSpan>,
 }
 
-#[derive(Default, Serialize)]
+/// One commit, or in a long history several that follow each other.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct CommitSpan {
+    commits: usize,
+    /// By any of the rules.
+    refused: usize,
+    /// Of the newest, in milliseconds since 1970.
+    time: u64,
+    /// The id and the subject of a refused one.
+    example: Option<String>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[schemars(rename = "BacktestRecord")]
 pub struct RuleRecord {
     name: String,
     /// From the project's root.
@@ -55,7 +74,7 @@ pub struct RuleRecord {
     pub sessions: Refusals,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct TreeMatches {
     pub matches: usize,
     pub files: usize,
@@ -63,14 +82,16 @@ pub struct TreeMatches {
 }
 
 /// Of commits, or of tool calls.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
+#[schemars(rename = "BacktestRefusals")]
 pub struct Refusals {
     pub checked: usize,
     pub refused: usize,
     pub examples: Vec<Example>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
+#[schemars(rename = "BacktestExample")]
 pub struct Example {
     /// The commit with its subject, or the session.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,13 +106,16 @@ struct Trial<'a> {
     denials: ReadDenials,
     records: BTreeMap<&'a Path, RuleRecord>,
     warnings: Vec<Message>,
+    /// The files that a limit kept from being searched.
+    unsearched: BTreeSet<PathBuf>,
+    chart: Vec<CommitSpan>,
     show_progress: Progress<'a>,
+    cancel: Cancel,
 }
 
 pub fn run(options: &Options, show_progress: Progress) -> Result<Backtest> {
     with_project(&options.cwd, |_, view, root| {
-        let files = walk::project_files(view.locator, root)
-            .map_err(|error| Failure::new(ErrorCode::Usage, format!("cannot list the project's files: {error}")))?;
+        let files = project_files(view, root)?;
         let rules = Rules::gather(view, root, &files);
         of_guards(view, root, &files, &Guards::new(chosen(&rules, options)?), options.commits, show_progress)
     })
@@ -106,21 +130,25 @@ pub fn of_guards(
     commits: usize,
     show_progress: Progress,
 ) -> Result<Backtest> {
-    let mut trial = Trial::new(view, root, guards, show_progress);
-    for guard in &guards.list {
-        let problems =
-            guard.header.broken.iter().map(|broken| format!("{}: {}", shown(root, guard.rule()), broken.error));
-        trial.warnings.extend(problems.map(Message::from));
-    }
+    Trial::new(view, root, guards, show_progress).run(view, files, commits)
+}
 
-    trial.search_tree(files);
-    let is_shallow = trial.judge_commits(commits, view.branch(root))?;
-    trial.judge_sessions();
-    Ok(Backtest {
-        root: root.to_owned(),
-        is_shallow,
-        rules: trial.records.into_values().collect(),
-        warnings: trial.warnings,
+/// [`of_guards`] for a page, which may be closed meanwhile.
+pub fn until_cancelled(view: &DiskView, guards: &Guards, commits: usize, cancel: &Cancel) -> Result<Backtest> {
+    let root = view.boundary.project.as_deref().ok_or_else(|| {
+        Failure::new(ErrorCode::NoProject, message!("This folder is not in a project.", "此文件夹不在任何项目中。"))
+    })?;
+    let trial = Trial { cancel: cancel.clone(), ..Trial::new(view, root, guards, &|_, _, _| {}) };
+    trial.run(view, &project_files(view, root)?, commits)
+}
+
+fn project_files(view: &DiskView, root: &Path) -> Result<Vec<String>> {
+    walk::project_files(view.locator, root).map_err(|error| {
+        let error = error.message();
+        Failure::new(
+            ErrorCode::Usage,
+            message!("cannot list the project's files: {error}", "无法列出项目的文件：{error}"),
+        )
     })
 }
 
@@ -156,27 +184,69 @@ impl<'a> Trial<'a> {
         };
         let records = guards.list.iter().map(|guard| (guard.rule(), record(guard))).collect();
         let denials = ReadDenials::of(&view.project().as_if_used(), root);
-        Self { root, guards, denials, records, warnings: Vec::new(), show_progress }
+        let (warnings, unsearched, chart, cancel) = Default::default();
+        Self { root, guards, denials, records, warnings, unsearched, chart, show_progress, cancel }
     }
 
-    fn search_tree(&mut self, files: &[String]) {
-        for path in files.iter().map(|file| self.root.join(file)) {
-            let file = whole::judge(self.guards, &path).unwrap_or_else(|failure| {
-                self.warnings.push(failure.to_string().into());
-                None
+    fn run(mut self, view: &DiskView, files: &[String], commits: usize) -> Result<Backtest> {
+        let root = self.root;
+        for guard in &self.guards.list {
+            let path = shown(root, guard.rule());
+            let errors = guard.header.broken.iter().map(|broken| &broken.error);
+            self.warnings.extend(errors.map(|error| message!("{path}: {error}", "{path}：{error}")));
+        }
+        self.search_tree(files)?;
+        // git takes no larger count.
+        let is_shallow = self.judge_commits(commits.min(i32::MAX as usize), view.branch(root))?;
+        self.judge_sessions()?;
+        let unsearched = self.unsearched.iter().map(|path| shown(root, path)).map(|path| {
+            message!(
+                "{path} is past a limit of the search, so its matches are not counted",
+                "{path} 超出了搜索的上限，其中的匹配未计入"
+            )
+        });
+        self.warnings.extend(unsearched);
+        let Self { records, warnings, chart, .. } = self;
+        Ok(Backtest { root: root.to_owned(), is_shallow, rules: records.into_values().collect(), warnings, chart })
+    }
+
+    fn check_not_cancelled(&self) -> Result<()> {
+        let cancelled = || Failure::new(ErrorCode::Cancelled, message!("the backtest was cancelled", "回测已取消"));
+        if self.cancel.is_cancelled() { Err(cancelled()) } else { Ok(()) }
+    }
+
+    fn search_tree(&mut self, files: &[String]) -> Result<()> {
+        let (root, guards) = (self.root, self.guards);
+        let paths = files.iter().enumerate().map(|(index, file)| {
+            (self.show_progress)("files", index + 1, files.len());
+            self.check_not_cancelled().map(|()| root.join(file))
+        });
+        let denials = &self.denials;
+        let judged = parallel::map(paths, |path| -> Result<_> {
+            let Some(whole::WholeFile { violations, text, change }) = whole::judge(guards, &path)? else {
+                return Ok((Vec::new(), None));
+            };
+            let text = text.filter(|_| denials.reason(&path).is_none());
+            let count = |one: &&Violation| if let Offence::Text { more, .. } = one.offence { 1 + more } else { 1 };
+            let found = by_rule(&violations).into_iter().map(|(rule, of_rule)| {
+                (rule, of_rule.iter().map(count).sum::<usize>(), of_rule[0].describe(root, text.as_deref()))
             });
-            let Some(whole::WholeFile { violations, text, change }) = file else { continue };
-            let unchecked = diff::not_checked(self.guards, &change, &Findings::new(self.root));
-            self.warnings.extend(unchecked.map(|finding| format!("{}: {}", finding.path, finding.message).into()));
-            for (rule, of_rule) in by_rule(&violations) {
-                let count = |one: &&Violation| if let Offence::Text { more, .. } = one.offence { 1 + more } else { 1 };
-                let example = Example { at: None, text: self.describe(of_rule[0], text.as_deref()) };
+            Ok((Vec::from_iter(found), is_unsearched(guards, &change).then_some(path)))
+        })?;
+        for file in judged {
+            let (found, unsearched) = file.unwrap_or_else(|failure| {
+                self.warnings.push(failure.message);
+                Default::default()
+            });
+            self.unsearched.extend(unsearched);
+            for (rule, matches, text) in found {
                 let Some(RuleRecord { tree, .. }) = self.records.get_mut(rule) else { continue };
-                tree.matches += of_rule.iter().map(count).sum::<usize>();
+                tree.matches += matches;
                 tree.files += 1;
-                tree.examples.extend((tree.examples.len() < MAX_EXAMPLES).then_some(example));
+                tree.examples.extend((tree.examples.len() < MAX_EXAMPLES).then_some(Example { at: None, text }));
             }
         }
+        Ok(())
     }
 
     fn describe(&self, violation: &Violation, text: Option<&str>) -> Message {
@@ -186,6 +256,13 @@ impl<'a> Trial<'a> {
     fn may_quote(&self, violation: &Violation) -> bool {
         violation.offence.path().is_none_or(|path| self.denials.reason(path).is_none())
     }
+}
+
+fn is_unsearched(guards: &Guards, change: &FileChange) -> bool {
+    let is_unread = change.after.is_some() && change.is_unread();
+    let has_limit = is_unread || change.before.iter().chain(&change.after).any(|one| !one.unsearched.is_empty());
+    let meets_it = |guard: &Guard| (is_unread && guard.searches_in(&change.path)) || change.is_unparsed_for(guard);
+    has_limit && guards.list.iter().any(meets_it)
 }
 
 fn by_rule<'v, 'g>(violations: &'v [Violation<'g>]) -> BTreeMap<&'g Path, Vec<&'v Violation<'g>>> {

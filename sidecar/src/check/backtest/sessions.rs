@@ -4,8 +4,16 @@ use super::{Example, MAX_EXAMPLES, Refusals, Trial, by_rule};
 use crate::{
     call::{Action, Call, Change},
     dsh::events,
-    files::{boundary::Boundary, disk::LiveDisk, locate::Locator, paths::UserFolders},
+    failure::Result,
+    files::{
+        boundary::Boundary,
+        disk::LiveDisk,
+        locate::Locator,
+        paths::{self, UserFolders},
+    },
+    git,
     guard::{FileChange, Guard, Guards, Offence, Violation, kinds::Lock, shown},
+    message,
     message::Message,
     project::Project,
     replay::{self, Input},
@@ -16,7 +24,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    cell::RefCell,
+    collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
 
@@ -24,6 +33,8 @@ use std::{
 #[derive(Deserialize)]
 struct Event<'a> {
     r#type: &'a str,
+    #[serde(default)]
+    time: u64,
     #[serde(borrow)]
     data: Option<&'a RawValue>,
 }
@@ -40,10 +51,28 @@ struct Session<'s, 'a> {
     folder: PathBuf,
     /// The calls that have no result yet, by id.
     running: HashMap<String, Value>,
-    /// The files that it has made, which `readOnly: existing` lets it change.
-    made: HashSet<PathBuf>,
+    /// Of the call that is being judged, in milliseconds since 1970.
+    time: u64,
+    first_commits: &'s FirstCommits,
     calls: usize,
     refusals: BTreeMap<&'a Path, Refusals>,
+}
+
+/// When each file was first committed, in seconds since 1970. `readOnly: existing` lets it change until then.
+#[derive(Default)]
+struct FirstCommits(RefCell<HashMap<PathBuf, Option<u64>>>);
+
+impl FirstCommits {
+    fn is_before(&self, root: &Path, path: &Path, milliseconds: u64) -> bool {
+        let look_up = || {
+            let name = paths::with_slashes(path.strip_prefix(root).ok()?);
+            let listed =
+                git::output(root, &["--literal-pathspecs", "rev-list", "--timestamp", "HEAD", "--", &name], &[])?;
+            String::from_utf8_lossy(&listed).lines().filter_map(|line| line.split(' ').next()?.parse().ok()).min()
+        };
+        let first = *self.0.borrow_mut().entry(path.to_owned()).or_insert_with(look_up);
+        first.is_some_and(|seconds| seconds < milliseconds / 1_000)
+    }
 }
 
 /// What a call does to one file. The texts may be only the parts that differ.
@@ -68,6 +97,7 @@ pub struct LoggedCall {
 /// For each call of one session, why a guard would have refused it, on any branch.
 pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[LoggedCall]) -> Vec<Option<Message>> {
     let (trial, all) = (Trial::new(view, root, guards, &|_, _, _| {}), Vec::from_iter(&guards.list));
+    let first_commits = FirstCommits::default();
     let mut session = Session {
         trial: &trial,
         guards: &all,
@@ -77,7 +107,8 @@ pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[Logge
         checkout: root,
         folder: PathBuf::new(),
         running: HashMap::new(),
-        made: HashSet::new(),
+        time: u64::MAX,
+        first_commits: &first_commits,
         calls: 0,
         refusals: BTreeMap::new(),
     };
@@ -91,7 +122,7 @@ pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[Logge
 }
 
 impl Trial<'_> {
-    pub fn judge_sessions(&mut self) {
+    pub fn judge_sessions(&mut self) -> Result<()> {
         // A log does not say on which branch a call ran.
         let guards = Vec::from_iter(
             self.guards.list.iter().filter(|guard| guard.header.branches.is_empty() && guard.judges_calls()),
@@ -100,9 +131,10 @@ impl Trial<'_> {
         let locator = Locator::new(&disk);
         let boundary = Boundary::of_this_user(&locator, Some(self.root), &[]);
         let project = Project::open(&locator, &boundary, &user, Some(self.root));
-        let mut warnings = Vec::new();
+        let (mut warnings, first_commits) = (Vec::new(), FirstCommits::default());
         let logs = if guards.is_empty() { Vec::new() } else { replay::logs_of(&project, self.root, &mut warnings) };
         for (index, (log, checkout)) in logs.iter().enumerate() {
+            self.check_not_cancelled()?;
             let mut session = Session {
                 trial: self,
                 guards: &guards,
@@ -112,7 +144,8 @@ impl Trial<'_> {
                 checkout,
                 folder: locator.resolve(log.header["cwd"].as_str().unwrap_or_default().as_ref()),
                 running: HashMap::new(),
-                made: HashSet::new(),
+                time: 0,
+                first_commits: &first_commits,
                 calls: 0,
                 refusals: BTreeMap::new(),
             };
@@ -129,6 +162,7 @@ impl Trial<'_> {
             (self.show_progress)("logs", index + 1, logs.len());
         }
         self.warnings.append(&mut warnings);
+        Ok(())
     }
 }
 
@@ -138,12 +172,13 @@ impl<'a> Session<'_, 'a> {
             serde_json::from_slice(line).and_then(|event| self.take(&event)).map_err(|error| error.to_string())
         };
         if let Err(failure) = log.each_line(warnings, take) {
-            warnings.push(format!("passed over {failure}").into());
+            warnings.push(message!("passed over {failure}", "已跳过 {failure}"));
         }
     }
 
     fn take(&mut self, event: &Event) -> serde_json::Result<()> {
         let data = || serde_json::from_str::<Value>(event.data.map_or("{}", RawValue::get));
+        self.time = event.time;
         match event.r#type {
             events::TOOL_CALL => {
                 let call = data()?;
@@ -183,7 +218,6 @@ impl<'a> Session<'_, 'a> {
         }
         for Edit { path, is_new, texts: parts } in edits_of(&call, meta) {
             let (path, all) = (self.in_project(&path), self.trial.guards);
-            self.made.extend(is_new.then(|| path.clone()));
             violations.extend(self.guards.iter().filter_map(|guard| self.locked(guard, &call, &path, is_new)));
             let Some((before, after)) = parts.filter(|_| all.watch(&path)) else { continue };
             let [old, new] = [&before, &after].map(|text| Some(all.version(&path, text.as_bytes())));
@@ -206,12 +240,12 @@ impl<'a> Session<'_, 'a> {
 
     fn locked(&self, guard: &'a Guard, call: &Call, path: &Path, is_new: bool) -> Option<Violation<'a>> {
         let (restriction, lock) = guard.locks(path)?;
-        let is_free = (lock == Lock::Committed && self.made.contains(path))
+        let is_free = (lock == Lock::Committed && !self.first_commits.is_before(self.trial.root, path, self.time))
             || call.script.commands.iter().any(|command| guard.exemptions.is_generator(command));
         (!is_free).then(|| Violation {
             guard,
             restriction,
-            offence: Offence::ReadOnly { path: path.to_owned(), is_new },
+            offence: Offence::ReadOnly { path: path.to_owned(), is_new: is_new && lock == Lock::All },
         })
     }
 
@@ -220,7 +254,11 @@ impl<'a> Session<'_, 'a> {
         let Offence::Text { path, mark, .. } = &violation.offence else { return self.trial.describe(violation, None) };
         let text = texts.get(path).filter(|_| self.trial.may_quote(violation));
         let quote = text.and_then(|text| violation.quote(text.split('\n').nth(mark.span.line as usize - 1)?));
-        format!("{}: it wrote {}", shown(self.trial.root, path), quote.as_deref().unwrap_or("a forbidden line")).into()
+        let path = shown(self.trial.root, path);
+        match quote {
+            Some(quote) => message!("{path}: it wrote {quote}", "{path}：写入了 {quote}"),
+            None => message!("{path}: it wrote a forbidden line", "{path}：写入了被禁止的行"),
+        }
     }
 
     fn in_project(&self, path: &Path) -> PathBuf {

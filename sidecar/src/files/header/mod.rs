@@ -8,7 +8,7 @@ mod texts;
 
 use crate::{files::text::Fault, message, message::Message};
 use regex::Regex;
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}", message!("line {line} of the header: {problem}", "文件头第 {line} 行：{problem}"))]
@@ -236,6 +236,14 @@ impl<'a> Field<'a> {
                 Err(self
                     .error(message!("must be true or false, not `{other}`", "必须是 true 或 false，而不是 `{other}`")))
             }
+        }
+    }
+
+    /// The comment on the key's line, with the spaces before it.
+    pub fn comment(&self) -> Cow<'a, str> {
+        match self.inline.starts_with('#') {
+            true => format!(" {}", self.inline).into(),
+            false => self.inline[strip_comment(self.inline).len()..].into(),
         }
     }
 

@@ -20,7 +20,7 @@ impl ForbidCode {
         Some(Self { pattern: CodePattern::new(pattern, &languages).ok()?, languages })
     }
 
-    /// A rule's example, or a sample on the settings page, has no path.
+    /// A rule's example has no path.
     fn language_of(&self, file: &FileText) -> Option<Language> {
         if file.path.as_os_str().is_empty() {
             let (fitting, others): (Vec<Language>, Vec<Language>) =

@@ -6,6 +6,4 @@ pub fn register(table: &mut Table) {
     table.add("gate/decide", "The ruling on a call whose hooks have run.", gate::decide);
     table.add("gate/filter", "A search's result without the files that may not be read.", gate::filter);
     table.add("gate/command", "Carries out /rule, and gives its text.", gate::command);
-    table.add("guard/list", "The guards that a new chat would have.", gate::page::list);
-    table.add("guard/try", "What the guards make of a sample line or command.", gate::page::try_sample);
 }

@@ -11,6 +11,7 @@ mod inject;
 mod instructions;
 mod mcp;
 mod project;
+mod rules;
 mod sidecar;
 mod skills;
 
@@ -43,6 +44,7 @@ pub fn table_with(recorder: Option<Recorder>, warning: Option<String>) -> Table 
     agents::register(&mut table);
     instructions::register(&mut table);
     project::register(&mut table);
+    rules::register(&mut table);
     table.add_discovery();
     table
 }

@@ -32,10 +32,7 @@ impl Reason {
     pub fn message(&self) -> Message {
         match self {
             Self::Disabled => message!("disabled", "已关闭"),
-            Self::OtherWorkspace { workspace_id } => message!(
-                "only for the workspace {workspace_id}, and this is another workspace",
-                "仅用于工作区 {workspace_id}，而这是另一个工作区"
-            ),
+            Self::OtherWorkspace { .. } => message!("only for another workspace", "仅用于另一个工作区"),
             Self::Audience { audience: Audience::Main } => message!("only for the main session", "仅发给主会话"),
             Self::Audience { .. } => message!("only for subagents", "仅发给子智能体"),
             Self::UnknownFact { fact } => message!(

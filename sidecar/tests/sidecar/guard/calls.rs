@@ -133,26 +133,6 @@ fn what_cannot_be_evaluated_is_put_to_the_user() {
 }
 
 #[test]
-fn the_page_lists_guards_and_tries_a_sample() {
-    let checked = ("web/.dsh/rules/a.md", "---\nverify: npm test\naction: warn\n---\nTest.\n");
-    let mut chat = Chat::new(&[SQL_RULE, LOCK_RULE, COMMAND_RULE, checked]);
-    let rules = chat.sidecar.call("guard/list", chat.context())["rules"].take();
-    assert_eq!((&rules[0]["globs"], &rules[2]["readOnly"]), (&json!(["db/**/*.sql"]), &json!(true)));
-    assert_eq!((&rules[3]["verify"], &rules[3]["needsTrust"]), (&json!("npm test"), &json!(true)));
-    for (sample, path, count) in
-        [("drop table t", "", 1), ("drop table t", "a.txt", 0), ("x", " vendor/a ", 1), ("sudo git push -f", "", 1)]
-    {
-        let mut params = chat.context();
-        (params["text"], params["path"]) = (json!(sample), json!(path));
-        assert_eq!(
-            chat.sidecar.call("guard/try", params)["matches"].as_array().unwrap().len(),
-            count,
-            "{sample} {path}"
-        );
-    }
-}
-
-#[test]
 fn ignore_files_do_not_hide_what_a_guard_names() {
     let rule = |globs: &str| format!("---\nfiles: [{globs}]\nreadOnly: true\n---\nRaw data stays.\n");
     for ignored in ["data/", "data/raw/*", "*.csv"] {

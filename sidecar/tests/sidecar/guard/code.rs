@@ -175,7 +175,7 @@ fn a_huge_file_without_a_patterns_words_needs_no_parse() {
 }
 
 #[test]
-fn examples_and_samples_are_read_in_the_language_that_fits() {
+fn examples_are_read_in_the_language_that_fits() {
     let keys = "forbidCode: ['print($$$)', 'unsafe { $$$ }']\n\
         refuses: ['print(1)', 'unsafe { f() }', 'pprint(1)']\n\
         allows: ['# print(1)', '// print(1)', 'f(\"print(1)\")', 'print(2)']";
@@ -184,16 +184,8 @@ fn examples_and_samples_are_read_in_the_language_that_fits() {
     failed-example .dsh/rules/code.md:3 `pprint(1)` should be refused, but no pattern matches it
     failed-example .dsh/rules/code.md:4 `print(2)` should be allowed, but `print($$$)` matches it
     ");
-    for (sample, path, count) in
-        [("print(1)", "", 1), ("# print(1)", "", 0), ("print(1)", "a.py", 1), ("print(1)", "a.rb", 0)]
-    {
-        let mut params = chat.context();
-        (params["text"], params["path"]) = (json!(sample), json!(path));
-        assert_eq!(
-            chat.sidecar.call("guard/try", params)["matches"].as_array().unwrap().len(),
-            count,
-            "{sample} {path}"
-        );
+    for (path, is_refused) in [("a.py", true), ("a.rb", false)] {
+        assert_eq!(chat.write(path, "print(1)")["refusal"].is_string(), is_refused, "{path}");
     }
 }
 

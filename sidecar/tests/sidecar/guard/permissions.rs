@@ -99,8 +99,9 @@ fn the_list_is_read_however_it_was_saved() {
     let mut chat = used(SETTINGS);
     for (name, bytes) in saved_variants(SETTINGS) {
         chat.scratch.write(format!("project/{FILE}"), bytes);
-        let listed = chat.sidecar.call("guard/list", chat.context());
-        assert_eq!(listed["rules"][1]["permissions"], json!(["Bash(git push *)"]), "{name}");
+        let place = chat.context();
+        let listed = crate::rulebook::guards_in_force(&mut chat.sidecar, place);
+        assert_eq!(listed[1]["keys"][0]["values"], json!(["Bash(git push *)"]), "{name}");
     }
 }
 
