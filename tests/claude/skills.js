@@ -57,6 +57,17 @@ export default {
     expect: { typed: true, write: false, twin: true, next: true, later: true },
   },
 
+  'disallowed-tools of a command holds in a subagent that its turn starts': {
+    files: {
+      '.claude/commands/look.md': headed('disallowed-tools: Write', 'Only look.'),
+      ...agentFile('tools: Read, Write'),
+      ...plain('a.txt'),
+    },
+    chat: { typed: say('/look'), start: agent('worker') },
+    subagent: { write: write('b.txt'), twin: read('a.txt') },
+    expect: { typed: true, start: true, write: false, twin: true },
+  },
+
   "a skill with an untidy header loads, by its folder's name": {
     files: Object.assign({}, ...Object.entries(UNTIDY).map(([folder, text]) => skillFile(folder, text))),
     chat: byFolder(skill),
