@@ -30,7 +30,7 @@ interface RuleEditorProps {
   path?: string
   /** The same rule's files for other tools. */
   copies: string[]
-  /** It is switched off here, so the gate has none of its guards. */
+  /** It is switched off or filtered out here, so the gate has none of its guards. */
   isIdle: boolean
   opened: RuleOpened
   onClose(): void

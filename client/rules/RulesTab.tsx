@@ -36,7 +36,8 @@ export function RulesTab() {
   const edit = (path?: string, rule?: ListedRule) =>
     void action.run(async () => {
       const copies = rule?.files.map((file) => file.path).filter((other) => other !== path) ?? []
-      const isIdle = Boolean(rule?.files.some((file) => file.path === path && file.status === 'off'))
+      const { status, guards = [] } = rule?.files.find((file) => file.path === path) ?? {}
+      const isIdle = status === 'off' || (status === 'skipped' && guards.length > 0)
       setTask({ kind: 'edit', path, copies, isIdle, opened: await call('rules/open', { workspaceId, path }) })
     })
   function close() {
