@@ -645,10 +645,6 @@ export type HookObjection =
 export type HookRunStatus =
   ('passed' | 'blocked' | 'asked' | 'stopped' | 'failed' | 'timedOut' | 'cancelled') | 'notMatched'
 /**
- * From the mildest to the strictest.
- */
-export type GuardAction = 'warn' | 'ask' | 'block'
-/**
  * What becomes of a call when a PreToolUse hook cannot check it.
  */
 export type HookOnFailure = 'ask' | 'allow'
@@ -767,6 +763,11 @@ export type SetupChoice =
       on: boolean
     }
   | {
+      action: 'switchAll'
+      ids: string[]
+      on: boolean
+    }
+  | {
       action: 'loadFolder'
       folder: string
       on: boolean
@@ -775,6 +776,31 @@ export type SetupChoice =
       action: 'leaveSandbox'
       digest: string
     }
+export type RuleKind = 'rule' | 'instructions' | 'permissions'
+/**
+ * A row has the first of its files' statuses.
+ */
+export type RuleStatus = 'broken' | 'active' | 'off' | 'unused' | 'skipped'
+/**
+ * From the mildest to the strictest.
+ */
+export type GuardAction = 'warn' | 'ask' | 'block'
+export type RuleFieldSyntax = ('sentence' | 'choice' | 'patterns' | 'texts' | 'script') | 'names'
+export type TriedCall =
+  | {
+      kind: 'command'
+      text: string
+    }
+  | {
+      kind: 'write'
+      path: string
+      text: string
+    }
+  | {
+      kind: 'read'
+      path: string
+    }
+export type TrialVerdict = 'allow' | 'warn' | 'ask' | 'refuse'
 /**
  * Why a request was refused, by the sidecar or by the shim's route. Codes are public: add, but never rename.
  */
@@ -1240,20 +1266,6 @@ export interface Methods {
     result: GateCommandResult
   }
   /**
-   * The guards that a new chat would have.
-   */
-  'guard/list': {
-    params: GuardContext
-    result: GuardListResult
-  }
-  /**
-   * What the guards make of a sample line or command.
-   */
-  'guard/try': {
-    params: GuardTryParams
-    result: GuardTryResult
-  }
-  /**
    * Every hook, with its origin and its problems.
    */
   'hooks/list': {
@@ -1609,6 +1621,69 @@ export interface Methods {
   'stats/read': {
     params: StatsReadParams
     result: StatsReadResult
+  }
+  /**
+   * Every rule with its trigger, guard, status and cost.
+   */
+  'rules/list': {
+    params: RuleListParams
+    result: RuleListResult
+  }
+  /**
+   * A rule's file, as a text and as fields.
+   */
+  'rules/open': {
+    params: RuleOpenParams
+    result: RuleOpened
+  }
+  /**
+   * What a draft would be saved as, and what is wrong with it.
+   */
+  'rules/preview': {
+    params: EditedRuleParams
+    result: RulePreview
+  }
+  /**
+   * Creates a rule, or changes the version that was opened.
+   */
+  'rules/save': {
+    params: EditedRuleParams
+    result: RuleEditResult
+  }
+  /**
+   * Deletes a rule's files.
+   */
+  'rules/delete': {
+    params: RuleDeleteParams
+    result: RuleEditResult
+  }
+  /**
+   * The ready-made rules, and whether each fits.
+   */
+  'rules/recipes': {
+    params: RulePlace
+    result: RecipeListResult
+  }
+  /**
+   * Writes a ready-made rule into .dsh/rules.
+   */
+  'rules/addRecipe': {
+    params: RecipeAddParams
+    result: RuleEditResult
+  }
+  /**
+   * What the gate would make of a call.
+   */
+  'rules/try': {
+    params: RuleTryParams
+    result: RuleTryResult
+  }
+  /**
+   * What guards would have refused.
+   */
+  'rules/backtest': {
+    params: RuleBacktestParams
+    result: RuleBacktestResult
   }
 }
 export interface InjectAdvanceParams {
@@ -4233,85 +4308,6 @@ export interface GuardLeave {
    */
   prompt: string
 }
-export interface GuardListResult {
-  rules: ListedGuard[]
-}
-/**
- * One rule's guard, or one list of a settings file.
- */
-export interface ListedGuard {
-  /**
-   * From the project's root.
-   */
-  rule: string
-  action: GuardAction
-  /**
-   * Empty for all files.
-   */
-  globs: string[]
-  forbid: string[]
-  forbidCode: string[]
-  forbidCommands: string[]
-  forbidRun: string[]
-  except: string[]
-  readOnly: boolean
-  changedBy: string[]
-  requires: string[]
-  verify?: string | null
-  /**
-   * `verify` is not run until the user trusts it.
-   */
-  needsTrust: boolean
-  permissions: string[]
-  /**
-   * What cannot be evaluated.
-   */
-  problems: string[]
-}
-/**
- * The agent that a request is about, and what the last answer gave.
- */
-export interface GuardTryParams {
-  config?: InjectConfig
-  session?: SessionFacts
-  /**
-   * The id of the session that the user sees.
-   */
-  chat?: string
-  guards?: string
-  state?: string | null
-  /**
-   * What was stored for the chat. It is read only while there is no state.
-   */
-  stored?: string
-  /**
-   * Whether a rule waits for a file to change.
-   */
-  followsWrites?: boolean
-  /**
-   * Whether any of dsh's jobs is running for the chat.
-   */
-  hasJobs?: boolean
-  /**
-   * The chat's other agents that are still at work.
-   */
-  workingAgents?: string[]
-  /**
-   * Tried as new lines of a file, and as a shell command.
-   */
-  text: string
-  /**
-   * The file. Without one, every rule's patterns are tried.
-   */
-  path?: string
-}
-export interface GuardTryResult {
-  matches: GuardMatch[]
-}
-export interface GuardMatch {
-  action: GuardAction
-  text: string
-}
 export interface HookListParams {
   location?: SetupLocation
 }
@@ -5684,6 +5680,10 @@ export interface StatsReadResult {
    */
   rules: RuleStats[]
   /**
+   * The files that dsh sends itself, such as `AGENTS.md`. They are no part of `carried_tokens`.
+   */
+  instructions?: RuleStats[]
+  /**
    * Rules that load today, and that no log shows.
    */
   neverFired: IdleRule[]
@@ -5739,6 +5739,360 @@ export interface ProviderUsage {
   inputTokens?: number
   cacheReadTokens?: number
   outputTokens?: number
+}
+export interface RuleListParams {
+  place: RulePlace
+  /**
+   * Also read the project's session logs, of which there may be thousands.
+   */
+  readsLogs?: boolean
+}
+/**
+ * The new chat for which the rules are shown.
+ */
+export interface RulePlace {
+  config?: InjectConfig
+  session?: SessionFacts
+}
+/**
+ * Tokens are estimates.
+ */
+export interface RuleListResult {
+  /**
+   * Null outside a project.
+   */
+  root?: string | null
+  rules: ListedRule[]
+  totals: RuleTotals
+  /**
+   * Null unless the logs were read.
+   */
+  usage?: LoggedUsage | null
+  /**
+   * The project's rule folders, such as `.cursor/rules`, that nothing loads.
+   */
+  unloadedFolders: string[]
+  /**
+   * Those that the user has loaded without the rest of the project's setup.
+   */
+  loadedFolders: string[]
+  warnings: string[]
+}
+export interface ListedRule {
+  /**
+   * A switch leaves it as it is.
+   */
+  id: string
+  name: string
+  kind: RuleKind
+  status: RuleStatus
+  reason?: string | null
+  /**
+   * When its text is sent. Null where it has none.
+   */
+  sent?: string | null
+  /**
+   * What it adds to a new chat's first request.
+   */
+  tokens: number
+  /**
+   * What it adds once its trigger fires.
+   */
+  tokensOnDemand: number
+  switch?: RuleSwitch | null
+  /**
+   * Several for a rule that is kept for several tools.
+   */
+  files: ListedRuleFile[]
+  /**
+   * Null unless the logs were read.
+   */
+  usage?: RuleStats | null
+}
+export interface RuleSwitch {
+  /**
+   * For the choice `switchAll` of `project/choose`.
+   */
+  ids: string[]
+  isOn: boolean
+}
+export interface ListedRuleFile {
+  /**
+   * From the project's root, or from `~`.
+   */
+  path: string
+  tool?: SetupTool | null
+  /**
+   * It lies outside the project.
+   */
+  isPersonal: boolean
+  status: RuleStatus
+  /**
+   * Why its text is not sent.
+   */
+  reason?: string | null
+  isEditable: boolean
+  guards: ListedGuard[]
+  warnings: string[]
+}
+/**
+ * One rule's guard, or one list of a settings file.
+ */
+export interface ListedGuard {
+  action: GuardAction
+  /**
+   * A new chat has it.
+   */
+  holds: boolean
+  /**
+   * Empty for all files. Null for a guard that is not about files.
+   */
+  files?: string[] | null
+  keys: ListedGuardKey[]
+  /**
+   * `verify` is not run until the user trusts it.
+   */
+  needsTrust: boolean
+  /**
+   * What cannot be evaluated.
+   */
+  problems: string[]
+}
+export interface ListedGuardKey {
+  /**
+   * `permissions` for a list of a settings file.
+   */
+  key: string
+  values: string[]
+}
+export interface RuleTotals {
+  /**
+   * The rows whose text can be sent or whose guard holds.
+   */
+  inForce: number
+  guards: number
+  /**
+   * Of a new chat's first request: the rows' `tokens`, and `framingTokens`.
+   */
+  tokens: number
+  /**
+   * What is no file's: the wording around the files, the reminder and the index of rules.
+   */
+  framingTokens: number
+}
+export interface LoggedUsage {
+  sessions: number
+  requests: number
+  total: RuleStats
+  former: RuleStats
+  formerPaths: string[]
+  framingTokens: number
+  provider?: ProviderUsage | null
+  warnings: string[]
+}
+export interface RuleOpenParams {
+  place: RulePlace
+  /**
+   * Absent for a new rule in `.dsh/rules`.
+   */
+  path?: string | null
+}
+export interface RuleOpened {
+  /**
+   * Null for a new rule.
+   */
+  version?: string | null
+  preview: RulePreview
+}
+/**
+ * What a text says.
+ */
+export interface RulePreview {
+  text: string
+  /**
+   * Null for a header that can only be edited as text.
+   */
+  form?: RuleForm | null
+  sent?: string | null
+  /**
+   * What keeps the text from being sent, or the guard from being evaluated.
+   */
+  errors: string[]
+  warnings: string[]
+}
+export interface RuleForm {
+  /**
+   * Those that the rule's dialect has, set or not.
+   */
+  fields: RuleField[]
+  body: string
+}
+export interface RuleField {
+  /**
+   * As the header spells it.
+   */
+  key: string
+  /**
+   * The same in every dialect: `files` for the key of the globs, and `activation` for one such as `trigger`.
+   */
+  role: string
+  syntax: RuleFieldSyntax
+  choices: string[]
+  /**
+   * A list has one item on each line.
+   */
+  value: string
+}
+export interface EditedRuleParams {
+  place: RulePlace
+  draft: EditedRule
+  /**
+   * For a save: that of the file which was opened. Without one the file must not exist.
+   */
+  version?: string | null
+}
+export interface EditedRule {
+  /**
+   * As the list has it. The file need not exist.
+   */
+  path: string
+  /**
+   * The whole file, as it was opened or typed.
+   */
+  text: string
+  /**
+   * What was typed into the fields of the form of `text`, by their keys.
+   */
+  fields?: {
+    [k: string]: string
+  }
+  body?: string | null
+}
+export interface RuleEditResult {}
+export interface RuleDeleteParams {
+  place: RulePlace
+  paths: string[]
+}
+export interface RecipeListResult {
+  recipes: ListedRecipe[]
+}
+export interface ListedRecipe {
+  name: string
+  summary: string
+  isAdded: boolean
+  /**
+   * Why it does not fit the project.
+   */
+  misfit?: string | null
+}
+export interface RecipeAddParams {
+  place: RulePlace
+  name: string
+}
+export interface RuleTryParams {
+  place: RulePlace
+  call: TriedCall
+  /**
+   * Tried in the place of its file.
+   */
+  draft?: EditedRule | null
+}
+export interface RuleTryResult {
+  trial: CallTrial
+  /**
+   * Otherwise the project's rule folders were tried as if they were.
+   */
+  isInUse: boolean
+}
+export interface CallTrial {
+  verdict: TrialVerdict
+  /**
+   * The names of the rules that it breaks.
+   */
+  rules: string[]
+  /**
+   * The refusal as the agent would read it, the question, or the warning.
+   */
+  reason?: string | null
+  isGuarded: boolean
+  /**
+   * The files whose guards cannot be evaluated in full, whether or not that matters for this call.
+   */
+  brokenGuards: string[]
+}
+export interface RuleBacktestParams {
+  place: RulePlace
+  /**
+   * As the list has them. Without any, and without a draft, every rule with a guard, whether it is on or not.
+   */
+  paths?: string[]
+  draft?: EditedRule | null
+  commits: number
+}
+export interface RuleBacktestResult {
+  backtest: Backtest
+  /**
+   * The oldest first.
+   */
+  chart: CommitSpan[]
+}
+export interface Backtest {
+  root: string
+  /**
+   * The clone lacks the older commits.
+   */
+  isShallow: boolean
+  rules: BacktestRecord[]
+  warnings: string[]
+}
+export interface BacktestRecord {
+  name: string
+  /**
+   * From the project's root.
+   */
+  path: string
+  action: GuardAction
+  tree: TreeMatches
+  commits: BacktestRefusals
+  sessions: BacktestRefusals
+}
+export interface TreeMatches {
+  matches: number
+  files: number
+  examples: BacktestExample[]
+}
+export interface BacktestExample {
+  /**
+   * The commit with its subject, or the session.
+   */
+  at?: string | null
+  text: string
+}
+/**
+ * Of commits, or of tool calls.
+ */
+export interface BacktestRefusals {
+  checked: number
+  refused: number
+  examples: BacktestExample[]
+}
+/**
+ * One commit, or in a long history several that follow each other.
+ */
+export interface CommitSpan {
+  commits: number
+  /**
+   * By any of the rules.
+   */
+  refused: number
+  /**
+   * Of the newest, in milliseconds since 1970.
+   */
+  time: number
+  /**
+   * The id and the subject of a refused one.
+   */
+  example?: string | null
 }
 /**
  * A request that could not be carried out. Programs read `code`; people read `message`.

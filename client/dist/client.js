@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1200px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/guard/guard.css */\n.pfi-guards,\n.pfi-guard-verdicts {\n  display: grid;\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n.pfi-guards {\n  margin-bottom: 12px;\n}\n.pfi-guard-verdicts {\n  gap: 4px;\n}\n.pfi-guard-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.pfi-guard-keys {\n  margin: 4px 0 0;\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 160px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n\n/* client/stats/stats.css */\n.pfi-stats {\n  overflow-x: auto;\n}\n.pfi-stats table {\n  width: 100%;\n  border-collapse: collapse;\n  font: var(--dsw-font-xs-13);\n  font-variant-numeric: tabular-nums;\n}\n.pfi-stats :is(th, td) {\n  padding: 6px 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  white-space: nowrap;\n}\n.pfi-stats th:first-child {\n  min-width: 180px;\n  padding-left: 0;\n  text-align: left;\n  white-space: normal;\n  overflow-wrap: anywhere;\n}\n.pfi-stats thead button {\n  display: inline-flex;\n  align-items: center;\n  gap: 2px;\n  padding: 2px 0;\n  border: 0;\n  background: none;\n  color: var(--pfi-muted);\n  font: inherit;\n  cursor: pointer;\n}\n.pfi-stats [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-stats-bar {\n  height: 4px;\n  min-width: 1px;\n  margin: 3px 0 0 auto;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1260px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/rules/rules.css */\n.pfi-figures {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n.pfi-figures > div {\n  padding: 10px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.pfi-figures :is(dt, dd) {\n  margin: 0;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-figures dt + dd {\n  color: var(--dsw-alias-label-primary);\n  font-size: 18px;\n  font-weight: 500;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.pfi-rules {\n  width: 100%;\n  border-collapse: collapse;\n  table-layout: fixed;\n  font-variant-numeric: tabular-nums;\n}\n.pfi-rules :is(th, td) {\n  padding: 9px 0 9px 12px;\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  overflow-wrap: anywhere;\n}\n.pfi-rules tr {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-rules :is(th:first-child, [data-column=sent], [data-column=guard]) {\n  text-align: left;\n}\n.pfi-rules th:first-child {\n  padding-left: 0;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button {\n  padding: 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: inherit;\n  cursor: pointer;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button:focus-visible {\n  outline: 2px solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button .pfi-icon {\n  margin-left: 2px;\n  color: var(--pfi-muted);\n  vertical-align: -1px;\n}\n.pfi-rules thead {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  white-space: nowrap;\n}\n.pfi-rules thead th {\n  width: 68px;\n}\n.pfi-rules thead th[data-column=name] {\n  width: auto;\n  padding-left: 46px;\n}\n.pfi-rules thead [data-column=sent] {\n  width: 21%;\n}\n.pfi-rules thead [data-column=guard] {\n  width: 15%;\n}\n.pfi-rules thead [data-column=carriedTokens] {\n  width: 92px;\n}\n.pfi-rules thead [data-column=writesHeld] {\n  width: 54px;\n}\n.pfi-rules thead :is([aria-sort], button:hover) {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-rules thead [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-rules td[data-column=sent] > .pfi-clamp::first-letter {\n  text-transform: uppercase;\n}\n.pfi-rules :is([data-zero], [data-status=off], [data-status=unused], [data-status=skipped], tfoot) {\n  color: var(--pfi-muted);\n}\n.pfi-rules tr[data-open] {\n  border-bottom: 0;\n}\n.pfi-rules tfoot tr {\n  border-bottom: 0;\n}\n.pfi-rules tfoot :is(th, td) {\n  padding-block: 5px;\n  vertical-align: baseline;\n}\n.pfi-rules tfoot th:first-child {\n  padding-left: 46px;\n}\n.pfi-rules tfoot .pfi-button {\n  margin-left: 12px;\n}\n.pfi-rules tfoot tr:last-child {\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n  color: var(--dsw-alias-label-primary);\n  font-weight: 500;\n}\n.pfi-rules .pfi-rule-details > td {\n  padding: 0 0 12px 46px;\n  text-align: left;\n}\n.pfi-rules .pfi-rule-details > td > .pfi-stack {\n  padding: 12px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-rule-head {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr);\n  gap: 10px;\n}\n.pfi-rule-head > div {\n  font-weight: 500;\n}\n.pfi-rule-head > div > button {\n  margin-right: 6px;\n}\n.pfi-rule-head :is(.pfi-note, .pfi-badge) {\n  font-weight: 400;\n}\n.pfi-guard-keys {\n  margin: 0;\n  font-size: 12px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 280px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n.pfi-examples {\n  display: grid;\n  gap: 8px;\n}\n.pfi-examples dd {\n  display: grid;\n  gap: 4px;\n}\n.pfi-fold > :is(.pfi-try, .pfi-backtest, .pfi-examples) {\n  margin: 0 0 8px 18px;\n}\n.pfi-try strong {\n  font-weight: 500;\n}\n.pfi-chart {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);\n  gap: 2px;\n}\n.pfi-chart > :last-child {\n  text-align: right;\n}\n.pfi-chart > [role=img] {\n  display: flex;\n  grid-column: 1 / -1;\n  gap: 0.2%;\n  height: 36px;\n}\n.pfi-chart > [role=img] > span {\n  display: flex;\n  flex: 1;\n  align-items: flex-end;\n  min-width: 0;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-chart > [role=img] > span:hover {\n  background: var(--dsw-alias-border-l4);\n}\n.pfi-chart > [role=img] > span > span {\n  flex: 1 0 2px;\n  min-height: 3px;\n  background: var(--dsw-alias-state-error-primary);\n}\n.pfi-rule-editor {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr));\n  align-items: start;\n  gap: 20px 32px;\n}\n.pfi-rule-editor fieldset {\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n@media (width < 960px) {\n  .pfi-rules,\n  .pfi-rules :is(thead, tbody, tfoot) {\n    display: block;\n  }\n  .pfi-rules tr {\n    display: flex;\n    flex-wrap: wrap;\n    gap: 2px 12px;\n    padding: 10px 0 10px 46px;\n  }\n  .pfi-rules tr :is(th, td):nth-child(n) {\n    width: auto;\n    padding: 0;\n  }\n  .pfi-rules :is(tbody, tfoot) th,\n  .pfi-rules td:is([data-column=sent], [data-column=guard], [colspan]) {\n    flex-basis: 100%;\n    min-width: 0;\n  }\n  .pfi-rules :is(thead tr, .pfi-rule-details) {\n    padding: 0 0 10px;\n  }\n  .pfi-rules .pfi-rule-head {\n    margin-left: -46px;\n  }\n  .pfi-rules td:is([data-zero], :empty) {\n    display: none;\n  }\n  .pfi-rules td[data-label]::before {\n    content: attr(data-label) \" \";\n    color: var(--pfi-muted);\n    font-size: 12px;\n  }\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -121,11 +121,11 @@ __export(language_exports, {
 function defineMessages(en, zh) {
   return { en, zh };
 }
-function useText(messages17) {
-  return messages17[useStore(language)];
+function useText(messages16) {
+  return messages16[useStore(language)];
 }
-function currentText(messages17) {
-  return messages17[readLanguage()];
+function currentText(messages16) {
+  return messages16[readLanguage()];
 }
 function currentLanguage() {
   return readLanguage();
@@ -154,6 +154,7 @@ var workspaces_exports = {};
 __export(workspaces_exports, {
   apply: () => apply3,
   inject: () => inject3,
+  openChatId: () => openChatId,
   useWorkspaces: () => useWorkspaces
 });
 function useWorkspaces() {
@@ -162,13 +163,20 @@ function useWorkspaces() {
 function apply3(ctx) {
   const { list } = ctx.workspaces;
   ctx.effect(() => workspaces.follow(list, () => list.getSnapshot().items));
+  ctx.inject(["uiWorkspace"], (scoped) => {
+    const selection = scoped.get("uiWorkspace")?.selection;
+    if (!selection) return;
+    const read = () => selection.getSnapshot().subagentAddress?.parentSessionId ?? selection.getSnapshot().sessionId;
+    scoped.effect(() => openChatId.follow(selection, read));
+  });
 }
-var workspaces, inject3;
+var workspaces, openChatId, inject3;
 var init_workspaces = __esm({
   "client/core/workspaces.ts"() {
     "use strict";
     init_store();
     workspaces = new Store([]);
+    openChatId = new Store(void 0);
     inject3 = ["workspaces"];
   }
 });
@@ -1412,7 +1420,10 @@ var init_OriginBadge = __esm({
 // client/ui/ScopePicker.tsx
 function useScope() {
   const id = useStore(chosenId);
-  return useWorkspaces().find((workspace) => workspace.workspaceId === id);
+  const chatId = useStore(openChatId) ?? "";
+  return useWorkspaces().find(
+    ({ workspaceId, sessionIds }) => id === void 0 ? sessionIds.includes(chatId) : workspaceId === id
+  );
 }
 function chooseScope(workspaceId) {
   chosenId.set(workspaceId);
@@ -1439,7 +1450,8 @@ var init_ScopePicker = __esm({
     init_messages();
     import_jsx_runtime18 = require("react/jsx-runtime");
     GLOBAL = "";
-    chosenId = new Store(GLOBAL);
+    chosenId = new Store(void 0);
+    openChatId.subscribe(() => chosenId.set(void 0));
   }
 });
 
@@ -1762,6 +1774,7 @@ var init_messages3 = __esm({
         title: "Project",
         description: "The agent setup of dsh and other tools, read where it lies. Your choices hold in every profile.",
         noProject: "Choose a workspace above to see its setup.",
+        seeRules: "The Rules tab lists them, with a switch for each.",
         empty: "No agent setup was found.",
         useProject: "Use this project’s setup",
         useHint: "Rules, instructions, commands, skills, agents, permissions and settings. Programs also need your trust.",
@@ -1824,6 +1837,7 @@ var init_messages3 = __esm({
         title: "项目",
         description: "dsh 和其他工具的代理配置，均在原处读取。你的选择对所有配置档生效。",
         noProject: "请在上方选择一个工作区以查看其配置。",
+        seeRules: "“规则”标签页列出了每条规则及其开关。",
         empty: "没有找到代理配置。",
         useProject: "启用此项目的配置",
         useHint: "包括规则、指令、命令、技能、代理、权限和设置。程序还需要你的信任。",
@@ -2099,6 +2113,9 @@ function ProjectTab() {
     data?.items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(EmptyState, { title: t.empty }),
     kinds.map((kind) => {
       const items = data?.items.filter((item) => item.kind === kind) ?? [];
+      if (kind === "rule") {
+        return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Section, { title: t.kinds[kind], aside: items.length, description: t.seeRules }, kind);
+      }
       return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Section, { title: t.kinds[kind], aside: items.length, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "pfi-project-items", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(List, { children: items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ItemRow, { item, choose }, item.id)) }) }) }, kind);
     }),
     isReviewing && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
@@ -2239,6 +2256,1568 @@ var init_project2 = __esm({
   }
 });
 
+// client/rules/api.ts
+var WHILE_TYPING, ACTION_TONES;
+var init_api2 = __esm({
+  "client/rules/api.ts"() {
+    "use strict";
+    WHILE_TYPING = { keepPrevious: true, delayMs: 250 };
+    ACTION_TONES = { block: "danger", ask: "warning", warn: "info" };
+  }
+});
+
+// client/rules/messages.ts
+var counted, messages6;
+var init_messages4 = __esm({
+  "client/rules/messages.ts"() {
+    "use strict";
+    init_core();
+    init_ui();
+    counted = (count2, noun, plural = `${noun}s`) => `${formatCount(count2)} ${count2 === 1 ? noun : plural}`;
+    messages6 = defineMessages(
+      {
+        title: "Rules",
+        description: "What the agent is told and held to in this workspace. A switch holds for this project alone. Guards catch mistakes; they are no sandbox.",
+        search: "Search rules",
+        noProject: "Choose a project’s workspace to see its rules, and to add or try one.",
+        empty: "No rules yet",
+        emptyHint: "Write one, start from a recipe, or type /rule draft in a chat.",
+        unusedHint: "Some of these rules are not in use yet. Using the project also loads its commands, skills and agents.",
+        loadedHint: "Rule folders are loaded without the rest of this project’s setup.",
+        useProject: "Use this project",
+        load: (folder) => `Load ${folder}`,
+        unload: (folder) => `Unload ${folder}`,
+        inForce: "In force",
+        outOf: (part, all) => `${part} of ${all}`,
+        withGuards: (count2) => `${count2} with a guard`,
+        firstRequest: "Always sent",
+        firstRequestNote: "tokens in a new chat",
+        carried: "Carried so far",
+        carriedNote: (sessions) => `tokens in ${counted(sessions, "session")}`,
+        refusals: "Refusals",
+        heldNote: (count2) => `and ${count2} held for a rule`,
+        readingLogs: "Reading the session logs…",
+        logsFailed: "The session logs could not be read",
+        columns: {
+          name: "Rule",
+          sent: "Sent",
+          guard: "Guard",
+          tokens: "Tokens",
+          carriedTokens: "Carried",
+          writesHeld: "Held",
+          callsRefused: "Refused"
+        },
+        columnHelp: {
+          name: "Sort by name",
+          sent: "When the rule’s text is sent",
+          guard: "What happens to a call that breaks the rule",
+          tokens: "Estimated tokens in a new chat’s first request",
+          carriedTokens: "Estimated tokens, summed over every past request that held a copy",
+          writesHeld: "Past writes and commands that waited for the rule",
+          callsRefused: "Past calls that its guard refused"
+        },
+        statuses: { active: "On", broken: "To fix", off: "Off", unused: "Not in use", skipped: "Skipped" },
+        actions: { block: "Refuses", ask: "Asks", warn: "Warns" },
+        enable: (path) => `Use ${path} in this project`,
+        alsoFor: (tools) => `Also: ${tools}`,
+        onDemand: (count2) => `adds ≈ ${count2} tokens`,
+        more: (count2) => `${count2} more`,
+        noMatch: (count2) => `None of the ${count2} matches the search`,
+        showAll: (count2) => `Show all ${count2}`,
+        former: (count2) => `Files that are no longer rules (${count2})`,
+        framing: "Wording around the files",
+        total: "Total",
+        personal: "Personal",
+        allFiles: "All files",
+        needsTrust: "Its command is not run until you trust it in the Project tab.",
+        broken: (problem) => `Part of the guard cannot be evaluated: ${problem}`,
+        elsewhere: {
+          instructions: "dsh sends this file itself. Edit it in the Instructions tab.",
+          permissions: "The Project tab has the switch for these lists.",
+          listed: "A list of files names it, so it has no switch here."
+        },
+        counts: {
+          sessions: "Sessions",
+          deliveries: "Deliveries",
+          continuations: "Sent back",
+          rejections: "Rejected",
+          waivers: "Waived"
+        },
+        lastUsed: (day) => `Last used ${day}`,
+        neverFired: "No session log shows it.",
+        create: "New rule",
+        edit: (path) => `Edit ${path}`,
+        delete: (name) => `Delete ${name}`,
+        deleteBody: (count2) => count2 === 1 ? "This file is deleted for good:" : "The rule is kept for several tools. All its files are deleted:",
+        name: "Name",
+        savedAs: (path) => `Saved as ${path}`,
+        body: "Text for the model",
+        bodyExample: "Never drop a table. Rename it, and drop it a release later.",
+        addField: "Add a key…",
+        view: "Edit as",
+        views: { fields: "Fields", text: "Whole file" },
+        onlyText: "The header cannot be split into fields until it is mended.",
+        isSent: (when) => `Sent ${when}.`,
+        hasCopies: (paths) => `Only this file changes. The rule is also kept in ${paths}.`,
+        idle: "As saved, this rule is not in force here, so it may have no part in the answer.",
+        recipes: "Recipes",
+        recipesHint: "Ready-made guards, fitted to this project and written into .dsh/rules. Edit them as you like.",
+        add: "Add",
+        addRecipe: (name) => `Add ${name}`,
+        added: "Added",
+        noFit: "Does not fit",
+        tryTitle: "Try a call",
+        tryKind: "Kind of call",
+        tryKinds: { command: "Run", write: "Write", read: "Read" },
+        command: "Command to try",
+        filePath: "File to try",
+        filePathExample: "A path, such as db/001.sql",
+        fileText: "The file’s whole new text",
+        tryHint: "It is judged as a new chat’s first call. Nothing runs.",
+        verdicts: {
+          allow: "It would run.",
+          warn: "It would run, with a warning.",
+          ask: "You would be asked first.",
+          refuse: "It would be refused."
+        },
+        tryReason: "Why",
+        brokenGuards: (paths) => `But a guard cannot be evaluated in full: ${paths}`,
+        triedUnused: "Rule folders that are not in use yet were tried as if they were.",
+        backtest: "Backtest",
+        backtestAll: "Backtest all guards",
+        backtestHint: "What this draft would have refused in the files, the commits and past chats.",
+        depth: "How far back",
+        lastCommits: (count2) => `Last ${count2} commits`,
+        runBacktest: "Run the backtest",
+        backtesting: "Reading files, commits and logs…",
+        noGuards: "There is no guard to test.",
+        parts: { tree: "Matches today", commits: "Commits", sessions: "Past calls" },
+        treeNote: "old ones block nothing",
+        wouldBeRefused: "would have been refused",
+        refusalsAmong: (calls) => `refusals among ${calls} calls`,
+        nothingToJudge: "none to judge",
+        chart: (refused, all) => `${refused} of the last ${all} commits would have been refused`,
+        ruleFigures: (path, matches, commits, calls) => `${path}: ${counted(matches, "match", "matches")}, ${counted(commits, "commit")}, ${counted(calls, "call")}`,
+        moreNoisy: (count2) => `${count2} more found something. Each has a backtest in its row.`,
+        shallow: "This clone is shallow. git fetch --unshallow brings the older commits."
+      },
+      {
+        title: "规则",
+        description: "代理在此工作区中得到的指示和必须遵守的约束。开关仅对此项目生效。守卫用于拦截失误，并不是沙箱。",
+        search: "搜索规则",
+        noProject: "选择一个项目的工作区，即可查看、添加或试用其规则。",
+        empty: "还没有规则",
+        emptyHint: "可以新建一条、从配方开始，或在对话中输入 /rule draft。",
+        unusedHint: "其中一些规则尚未启用。启用项目还会加载其命令、技能和代理。",
+        loadedHint: "已加载规则文件夹，但未启用此项目的其余配置。",
+        useProject: "启用此项目",
+        load: (folder) => `加载 ${folder}`,
+        unload: (folder) => `不再加载 ${folder}`,
+        inForce: "生效中",
+        outOf: (part, all) => `${part} / ${all}`,
+        withGuards: (count2) => `${count2} 条带守卫`,
+        firstRequest: "始终发送",
+        firstRequestNote: "新对话中的 token 数",
+        carried: "累计携带",
+        carriedNote: (sessions) => `${formatCount(sessions)} 个会话中的 token 数`,
+        refusals: "拒绝次数",
+        heldNote: (count2) => `另有 ${count2} 次因规则暂缓`,
+        readingLogs: "正在读取会话日志…",
+        logsFailed: "无法读取会话日志",
+        columns: {
+          name: "规则",
+          sent: "何时发送",
+          guard: "守卫",
+          tokens: "token",
+          carriedTokens: "累计",
+          writesHeld: "暂缓",
+          callsRefused: "拒绝"
+        },
+        columnHelp: {
+          name: "按名称排序",
+          sent: "规则正文何时发送",
+          guard: "如何处理违反规则的调用",
+          tokens: "新对话首次请求中的 token 估算值",
+          carriedTokens: "token 估算值，按每一次携带副本的请求累计",
+          writesHeld: "为等待此规则而暂缓的写入和命令",
+          callsRefused: "其守卫拒绝过的调用"
+        },
+        statuses: { active: "已开启", broken: "需修正", off: "已关闭", unused: "未启用", skipped: "已跳过" },
+        actions: { block: "拒绝", ask: "询问", warn: "警告" },
+        enable: (path) => `在此项目中使用 ${path}`,
+        alsoFor: (tools) => `另有：${tools}`,
+        onDemand: (count2) => `届时约 ${count2} token`,
+        more: (count2) => `另有 ${count2} 条`,
+        noMatch: (count2) => `${count2} 条规则均与搜索不符`,
+        showAll: (count2) => `显示全部 ${count2} 条`,
+        former: (count2) => `已不再是规则的文件（${count2}）`,
+        framing: "文件前后的说明文字",
+        total: "合计",
+        personal: "个人",
+        allFiles: "所有文件",
+        needsTrust: "在“项目”标签页中信任之前，不会运行它的命令。",
+        broken: (problem) => `守卫有一部分无法求值：${problem}`,
+        elsewhere: {
+          instructions: "此文件由 dsh 自行发送。请在“指令”标签页中编辑。",
+          permissions: "这些列表的开关在“项目”标签页中。",
+          listed: "它由文件列表点名加载，因此这里没有开关。"
+        },
+        counts: {
+          sessions: "会话",
+          deliveries: "发送次数",
+          continuations: "要求继续",
+          rejections: "未获批准",
+          waivers: "豁免"
+        },
+        lastUsed: (day) => `最近使用 ${day}`,
+        neverFired: "会话日志中没有它的记录。",
+        create: "新建规则",
+        edit: (path) => `编辑 ${path}`,
+        delete: (name) => `删除 ${name}`,
+        deleteBody: (count2) => count2 === 1 ? "将永久删除此文件：" : "此规则为多个工具各保存了一份，这些文件都将被删除：",
+        name: "名称",
+        savedAs: (path) => `保存为 ${path}`,
+        body: "给模型的正文",
+        bodyExample: "不要删除表。先改名，下一个版本再删除。",
+        addField: "添加键…",
+        view: "编辑方式",
+        views: { fields: "字段", text: "整个文件" },
+        onlyText: "修正文件头之后才能按字段编辑。",
+        isSent: (when) => `何时发送：${when}。`,
+        hasCopies: (paths) => `只会修改此文件。此规则还保存在 ${paths} 中。`,
+        idle: "已保存的这条规则在此处未生效，因此可能不参与判断。",
+        recipes: "配方",
+        recipesHint: "现成的守卫，会按此项目调整后写入 .dsh/rules，可随意修改。",
+        add: "添加",
+        addRecipe: (name) => `添加 ${name}`,
+        added: "已添加",
+        noFit: "不适用",
+        tryTitle: "试一次调用",
+        tryKind: "调用类型",
+        tryKinds: { command: "运行", write: "写入", read: "读取" },
+        command: "要试的命令",
+        filePath: "要试的文件",
+        filePathExample: "路径，例如 db/001.sql",
+        fileText: "文件的全部新内容",
+        tryHint: "按新对话的第一次调用来判断，不会真正运行。",
+        verdicts: { allow: "会运行。", warn: "会运行，但有警告。", ask: "会先询问你。", refuse: "会被拒绝。" },
+        tryReason: "原因",
+        brokenGuards: (paths) => `但有守卫无法完整求值：${paths}`,
+        triedUnused: "尚未启用的规则文件夹也按已启用来判断。",
+        backtest: "回测",
+        backtestAll: "回测所有守卫",
+        backtestHint: "看看此草稿在现有文件、历史提交和过往对话中会拒绝什么。",
+        depth: "回溯范围",
+        lastCommits: (count2) => `最近 ${count2} 次提交`,
+        runBacktest: "运行回测",
+        backtesting: "正在读取文件、提交和日志…",
+        noGuards: "没有可回测的守卫。",
+        parts: { tree: "现有匹配", commits: "提交", sessions: "过往调用" },
+        treeNote: "已有的匹配不会被拦截",
+        wouldBeRefused: "本会被拒绝",
+        refusalsAmong: (calls) => `次拒绝，共 ${calls} 次调用`,
+        nothingToJudge: "没有可判断的内容",
+        chart: (refused, all) => `最近 ${all} 次提交中有 ${refused} 次本会被拒绝`,
+        ruleFigures: (path, matches, commits, calls) => `${path}：${formatCount(matches)} 处匹配，${formatCount(commits)} 次提交，${formatCount(calls)} 次调用`,
+        moreNoisy: (count2) => `另有 ${count2} 条规则有发现，可在各自的行中回测。`,
+        shallow: "这是浅克隆。运行 git fetch --unshallow 可获取更早的提交。"
+      }
+    );
+  }
+});
+
+// client/inject/messages.ts
+var messages7;
+var init_messages5 = __esm({
+  "client/inject/messages.ts"() {
+    "use strict";
+    init_core();
+    messages7 = defineMessages(
+      {
+        files: "Files",
+        saving: "Saving…",
+        checkIn: "Status in",
+        checkInLabel: "Workspace to show the status for",
+        noWorkspace: "Add a workspace to see the status of relative paths.",
+        add: "Add path",
+        full: (limit) => `The list holds up to ${limit} entries. One folder or glob can stand for many files.`,
+        emptyTitle: "No files yet",
+        emptyText: "Add the path of a file that the model should always know, such as docs/style.md. A relative path is looked up in each session’s own folder.",
+        path: "Path",
+        pathPlaceholder: "docs/style.md, a folder or a glob",
+        agentsPlaceholder: "A file name, such as TEAM.md",
+        mode: "Mode",
+        chooseMode: "Choose a mode",
+        modes: { system: "System prompt", everyRound: "Every turn", whenNeeded: "When needed", agents: "AGENTS" },
+        workspace: "Workspace",
+        anyWorkspace: "Any workspace",
+        removedWorkspace: "Removed workspace",
+        row: (number) => `Entry ${number}`,
+        enabled: "Enabled",
+        options: "Conditions and options",
+        moveUp: "Move up",
+        moveDown: "Move down",
+        remove: "Remove",
+        removeValue: (value) => `Remove ${value}`,
+        removed: (path) => `Removed ${path}`,
+        undo: "Undo",
+        suggestions: "Suggestions",
+        duplicate: (number) => `Repeats entry ${number}`,
+        conditions: {
+          files: "Files",
+          keywords: "Keywords",
+          contains: "File contains",
+          commands: "Shell commands",
+          branches: "Git branches",
+          models: "Models",
+          presets: "Presets",
+          under: "Started under"
+        },
+        triggers: "Wait for any of",
+        filters: "Only if all of these match",
+        addValue: (example) => `${example}, then Enter`,
+        notRooted: "Enter a full path, or one that starts with ~.",
+        audience: "Audience",
+        audiences: { all: "Everyone", main: "Main agent", subagents: "Subagents" },
+        imports: "Follow @path imports",
+        resend: "Send again after (turns)",
+        resendSummary: (turns) => `again after ${turns} turns`,
+        never: "Never",
+        wholeNumber: (min, max) => `Enter a whole number from ${min} to ${max}.`,
+        agentsHasNoOptions: "dsh loads AGENTS names itself, for every session: conditions and options do not apply.",
+        triggerChangesMode: "With a trigger, the file is sent as in “When needed”, whatever the mode.",
+        settings: "Settings",
+        moreSettings: "More settings",
+        reminder: "Reminder",
+        reminders: { off: "Off", turn: "Every turn", step: "Every step" },
+        inMinimal: "Also inject in minimal mode",
+        maxFile: "Limit for one file",
+        maxTotal: "Limit for one block",
+        kilobytes: (max) => `Enter a number above 0 and up to ${max}.`,
+        projectRules: "Load the project’s rule folders",
+        holdWrites: "Hold a write until its rule is seen",
+        warnTokens: "Warn above (tokens)",
+        exclude: "Files that are never sent",
+        keyInFile: (key) => `In cordis.patch.yml: ${key}`,
+        allowedRoots: "Folders that links and imports may reach",
+        rowOff: "File injection is switched off. Switch it on under Components below to edit its settings.",
+        readOnly: "These settings are read-only in this profile.",
+        sidecarDown: "The sidecar is not working, so no files are injected",
+        checkFailed: "The files could not be checked",
+        cost: "What a turn carries",
+        costTotal: (count2) => `≈ ${count2} tokens in a new session’s first turn`,
+        tokens: (count2) => `≈ ${count2} tokens`,
+        costWhen: {
+          system: "every request, cached",
+          everyRound: "added each turn",
+          whenNeeded: "once",
+          agents: "once, by dsh",
+          reminder: "added each time"
+        },
+        whenTriggered: (count2) => `; ≈ ${count2} more on triggers`,
+        preview: "Preview the exact text",
+        previews: {
+          system: "System prompt",
+          append: "Before your first message",
+          reminder: "Reminder",
+          instructions: "Loaded by dsh"
+        },
+        dshFiles: (count2) => `Besides these, dsh loads its own instruction files: ≈ ${count2} tokens`,
+        nothingSent: "Nothing would be sent.",
+        seeRules: "A project’s own rules, with their guards, switches and real costs, are under Plugins › Rules.",
+        fileCount: (count2) => count2 === 1 ? "1 file" : `${count2} files`,
+        showAll: (count2) => `Show all ${count2}`,
+        warnings: (count2) => count2 === 1 ? "1 warning" : `${count2} warnings`,
+        statuses: { injected: "Injected", waiting: "Waiting", skipped: "Skipped", fault: "To fix" },
+        unfinished: "Needs a path and a mode",
+        counts: {
+          success: (count2) => `${count2} injected`,
+          info: (count2) => `${count2} waiting`,
+          neutral: (count2) => `${count2} skipped`,
+          danger: (count2) => `${count2} to fix`,
+          warning: (count2) => `${count2} with warnings`
+        },
+        ruleOf: (tool) => `${tool} rule`,
+        activations: {
+          always: "always on",
+          scoped: "on a match",
+          described: "chosen by the model",
+          manual: "on request",
+          whenBroken: "once its guard is broken"
+        },
+        importedBy: (path) => `Imported by ${path}`,
+        session: "Injected files",
+        sessionEmpty: "No files are listed for this session. Add some under Plugins › Prompt File Injector.",
+        groups: {
+          given: "Given to the model",
+          next: "Sent with the next message",
+          waiting: "Waiting",
+          skipped: "Not given"
+        },
+        nothingGiven: "Nothing so far.",
+        nextIsPredicted: "A prediction, from the settings and the files as they are now.",
+        blockOutdated: "Files or settings have changed since this session’s system prompt was fixed. A new session gets them.",
+        systemText: "The text in the system prompt"
+      },
+      {
+        files: "文件",
+        saving: "正在保存…",
+        checkIn: "状态基于",
+        checkInLabel: "用于显示状态的工作区",
+        noWorkspace: "添加工作区后，才能查看相对路径的状态。",
+        add: "添加路径",
+        full: (limit) => `列表最多 ${limit} 项。一个文件夹或通配符可以代表多个文件。`,
+        emptyTitle: "还没有文件",
+        emptyText: "添加一个希望模型始终知道的文件路径，例如 docs/style.md。相对路径会在每个会话自己的目录中查找。",
+        path: "路径",
+        pathPlaceholder: "docs/style.md、文件夹或通配符",
+        agentsPlaceholder: "文件名，例如 TEAM.md",
+        mode: "模式",
+        chooseMode: "选择模式",
+        modes: { system: "系统提示词", everyRound: "每轮", whenNeeded: "按需", agents: "AGENTS" },
+        workspace: "工作区",
+        anyWorkspace: "任意工作区",
+        removedWorkspace: "已移除的工作区",
+        row: (number) => `第 ${number} 项`,
+        enabled: "启用",
+        options: "条件与选项",
+        moveUp: "上移",
+        moveDown: "下移",
+        remove: "移除",
+        removeValue: (value) => `移除 ${value}`,
+        removed: (path) => `已移除 ${path}`,
+        undo: "撤销",
+        suggestions: "建议",
+        duplicate: (number) => `与第 ${number} 项重复`,
+        conditions: {
+          files: "文件",
+          keywords: "关键词",
+          contains: "文件内容包含",
+          commands: "Shell 命令",
+          branches: "Git 分支",
+          models: "模型",
+          presets: "预设",
+          under: "起始目录"
+        },
+        triggers: "等待任一触发条件",
+        filters: "且以下条件全部满足",
+        addValue: (example) => `如 ${example}，按回车添加`,
+        notRooted: "请输入绝对路径，或以 ~ 开头的路径。",
+        audience: "接收方",
+        audiences: { all: "全部", main: "主智能体", subagents: "子智能体" },
+        imports: "跟随 @路径 导入",
+        resend: "间隔多少轮后重发",
+        resendSummary: (turns) => `${turns} 轮后重发`,
+        never: "从不",
+        wholeNumber: (min, max) => `请输入 ${min} 到 ${max} 之间的整数。`,
+        agentsHasNoOptions: "AGENTS 文件名由 dsh 自行为所有会话加载，条件和选项不起作用。",
+        triggerChangesMode: "设置触发条件后，无论选择哪种模式，文件都按“按需”发送。",
+        settings: "设置",
+        moreSettings: "更多设置",
+        reminder: "提醒",
+        reminders: { off: "关闭", turn: "每轮", step: "每步" },
+        inMinimal: "极简模式下也注入",
+        maxFile: "单个文件上限",
+        maxTotal: "单个内容块上限",
+        kilobytes: (max) => `请输入大于 0 且不超过 ${max} 的数字。`,
+        projectRules: "加载项目的规则文件夹",
+        holdWrites: "先看到规则，再允许写入",
+        warnTokens: "超过多少 token 时提醒",
+        exclude: "从不发送的文件",
+        keyInFile: (key) => `在 cordis.patch.yml 中：${key}`,
+        allowedRoots: "链接和导入还可访问的文件夹",
+        rowOff: "文件注入已关闭。请在下方的组件列表中开启后再编辑设置。",
+        readOnly: "在当前配置中，这些设置为只读。",
+        sidecarDown: "sidecar 无法工作，目前不会注入任何文件",
+        checkFailed: "无法检查文件",
+        cost: "每轮携带的内容",
+        costTotal: (count2) => `新会话首轮约 ${count2} token`,
+        tokens: (count2) => `约 ${count2} token`,
+        costWhen: {
+          system: "每次请求，可缓存",
+          everyRound: "每轮追加",
+          whenNeeded: "仅一次",
+          agents: "由 dsh 加载一次",
+          reminder: "每次追加"
+        },
+        whenTriggered: (count2) => `；触发后再增加约 ${count2}`,
+        preview: "预览实际文本",
+        previews: { system: "系统提示词", append: "第一条消息之前", reminder: "提醒", instructions: "由 dsh 加载" },
+        dshFiles: (count2) => `此外，dsh 还会加载自己的指令文件：约 ${count2} token`,
+        nothingSent: "不会发送任何内容。",
+        seeRules: "项目自带的规则及其守卫、开关和实际开销，见“插件 › 规则”。",
+        fileCount: (count2) => `${count2} 个文件`,
+        showAll: (count2) => `显示全部 ${count2} 个`,
+        warnings: (count2) => `${count2} 条警告`,
+        statuses: { injected: "已注入", waiting: "等待中", skipped: "已跳过", fault: "需修正" },
+        unfinished: "需要填写路径并选择模式",
+        counts: {
+          success: (count2) => `${count2} 个已注入`,
+          info: (count2) => `${count2} 个等待中`,
+          neutral: (count2) => `${count2} 个已跳过`,
+          danger: (count2) => `${count2} 个需修正`,
+          warning: (count2) => `${count2} 个有警告`
+        },
+        ruleOf: (tool) => `${tool} 规则`,
+        activations: {
+          always: "始终生效",
+          scoped: "匹配时生效",
+          described: "由模型选用",
+          manual: "手动引用",
+          whenBroken: "违反守卫后发送"
+        },
+        importedBy: (path) => `由 ${path} 导入`,
+        session: "已注入的文件",
+        sessionEmpty: "此会话没有配置任何文件。可在“插件 › 提示词文件注入”中添加。",
+        groups: { given: "已交给模型", next: "随下一条消息发送", waiting: "等待中", skipped: "未发送" },
+        nothingGiven: "目前还没有。",
+        nextIsPredicted: "这是根据当前设置和文件做出的预测。",
+        blockOutdated: "此会话的系统提示词固定之后，文件或设置已有改动。新会话才会生效。",
+        systemText: "系统提示词中的文本"
+      }
+    );
+  }
+});
+
+// client/inject/FileList.tsx
+function useShorten() {
+  const base = (0, import_react20.useContext)(BaseFolder);
+  const [, separator, name] = /([\\/])([^\\/]+)$/.exec(base ?? "") ?? [];
+  if (!base || !name) return (text) => text;
+  return (text) => text.replaceAll(base + separator, "").replaceAll(base, name);
+}
+function toneOf({ status, isFault }) {
+  if (isFault) return "danger";
+  return { injected: "success", waiting: "info", skipped: "neutral" }[status];
+}
+function Size({ bytes, tokens }) {
+  const t = useText(messages7);
+  return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
+}
+function Verdict({ file }) {
+  const t = useText(messages7);
+  const short = useShorten();
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(StatusDot, { tone: toneOf(file), children: file.reason ? /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: file.isFault ? t.statuses.fault : t.statuses[file.status] }),
+    " ",
+    capitalise(short(file.reason))
+  ] }) : t.statuses.injected });
+}
+function FileNotes({ file: { header, importedBy, warnings } }) {
+  const t = useText(messages7);
+  const short = useShorten();
+  const reading = header && [
+    t.ruleOf(TOOL_NAMES[header.dialect]),
+    t.activations[header.activation],
+    [...header.globs, ...header.keywords, ...header.contains, ...header.commands].join(", "),
+    header.audience !== "all" && t.audiences[header.audience],
+    header.description
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    reading && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: reading.filter(Boolean).join(" · ") }),
+    importedBy && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { children: t.importedBy(short(importedBy)) }),
+    warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "warning", children: short(warning) }, warning))
+  ] });
+}
+function FileHead({ file }) {
+  const short = useShorten();
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "pfi-file-head", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "pfi-mono", title: file.path, children: short(file.path) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Size, { ...file })
+  ] });
+}
+function ShortList({ items, children }) {
+  const t = useText(messages7);
+  const [showsAll, setShowsAll] = (0, import_react20.useState)(false);
+  const shown = showsAll ? items : items.slice(0, SHOWN_AT_FIRST);
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("ul", { className: "pfi-files", children: [
+    shown.map((item, index) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("li", { children: children(item) }, index)),
+    shown.length < items.length && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(items.length)) }) })
+  ] });
+}
+function FileList({ files }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ShortList, { items: files, children: (file) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FileHead, { file }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Verdict, { file }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FileNotes, { file })
+  ] }) });
+}
+function CarriedList({ files }) {
+  const t = useText(messages7);
+  const short = useShorten();
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ShortList, { items: files, children: (file) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FileHead, { file }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(StatusDot, { tone: file.isWithdrawn ? "neutral" : "success", children: short([t.modes[file.mode], ...file.notes].join(" · ")) })
+  ] }) });
+}
+var import_react20, import_jsx_runtime26, SHOWN_AT_FIRST, BaseFolder, capitalise;
+var init_FileList = __esm({
+  "client/inject/FileList.tsx"() {
+    "use strict";
+    import_react20 = require("react");
+    init_core();
+    init_ui();
+    init_messages5();
+    import_jsx_runtime26 = require("react/jsx-runtime");
+    SHOWN_AT_FIRST = 30;
+    BaseFolder = (0, import_react20.createContext)(void 0);
+    capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+  }
+});
+
+// client/inject/Warnings.tsx
+function Warnings({ warnings }) {
+  const t = useText(messages7);
+  const short = useShorten();
+  if (!warnings.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: short(warning) }, warning)) });
+}
+var import_jsx_runtime27;
+var init_Warnings = __esm({
+  "client/inject/Warnings.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_FileList();
+    init_messages5();
+    import_jsx_runtime27 = require("react/jsx-runtime");
+  }
+});
+
+// client/rules/Summary.tsx
+function Figures({ figures }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dl", { className: "pfi-figures", children: figures.map(([name, value, note]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dd", { children: value }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dd", { children: note })
+  ] }, name)) });
+}
+function Summary({ totals, count: count2, usage, isReading }) {
+  const t = useText(messages6);
+  const unknown = (name) => [name, "–", isReading ? t.readingLogs : ""];
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    Figures,
+    {
+      figures: [
+        [t.inForce, t.outOf(formatCount(totals.inForce), formatCount(count2)), t.withGuards(formatCount(totals.guards))],
+        [t.firstRequest, about(totals.tokens), t.firstRequestNote],
+        usage ? [t.carried, about(usage.total.carriedTokens), t.carriedNote(usage.sessions)] : unknown(t.carried),
+        usage ? [t.refusals, formatCount(usage.total.callsRefused), t.heldNote(formatCount(usage.total.writesHeld))] : unknown(t.refusals)
+      ]
+    }
+  );
+}
+var import_jsx_runtime28, about;
+var init_Summary = __esm({
+  "client/rules/Summary.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_messages4();
+    import_jsx_runtime28 = require("react/jsx-runtime");
+    about = (tokens) => tokens ? `≈ ${formatCount(tokens)}` : "0";
+  }
+});
+
+// client/rules/Backtest.tsx
+function Backtest({ workspaceId, paths, draft, startsAtOnce }) {
+  const t = useText(messages6);
+  const [depth, setDepth] = (0, import_react21.useState)("200");
+  const params = { workspaceId, paths, draft, commits: Number(depth) };
+  const [asked, setAsked] = (0, import_react21.useState)();
+  const isAsked = startsAtOnce || asked === JSON.stringify(params);
+  const { data, error, loading, reload } = useCall("rules/backtest", isAsked ? params : null);
+  function run() {
+    setAsked(JSON.stringify(params));
+    reload();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Stack, { className: "pfi-backtest", "aria-busy": loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        Select,
+        {
+          size: "sm",
+          label: t.depth,
+          value: depth,
+          onChange: setDepth,
+          options: DEPTHS.map((value) => ({ value, label: t.lastCommits(formatCount(Number(value))) }))
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { size: "sm", icon: "play", "aria-disabled": loading, onClick: () => loading || run(), children: t.runBacktest }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { role: "status", children: loading && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.backtesting }) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { tone: "danger", children: error.message }),
+    data ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Findings, { ...data }) : !isAsked && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.backtestHint })
+  ] });
+}
+function Findings({ backtest: { rules, isShallow, warnings }, chart }) {
+  const t = useText(messages6);
+  if (!rules.length) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.noGuards });
+  const sum = (items, read) => items.reduce((all, one) => all + read(one), 0);
+  const share = (refused2, checked2) => checked2 ? t.outOf(formatCount(refused2), formatCount(checked2)) : "–";
+  const calls = Math.max(...rules.map(({ sessions }) => sessions.checked));
+  const refusedCalls = sum(rules, ({ sessions }) => sessions.refused);
+  const weight = ({ tree, commits, sessions }) => [commits.refused + sessions.refused, tree.matches];
+  const noisy = rules.filter((rule) => weight(rule).some(Boolean));
+  noisy.sort((one, other) => weight(other)[0] - weight(one)[0] || weight(other)[1] - weight(one)[1]);
+  const [refused, checked] = [sum(chart, (span) => span.refused), sum(chart, (span) => span.commits)];
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      Figures,
+      {
+        figures: [
+          [t.parts.tree, formatCount(sum(rules, ({ tree }) => tree.matches)), t.treeNote],
+          [t.parts.commits, share(refused, checked), checked ? t.wouldBeRefused : t.nothingToJudge],
+          // Two rules may refuse one call, so the sum of several is no share of the calls.
+          rules.length === 1 || !calls ? [t.parts.sessions, share(refusedCalls, calls), calls ? t.wouldBeRefused : t.nothingToJudge] : [t.parts.sessions, formatCount(refusedCalls), t.refusalsAmong(formatCount(calls))]
+        ]
+      }
+    ),
+    chart.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Chart, { spans: chart, label: t.chart(formatCount(refused), formatCount(checked)) }),
+    rules.length === 1 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Examples, { rule: rules[0] }),
+    rules.length > 1 && noisy.slice(0, MAX_RULES_SHOWN).map((rule) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      Fold,
+      {
+        title: t.ruleFigures(rule.path, rule.tree.matches, rule.commits.refused, rule.sessions.refused),
+        children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Examples, { rule })
+      },
+      rule.path
+    )),
+    noisy.length > MAX_RULES_SHOWN && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: t.moreNoisy(formatCount(noisy.length - MAX_RULES_SHOWN)) }),
+    [...isShallow ? [t.shallow] : [], ...warnings].map((warning, index) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { tone: "warning", children: warning }, index))
+  ] });
+}
+function Chart({ spans, label }) {
+  const language2 = useLanguage();
+  const day = ({ time }) => new Date(time).toLocaleDateString(language2);
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "pfi-chart", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { role: "img", "aria-label": label, children: spans.map((span, index) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { title: [day(span), span.example].filter(Boolean).join("\n"), children: span.refused > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { style: { height: `${100 * span.refused / span.commits}%` } }) }, index)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: day(spans[0]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: day(spans[spans.length - 1]) })
+  ] });
+}
+function Examples({ rule }) {
+  const t = useText(messages6);
+  const parts = PARTS.filter((part) => rule[part].examples.length);
+  if (!parts.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dl", { className: "pfi-guard-keys pfi-examples", children: parts.map((part) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { children: t.parts[part] }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dd", { children: rule[part].examples.map(({ at, text }, index) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+      part === "commits" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Note, { children: at }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(WithCode, { text })
+    ] }, index)) })
+  ] }, part)) });
+}
+var import_react21, import_jsx_runtime29, DEPTHS, MAX_RULES_SHOWN, PARTS;
+var init_Backtest = __esm({
+  "client/rules/Backtest.tsx"() {
+    "use strict";
+    import_react21 = require("react");
+    init_core();
+    init_language();
+    init_ui();
+    init_messages4();
+    init_Summary();
+    import_jsx_runtime29 = require("react/jsx-runtime");
+    DEPTHS = ["50", "200", "2000"];
+    MAX_RULES_SHOWN = 30;
+    PARTS = ["tree", "commits", "sessions"];
+  }
+});
+
+// client/rules/RecipesDialog.tsx
+function RecipesDialog({ workspaceId, onClose }) {
+  const t = useText(messages6);
+  const common = useText(messages2);
+  const list = useCall("rules/recipes", { workspaceId });
+  const action = useAction();
+  const add = (name) => action.run(() => call("rules/addRecipe", { workspaceId, name }).finally(list.reload));
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Dialog, { title: t.recipes, width: 600, onClose, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: t.recipesHint }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ErrorBanner, { error: list.error ?? action.error }),
+    !list.data && !list.error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: common.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(List, { children: list.data?.recipes.map(({ name, summary, isAdded, misfit }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      ListRow,
+      {
+        title: name,
+        muted: !isAdded && Boolean(misfit),
+        badges: isAdded ? /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: "success", children: t.added }) : misfit && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { children: t.noFit }),
+        description: !isAdded && misfit ? `${summary} (${misfit})` : summary,
+        actions: !isAdded && !misfit && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { size: "sm", "aria-label": t.addRecipe(name), disabled: action.busy, onClick: () => add(name), children: t.add })
+      },
+      name
+    )) })
+  ] });
+}
+var import_jsx_runtime30;
+var init_RecipesDialog = __esm({
+  "client/rules/RecipesDialog.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_messages4();
+    import_jsx_runtime30 = require("react/jsx-runtime");
+  }
+});
+
+// client/rules/keys.ts
+var chooser, keyMessages, labelOf;
+var init_keys = __esm({
+  "client/rules/keys.ts"() {
+    "use strict";
+    init_core();
+    chooser = (unset, words) => (role, word) => words[`${role} ${word}`] ?? words[word] ?? (word || unset);
+    keyMessages = defineMessages(
+      {
+        keys: {
+          description: ["Description", "what the rule is about. Without a trigger, the model picks the rule by this."],
+          files: ["Files", "the rule’s files, one glob on each line. A leading ! excludes. Without any, all files."],
+          activation: ["Activation", "when the rule is sent, in its tool’s words."],
+          alwaysApply: ["Always sent", "with No and no trigger, the rule waits to be picked or named."],
+          keywords: ["Keywords", "words of a prompt that bring the rule, one on each line."],
+          contains: ["Sent for text", "regular expressions on what the agent reads or writes, one on each line."],
+          commands: ["Sent for commands", "regular expressions on each shell command, one on each line."],
+          branches: ["Git branches", "the branches on which the rule holds, one glob on each line."],
+          send: ["Send the text", "a guard whose text waits until it is broken adds no tokens."],
+          forbid: ["Forbidden lines", "regular expressions that no added line may match, one on each line."],
+          forbidCode: ["Forbidden code", "syntax patterns in ast-grep’s notation, one on each line."],
+          forbidRun: ["Forbidden commands", "commands by their words, one on each line. | joins alternatives."],
+          forbidCommands: ["Command patterns", "regular expressions that no command may match, one on each line."],
+          forbidDiscards: ["No discarded work", "refuses a git command that would lose work which exists nowhere else."],
+          readOnly: ["Read-only", "the rule’s files may not change."],
+          requires: ["Must change too", "when the rule’s files change, so must a file that matches one of these globs."],
+          verify: ["Must pass", "a command to run once the rule’s files have changed. {files} stands for them."],
+          except: ["Except", "regular expressions. A line, command or piece of code that matches one passes."],
+          exceptFilesWith: ["Except files with", "regular expressions. A file whose text matches one passes."],
+          changedBy: ["Changed only by", "the commands that may change the read-only files, one on each line."],
+          action: ["When it is broken", "what happens to a call that breaks the guard."],
+          refuses: ["Examples to refuse", "one on each line. dsh-sidecar check tests them."],
+          allows: ["Examples to allow", "one on each line. dsh-sidecar check tests them."]
+        },
+        choice: chooser("Not set", {
+          true: "Yes",
+          false: "No",
+          existing: "Committed files only",
+          whenBroken: "Only once the guard is broken",
+          "action ": "Refuse (the default)",
+          block: "Refuse",
+          ask: "Ask me",
+          warn: "Warn"
+        })
+      },
+      {
+        keys: {
+          description: ["描述", "规则的主题。没有触发条件时，模型据此选用规则。"],
+          files: ["文件", "规则适用的文件，每行一个通配符。以 ! 开头表示排除。留空表示所有文件。"],
+          activation: ["生效方式", "规则何时发送，沿用其所属工具的写法。"],
+          alwaysApply: ["始终发送", "选“否”且没有触发条件时，规则等待被选用或点名。"],
+          keywords: ["关键词", "消息中出现这些词时发送规则，每行一个。"],
+          contains: ["按文本发送", "匹配代理读写内容的正则表达式，每行一个。"],
+          commands: ["按命令发送", "匹配每条 shell 命令的正则表达式，每行一个。"],
+          branches: ["Git 分支", "规则生效的分支，每行一个通配符。"],
+          send: ["发送正文", "正文等到违反守卫后才发送，平时不占 token。"],
+          forbid: ["禁止的行", "新增的行不得匹配的正则表达式，每行一个。"],
+          forbidCode: ["禁止的代码", "ast-grep 写法的语法模式，每行一个。"],
+          forbidRun: ["禁止的命令", "按词书写的命令，每行一条。用 | 连接多个选项。"],
+          forbidCommands: ["命令模式", "任何命令都不得匹配的正则表达式，每行一个。"],
+          forbidDiscards: ["不得丢弃工作", "拒绝会丢失仅此一份的工作的 git 命令。"],
+          readOnly: ["只读", "规则的文件不得改动。"],
+          requires: ["必须同时改动", "规则的文件改动时，必须同时改动一个匹配这些通配符的文件。"],
+          verify: ["必须通过", "规则的文件改动后要运行的命令。{files} 代表这些文件。"],
+          except: ["例外", "正则表达式。与之匹配的行、命令或代码不受限制。"],
+          exceptFilesWith: ["例外的文件", "正则表达式。内容与之匹配的文件不受限制。"],
+          changedBy: ["仅可由此改动", "可以改动只读文件的命令，每行一条。"],
+          action: ["违反时", "如何处理违反守卫的调用。"],
+          refuses: ["应拒绝的示例", "每行一个，由 dsh-sidecar check 测试。"],
+          allows: ["应放行的示例", "每行一个，由 dsh-sidecar check 测试。"]
+        },
+        choice: chooser("未设置", {
+          true: "是",
+          false: "否",
+          existing: "仅限已提交的文件",
+          whenBroken: "仅在违反守卫之后",
+          "action ": "拒绝（默认）",
+          block: "拒绝",
+          ask: "询问我",
+          warn: "警告"
+        })
+      }
+    );
+    labelOf = (texts, role) => texts.keys[role]?.[0] ?? role;
+  }
+});
+
+// client/rules/RuleDetails.tsx
+function RuleDetails({ rule, workspaceId, onEdit, onDelete }) {
+  const t = useText(messages6);
+  const common = useText(messages2);
+  const pathsOf = (isWanted) => rule.files.filter(isWanted).map(({ path }) => path);
+  const editable = pathsOf((file) => file.isEditable);
+  const guarded = pathsOf((file) => file.guards.length > 0);
+  const isListed = rule.kind === "rule" && !rule.switch && rule.status === "active";
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Stack, { children: [
+    rule.files.map((file, index) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Stack, { gap: 4, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Inline, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Inline, { className: "pfi-grow", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Code, { children: file.path }),
+          file.tool && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { children: TOOL_NAMES[file.tool] }),
+          file.isPersonal && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { children: t.personal })
+        ] }),
+        file.isEditable && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { size: "sm", icon: "edit", "aria-label": t.edit(file.path), onClick: () => onEdit(file.path), children: common.edit }),
+        index === 0 && editable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { size: "sm", variant: "danger", "aria-label": t.delete(rule.name), onClick: () => onDelete(editable), children: common.delete })
+      ] }),
+      file.reason && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { tone: file.status === "broken" ? "warning" : void 0, children: file.reason }),
+      file.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { tone: "warning", children: warning }, warning)),
+      file.guards.map((guard) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(GuardKeys, { guard }, guard.action))
+    ] }, file.path)),
+    rule.kind !== "rule" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: t.elsewhere[rule.kind] }),
+    isListed && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: t.elsewhere.listed }),
+    rule.usage && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Usage, { usage: rule.usage }),
+    workspaceId && rule.kind === "rule" && guarded.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fold, { title: t.backtest, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Backtest, { workspaceId, paths: guarded, startsAtOnce: true }, JSON.stringify(rule.files)) })
+  ] });
+}
+function GuardKeys({ guard: { action, files, keys, needsTrust, problems } }) {
+  const t = useText(messages6);
+  const texts = useText(keyMessages);
+  const lines = keys.map(({ key, values }) => ({
+    name: key === "permissions" ? t.actions[action] : labelOf(texts, key),
+    values
+  }));
+  if (files) lines.unshift({ name: labelOf(texts, "files"), values: files.length ? files : [t.allFiles] });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    lines.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dl", { className: "pfi-guard-keys", children: lines.map(({ name, values }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { className: "pfi-mono", children: values.join("\n") })
+    ] }, name)) }),
+    needsTrust && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { tone: "warning", children: t.needsTrust }),
+    problems.map((problem) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { tone: "danger", children: t.broken(problem) }, problem))
+  ] });
+}
+function Usage({ usage }) {
+  const t = useText(messages6);
+  const language2 = useLanguage();
+  const parts = COUNTS.filter((key) => usage[key] > 0).map((key) => `${t.counts[key]} ${formatCount(usage[key])}`);
+  if (usage.lastUsed) parts.push(t.lastUsed(new Date(usage.lastUsed).toLocaleDateString(language2)));
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: parts.join(" · ") || t.neverFired }),
+    usage.remedy && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { tone: "info", children: usage.remedy })
+  ] });
+}
+var import_jsx_runtime31, COUNTS;
+var init_RuleDetails = __esm({
+  "client/rules/RuleDetails.tsx"() {
+    "use strict";
+    init_core();
+    init_language();
+    init_ui();
+    init_Backtest();
+    init_keys();
+    init_messages4();
+    import_jsx_runtime31 = require("react/jsx-runtime");
+    COUNTS = ["sessions", "deliveries", "continuations", "rejections", "waivers"];
+  }
+});
+
+// client/rules/HeaderFields.tsx
+function HeaderFields({ fields, typed, onChange }) {
+  const t = useText(messages6);
+  const texts = useText(keyMessages);
+  const [added, setAdded] = (0, import_react22.useState)([]);
+  const isShown = ({ key, role, value }) => ALWAYS_SHOWN.has(role) || value !== "" || added.includes(key);
+  const others = fields.filter((field) => !isShown(field));
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    fields.filter(isShown).map((field) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      HeaderField,
+      {
+        field,
+        value: typed[field.key] ?? field.value,
+        onChange: (value) => onChange(field.key, value)
+      },
+      field.key
+    )),
+    others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      Select,
+      {
+        size: "sm",
+        label: t.addField,
+        value: "",
+        options: [
+          { value: "", label: t.addField, disabled: true },
+          ...others.map(({ key, role }) => ({ value: key, label: `${labelOf(texts, role)} (${key})` }))
+        ],
+        onChange: (key) => setAdded([...added, key])
+      }
+    ) })
+  ] });
+}
+function HeaderField({ field, value, onChange }) {
+  const texts = useText(keyMessages);
+  const { key, role, syntax, choices } = field;
+  const control = { label: labelOf(texts, role), value, onChange };
+  const words = [.../* @__PURE__ */ new Set(["", ...choices, field.value])];
+  const rows = Math.min(value.split("\n").length, MAX_ROWS);
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: control.label, help: `${key}: ${texts.keys[role]?.[1] ?? ""}`, children: syntax === "choice" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Select, { ...control, options: words.map((word) => ({ value: word, label: texts.choice(role, word) })) }) : syntax === "sentence" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TextField, { ...control }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TextArea, { ...control, mono: true, rows, placeholder: EXAMPLES[role] }) });
+}
+var import_react22, import_jsx_runtime32, ALWAYS_SHOWN, MAX_ROWS, EXAMPLES;
+var init_HeaderFields = __esm({
+  "client/rules/HeaderFields.tsx"() {
+    "use strict";
+    import_react22 = require("react");
+    init_core();
+    init_ui();
+    init_keys();
+    init_messages4();
+    import_jsx_runtime32 = require("react/jsx-runtime");
+    ALWAYS_SHOWN = /* @__PURE__ */ new Set(["files", "forbid", "forbidRun", "action"]);
+    MAX_ROWS = 8;
+    EXAMPLES = {
+      files: "db/**/*.sql",
+      keywords: "release",
+      contains: "useEffect",
+      commands: "^git commit",
+      branches: "main",
+      forbid: String.raw`(?i)\bdrop\s+table\b`,
+      forbidCode: "console.log($$$)",
+      forbidRun: "git push --force|-f",
+      forbidCommands: "^psql .*prod",
+      requires: "migrations/**",
+      verify: "npm run lint -- {files}",
+      changedBy: "pnpm install|add"
+    };
+  }
+});
+
+// client/rules/TryBox.tsx
+function TryBox({ workspaceId, draft, rules }) {
+  const t = useText(messages6);
+  const [kind, setKind] = (0, import_react23.useState)("command");
+  const [command, setCommand] = (0, import_react23.useState)("");
+  const [path, setPath] = (0, import_react23.useState)("");
+  const [text, setText] = (0, import_react23.useState)("");
+  const calls = {
+    command: { kind: "command", text: command },
+    write: { kind: "write", path: path.trim(), text },
+    read: { kind: "read", path: path.trim() }
+  };
+  const isComplete = (kind === "command" ? command : path).trim() !== "";
+  const params = isComplete ? { workspaceId, call: calls[kind], draft } : null;
+  const { data, error, loading, reload } = useCall("rules/try", params, WHILE_TYPING);
+  (0, import_react23.useEffect)(reload, [rules, reload]);
+  const trial = data?.trial;
+  const isDoubtful = trial?.verdict === "allow" && trial.brokenGuards.length > 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Stack, { gap: 8, className: "pfi-try", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      Segmented,
+      {
+        size: "sm",
+        label: t.tryKind,
+        value: kind,
+        onChange: setKind,
+        options: KINDS.map((value) => ({ value, label: t.tryKinds[value] }))
+      }
+    ),
+    kind === "command" ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      TextArea,
+      {
+        label: t.command,
+        placeholder: "git push --force",
+        mono: true,
+        rows: 2,
+        value: command,
+        onChange: setCommand
+      }
+    ) : /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      TextField,
+      {
+        label: t.filePath,
+        placeholder: t.filePathExample,
+        mono: true,
+        value: path,
+        onChange: setPath,
+        onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && event.preventDefault()
+      }
+    ),
+    kind === "write" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextArea, { label: t.fileText, placeholder: t.fileText, mono: true, rows: 3, value: text, onChange: setText }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Stack, { gap: 6, role: "status", "aria-busy": loading, children: [
+      !isComplete && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: t.tryHint }),
+      error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "danger", children: error.message }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(StatusDot, { tone: loading ? "neutral" : isDoubtful ? "warning" : TONES2[trial.verdict], children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("strong", { children: t.verdicts[trial.verdict] }) }),
+        trial.reason && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CodeBlock, { label: t.tryReason, text: trial.reason, maxHeight: 168 }),
+        isDoubtful && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "warning", children: t.brokenGuards(trial.brokenGuards.join(", ")) }),
+        !data.isInUse && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: t.triedUnused })
+      ] })
+    ] })
+  ] });
+}
+var import_react23, import_jsx_runtime33, KINDS, TONES2;
+var init_TryBox = __esm({
+  "client/rules/TryBox.tsx"() {
+    "use strict";
+    import_react23 = require("react");
+    init_core();
+    init_ui();
+    init_api2();
+    init_messages4();
+    import_jsx_runtime33 = require("react/jsx-runtime");
+    KINDS = ["command", "write", "read"];
+    TONES2 = { allow: "success", warn: "info", ask: "warning", refuse: "danger" };
+  }
+});
+
+// client/rules/RuleEditor.tsx
+function RuleEditor({ workspaceId, isInProject, path, copies, isIdle, opened, onClose }) {
+  const t = useText(messages6);
+  const common = useText(messages2);
+  const [saved, setSaved] = (0, import_react24.useState)(opened);
+  const [name, setName] = (0, import_react24.useState)("");
+  const [edits, setEdits] = (0, import_react24.useState)(editsOf(opened.preview, "fields"));
+  const changing = useAction();
+  const { text, form, fields, body } = edits;
+  const stem = name.trim().replace(/\.md$/, "");
+  const draft = { path: path ?? `.dsh/rules/${stem || "new-rule"}.md`, text, fields, body };
+  const preview = useCall("rules/preview", { workspaceId, draft }, WHILE_TYPING);
+  const view = form ? "fields" : "text";
+  const isChanged = text !== saved.preview.text || Boolean(form?.fields.some(({ key, value }) => (fields[key] ?? value) !== value)) || body !== void 0 && body !== form?.body;
+  const changeView = (to) => void changing.run(async () => setEdits(editsOf(await call("rules/preview", { workspaceId, draft }), to)));
+  const save2 = (version) => call("rules/save", { workspaceId, draft, version });
+  const reopen = () => call("rules/open", { workspaceId, path });
+  async function loadTheirs() {
+    const theirs = await reopen();
+    setSaved(theirs);
+    setEdits(editsOf(theirs.preview, view));
+  }
+  async function overwrite() {
+    const theirs = await reopen().catch((error) => {
+      if (error instanceof CallError && error.code === "missing") return void 0;
+      throw error;
+    });
+    return save2(theirs?.version);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+    FormDialog,
+    {
+      width: isInProject ? 1e3 : 640,
+      title: path ? t.edit(path) : t.create,
+      dirty: isChanged || stem !== "",
+      canSubmit: Boolean(path) || stem !== "" && isChanged,
+      onSubmit: () => save2(saved.version),
+      onClose,
+      remedies: (code, retry, dismiss) => code === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", onClick: () => changing.run(loadTheirs).then((isLoaded) => isLoaded && dismiss()), children: common.loadTheirs }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", onClick: () => retry(overwrite), children: common.overwrite })
+      ] }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "pfi-rule-editor", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { children: [
+          !path && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Field, { label: t.name, hint: t.savedAs(draft.path), children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TextField, { label: t.name, mono: true, placeholder: "no-dropped-tables", value: name, onChange: setName }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+            Segmented,
+            {
+              size: "sm",
+              label: t.view,
+              value: view,
+              onChange: changeView,
+              options: [
+                { value: "fields", label: t.views.fields },
+                { value: "text", label: t.views.text }
+              ]
+            }
+          ),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("fieldset", { className: "pfi-stack", disabled: changing.busy, children: [
+            copies.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Banner, { tone: "neutral", children: t.hasCopies(copies.join(", ")) }),
+            form ? /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+              /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Field, { label: t.body, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+                TextArea,
+                {
+                  label: t.body,
+                  rows: 5,
+                  placeholder: t.bodyExample,
+                  value: body ?? form.body,
+                  onChange: (typed) => setEdits({ ...edits, body: typed })
+                }
+              ) }),
+              /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+                HeaderFields,
+                {
+                  fields: form.fields,
+                  typed: fields,
+                  onChange: (key, value) => setEdits({ ...edits, fields: { ...fields, [key]: value } })
+                },
+                text
+              )
+            ] }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Field, { label: t.views.text, hint: preview.data && !preview.data.form && t.onlyText, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+              TextArea,
+              {
+                label: t.views.text,
+                mono: true,
+                rows: 20,
+                value: text,
+                onChange: (typed) => setEdits({ ...edits, text: typed })
+              }
+            ) })
+          ] })
+        ] }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 16, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Stack, { gap: 6, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Reading, { preview: preview.data, error: changing.error ?? preview.error }) }),
+          isInProject && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Section, { title: t.tryTitle, children: [
+              isIdle && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "warning", children: t.idle }),
+              /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TryBox, { workspaceId, draft })
+            ] }),
+            /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Section, { title: t.backtest, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Backtest, { workspaceId, draft }) })
+          ] })
+        ] })
+      ] })
+    }
+  );
+}
+function Reading({ preview, error }) {
+  const t = useText(messages6);
+  const errors = [...error ? [error.message] : [], ...preview?.errors ?? []];
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    preview?.sent && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { children: t.isSent(preview.sent) }),
+    errors.map((problem) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "danger", children: problem }, problem)),
+    preview?.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "warning", children: warning }, warning))
+  ] });
+}
+var import_react24, import_jsx_runtime34, editsOf;
+var init_RuleEditor = __esm({
+  "client/rules/RuleEditor.tsx"() {
+    "use strict";
+    import_react24 = require("react");
+    init_core();
+    init_ui();
+    init_ui();
+    init_api2();
+    init_Backtest();
+    init_HeaderFields();
+    init_messages4();
+    init_TryBox();
+    import_jsx_runtime34 = require("react/jsx-runtime");
+    editsOf = ({ text, form }, view) => ({
+      text,
+      form: view === "fields" ? form : null,
+      fields: {}
+    });
+  }
+});
+
+// client/rules/RuleTable.tsx
+function sortKey(rule, column) {
+  if (column === "name" || column === "sent") return rule[column] ?? "";
+  if (column === "guard") return Math.max(0, ...guardsOf(rule).map(({ action }) => STRICTNESS[action]));
+  return figuresOf(rule.tokens, rule.usage)[column] ?? 0;
+}
+function RuleTable({ rules, totals, usage, search, onSwitch, details }) {
+  const t = useText(messages6);
+  const [order, setOrder] = (0, import_react25.useState)();
+  const [showsAll, setShowsAll] = (0, import_react25.useState)(false);
+  const [openId, setOpenId] = (0, import_react25.useState)();
+  const found = (0, import_react25.useMemo)(() => {
+    const words = search.toLowerCase().split(/\s+/);
+    const matching = rules.filter((rule) => {
+      const keys = guardsOf(rule).flatMap((guard) => guard.keys.flatMap(({ key, values }) => [key, ...values]));
+      const text = [rule.sent, t.statuses[rule.status], ...rule.files.map(({ path }) => path), ...keys].join("\n");
+      return words.every((word) => text.toLowerCase().includes(word));
+    });
+    if (!order) return matching;
+    const { compare } = new Intl.Collator(void 0, { numeric: true });
+    return matching.sort((one, other) => {
+      const [a, b] = (order.isAscending ? [one, other] : [other, one]).map((rule) => sortKey(rule, order.by));
+      return typeof a === "string" ? compare(a, String(b)) : a - Number(b);
+    });
+  }, [rules, search, order, t]);
+  const shown = new Set(showsAll ? found : found.slice(0, SHOWN_AT_FIRST2));
+  const rest = rules.filter((rule) => !shown.has(rule)).map((rule) => figuresOf(rule.tokens, rule.usage));
+  const sum = (column) => rest.reduce((total, figures) => total + (figures[column] ?? 0), 0);
+  const ofRest = usage ? Object.fromEntries(FIGURES.map((column) => [column, sum(column)])) : { tokens: sum("tokens") };
+  const sortBy = (by) => setOrder({ by, isAscending: by === order?.by ? !order.isAscending : by === "name" || by === "sent" });
+  const direction = order?.isAscending ? "ascending" : "descending";
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("table", { className: "pfi-rules", "aria-label": t.title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("tr", { children: [...TEXTS, ...FIGURES].map((column) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("th", { scope: "col", "data-column": column, "aria-sort": column === order?.by ? direction : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("button", { type: "button", title: t.columnHelp[column], onClick: () => sortBy(column), children: [
+      t.columns[column],
+      column === order?.by && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Icon, { name: "chevronDown", size: 12 })
+    ] }) }, column)) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("tbody", { children: [...shown].map((rule) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_react25.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        RuleRow,
+        {
+          rule,
+          isOpen: rule.id === openId,
+          onToggle: () => setOpenId(rule.id === openId ? void 0 : rule.id),
+          onSwitch
+        }
+      ),
+      rule.id === openId && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("tr", { className: "pfi-rule-details", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("td", { colSpan: TEXTS.length + FIGURES.length, children: details(rule) }) })
+    ] }, rule.id)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("tfoot", { children: [
+      rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(SumRow, { figures: ofRest, children: [
+        shown.size > 0 ? t.more(formatCount(rest.length)) : t.noMatch(formatCount(rest.length)),
+        shown.size < found.length && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(found.length)) })
+      ] }),
+      usage && usage.formerPaths.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SumRow, { figures: figuresOf(0, usage.former), children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { title: usage.formerPaths.join("\n"), children: t.former(formatCount(usage.formerPaths.length)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SumRow, { figures: figuresOf(totals.framingTokens, usage && { carriedTokens: usage.framingTokens }), children: t.framing }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SumRow, { figures: figuresOf(totals.tokens, usage?.total), children: t.total })
+    ] })
+  ] });
+}
+function FigureCells({ figures }) {
+  const t = useText(messages6);
+  return FIGURES.map((column) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("td", { "data-column": column, "data-label": t.columns[column], "data-zero": !figures[column] || void 0, children: figures[column] ? formatCount(figures[column]) : "–" }, column));
+}
+function SumRow({ figures, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("tr", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("th", { scope: "row", colSpan: TEXTS.length, children }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(FigureCells, { figures })
+  ] });
+}
+function RuleRow({ rule, isOpen, onToggle, onSwitch }) {
+  const t = useText(messages6);
+  const { files, status, switch: own } = rule;
+  const guards = guardsOf(rule);
+  const keys = new Set(guards.flatMap((guard) => guard.keys.map(({ key }) => key)));
+  const copies = new Set(files.slice(1).map(({ tool, path }) => tool ? TOOL_NAMES[tool] : path));
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("tr", { "data-status": status, "data-open": isOpen || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "pfi-rule-head", children: [
+      own ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Switch, { label: t.enable(files[0].path), checked: own.isOn, onChange: (on) => onSwitch(own.ids, on) }) : /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", {}),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("button", { type: "button", "aria-expanded": isOpen, onClick: onToggle, children: [
+          rule.name,
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Icon, { name: isOpen ? "chevronDown" : "chevronRight", size: 12 })
+        ] }),
+        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: status === "broken" ? "danger" : "neutral", children: t.statuses[status] }),
+        files[0].path !== rule.name && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: files[0].path }),
+        copies.size > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: t.alsoFor([...copies].join(", ")) })
+      ] })
+    ] }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("td", { "data-column": "sent", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "pfi-clamp", children: rule.reason && status === "skipped" ? rule.reason : rule.sent }),
+      rule.tokensOnDemand > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: t.onDemand(formatCount(rule.tokensOnDemand)) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("td", { "data-column": "guard", children: [
+      [...new Set(guards.map(({ action }) => action))].map((action) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: guards.some(({ holds }) => holds) ? ACTION_TONES[action] : "neutral", children: t.actions[action] }, action)),
+      keys.size > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: [...keys].join(", ") }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(FigureCells, { figures: figuresOf(rule.tokens, rule.usage) })
+  ] });
+}
+var import_react25, import_jsx_runtime35, SHOWN_AT_FIRST2, TEXTS, FIGURES, STRICTNESS, figuresOf, guardsOf;
+var init_RuleTable = __esm({
+  "client/rules/RuleTable.tsx"() {
+    "use strict";
+    import_react25 = require("react");
+    init_core();
+    init_ui();
+    init_api2();
+    init_messages4();
+    import_jsx_runtime35 = require("react/jsx-runtime");
+    SHOWN_AT_FIRST2 = 50;
+    TEXTS = ["name", "sent", "guard"];
+    FIGURES = ["tokens", "carriedTokens", "writesHeld", "callsRefused"];
+    STRICTNESS = { warn: 1, ask: 2, block: 3 };
+    figuresOf = (tokens, usage) => ({ ...usage, tokens });
+    guardsOf = (rule) => rule.files.flatMap((file) => file.guards);
+  }
+});
+
+// client/rules/useRules.ts
+function useRules(workspaceId) {
+  const list = useCall("rules/list", { workspaceId });
+  const { data, reload } = list;
+  (0, import_react26.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  (0, import_react26.useEffect)(() => {
+    window.addEventListener("focus", reload);
+    return () => window.removeEventListener("focus", reload);
+  }, [reload]);
+  const logged = useCall("rules/list", workspaceId ? { workspaceId, readsLogs: true } : null);
+  const shapes = (0, import_react26.useMemo)(
+    () => [data, logged.data].map((one) => one?.rules.map(shapeOf).join("\n")),
+    [data, logged.data]
+  );
+  const outdatedBy = shapes[1] !== void 0 && shapes[0] !== shapes[1] ? shapes[0] : void 0;
+  const reloadLogs = logged.reload;
+  (0, import_react26.useEffect)(() => {
+    if (outdatedBy !== void 0) reloadLogs();
+  }, [outdatedBy, reloadLogs]);
+  const current = outdatedBy === void 0 ? logged.data : void 0;
+  const rules = (0, import_react26.useMemo)(() => {
+    const usages = new Map(current?.rules.map(({ id, usage }) => [id, usage]));
+    return data?.rules.map((rule) => ({ ...rule, usage: usages.get(rule.id) })) ?? [];
+  }, [data, current]);
+  return { list, logged, rules, usage: current?.usage ?? void 0 };
+}
+var import_react26, shapeOf;
+var init_useRules = __esm({
+  "client/rules/useRules.ts"() {
+    "use strict";
+    import_react26 = require("react");
+    init_core();
+    init_changes();
+    shapeOf = ({ id, files }) => [id, ...files.map(({ path }) => path)].join("\0");
+  }
+});
+
+// client/rules/RulesTab.tsx
+function RulesTab() {
+  const workspaceId = useScope()?.workspaceId;
+  const t = useText(messages6);
+  const { list, logged, rules, usage } = useRules(workspaceId);
+  const action = useAction();
+  const [search, setSearch] = (0, import_react27.useState)("");
+  const [task, setTask] = (0, import_react27.useState)();
+  const { data } = list;
+  const isInProject = Boolean(data?.root);
+  const choose = (choice) => void action.run(() => call("project/choose", { workspaceId, choice }).finally(announceChoice));
+  const edit = (path, rule) => void action.run(async () => {
+    const copies = rule?.files.map((file) => file.path).filter((other) => other !== path) ?? [];
+    const { status, guards = [] } = rule?.files.find((file) => file.path === path) ?? {};
+    const isIdle = status === "off" || status === "skipped" && guards.length > 0;
+    setTask({ kind: "edit", path, copies, isIdle, opened: await call("rules/open", { workspaceId, path }) });
+  });
+  function close() {
+    setTask(void 0);
+    list.reload();
+  }
+  function reloadAll() {
+    list.reload();
+    logged.reload();
+  }
+  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ScopePicker, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+      TextField,
+      {
+        type: "search",
+        label: t.search,
+        placeholder: t.search,
+        style: { width: 200 },
+        value: search,
+        onChange: setSearch
+      }
+    )
+  ] });
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { disabled: !isInProject, onClick: () => setTask({ kind: "recipes" }), children: t.recipes }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { variant: "primary", icon: "plus", disabled: !isInProject, onClick: () => edit(), children: t.create })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(TabPage, { source: { ...list, reload: reloadAll }, description: t.description, toolbar, actions, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ErrorBanner, { error: action.error }),
+    !list.error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ErrorBanner, { error: logged.error, title: t.logsFailed, onRetry: logged.reload }),
+    data && !isInProject && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Note, { children: t.noProject }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Folders, { list: data, choose }),
+    data?.rules.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(EmptyState, { title: t.empty, children: isInProject && t.emptyHint }),
+    data && data.rules.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Summary, { totals: data.totals, count: rules.length, usage, isReading: logged.loading }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Stack, { children: [
+        isInProject && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.tryTitle, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TryBox, { workspaceId, rules: data }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.backtestAll, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Backtest, { workspaceId, startsAtOnce: true }) })
+        ] }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(BaseFolder.Provider, { value: data.root ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { warnings: [...data.warnings, ...usage?.warnings ?? []] }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+          RuleTable,
+          {
+            rules,
+            totals: data.totals,
+            usage,
+            search,
+            onSwitch: (ids, on) => choose({ action: "switchAll", ids, on }),
+            details: (rule) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+              RuleDetails,
+              {
+                rule,
+                workspaceId: isInProject ? workspaceId : void 0,
+                onEdit: (path) => edit(path, rule),
+                onDelete: (paths) => setTask({ kind: "delete", name: rule.name, paths })
+              }
+            )
+          }
+        )
+      ] }, workspaceId)
+    ] }),
+    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RuleEditor, { workspaceId, isInProject, ...task, onClose: close }),
+    task?.kind === "recipes" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RecipesDialog, { workspaceId, onClose: close }),
+    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
+      DeleteDialog,
+      {
+        title: t.delete(task.name),
+        onClose: close,
+        onConfirm: () => call("rules/delete", { workspaceId, paths: task.paths }),
+        children: [
+          t.deleteBody(task.paths.length),
+          task.paths.map((path) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Code, { children: path }) }, path))
+        ]
+      }
+    )
+  ] });
+}
+function Folders({ list, choose }) {
+  const t = useText(messages6);
+  const { unloadedFolders, loadedFolders } = list;
+  const buttons = (folders, on) => folders.map((folder) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { size: "sm", onClick: () => choose({ action: "loadFolder", folder, on }), children: (on ? t.load : t.unload)(folder) }, folder));
+  const hasUnused = list.rules.some(({ status }) => status === "unused");
+  if (!hasUnused && !loadedFolders.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { tone: hasUnused ? "info" : "neutral", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Stack, { gap: 8, children: [
+    hasUnused ? t.unusedHint : t.loadedHint,
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { size: "sm", variant: hasUnused ? "primary" : "outline", onClick: () => choose({ action: "use" }), children: t.useProject }),
+      buttons(unloadedFolders, true),
+      buttons(loadedFolders, false)
+    ] })
+  ] }) });
+}
+var import_react27, import_jsx_runtime36;
+var init_RulesTab = __esm({
+  "client/rules/RulesTab.tsx"() {
+    "use strict";
+    import_react27 = require("react");
+    init_core();
+    init_FileList();
+    init_Warnings();
+    init_changes();
+    init_ui();
+    init_ui();
+    init_Backtest();
+    init_messages4();
+    init_RecipesDialog();
+    init_RuleDetails();
+    init_RuleEditor();
+    init_RuleTable();
+    init_Summary();
+    init_TryBox();
+    init_useRules();
+    import_jsx_runtime36 = require("react/jsx-runtime");
+  }
+});
+
+// client/rules/rules.css
+var init_rules = __esm({
+  "client/rules/rules.css"() {
+  }
+});
+
+// client/rules/index.tsx
+var rules_exports = {};
+__export(rules_exports, {
+  apply: () => apply7,
+  inject: () => inject7
+});
+function apply7(ctx) {
+  addPluginsTab(ctx, { id: "rules", order: 9, label: () => currentText(messages6).title }, RulesTab);
+}
+var inject7;
+var init_rules2 = __esm({
+  "client/rules/index.tsx"() {
+    "use strict";
+    init_core();
+    init_api2();
+    init_messages4();
+    init_RulesTab();
+    init_rules();
+    inject7 = ["slots"];
+  }
+});
+
 // client/envs/envs.css
 var init_envs = __esm({
   "client/envs/envs.css"() {
@@ -2246,12 +3825,12 @@ var init_envs = __esm({
 });
 
 // client/envs/messages.ts
-var messages6;
-var init_messages4 = __esm({
+var messages8;
+var init_messages6 = __esm({
   "client/envs/messages.ts"() {
     "use strict";
     init_core();
-    messages6 = defineMessages(
+    messages8 = defineMessages(
       {
         button: "Env",
         title: "Session environments",
@@ -2324,7 +3903,7 @@ var init_messages4 = __esm({
 
 // client/envs/api.ts
 var SLOTS;
-var init_api2 = __esm({
+var init_api3 = __esm({
   "client/envs/api.ts"() {
     "use strict";
     SLOTS = ["python", "r", "cli"];
@@ -2340,7 +3919,7 @@ function titleOf({ address, name, label }) {
   return label === name ? address : `${address.split(":")[0]}:${label}`;
 }
 function SlotField({ slot, chosen, listed, onChoose }) {
-  const t = useText(messages6);
+  const t = useText(messages8);
   const options = /* @__PURE__ */ new Map([["", { value: "", label: t.none }]]);
   function offer({ id }, label, disabled = false) {
     if (!options.has(id)) options.set(id, { value: id, label, description: id, disabled });
@@ -2358,27 +3937,27 @@ function SlotField({ slot, chosen, listed, onChoose }) {
   let error;
   if (target && chosen?.missing) error = t.gone(target);
   else if (chosen?.hiddenIn) error = t.hiddenIn(chosen.hiddenIn);
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t.slots[slot], hint: target, error, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Select, { label: t.slots[slot], value: chosen?.id ?? "", options: [...options.values()], onChange: onChoose }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t.slots[slot], hint: target, error, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Select, { label: t.slots[slot], value: chosen?.id ?? "", options: [...options.values()], onChange: onChoose }) });
 }
-var import_jsx_runtime26, targetOf;
+var import_jsx_runtime37, targetOf;
 var init_SlotField = __esm({
   "client/envs/SlotField.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages4();
-    import_jsx_runtime26 = require("react/jsx-runtime");
+    init_messages6();
+    import_jsx_runtime37 = require("react/jsx-runtime");
     targetOf = (environment, slot) => ({ python: environment.python, r: environment.rscript, cli: environment.prefix })[slot];
   }
 });
 
 // client/envs/Panel.tsx
 function Panel({ sessionId, status }) {
-  const t = useText(messages6);
+  const t = useText(messages8);
   const common = useText(messages2);
   const listing = useCall("envs/list", { sessionId });
   const action = useAction();
-  const [path, setPath] = (0, import_react20.useState)("");
+  const [path, setPath] = (0, import_react28.useState)("");
   async function change(work) {
     const succeeded = await action.run(work);
     status.reload();
@@ -2389,10 +3968,10 @@ function Panel({ sessionId, status }) {
   const pins = listing.data?.pins ?? [];
   const warnings = /* @__PURE__ */ new Set([...status.data?.warnings ?? [], ...listing.data?.warnings ?? []]);
   const error = action.error ?? status.error ?? listing.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Stack, { className: "pfi-envs", "aria-busy": action.busy || listing.loading || status.loading, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { className: "pfi-grow", children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Stack, { className: "pfi-envs", "aria-busy": action.busy || listing.loading || status.loading, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { className: "pfi-grow", children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         IconButton,
         {
           icon: "refresh",
@@ -2401,8 +3980,8 @@ function Panel({ sessionId, status }) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ErrorBanner, { error, title: error instanceof CallError ? t.refusals[String(error.code)] : void 0 }),
-    SLOTS.map((slot) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ErrorBanner, { error, title: error instanceof CallError ? t.refusals[String(error.code)] : void 0 }),
+    SLOTS.map((slot) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
       SlotField,
       {
         slot,
@@ -2412,10 +3991,10 @@ function Panel({ sessionId, status }) {
       },
       slot
     )),
-    !listing.data && listing.loading && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.scanning }),
-    listing.data && !entries.length && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.nothingFound }),
-    status.data && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Defaults, { sessionId, status: status.data, change }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
+    !listing.data && listing.loading && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: t.scanning }),
+    listing.data && !entries.length && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: t.nothingFound }),
+    status.data && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Defaults, { sessionId, status: status.data, change }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
       "form",
       {
         onSubmit: async (event) => {
@@ -2423,14 +4002,14 @@ function Panel({ sessionId, status }) {
           if (await change(() => call("envs/pin", { sessionId, path }))) setPath("");
         },
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(TextField, { label: t.path, placeholder: t.path, value: path, onChange: setPath }),
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { type: "submit", disabled: !path.trim(), children: t.add })
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextField, { label: t.path, placeholder: t.path, value: path, onChange: setPath }),
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { type: "submit", disabled: !path.trim(), children: t.add })
         ]
       }
     ),
-    pins.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { "aria-label": t.pinned, children: pins.map((pin) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: pin }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    pins.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { "aria-label": t.pinned, children: pins.map((pin) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: pin }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         IconButton,
         {
           icon: "close",
@@ -2439,68 +4018,68 @@ function Panel({ sessionId, status }) {
         }
       )
     ] }, pin)) }),
-    [...warnings].map((warning) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Banner, { tone: "warning", children: warning }, warning))
+    [...warnings].map((warning) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Banner, { tone: "warning", children: warning }, warning))
   ] });
 }
 function Defaults({ sessionId, status, change }) {
-  const t = useText(messages6);
-  const [keptChats, setKeptChats] = (0, import_react20.useState)(0);
+  const t = useText(messages8);
+  const [keptChats, setKeptChats] = (0, import_react28.useState)(0);
   const { isDefault, source, defaultFolder } = status;
   const setDefault = async (save2) => setKeptChats((await call("envs/default", { sessionId, save: save2 })).keptSessions);
   const names = [...new Set(Object.values(status.workspaceDefault))].join(", ");
   const canSave = !isDefault && Object.keys(status.selection).length > 0;
   if (!names && !canSave && !keptChats) return null;
-  const button = (label, work) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { size: "sm", onClick: () => change(work), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Stack, { gap: 6, children: [
-    source === "ancestor" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.inherited }),
-    names && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: isDefault ? t.isDefault : t.otherDefault(names) }),
-    defaultFolder && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { children: t.defaultFrom(defaultFolder) }),
-    keptChats > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Banner, { children: t.keptChats(keptChats) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Inline, { gap: 6, children: [
+  const button = (label, work) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { size: "sm", onClick: () => change(work), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Stack, { gap: 6, children: [
+    source === "ancestor" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: t.inherited }),
+    names && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: isDefault ? t.isDefault : t.otherDefault(names) }),
+    defaultFolder && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { children: t.defaultFrom(defaultFolder) }),
+    keptChats > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Banner, { children: t.keptChats(keptChats) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Inline, { gap: 6, children: [
       canSave && button(t.saveDefault, () => setDefault(true)),
       names && !isDefault && source === "session" && button(t.useDefault, () => call("envs/clear", { sessionId })),
       names && button(t.removeDefault, () => setDefault(false))
     ] })
   ] });
 }
-var import_react20, import_jsx_runtime27;
+var import_react28, import_jsx_runtime38;
 var init_Panel = __esm({
   "client/envs/Panel.tsx"() {
     "use strict";
-    import_react20 = require("react");
+    import_react28 = require("react");
     init_core();
     init_ui();
-    init_api2();
-    init_messages4();
+    init_api3();
+    init_messages6();
     init_SlotField();
-    import_jsx_runtime27 = require("react/jsx-runtime");
+    import_jsx_runtime38 = require("react/jsx-runtime");
   }
 });
 
 // client/envs/index.tsx
 var envs_exports = {};
 __export(envs_exports, {
-  apply: () => apply7,
-  inject: () => inject7
+  apply: () => apply8,
+  inject: () => inject8
 });
 function Picker({ sessionId, useSession }) {
-  const t = useText(messages6);
+  const t = useText(messages8);
   const status = useCall("envs/get", { sessionId });
   const { reload } = status;
   const isRunning = useSession((session) => session.running);
   const commandCount = useStore(commandsRun);
-  (0, import_react21.useEffect)(reload, [reload, isRunning, commandCount]);
+  (0, import_react29.useEffect)(reload, [reload, isRunning, commandCount]);
   const isOff = status.error instanceof CallError && status.error.code === "unknown-method";
   if (isOff || !(status.data || status.error)) return null;
   const chosen = Object.values(status.data?.selection ?? {});
   const names = [...new Set(chosen.map((environment) => withProblem(environment.label, environment, t)))];
   const needsAttention = chosen.some(({ missing, hiddenIn }) => missing || hiddenIn) || Boolean(status.data?.warnings.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
     Popover,
     {
       label: t.title,
       align: "end",
-      trigger: ({ onClick, ...trigger }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      trigger: ({ onClick, ...trigger }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         Button,
         {
           variant: "ghost",
@@ -2514,44 +4093,44 @@ function Picker({ sessionId, useSession }) {
             onClick();
           },
           ...trigger,
-          children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { children: names.length ? `${t.button}: ${names.join(", ")}` : t.button })
+          children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { children: names.length ? `${t.button}: ${names.join(", ")}` : t.button })
         }
       ),
-      children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Panel, { sessionId, status }, sessionId)
+      children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Panel, { sessionId, status }, sessionId)
     }
   );
 }
-function apply7(ctx) {
+function apply8(ctx) {
   ctx.on("command/executed", () => commandsRun.set(commandsRun.getSnapshot() + 1));
   for (const name of ["conversation.session.header.utilities", "conversation.hero.options"]) {
     const show = () => addToSlot(ctx, { name, id: "session-env", order: -20 }, Picker);
     ctx.effect(() => ctx.configForms.whileServed(["session-env"], show));
   }
 }
-var import_react21, import_jsx_runtime28, commandsRun, inject7;
+var import_react29, import_jsx_runtime39, commandsRun, inject8;
 var init_envs2 = __esm({
   "client/envs/index.tsx"() {
     "use strict";
-    import_react21 = require("react");
+    import_react29 = require("react");
     init_core();
     init_ui();
     init_envs();
-    init_messages4();
+    init_messages6();
     init_Panel();
     init_SlotField();
-    import_jsx_runtime28 = require("react/jsx-runtime");
+    import_jsx_runtime39 = require("react/jsx-runtime");
     commandsRun = new Store(0);
-    inject7 = ["slots", "configForms"];
+    inject8 = ["slots", "configForms"];
   }
 });
 
 // client/commands/messages.ts
-var messages7;
-var init_messages5 = __esm({
+var messages9;
+var init_messages7 = __esm({
   "client/commands/messages.ts"() {
     "use strict";
     init_core();
-    messages7 = defineMessages(
+    messages9 = defineMessages(
       {
         title: "Commands",
         description: "Prompts that you send by typing /name. A project’s command wins over a personal one of the same name.",
@@ -2650,11 +4229,11 @@ var init_messages5 = __esm({
 
 // client/commands/CommandEditor.tsx
 function CommandEditor({ workspaceId, scopes, opened, onClose }) {
-  const t = useText(messages7);
+  const t = useText(messages9);
   const initial = opened?.draft ?? BLANK;
-  const [draft, setDraft] = (0, import_react22.useState)(initial);
-  const [scope, setScope] = (0, import_react22.useState)(scopes[0]);
-  const [found, setFound] = (0, import_react22.useState)();
+  const [draft, setDraft] = (0, import_react30.useState)(initial);
+  const [scope, setScope] = (0, import_react30.useState)(scopes[0]);
+  const [found, setFound] = (0, import_react30.useState)();
   const origin = found ? found.file?.origin : opened?.origin;
   const bind = (key) => ({
     value: draft[key],
@@ -2675,7 +4254,7 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
     }
   }
   const theirs = found?.file?.draft;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
     FormDialog,
     {
       width: 680,
@@ -2686,8 +4265,8 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
       onSubmit: save2,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.name, hint: opened ? t.renameHint : t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextField, { label: t.name, mono: true, placeholder: "review", ...bind("name") }) }),
-        scopes.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.saveIn, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.name, hint: opened ? t.renameHint : t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextField, { label: t.name, mono: true, placeholder: "review", ...bind("name") }) }),
+        scopes.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.saveIn, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
           Segmented,
           {
             label: t.saveIn,
@@ -2696,14 +4275,14 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
             options: scopes.map((value) => ({ value, label: t.scopes[value] }))
           }
         ) }),
-        draft.wholeFile ? /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Banner, { tone: "warning", title: t.badHeader, children: opened?.problem }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.wholeFile, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextArea, { label: t.wholeFile, mono: true, rows: 14, ...bind("template") }) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.argumentHint, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextField, { label: t.argumentHint, mono: true, placeholder: "<path>", ...bind("argumentHint") }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t.template, hint: draft.claudeSyntax ? t.claudeHint : t.templateHint, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextArea, { label: t.template, mono: true, rows: 10, placeholder: t.templateExample, ...bind("template") }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        draft.wholeFile ? /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: "warning", title: t.badHeader, children: opened?.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.wholeFile, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextArea, { label: t.wholeFile, mono: true, rows: 14, ...bind("template") }) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.argumentHint, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextField, { label: t.argumentHint, mono: true, placeholder: "<path>", ...bind("argumentHint") }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.template, hint: draft.claudeSyntax ? t.claudeHint : t.templateHint, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextArea, { label: t.template, mono: true, rows: 10, placeholder: t.templateExample, ...bind("template") }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
             Checkbox,
             {
               checked: Boolean(draft.claudeSyntax),
@@ -2712,9 +4291,9 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
             }
           )
         ] }),
-        found && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Stack, { gap: 8, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Banner, { tone: "warning", children: theirs ? t.changed : t.deleted }),
-          theirs && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        found && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { ref: reveal, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Stack, { gap: 8, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: "warning", children: theirs ? t.changed : t.deleted }),
+          theirs && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
             CodeBlock,
             {
               label: t.onDisk,
@@ -2727,15 +4306,15 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
     }
   );
 }
-var import_react22, import_jsx_runtime29, BLANK, hasCode;
+var import_react30, import_jsx_runtime40, BLANK, hasCode;
 var init_CommandEditor = __esm({
   "client/commands/CommandEditor.tsx"() {
     "use strict";
-    import_react22 = require("react");
+    import_react30 = require("react");
     init_core();
     init_ui();
-    init_messages5();
-    import_jsx_runtime29 = require("react/jsx-runtime");
+    init_messages7();
+    import_jsx_runtime40 = require("react/jsx-runtime");
     BLANK = { name: "", description: "", argumentHint: "", template: "" };
     hasCode = (error, code) => error instanceof CallError && error.code === code;
   }
@@ -2743,25 +4322,25 @@ var init_CommandEditor = __esm({
 
 // client/commands/CommandRow.tsx
 function CommandRow2({ command, actions }) {
-  const t = useText(messages7);
+  const t = useText(messages9);
   const { name, status, problem, reason, warnings } = command;
   const needsReason = status === "untrusted" || !actions && status !== "unused" && status !== "conflict";
   const mark = status === "overridden" && !actions ? t.overriddenByOther : status !== "active" && t.marks[status];
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
     ListRow,
     {
       title: `/${name}`,
       muted: status !== "active",
       description: command.description,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-        command.argumentHint && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: command.argumentHint }),
-        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: TONES2[status], children: mark }),
-        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: "warning", children: t.partly })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+        command.argumentHint && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: command.argumentHint }),
+        status !== "active" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: TONES3[status], children: mark }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "warning", children: t.partly })
       ] }),
-      actions: actions && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: actions.onEdit }),
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "trash", label: t.delete(name), danger: true, onClick: actions.onDelete }),
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      actions: actions && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: actions.onEdit }),
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(IconButton, { icon: "trash", label: t.delete(name), danger: true, onClick: actions.onDelete }),
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
           Switch,
           {
             label: t.enable(name),
@@ -2772,31 +4351,31 @@ function CommandRow2({ command, actions }) {
         )
       ] }),
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { tone: "danger", children: problem }),
-        status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { tone: "warning", children: t.conflictHint }),
-        needsReason && reason && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: reason }),
-        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { tone: "warning", children: warnings.join("; ") }),
-        actions && command.looksLikeClaude && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ClaudeOffer, { subject: `/${name}`, text: t.looksLikeClaude, onAccept: actions.onUseClaudeSyntax })
+        problem && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "danger", children: problem }),
+        status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "warning", children: t.conflictHint }),
+        needsReason && reason && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: reason }),
+        warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "warning", children: warnings.join("; ") }),
+        actions && command.looksLikeClaude && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ClaudeOffer, { subject: `/${name}`, text: t.looksLikeClaude, onAccept: actions.onUseClaudeSyntax })
       ]
     }
   );
 }
 function ClaudeOffer({ subject, text, onAccept }) {
-  const t = useText(messages7);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Note, { children: text }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { size: "sm", "aria-label": `${t.useClaude}: ${subject}`, onClick: onAccept, children: t.useClaude })
+  const t = useText(messages9);
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: text }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { size: "sm", "aria-label": `${t.useClaude}: ${subject}`, onClick: onAccept, children: t.useClaude })
   ] });
 }
-var import_jsx_runtime30, TONES2;
+var import_jsx_runtime41, TONES3;
 var init_CommandRow = __esm({
   "client/commands/CommandRow.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages5();
-    import_jsx_runtime30 = require("react/jsx-runtime");
-    TONES2 = {
+    init_messages7();
+    import_jsx_runtime41 = require("react/jsx-runtime");
+    TONES3 = {
       off: "neutral",
       overridden: "neutral",
       unused: "neutral",
@@ -2810,17 +4389,17 @@ var init_CommandRow = __esm({
 // client/commands/index.tsx
 var commands_exports = {};
 __export(commands_exports, {
-  apply: () => apply8,
-  inject: () => inject8
+  apply: () => apply9,
+  inject: () => inject9
 });
 function CommandsTab() {
-  const t = useText(messages7);
+  const t = useText(messages9);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("commands/list", { workspaceId });
   const action = useAction();
-  const [filter, setFilter] = (0, import_react23.useState)("");
-  const [editing, setEditing] = (0, import_react23.useState)();
-  const [deleting, setDeleting] = (0, import_react23.useState)();
+  const [filter, setFilter] = (0, import_react31.useState)("");
+  const [editing, setEditing] = (0, import_react31.useState)();
+  const [deleting, setDeleting] = (0, import_react31.useState)();
   const folders = list.data?.folders ?? [];
   const matches = ({ name, description }) => `/${name} ${description}`.toLowerCase().includes(filter.trim().toLowerCase());
   const others = list.data?.others.filter(matches) ?? [];
@@ -2835,17 +4414,17 @@ function CommandsTab() {
       onSwitch: (enabled) => change(folder, file, { enabled }),
       onUseClaudeSyntax: () => change(folder, file, { claudeSyntax: true })
     };
-    return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(CommandRow2, { command, actions: folder.editable ? actions : void 0 }, file);
+    return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(CommandRow2, { command, actions: folder.editable ? actions : void 0 }, file);
   }
-  const unreadRow = (folder, file) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ListRow, { title: file, muted: true, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ClaudeOffer, { subject: file, text: t.unread, onAccept: () => change(folder, file, { claudeSyntax: true }) }) }, file);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+  const unreadRow = (folder, file) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ListRow, { title: file, muted: true, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ClaudeOffer, { subject: file, text: t.unread, onAccept: () => change(folder, file, { claudeSyntax: true }) }) }, file);
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
     TabPage,
     {
       source: list,
       description: t.description,
-      toolbar: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ScopePicker, {}),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      toolbar: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ScopePicker, {}),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
           TextField,
           {
             label: t.filter,
@@ -2856,7 +4435,7 @@ function CommandsTab() {
           }
         )
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      actions: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         Button,
         {
           variant: "primary",
@@ -2867,30 +4446,30 @@ function CommandsTab() {
         }
       ),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ErrorBanner, { error: action.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ErrorBanner, { error: action.error }),
         folders.map((folder) => {
           const shown = folder.commands.filter(matches);
           const unread = folder.editable ? folder.unread.filter((name) => matches({ name, description: "" })) : [];
-          return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+          return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
             Section,
             {
               title: folder.editable ? t.scopes[folder.scope] : folderTitle(folder.path, folder.origin),
-              aside: folder.editable ? folder.commands.length : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(OriginBadge, { origin: folder.origin }),
-              description: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Code, { children: folder.path }),
+              aside: folder.editable ? folder.commands.length : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(OriginBadge, { origin: folder.origin }),
+              description: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Code, { children: folder.path }),
               children: [
-                folder.commands.some(({ status }) => status === "unused") && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: t.unusedHint }),
-                folder.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Banner, { tone: "warning", children: folder.problems.join("\n") }),
-                shown.length + unread.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(List, { children: [
+                folder.commands.some(({ status }) => status === "unused") && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: t.unusedHint }),
+                folder.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Banner, { tone: "warning", children: folder.problems.join("\n") }),
+                shown.length + unread.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(List, { children: [
                   shown.map((command) => row(folder, command)),
                   unread.map((file) => unreadRow(folder, file))
-                ] }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Note, { children: folder.commands.length ? t.noMatch : t.none })
+                ] }) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Note, { children: folder.commands.length ? t.noMatch : t.none })
               ]
             },
             folder.path
           );
         }),
-        others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Section, { title: t.others, aside: others.length, description: t.othersHint, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(List, { children: others.map(({ name, description }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ListRow, { title: `/${name}`, description }, name)) }) }),
-        editing && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        others.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Section, { title: t.others, aside: others.length, description: t.othersHint, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(List, { children: others.map(({ name, description }) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ListRow, { title: `/${name}`, description }, name)) }) }),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
           CommandEditor,
           {
             workspaceId,
@@ -2901,7 +4480,7 @@ function CommandsTab() {
             }
           }
         ),
-        deleting && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
           DeleteDialog,
           {
             title: t.delete(deleting.command.name),
@@ -2916,32 +4495,32 @@ function CommandsTab() {
     }
   );
 }
-function apply8(ctx) {
-  addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages7).title }, CommandsTab);
+function apply9(ctx) {
+  addPluginsTab(ctx, { id: "commands", order: 40, label: () => currentText(messages9).title }, CommandsTab);
 }
-var import_react23, import_jsx_runtime31, inject8;
+var import_react31, import_jsx_runtime42, inject9;
 var init_commands = __esm({
   "client/commands/index.tsx"() {
     "use strict";
-    import_react23 = require("react");
+    import_react31 = require("react");
     init_core();
     init_ui();
     init_ui();
     init_CommandEditor();
     init_CommandRow();
-    init_messages5();
-    import_jsx_runtime31 = require("react/jsx-runtime");
-    inject8 = ["slots"];
+    init_messages7();
+    import_jsx_runtime42 = require("react/jsx-runtime");
+    inject9 = ["slots"];
   }
 });
 
 // client/hooks/messages.ts
-var messages8;
-var init_messages6 = __esm({
+var messages10;
+var init_messages8 = __esm({
   "client/hooks/messages.ts"() {
     "use strict";
     init_core();
-    messages8 = defineMessages(
+    messages10 = defineMessages(
       {
         title: "Hooks",
         description: "Commands that run at points of a conversation. Your own run in every project, with your permissions and outside dsh’s sandbox.",
@@ -3120,7 +4699,7 @@ function brief(command) {
   return start === command ? command : `${start}…`;
 }
 function HookRow({ hook, showsEvent, muted, hasLeftSandbox, obstacle, actions }) {
-  const t = useText(messages8);
+  const t = useText(messages10);
   const facts = [
     showsEvent && hook.eventKey,
     hook.matcher && `${t.matcher}: ${hook.matcher}`,
@@ -3130,90 +4709,90 @@ function HookRow({ hook, showsEvent, muted, hasLeftSandbox, obstacle, actions })
     hook.onFailure === "allow" && t.passesOnFailure,
     hasLeftSandbox && t.leftSandbox
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
     ListRow,
     {
-      title: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Code, { children: brief(hook.title) }),
+      title: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Code, { children: brief(hook.title) }),
       muted: muted || Boolean(obstacle),
       description: facts.filter(Boolean).join(" · "),
-      badges: obstacle ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: obstacle.tone, children: obstacle.label }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: "warning", children: t.partly }),
+      badges: obstacle ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone: obstacle.tone, children: obstacle.label }) : hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone: "warning", children: t.partly }),
       actions,
       children: [
-        obstacle && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Note, { tone: obstacle.tone, children: obstacle.reason }),
-        hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Note, { tone: "warning", children: hook.warnings.join("; ") })
+        obstacle && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Note, { tone: obstacle.tone, children: obstacle.reason }),
+        hook.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Note, { tone: "warning", children: hook.warnings.join("; ") })
       ]
     }
   );
 }
-var import_jsx_runtime32;
+var import_jsx_runtime43;
 var init_HookRow = __esm({
   "client/hooks/HookRow.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages6();
-    import_jsx_runtime32 = require("react/jsx-runtime");
+    init_messages8();
+    import_jsx_runtime43 = require("react/jsx-runtime");
   }
 });
 
 // client/hooks/Runs.tsx
 function RunStatus({ run }) {
-  const t = useText(messages8);
+  const t = useText(messages10);
   const code = run.exitCode == null ? "" : `${t.exitCode(run.exitCode)} · `;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { tone: TONES3[run.status], children: t.statuses[run.status] }),
-    run.status !== "notMatched" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: TONES4[run.status], children: t.statuses[run.status] }),
+    run.status !== "notMatched" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
   ] });
 }
 function Excerpt({ label, text }) {
   if (!text) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
 }
 function RunOutput({ run }) {
-  const t = useText(messages8);
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "warning", children: run.problemTexts.map(t.wordingOf).join("; ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Excerpt, { label: "stderr", text: run.stderr })
+  const t = useText(messages10);
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { tone: "warning", children: run.problemTexts.map(t.wordingOf).join("; ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stderr", text: run.stderr })
   ] });
 }
 function RecentRuns() {
-  const t = useText(messages8);
+  const t = useText(messages10);
   const { data, loading, reload } = useCall("hooks/recent", {});
-  (0, import_react24.useEffect)(() => {
+  (0, import_react32.useEffect)(() => {
     if (loading) return;
     const timer = setTimeout(reload, REFRESH_MS2);
     return () => clearTimeout(timer);
   }, [loading, reload]);
   if (!data) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     Section,
     {
       title: t.recent,
       aside: data.runs.length,
       description: data.runs.length || data.running.length ? t.recentHint : t.noRuns,
-      children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(List, { children: [
-        data.running.map((hook) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(List, { children: [
+        data.running.map((hook) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
           ListRow,
           {
             title: hook.event,
-            badges: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { tone: "info", children: t.running }),
-            description: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Code, { children: brief(hook.command) }),
-            actions: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: new Date(hook.startedAt).toLocaleTimeString() })
+            badges: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t.running }),
+            description: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Code, { children: brief(hook.command) }),
+            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(hook.startedAt).toLocaleTimeString() })
           },
           hook.id
         )),
-        data.runs.map((run) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+        data.runs.map((run) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
           ListRow,
           {
             title: [run.event, run.subject].filter(Boolean).join(" · "),
-            badges: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-              run.isTest && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { children: t.testMark }),
-              /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(RunStatus, { run })
+            badges: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+              run.isTest && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { children: t.testMark }),
+              /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunStatus, { run })
             ] }),
-            description: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Code, { children: brief(run.command) }),
-            actions: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
-            children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(RunOutput, { run }) })
+            description: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Code, { children: brief(run.command) }),
+            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
+            children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunOutput, { run }) })
           },
           run.id
         ))
@@ -3221,18 +4800,18 @@ function RecentRuns() {
     }
   );
 }
-var import_react24, import_jsx_runtime33, REFRESH_MS2, TONES3;
+var import_react32, import_jsx_runtime44, REFRESH_MS2, TONES4;
 var init_Runs = __esm({
   "client/hooks/Runs.tsx"() {
     "use strict";
-    import_react24 = require("react");
+    import_react32 = require("react");
     init_core();
     init_ui();
     init_HookRow();
-    init_messages6();
-    import_jsx_runtime33 = require("react/jsx-runtime");
+    init_messages8();
+    import_jsx_runtime44 = require("react/jsx-runtime");
     REFRESH_MS2 = 1e3;
-    TONES3 = {
+    TONES4 = {
       passed: "success",
       blocked: "warning",
       asked: "info",
@@ -3247,12 +4826,12 @@ var init_Runs = __esm({
 
 // client/hooks/TestRun.tsx
 function TestRun({ request, canRun, sample, onWorkspaceChange }) {
-  const t = useText(messages8);
-  const [input, setInput] = (0, import_react25.useState)();
-  const [running, setRunning] = (0, import_react25.useState)();
-  const [outcome, setOutcome] = (0, import_react25.useState)();
+  const t = useText(messages10);
+  const [input, setInput] = (0, import_react33.useState)();
+  const [running, setRunning] = (0, import_react33.useState)();
+  const [outcome, setOutcome] = (0, import_react33.useState)();
   const folders = [{ value: "", label: t.emptyFolder }, ...workspaceOptions(useWorkspaces())];
-  (0, import_react25.useEffect)(() => () => running?.abort(), [running]);
+  (0, import_react33.useEffect)(() => () => running?.abort(), [running]);
   async function start() {
     const abort = new AbortController();
     setRunning(abort);
@@ -3270,14 +4849,14 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
   const rewritten = result?.verdict.rewrite?.arguments;
   const hasFailed = result?.run.event === "PreToolUse" && ["failed", "timedOut"].includes(result.run.status);
   const wouldAsk = Boolean(result?.verdict.failedChecks.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TextArea, { label: t.input, mono: true, rows: 10, value: input ?? sample, onChange: setInput }),
-      input !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", onClick: () => setInput(void 0), children: t.resetInput }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Stack, { gap: 8, role: "group", "aria-label": t.test, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Fold, { title: t.input, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Stack, { gap: 8, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextArea, { label: t.input, mono: true, rows: 10, value: input ?? sample, onChange: setInput }),
+      input !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { size: "sm", onClick: () => setInput(void 0), children: t.resetInput }) })
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Inline, { children: [
-      running ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", icon: "stop", onClick: () => running.abort(), children: t.cancelTest }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { size: "sm", icon: "play", disabled: !canRun, onClick: () => void start(), children: t.test }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Inline, { children: [
+      running ? /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { size: "sm", icon: "stop", onClick: () => running.abort(), children: t.cancelTest }) : /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { size: "sm", icon: "play", disabled: !canRun, onClick: () => void start(), children: t.test }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
           label: t.testIn,
@@ -3287,37 +4866,37 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
           onChange: onWorkspaceChange
         }
       ),
-      result && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RunStatus, { run: result.run }),
-      isCancelled && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { children: t.statuses.cancelled })
+      result && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(RunStatus, { run: result.run }),
+      isCancelled && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { children: t.statuses.cancelled })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { children: t.testHint }),
-    outcome && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { ref: reveal, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ErrorBanner, { error }),
-      result && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Stack, { gap: 8, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RunOutput, { run: result.run }),
-        (wouldAsk || hasFailed) && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Note, { tone: "warning", children: wouldAsk ? t.wouldAsk : t.wouldRun }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Excerpt, { label: t.rewritten, text: rewritten ? JSON.stringify(rewritten, null, 2) : void 0 }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Excerpt, { label: t.toModel, text: toModel })
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { children: t.testHint }),
+    outcome && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { ref: reveal, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ErrorBanner, { error }),
+      result && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Stack, { gap: 8, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(RunOutput, { run: result.run }),
+        (wouldAsk || hasFailed) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { tone: "warning", children: wouldAsk ? t.wouldAsk : t.wouldRun }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Excerpt, { label: t.rewritten, text: rewritten ? JSON.stringify(rewritten, null, 2) : void 0 }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Excerpt, { label: t.toModel, text: toModel })
       ] })
     ] })
   ] });
 }
-var import_react25, import_jsx_runtime34;
+var import_react33, import_jsx_runtime45;
 var init_TestRun = __esm({
   "client/hooks/TestRun.tsx"() {
     "use strict";
-    import_react25 = require("react");
+    import_react33 = require("react");
     init_core();
     init_ui();
-    init_messages6();
+    init_messages8();
     init_Runs();
-    import_jsx_runtime34 = require("react/jsx-runtime");
+    import_jsx_runtime45 = require("react/jsx-runtime");
   }
 });
 
 // client/hooks/HookEditor.tsx
 function HookEditor({ hook, shell, onClose }) {
-  const t = useText(messages8);
+  const t = useText(messages10);
   const initial = {
     event: hook?.event ?? "PreToolUse",
     matcher: hook?.matcher ?? "",
@@ -3326,9 +4905,9 @@ function HookEditor({ hook, shell, onClose }) {
     timeout: String(hook?.timeout ?? ""),
     onFailure: hook?.onFailure ?? "ask"
   };
-  const [form, setForm] = (0, import_react26.useState)(initial);
-  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react26.useState)("");
-  const [isOutdated, setOutdated] = (0, import_react26.useState)(false);
+  const [form, setForm] = (0, import_react34.useState)(initial);
+  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react34.useState)("");
+  const [isOutdated, setOutdated] = (0, import_react34.useState)(false);
   const bind = (key) => ({
     value: form[key],
     onChange: (value) => setForm({ ...form, [key]: value })
@@ -3350,7 +4929,7 @@ function HookEditor({ hook, shell, onClose }) {
       return false;
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
     FormDialog,
     {
       width: 680,
@@ -3361,7 +4940,7 @@ function HookEditor({ hook, shell, onClose }) {
       onSubmit: save2,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Field, { label: t.event, hint: t.events[form.event], children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t.event, hint: t.events[form.event], children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           Select,
           {
             label: t.event,
@@ -3369,18 +4948,18 @@ function HookEditor({ hook, shell, onClose }) {
             ...bind("event")
           }
         ) }),
-        subject !== "nothing" && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        subject !== "nothing" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           Field,
           {
             label: t.matcher,
             hint: typeof subject === "string" ? t.matcherHints[subject] : t.oneOfHint(subject.oneOf),
-            children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(TextField, { label: t.matcher, mono: true, ...bind("matcher") })
+            children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextField, { label: t.matcher, mono: true, ...bind("matcher") })
           }
         ),
-        (subject === "tool" || form.condition) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Field, { label: t.condition, hint: t.conditionHint, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(TextField, { label: t.condition, mono: true, ...bind("condition") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Field, { label: t.command, hint: hook?.args ? t.programHint(JSON.stringify(hook.args)) : t.commandHint(shell), children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(TextArea, { label: t.command, mono: true, rows: 4, placeholder: "~/.dsh/hooks/check.sh", ...bind("command") }) }),
-        preview && preview.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "warning", children: preview.warnings.join("\n") }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Field, { label: t.timeout, error: hasBadTimeout ? t.timeoutProblem : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        (subject === "tool" || form.condition) && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t.condition, hint: t.conditionHint, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextField, { label: t.condition, mono: true, ...bind("condition") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t.command, hint: hook?.args ? t.programHint(JSON.stringify(hook.args)) : t.commandHint(shell), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextArea, { label: t.command, mono: true, rows: 4, placeholder: "~/.dsh/hooks/check.sh", ...bind("command") }) }),
+        preview && preview.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "warning", children: preview.warnings.join("\n") }),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t.timeout, error: hasBadTimeout ? t.timeoutProblem : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           TextField,
           {
             label: t.timeout,
@@ -3391,8 +4970,8 @@ function HookEditor({ hook, shell, onClose }) {
             ...bind("timeout")
           }
         ) }),
-        form.event === "PreToolUse" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Stack, { gap: 4, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        form.event === "PreToolUse" && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Stack, { gap: 4, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
             Checkbox,
             {
               checked: form.onFailure === "ask",
@@ -3400,9 +4979,9 @@ function HookEditor({ hook, shell, onClose }) {
               children: t.askOnFailure
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Note, { children: t.failureHint })
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Note, { children: t.failureHint })
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
           TestRun,
           {
             request,
@@ -3412,48 +4991,48 @@ function HookEditor({ hook, shell, onClose }) {
           },
           form.event
         ),
-        isOutdated && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Banner, { tone: "warning", scrollTo: true, children: t.changed })
+        isOutdated && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Banner, { tone: "warning", scrollTo: true, children: t.changed })
       ]
     }
   );
 }
-var import_react26, import_jsx_runtime35, PREVIEW_DELAY_MS;
+var import_react34, import_jsx_runtime46, PREVIEW_DELAY_MS;
 var init_HookEditor = __esm({
   "client/hooks/HookEditor.tsx"() {
     "use strict";
-    import_react26 = require("react");
+    import_react34 = require("react");
     init_core();
     init_ui();
-    init_messages6();
+    init_messages8();
     init_TestRun();
-    import_jsx_runtime35 = require("react/jsx-runtime");
+    import_jsx_runtime46 = require("react/jsx-runtime");
     PREVIEW_DELAY_MS = 150;
   }
 });
 
 // client/hooks/OtherFile.tsx
 function OtherFile({ file }) {
-  const t = useText(messages8);
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
+  const t = useText(messages10);
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
     Section,
     {
       title: file.path.split(/[\\/]/).slice(-2).join("/"),
-      aside: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(OriginBadge, { origin: file.origin }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+      aside: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(OriginBadge, { origin: file.origin }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
         file.hooks.length > 0 && (file.isSandboxed ? t.insideSandbox : t.outsideSandbox),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Code, { children: file.path })
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Code, { children: file.path })
       ] }),
       children: [
-        file.problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Banner, { tone: "warning", children: file.problem }),
-        file.hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(List, { children: file.hooks.map(({ hook, status, reason, hasLeftSandbox }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+        file.problem && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Banner, { tone: "warning", children: file.problem }),
+        file.hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(List, { children: file.hooks.map(({ hook, status, reason, hasLeftSandbox }) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
           HookRow,
           {
             hook,
             showsEvent: true,
             muted: false,
             hasLeftSandbox,
-            obstacle: reason ? { label: t.broken, reason, tone: TONES4[status] } : void 0
+            obstacle: reason ? { label: t.broken, reason, tone: TONES5[status] } : void 0
           },
           hook.id
         )) })
@@ -3461,16 +5040,16 @@ function OtherFile({ file }) {
     }
   );
 }
-var import_jsx_runtime36, TONES4;
+var import_jsx_runtime47, TONES5;
 var init_OtherFile = __esm({
   "client/hooks/OtherFile.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_HookRow();
-    init_messages6();
-    import_jsx_runtime36 = require("react/jsx-runtime");
-    TONES4 = {
+    init_messages8();
+    import_jsx_runtime47 = require("react/jsx-runtime");
+    TONES5 = {
       active: "success",
       unused: "neutral",
       untrusted: "warning",
@@ -3483,27 +5062,27 @@ var init_OtherFile = __esm({
 
 // client/hooks/HooksTab.tsx
 function HooksTab() {
-  const t = useText(messages8);
+  const t = useText(messages10);
   const list = useCall("hooks/list", { workspaceId: useScope()?.workspaceId });
   const action = useAction();
-  const [editing, setEditing] = (0, import_react27.useState)();
-  const [deleting, setDeleting] = (0, import_react27.useState)();
+  const [editing, setEditing] = (0, import_react35.useState)();
+  const [deleting, setDeleting] = (0, import_react35.useState)();
   const file = list.data;
   const hooks = file?.hooks ?? [];
   const keyOf = (hook) => hook.event ?? hook.eventKey;
   const flip = (enabled, id) => void action.run(() => call("hooks/switch", { id, enabled }).finally(list.reload));
   function row(hook, shell) {
     const label = brief(hook.title);
-    return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
       HookRow,
       {
         hook,
         muted: Boolean(file?.allDisabled) || !hook.enabled,
         obstacle: hook.problem ? { label: t.broken, reason: hook.problem, tone: "danger" } : void 0,
-        actions: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-          hook.event && hook.command != null && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(IconButton, { icon: "edit", label: t.edit(label), onClick: () => setEditing({ hook, shell }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(IconButton, { icon: "trash", label: t.delete(label), danger: true, onClick: () => setDeleting(hook) }),
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Switch, { label: t.enable(label), checked: hook.enabled, onChange: (enabled) => flip(enabled, hook.id) })
+        actions: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+          hook.event && hook.command != null && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(IconButton, { icon: "edit", label: t.edit(label), onClick: () => setEditing({ hook, shell }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(IconButton, { icon: "trash", label: t.delete(label), danger: true, onClick: () => setDeleting(hook) }),
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Switch, { label: t.enable(label), checked: hook.enabled, onChange: (enabled) => flip(enabled, hook.id) })
         ] })
       },
       hook.id
@@ -3513,34 +5092,34 @@ function HooksTab() {
     const own = hooks.filter((hook) => keyOf(hook) === key);
     if (!file || !own.length) return null;
     const { event } = own[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
       Section,
       {
         title: key,
-        aside: event ? own.length : /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: "warning", children: t.unsupported }),
+        aside: event ? own.length : /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Badge, { tone: "warning", children: t.unsupported }),
         description: event && t.events[event],
-        children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(List, { children: own.map((hook) => row(hook, file.shell)) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(List, { children: own.map((hook) => row(hook, file.shell)) })
       },
       key
     );
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
     TabPage,
     {
       source: list,
-      description: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      description: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
         t.description,
         " ",
-        file && hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: file.path })
+        file && hooks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Code, { children: file.path })
       ] }),
-      toolbar: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ScopePicker, {}),
-        file && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Inline, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Switch, { label: t.all, checked: !file.allDisabled, onChange: flip }),
+      toolbar: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ScopePicker, {}),
+        file && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Inline, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Switch, { label: t.all, checked: !file.allDisabled, onChange: flip }),
           t.all
         ] })
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      actions: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         Button,
         {
           variant: "primary",
@@ -3551,19 +5130,19 @@ function HooksTab() {
         }
       ),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ErrorBanner, { error: action.error }),
-        file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "neutral", children: t.allOff }),
-        file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
-        file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
-        file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(EmptyState, { title: t.none, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ErrorBanner, { error: action.error }),
+        file?.allDisabled && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Banner, { tone: "neutral", children: t.allOff }),
+        file && file.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Banner, { tone: "danger", children: file.problems.join("\n") }),
+        file && file.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Banner, { tone: "warning", children: file.warnings.join("\n") }),
+        file && !hooks.length && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(EmptyState, { title: t.none, children: [
           t.noneHint,
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: file.path })
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Code, { children: file.path })
         ] }),
         [.../* @__PURE__ */ new Set([...Object.keys(t.events), ...hooks.map(keyOf)])].map(section),
-        file?.otherFiles.map((other) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(OtherFile, { file: other }, other.path)),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RecentRuns, {}),
-        editing && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        file?.otherFiles.map((other) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(OtherFile, { file: other }, other.path)),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(RecentRuns, {}),
+        editing && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
           HookEditor,
           {
             ...editing,
@@ -3573,53 +5152,53 @@ function HooksTab() {
             }
           }
         ),
-        deleting && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        deleting && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
           DeleteDialog,
           {
             title: t.deleteTitle,
             onClose: () => setDeleting(void 0),
             onConfirm: () => call("hooks/delete", { id: deleting.id }).finally(list.reload),
-            children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Code, { children: brief(deleting.title) })
+            children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Code, { children: brief(deleting.title) })
           }
         )
       ]
     }
   );
 }
-var import_react27, import_jsx_runtime37;
+var import_react35, import_jsx_runtime48;
 var init_HooksTab = __esm({
   "client/hooks/HooksTab.tsx"() {
     "use strict";
-    import_react27 = require("react");
+    import_react35 = require("react");
     init_core();
     init_ui();
     init_ui();
     init_HookEditor();
     init_HookRow();
-    init_messages6();
+    init_messages8();
     init_OtherFile();
     init_Runs();
-    import_jsx_runtime37 = require("react/jsx-runtime");
+    import_jsx_runtime48 = require("react/jsx-runtime");
   }
 });
 
 // client/hooks/index.tsx
 var hooks_exports = {};
 __export(hooks_exports, {
-  apply: () => apply9,
-  inject: () => inject9
+  apply: () => apply10,
+  inject: () => inject10
 });
-function apply9(ctx) {
-  addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages8).title }, HooksTab);
+function apply10(ctx) {
+  addPluginsTab(ctx, { id: "hooks", order: 50, label: () => currentText(messages10).title }, HooksTab);
 }
-var inject9;
+var inject10;
 var init_hooks = __esm({
   "client/hooks/index.tsx"() {
     "use strict";
     init_core();
     init_HooksTab();
-    init_messages6();
-    inject9 = ["slots"];
+    init_messages8();
+    inject10 = ["slots"];
   }
 });
 
@@ -4045,782 +5624,39 @@ var init_editor = __esm({
   }
 });
 
-// client/inject/report.ts
-function useRefresh({ loading, reload }) {
-  (0, import_react28.useEffect)(() => {
-    if (loading) return;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS3);
-    window.addEventListener("focus", reload);
-    return () => {
-      clearInterval(timer);
-      window.removeEventListener("focus", reload);
-    };
-  }, [loading, reload]);
-  (0, import_react28.useEffect)(() => choicesMade.subscribe(reload), [reload]);
-}
-function useReport(draft, workspaceId) {
-  const params = { workspaceId, config: configOf(draft) };
-  const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
-  const { data: report, error, loading, reload } = source;
-  useRefresh(source);
-  const askedRows = (0, import_react28.useRef)(draft.rows);
-  if (!loading) askedRows.current = draft.rows;
-  const asked = askedRows.current;
-  const byRow = (0, import_react28.useMemo)(() => {
-    const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
-    for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
-    return found;
-  }, [asked, report]);
-  function filesOf2({ id, entry }) {
-    const found = byRow.get(id);
-    return report && found?.path === entry.path ? found?.files : void 0;
-  }
-  const repeats = (0, import_react28.useMemo)(
-    () => new Map(report?.repeatedEntries.map(({ entry, earlier }) => [asked[entry]?.id, asked[earlier]?.id])),
-    [asked, report]
-  );
-  function repeatOf({ id }) {
-    if (!repeats.has(id)) return void 0;
-    return draft.rows.findIndex((row) => row.id === repeats.get(id)) + 1 || void 0;
-  }
-  return {
-    report,
-    filesOf: filesOf2,
-    repeatOf,
-    error,
-    reload,
-    isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
-  };
-}
-var import_react28, SETTLE_MS, REFRESH_MS3;
-var init_report = __esm({
-  "client/inject/report.ts"() {
-    "use strict";
-    import_react28 = require("react");
-    init_core();
-    init_changes();
-    init_editor();
-    SETTLE_MS = 200;
-    REFRESH_MS3 = 5e3;
-  }
-});
-
-// client/guard/messages.ts
-var messages9, rowMessages;
-var init_messages7 = __esm({
-  "client/guard/messages.ts"() {
-    "use strict";
-    init_core();
-    messages9 = defineMessages(
-      {
-        title: "Guards",
-        count: (count2) => count2 === 1 ? "1 guard" : `${count2} guards`,
-        note: "Guards catch mistakes. They are no sandbox.",
-        actions: { block: "Refuses", ask: "Asks", warn: "Warns" },
-        files: "Files",
-        allFiles: "All files",
-        forbid: "Forbidden lines",
-        forbidCode: "Forbidden code",
-        forbidCommands: "Forbidden commands",
-        except: "Except",
-        readOnly: "Read-only",
-        changedBy: "Changed only by",
-        requires: "Must change too",
-        verify: "Must pass",
-        permissions: "Permissions",
-        needsTrust: "Not run until you trust it in the Project tab.",
-        broken: (problem) => `Cannot be evaluated, so you are asked about each call that it might refuse: ${problem}`,
-        showAll: (count2) => `Show all ${count2}`,
-        sample: "Try a line or a command",
-        path: "In this file (optional)",
-        noMatch: "No guard matches this."
-      },
-      {
-        title: "守卫",
-        count: (count2) => `${count2} 个守卫`,
-        note: "守卫用于拦截失误，并不是沙箱。",
-        actions: { block: "拒绝", ask: "询问", warn: "警告" },
-        files: "文件",
-        allFiles: "所有文件",
-        forbid: "禁止的行",
-        forbidCode: "禁止的代码",
-        forbidCommands: "禁止的命令",
-        except: "例外",
-        readOnly: "只读",
-        changedBy: "仅可由此改动",
-        requires: "必须同时改动",
-        verify: "必须通过",
-        permissions: "权限",
-        needsTrust: "在“项目”标签页中信任之前不会运行。",
-        broken: (problem) => `无法求值，因此它可能拒绝的调用都会先询问你：${problem}`,
-        showAll: (count2) => `显示全部 ${count2} 个`,
-        sample: "试一行内容或一条命令",
-        path: "所在文件（可选）",
-        noMatch: "没有守卫与之匹配。"
-      }
-    );
-    rowMessages = defineMessages(
-      {
-        allowOnce: "Allow once",
-        allowInChat: "Allow in this chat",
-        allowed: { once: "Allowed once", always: "Allowed in this chat" },
-        openRule: "Open the rule",
-        open: (name) => `Open ${name}`,
-        colon: ": ",
-        subagent: "Subagent",
-        output: "Output of the check",
-        detail: "Details"
-      },
-      {
-        allowOnce: "允许一次",
-        allowInChat: "在本对话中允许",
-        allowed: { once: "已允许一次", always: "已在本对话中允许" },
-        openRule: "打开规则",
-        open: (name) => `打开 ${name}`,
-        colon: "：",
-        subagent: "子代理",
-        output: "检查的输出",
-        detail: "详情"
-      }
-    );
-  }
-});
-
-// client/guard/guard.css
-var init_guard = __esm({
-  "client/guard/guard.css"() {
-  }
-});
-
-// client/guard/GuardsSection.tsx
-function GuardRow({ guard }) {
-  const t = useText(messages9);
-  const isAboutFiles = [guard.forbid, guard.forbidCode, guard.requires].flat().length > 0 || guard.readOnly || Boolean(guard.verify);
-  const files = guard.globs.length ? guard.globs : [t.allFiles];
-  const parts = [
-    [guard.readOnly ? t.readOnly : t.files, isAboutFiles ? files : []],
-    [t.changedBy, guard.changedBy],
-    [t.requires, guard.requires],
-    [t.forbid, guard.forbid],
-    [t.forbidCode, guard.forbidCode],
-    [t.forbidCommands, [...guard.forbidRun, ...guard.forbidCommands]],
-    [t.except, guard.except],
-    [t.verify, guard.verify ? [guard.verify] : []],
-    [t.permissions, guard.permissions]
-  ];
-  const shown = parts.filter(([, values]) => values.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "pfi-guard-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "pfi-mono", children: guard.rule }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES5[guard.action], children: t.actions[guard.action] })
-    ] }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dl", { className: "pfi-guard-keys", children: shown.map(([name, values]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dt", { children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dd", { className: "pfi-mono", children: values.join("\n") })
-    ] }, name)) }),
-    guard.needsTrust && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { tone: "warning", children: t.needsTrust }),
-    guard.problems.map((problem) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Note, { tone: "danger", children: t.broken(problem) }, problem))
-  ] });
-}
-function TryBox(subject) {
-  const t = useText(messages9);
-  const [text, setText] = (0, import_react29.useState)("");
-  const [path, setPath] = (0, import_react29.useState)("");
-  const trial = useCall("guard/try", text.trim() || path.trim() ? { ...subject, text, path } : null, WHILE_TYPING);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t.sample, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextArea, { label: t.sample, value: text, onChange: setText, rows: 2, mono: true }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t.path, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextField, { label: t.path, value: path, onChange: setPath, placeholder: "db/001.sql", mono: true }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ErrorBanner, { error: trial.error, onRetry: trial.reload }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "pfi-guard-verdicts", role: "status", "aria-busy": trial.loading, children: [
-      trial.data?.matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(StatusDot, { tone: "success", children: t.noMatch }),
-      trial.data?.matches.map((match, index) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(StatusDot, { tone: TONES5[match.action], children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("span", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t.actions[match.action] }),
-        " ",
-        match.text
-      ] }) }, index))
-    ] })
-  ] });
-}
-function GuardsSection(subject) {
-  const t = useText(messages9);
-  const [showsAll, setShowsAll] = (0, import_react29.useState)(false);
-  const listed = useCall("guard/list", subject, WHILE_TYPING);
-  useRefresh(listed);
-  const guards = listed.data?.rules ?? [];
-  if (!guards.length) return null;
-  const shown = showsAll ? guards : guards.slice(0, SHOWN_AT_FIRST);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Section, { title: t.title, aside: t.count(guards.length), description: t.note, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("ul", { className: "pfi-guards", children: [
-      shown.map((guard) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(GuardRow, { guard }, `${guard.rule} ${guard.action}`)),
-      shown.length < guards.length && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(guards.length) }) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TryBox, { ...subject })
-  ] });
-}
-var import_react29, import_jsx_runtime38, SHOWN_AT_FIRST, WHILE_TYPING, TONES5;
-var init_GuardsSection = __esm({
-  "client/guard/GuardsSection.tsx"() {
-    "use strict";
-    import_react29 = require("react");
-    init_core();
-    init_report();
-    init_ui();
-    init_messages7();
-    init_guard();
-    import_jsx_runtime38 = require("react/jsx-runtime");
-    SHOWN_AT_FIRST = 10;
-    WHILE_TYPING = { keepPrevious: true, delayMs: 250 };
-    TONES5 = { block: "danger", ask: "warning", warn: "neutral" };
-  }
-});
-
-// client/stats/messages.ts
-var messages10;
-var init_messages8 = __esm({
-  "client/stats/messages.ts"() {
-    "use strict";
-    init_core();
-    messages10 = defineMessages(
-      {
-        title: "What the rules really cost",
-        description: "From this workspace’s session logs. Tokens are estimates, summed over every request that held a copy.",
-        show: "Read the session logs",
-        reading: "Reading the session logs…",
-        chooseWorkspace: "Choose a workspace to see its sessions.",
-        none: "This workspace has no sessions yet.",
-        totals: (sessions, requests, tokens) => `Sessions: ${sessions}. Requests: ${requests}. Rules added about ${tokens} tokens to them.`,
-        provider: (input, cached, output) => `The provider counted ${input} tokens of input, ${cached} of them cache hits, and ${output} of output.`,
-        columns: {
-          path: "Rule",
-          carriedTokens: "Tokens carried",
-          sessions: "Sessions",
-          deliveries: "Deliveries",
-          writesHeld: "Held",
-          callsRefused: "Refused",
-          lastUsed: "Last used"
-        },
-        outcomes: { continuations: "Sent back", rejections: "Rejected", waivers: "Waived" },
-        neverFired: (count2) => `Never fired (${count2})`,
-        unread: (count2) => `Problems with logs (${count2})`
-      },
-      {
-        title: "规则的实际开销",
-        description: "来自此工作区的会话日志。token 数为估算值，按每一次携带副本的请求累计。",
-        show: "读取会话日志",
-        reading: "正在读取会话日志…",
-        chooseWorkspace: "请选择一个工作区以查看其会话。",
-        none: "此工作区还没有会话。",
-        totals: (sessions, requests, tokens) => `${sessions} 个会话，${requests} 次请求。规则共为其增加约 ${tokens} 个 token。`,
-        provider: (input, cached, output) => `服务商统计：输入 ${input} 个 token，其中 ${cached} 个命中缓存；输出 ${output} 个。`,
-        columns: {
-          path: "规则",
-          carriedTokens: "累计 token",
-          sessions: "会话",
-          deliveries: "发送次数",
-          writesHeld: "暂缓",
-          callsRefused: "拒绝",
-          lastUsed: "最近使用"
-        },
-        outcomes: { continuations: "要求继续", rejections: "未获批准", waivers: "豁免" },
-        neverFired: (count2) => `从未触发（${count2}）`,
-        unread: (count2) => `日志问题（${count2}）`
-      }
-    );
-  }
-});
-
-// client/stats/stats.css
-var init_stats = __esm({
-  "client/stats/stats.css"() {
-  }
-});
-
-// client/stats/StatsSection.tsx
-function StatsSection({ workspaceId }) {
-  const t = useText(messages10);
-  const [isAsked, setAsked] = (0, import_react30.useState)(false);
-  const stats = useCall("stats/read", isAsked && workspaceId ? { workspaceId } : null);
-  const read = /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { size: "sm", disabled: !workspaceId, onClick: () => isAsked ? stats.reload() : setAsked(true), children: t.show });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Section, { title: t.title, description: workspaceId ? t.description : t.chooseWorkspace, actions: read, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ErrorBanner, { error: stats.error, onRetry: stats.reload }),
-    stats.loading && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: t.reading }),
-    stats.data && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Report, { stats: stats.data })
-  ] });
-}
-function Report({ stats }) {
-  const t = useText(messages10);
-  const { provider, neverFired, warnings } = stats;
-  const { inputTokens = 0, cacheReadTokens = 0, outputTokens = 0 } = provider ?? {};
-  const totals = t.totals(formatCount(stats.sessions), formatCount(stats.requests), formatCount(stats.carriedTokens));
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: stats.sessions === 0 ? t.none : totals }),
-    stats.rules.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RuleTable, { rules: stats.rules }),
-    provider && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: t.provider(
-      formatCount(inputTokens + cacheReadTokens),
-      formatCount(cacheReadTokens),
-      formatCount(outputTokens)
-    ) }),
-    neverFired.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Fold, { title: t.neverFired(neverFired.length), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(List, { children: neverFired.map(({ path, reason, remedy }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ListRow, { title: path, description: reason, children: remedy && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { tone: "info", children: remedy }) }, path)) }) }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Fold, { title: t.unread(warnings.length), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(CodeBlock, { label: t.unread(warnings.length), text: warnings.join("\n") }) })
-  ] });
-}
-function RuleTable({ rules }) {
-  const t = useText(messages10);
-  const language2 = useLanguage();
-  const [order, setOrder] = (0, import_react30.useState)({ by: "carriedTokens", isAscending: false });
-  const { by, isAscending } = order;
-  const compare = (a, b) => by === "path" ? a.path.localeCompare(b.path) : a[by] - b[by];
-  const sorted = [...rules].sort((a, b) => isAscending ? compare(a, b) : compare(b, a));
-  const most = rules.reduce((found, rule) => Math.max(found, rule.carriedTokens), 1);
-  const sortBy = (column) => setOrder({ by: column, isAscending: column === by ? !isAscending : column === "path" });
-  const direction = isAscending ? "ascending" : "descending";
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "pfi-stats", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("table", { "aria-label": t.title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("tr", { children: COLUMNS.map((column) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("th", { scope: "col", "aria-sort": column === by ? direction : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("button", { type: "button", onClick: () => sortBy(column), children: [
-      t.columns[column],
-      column === by && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Icon, { name: "chevronDown", size: 12 })
-    ] }) }, column)) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("tbody", { children: sorted.map((rule) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("th", { scope: "row", children: [
-        rule.path,
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Outcomes, { rule }),
-        rule.remedy && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { tone: "info", children: rule.remedy })
-      ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("td", { children: [
-        formatCount(rule.carriedTokens),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "pfi-stats-bar", style: { width: `${rule.carriedTokens / most * 100}%` } })
-      ] }),
-      COUNTS.map((column) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("td", { children: formatCount(rule[column]) }, column)),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("td", { children: rule.lastUsed ? new Date(rule.lastUsed).toLocaleDateString(language2) : "–" })
-    ] }, rule.path)) })
-  ] }) });
-}
-function Outcomes({ rule }) {
-  const t = useText(messages10);
-  const parts = OUTCOMES.filter((key) => rule[key] > 0).map((key) => `${t.outcomes[key]} ${formatCount(rule[key])}`);
-  return parts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Note, { children: parts.join(" · ") });
-}
-var import_react30, import_jsx_runtime39, COUNTS, OUTCOMES, COLUMNS;
-var init_StatsSection = __esm({
-  "client/stats/StatsSection.tsx"() {
-    "use strict";
-    import_react30 = require("react");
-    init_core();
-    init_language();
-    init_ui();
-    init_messages8();
-    init_stats();
-    import_jsx_runtime39 = require("react/jsx-runtime");
-    COUNTS = ["sessions", "deliveries", "writesHeld", "callsRefused"];
-    OUTCOMES = ["continuations", "rejections", "waivers"];
-    COLUMNS = ["path", "carriedTokens", ...COUNTS, "lastUsed"];
-  }
-});
-
-// client/inject/messages.ts
-var messages11;
-var init_messages9 = __esm({
-  "client/inject/messages.ts"() {
-    "use strict";
-    init_core();
-    messages11 = defineMessages(
-      {
-        files: "Files",
-        saving: "Saving…",
-        checkIn: "Status in",
-        checkInLabel: "Workspace to show the status for",
-        noWorkspace: "Add a workspace to see the status of relative paths.",
-        add: "Add path",
-        full: (limit) => `The list holds up to ${limit} entries. One folder or glob can stand for many files.`,
-        emptyTitle: "No files yet",
-        emptyText: "Add the path of a file that the model should always know, such as docs/style.md. A relative path is looked up in each session’s own folder.",
-        path: "Path",
-        pathPlaceholder: "docs/style.md, a folder or a glob",
-        agentsPlaceholder: "A file name, such as TEAM.md",
-        mode: "Mode",
-        chooseMode: "Choose a mode",
-        modes: { system: "System prompt", everyRound: "Every turn", whenNeeded: "When needed", agents: "AGENTS" },
-        workspace: "Workspace",
-        anyWorkspace: "Any workspace",
-        removedWorkspace: "Removed workspace",
-        row: (number) => `Entry ${number}`,
-        enabled: "Enabled",
-        options: "Conditions and options",
-        moveUp: "Move up",
-        moveDown: "Move down",
-        remove: "Remove",
-        removeValue: (value) => `Remove ${value}`,
-        removed: (path) => `Removed ${path}`,
-        undo: "Undo",
-        suggestions: "Suggestions",
-        duplicate: (number) => `Repeats entry ${number}`,
-        conditions: {
-          files: "Files",
-          keywords: "Keywords",
-          contains: "File contains",
-          commands: "Shell commands",
-          branches: "Git branches",
-          models: "Models",
-          presets: "Presets",
-          under: "Started under"
-        },
-        triggers: "Wait for any of",
-        filters: "Only if all of these match",
-        addValue: (example) => `${example}, then Enter`,
-        notRooted: "Enter a full path, or one that starts with ~.",
-        audience: "Audience",
-        audiences: { all: "Everyone", main: "Main agent", subagents: "Subagents" },
-        imports: "Follow @path imports",
-        resend: "Send again after (turns)",
-        resendSummary: (turns) => `again after ${turns} turns`,
-        never: "Never",
-        wholeNumber: (min, max) => `Enter a whole number from ${min} to ${max}.`,
-        agentsHasNoOptions: "dsh loads AGENTS names itself, for every session: conditions and options do not apply.",
-        triggerChangesMode: "With a trigger, the file is sent as in “When needed”, whatever the mode.",
-        settings: "Settings",
-        moreSettings: "More settings",
-        reminder: "Reminder",
-        reminders: { off: "Off", turn: "Every turn", step: "Every step" },
-        inMinimal: "Also inject in minimal mode",
-        maxFile: "Limit for one file",
-        maxTotal: "Limit for one block",
-        kilobytes: (max) => `Enter a number above 0 and up to ${max}.`,
-        projectRules: "Load the project’s rule folders",
-        holdWrites: "Hold a write until its rule is seen",
-        warnTokens: "Warn above (tokens)",
-        exclude: "Files that are never sent",
-        keyInFile: (key) => `In cordis.patch.yml: ${key}`,
-        sendFile: (path) => `Send ${path} in this project`,
-        allowedRoots: "Folders that links and imports may reach",
-        rowOff: "File injection is switched off. Switch it on under Components below to edit its settings.",
-        readOnly: "These settings are read-only in this profile.",
-        sidecarDown: "The sidecar is not working, so no files are injected",
-        checkFailed: "The files could not be checked",
-        cost: "What a turn carries",
-        costTotal: (count2) => `≈ ${count2} tokens in a new session’s first turn`,
-        tokens: (count2) => `≈ ${count2} tokens`,
-        costWhen: {
-          system: "every request, cached",
-          everyRound: "added each turn",
-          whenNeeded: "once",
-          agents: "once, by dsh",
-          reminder: "added each time"
-        },
-        whenTriggered: (count2) => `; ≈ ${count2} more on triggers`,
-        preview: "Preview the exact text",
-        previews: {
-          system: "System prompt",
-          append: "Before your first message",
-          reminder: "Reminder",
-          instructions: "Loaded by dsh"
-        },
-        dshFiles: (count2) => `Besides these, dsh loads its own instruction files: ≈ ${count2} tokens`,
-        nothingSent: "Nothing would be sent.",
-        unloaded: "Rule folders that nothing loads",
-        offer: (tool) => `${tool} rules. Once loaded, each is sent in this project when its header says so.`,
-        ownRules: "From the project’s rule folders",
-        load: "Load",
-        loadFolder: (path) => `Load ${path}`,
-        unloadFolder: (path) => `Unload ${path}`,
-        fileCount: (count2) => count2 === 1 ? "1 file" : `${count2} files`,
-        showAll: (count2) => `Show all ${count2}`,
-        warnings: (count2) => count2 === 1 ? "1 warning" : `${count2} warnings`,
-        statuses: { injected: "Injected", waiting: "Waiting", skipped: "Skipped", fault: "To fix" },
-        unfinished: "Needs a path and a mode",
-        counts: {
-          success: (count2) => `${count2} injected`,
-          info: (count2) => `${count2} waiting`,
-          neutral: (count2) => `${count2} skipped`,
-          danger: (count2) => `${count2} to fix`,
-          warning: (count2) => `${count2} with warnings`
-        },
-        ruleOf: (tool) => `${tool} rule`,
-        activations: {
-          always: "always on",
-          scoped: "on a match",
-          described: "chosen by the model",
-          manual: "on request",
-          whenBroken: "once its guard is broken"
-        },
-        importedBy: (path) => `Imported by ${path}`,
-        session: "Injected files",
-        sessionEmpty: "No files are listed for this session. Add some under Plugins › Prompt File Injector.",
-        groups: {
-          given: "Given to the model",
-          next: "Sent with the next message",
-          waiting: "Waiting",
-          skipped: "Not given"
-        },
-        nothingGiven: "Nothing so far.",
-        nextIsPredicted: "A prediction, from the settings and the files as they are now.",
-        blockOutdated: "Files or settings have changed since this session’s system prompt was fixed. A new session gets them.",
-        systemText: "The text in the system prompt"
-      },
-      {
-        files: "文件",
-        saving: "正在保存…",
-        checkIn: "状态基于",
-        checkInLabel: "用于显示状态的工作区",
-        noWorkspace: "添加工作区后，才能查看相对路径的状态。",
-        add: "添加路径",
-        full: (limit) => `列表最多 ${limit} 项。一个文件夹或通配符可以代表多个文件。`,
-        emptyTitle: "还没有文件",
-        emptyText: "添加一个希望模型始终知道的文件路径，例如 docs/style.md。相对路径会在每个会话自己的目录中查找。",
-        path: "路径",
-        pathPlaceholder: "docs/style.md、文件夹或通配符",
-        agentsPlaceholder: "文件名，例如 TEAM.md",
-        mode: "模式",
-        chooseMode: "选择模式",
-        modes: { system: "系统提示词", everyRound: "每轮", whenNeeded: "按需", agents: "AGENTS" },
-        workspace: "工作区",
-        anyWorkspace: "任意工作区",
-        removedWorkspace: "已移除的工作区",
-        row: (number) => `第 ${number} 项`,
-        enabled: "启用",
-        options: "条件与选项",
-        moveUp: "上移",
-        moveDown: "下移",
-        remove: "移除",
-        removeValue: (value) => `移除 ${value}`,
-        removed: (path) => `已移除 ${path}`,
-        undo: "撤销",
-        suggestions: "建议",
-        duplicate: (number) => `与第 ${number} 项重复`,
-        conditions: {
-          files: "文件",
-          keywords: "关键词",
-          contains: "文件内容包含",
-          commands: "Shell 命令",
-          branches: "Git 分支",
-          models: "模型",
-          presets: "预设",
-          under: "起始目录"
-        },
-        triggers: "等待任一触发条件",
-        filters: "且以下条件全部满足",
-        addValue: (example) => `如 ${example}，按回车添加`,
-        notRooted: "请输入绝对路径，或以 ~ 开头的路径。",
-        audience: "接收方",
-        audiences: { all: "全部", main: "主智能体", subagents: "子智能体" },
-        imports: "跟随 @路径 导入",
-        resend: "间隔多少轮后重发",
-        resendSummary: (turns) => `${turns} 轮后重发`,
-        never: "从不",
-        wholeNumber: (min, max) => `请输入 ${min} 到 ${max} 之间的整数。`,
-        agentsHasNoOptions: "AGENTS 文件名由 dsh 自行为所有会话加载，条件和选项不起作用。",
-        triggerChangesMode: "设置触发条件后，无论选择哪种模式，文件都按“按需”发送。",
-        settings: "设置",
-        moreSettings: "更多设置",
-        reminder: "提醒",
-        reminders: { off: "关闭", turn: "每轮", step: "每步" },
-        inMinimal: "极简模式下也注入",
-        maxFile: "单个文件上限",
-        maxTotal: "单个内容块上限",
-        kilobytes: (max) => `请输入大于 0 且不超过 ${max} 的数字。`,
-        projectRules: "加载项目的规则文件夹",
-        holdWrites: "先看到规则，再允许写入",
-        warnTokens: "超过多少 token 时提醒",
-        exclude: "从不发送的文件",
-        keyInFile: (key) => `在 cordis.patch.yml 中：${key}`,
-        sendFile: (path) => `在此项目中发送 ${path}`,
-        allowedRoots: "链接和导入还可访问的文件夹",
-        rowOff: "文件注入已关闭。请在下方的组件列表中开启后再编辑设置。",
-        readOnly: "在当前配置中，这些设置为只读。",
-        sidecarDown: "sidecar 无法工作，目前不会注入任何文件",
-        checkFailed: "无法检查文件",
-        cost: "每轮携带的内容",
-        costTotal: (count2) => `新会话首轮约 ${count2} token`,
-        tokens: (count2) => `约 ${count2} token`,
-        costWhen: {
-          system: "每次请求，可缓存",
-          everyRound: "每轮追加",
-          whenNeeded: "仅一次",
-          agents: "由 dsh 加载一次",
-          reminder: "每次追加"
-        },
-        whenTriggered: (count2) => `；触发后再增加约 ${count2}`,
-        preview: "预览实际文本",
-        previews: { system: "系统提示词", append: "第一条消息之前", reminder: "提醒", instructions: "由 dsh 加载" },
-        dshFiles: (count2) => `此外，dsh 还会加载自己的指令文件：约 ${count2} token`,
-        nothingSent: "不会发送任何内容。",
-        unloaded: "尚未加载的规则文件夹",
-        offer: (tool) => `${tool} 规则。加载后，每条规则仅在此项目中按其文件头的设定发送。`,
-        ownRules: "来自项目的规则文件夹",
-        load: "加载",
-        loadFolder: (path) => `加载 ${path}`,
-        unloadFolder: (path) => `不再加载 ${path}`,
-        fileCount: (count2) => `${count2} 个文件`,
-        showAll: (count2) => `显示全部 ${count2} 个`,
-        warnings: (count2) => `${count2} 条警告`,
-        statuses: { injected: "已注入", waiting: "等待中", skipped: "已跳过", fault: "需修正" },
-        unfinished: "需要填写路径并选择模式",
-        counts: {
-          success: (count2) => `${count2} 个已注入`,
-          info: (count2) => `${count2} 个等待中`,
-          neutral: (count2) => `${count2} 个已跳过`,
-          danger: (count2) => `${count2} 个需修正`,
-          warning: (count2) => `${count2} 个有警告`
-        },
-        ruleOf: (tool) => `${tool} 规则`,
-        activations: {
-          always: "始终生效",
-          scoped: "匹配时生效",
-          described: "由模型选用",
-          manual: "手动引用",
-          whenBroken: "违反守卫后发送"
-        },
-        importedBy: (path) => `由 ${path} 导入`,
-        session: "已注入的文件",
-        sessionEmpty: "此会话没有配置任何文件。可在“插件 › 提示词文件注入”中添加。",
-        groups: { given: "已交给模型", next: "随下一条消息发送", waiting: "等待中", skipped: "未发送" },
-        nothingGiven: "目前还没有。",
-        nextIsPredicted: "这是根据当前设置和文件做出的预测。",
-        blockOutdated: "此会话的系统提示词固定之后，文件或设置已有改动。新会话才会生效。",
-        systemText: "系统提示词中的文本"
-      }
-    );
-  }
-});
-
-// client/inject/FileList.tsx
-function useShorten() {
-  const base = (0, import_react31.useContext)(BaseFolder);
-  const [, separator, name] = /([\\/])([^\\/]+)$/.exec(base ?? "") ?? [];
-  if (!base || !name) return (text) => text;
-  return (text) => text.replaceAll(base + separator, "").replaceAll(base, name);
-}
-function toneOf({ status, isFault }) {
-  if (isFault) return "danger";
-  return { injected: "success", waiting: "info", skipped: "neutral" }[status];
-}
-function Size({ bytes, tokens }) {
-  const t = useText(messages11);
-  return bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: formatBytes(bytes) + (tokens ? ` · ${t.tokens(formatCount(tokens))}` : "") });
-}
-function Verdict({ file }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StatusDot, { tone: toneOf(file), children: file.reason ? /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("strong", { children: file.isFault ? t.statuses.fault : t.statuses[file.status] }),
-    " ",
-    capitalise(short(file.reason))
-  ] }) : t.statuses.injected });
-}
-function FileNotes({ file: { header, importedBy, warnings } }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  const reading = header && [
-    t.ruleOf(TOOL_NAMES[header.dialect]),
-    t.activations[header.activation],
-    [...header.globs, ...header.keywords, ...header.contains, ...header.commands].join(", "),
-    header.audience !== "all" && t.audiences[header.audience],
-    header.description
-  ];
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    reading && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: reading.filter(Boolean).join(" · ") }),
-    importedBy && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { children: t.importedBy(short(importedBy)) }),
-    warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Note, { tone: "warning", children: short(warning) }, warning))
-  ] });
-}
-function FileSwitch({ file: { path, why, switch: own } }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  const choose = (0, import_react31.useContext)(Choose);
-  if (!choose || !own) return null;
-  const isExcluded = why?.code === "excluded";
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
-    Switch,
-    {
-      label: t.sendFile(short(path)),
-      checked: own.isOn && !isExcluded,
-      disabled: isExcluded,
-      onChange: (on) => choose({ action: "switch", id: own.id, on })
-    }
-  );
-}
-function FileHead({
-  file,
-  children
-}) {
-  const short = useShorten();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "pfi-file-head", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "pfi-mono", title: file.path, children: short(file.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Size, { ...file }),
-    children
-  ] });
-}
-function ShortList({ items, children }) {
-  const t = useText(messages11);
-  const [showsAll, setShowsAll] = (0, import_react31.useState)(false);
-  const shown = showsAll ? items : items.slice(0, SHOWN_AT_FIRST2);
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("ul", { className: "pfi-files", children: [
-    shown.map((item, index) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("li", { children: children(item) }, index)),
-    shown.length < items.length && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { size: "sm", onClick: () => setShowsAll(true), children: t.showAll(formatCount(items.length)) }) })
-  ] });
-}
-function FileList({ files }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ShortList, { items: files, children: (file) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileHead, { file, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileSwitch, { file }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Verdict, { file }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileNotes, { file })
-  ] }) });
-}
-function CarriedList({ files }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ShortList, { items: files, children: (file) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(FileHead, { file }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StatusDot, { tone: file.isWithdrawn ? "neutral" : "success", children: short([t.modes[file.mode], ...file.notes].join(" · ")) })
-  ] }) });
-}
-var import_react31, import_jsx_runtime40, SHOWN_AT_FIRST2, BaseFolder, capitalise, Choose;
-var init_FileList = __esm({
-  "client/inject/FileList.tsx"() {
-    "use strict";
-    import_react31 = require("react");
-    init_core();
-    init_ui();
-    init_messages9();
-    import_jsx_runtime40 = require("react/jsx-runtime");
-    SHOWN_AT_FIRST2 = 30;
-    BaseFolder = (0, import_react31.createContext)(void 0);
-    capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-    Choose = (0, import_react31.createContext)(void 0);
-  }
-});
-
 // client/inject/CostSection.tsx
 function Preview({ report }) {
-  const t = useText(messages11);
-  const sent = TEXTS.filter((part) => report[part]);
-  if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: t.nothingSent });
-  return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
+  const t = useText(messages7);
+  const sent = TEXTS2.filter((part) => report[part]);
+  if (!sent.length) return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Note, { children: t.nothingSent });
+  return sent.map((part) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Field, { label: t.previews[part], children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(CodeBlock, { label: t.previews[part], text: report[part] ?? "" }) }, part));
 }
 function DshFiles({ report }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const files = report.instructionFiles.filter((file) => !file.isListed);
   if (!files.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: t.dshFiles(formatCount(report.costs.dshOwn)), defaultOpen: true, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("ul", { className: "pfi-files", children: files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(FileHead, { file }) }, file.path)) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: t.dshFiles(formatCount(report.costs.dshOwn)), defaultOpen: true, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("ul", { className: "pfi-files", children: files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileHead, { file }) }, file.path)) }) });
 }
 function CostSection({ report }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const { costs } = report;
   const names = { ...t.modes, reminder: t.reminder };
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(costs.total)), children: [
-    report.sizeWarning && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Banner, { tone: "warning", children: report.sizeWarning }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "pfi-cost-bar", "aria-hidden": "true", children: PARTS.map((part) => costs[part] > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { "data-mode": part, style: { flexGrow: costs[part] } }, part)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("ul", { className: "pfi-cost-legend", children: PARTS.map((part) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("li", { "data-mode": part, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "pfi-status", children: names[part] }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { children: t.tokens(formatCount(costs[part])) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Note, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Section, { title: t.cost, aside: t.costTotal(formatCount(costs.total)), children: [
+    report.sizeWarning && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Banner, { tone: "warning", children: report.sizeWarning }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { className: "pfi-cost-bar", "aria-hidden": "true", children: PARTS2.map((part) => costs[part] > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { "data-mode": part, style: { flexGrow: costs[part] } }, part)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("ul", { className: "pfi-cost-legend", children: PARTS2.map((part) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("li", { "data-mode": part, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "pfi-status", children: names[part] }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { children: t.tokens(formatCount(costs[part])) }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Note, { children: [
         t.costWhen[part],
         part === "whenNeeded" && costs.waiting > 0 && t.whenTriggered(formatCount(costs.waiting))
       ] })
     ] }, part)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(DshFiles, { report }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Fold, { title: t.preview, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Preview, { report }) })
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(DshFiles, { report }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: t.preview, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Preview, { report }) })
   ] });
 }
-var import_jsx_runtime41, PARTS, TEXTS;
+var import_jsx_runtime49, PARTS2, TEXTS2;
 var init_CostSection = __esm({
   "client/inject/CostSection.tsx"() {
     "use strict";
@@ -4828,10 +5664,10 @@ var init_CostSection = __esm({
     init_ui();
     init_config();
     init_FileList();
-    init_messages9();
-    import_jsx_runtime41 = require("react/jsx-runtime");
-    PARTS = [...MODES, "reminder"];
-    TEXTS = ["system", "append", "reminder", "instructions"];
+    init_messages5();
+    import_jsx_runtime49 = require("react/jsx-runtime");
+    PARTS2 = [...MODES, "reminder"];
+    TEXTS2 = ["system", "append", "reminder", "instructions"];
   }
 });
 
@@ -4848,11 +5684,11 @@ var init_numbers = __esm({
 
 // client/inject/CountField.tsx
 function CountField({ value, limits, onChange, ...field }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const { minimum, maximum = Number.MAX_SAFE_INTEGER } = limits;
   const fits = (count2) => Number.isInteger(count2) && count2 >= minimum && count2 <= maximum;
   const problem = t.wholeNumber(formatCount(minimum), formatCount(maximum));
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
     DraftField,
     {
       ...field,
@@ -4863,15 +5699,15 @@ function CountField({ value, limits, onChange, ...field }) {
     }
   );
 }
-var import_jsx_runtime42;
+var import_jsx_runtime50;
 var init_CountField = __esm({
   "client/inject/CountField.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages9();
+    init_messages5();
     init_numbers();
-    import_jsx_runtime42 = require("react/jsx-runtime");
+    import_jsx_runtime50 = require("react/jsx-runtime");
   }
 });
 
@@ -4948,17 +5784,17 @@ var init_help = __esm({
 
 // client/inject/ListField.tsx
 function ListField({ label, example, holds, values, onChange }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const isRefused = (text) => holds === "folders" && !ROOTED.test(text);
   const draft = useDraft("", (text) => {
     if (isRefused(text)) return false;
     const added = (holds ? [text] : text.split(COMMA)).map((value) => value.trim()).filter(Boolean);
     return onChange([.../* @__PURE__ */ new Set([...values, ...added])]);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "pfi-chips", children: [
-    [...new Set(values)].map((value) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("span", { className: "pfi-chip pfi-mono", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "pfi-chips", children: [
+    [...new Set(values)].map((value) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "pfi-chip pfi-mono", children: [
       value,
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
         IconButton,
         {
           icon: "close",
@@ -4967,7 +5803,7 @@ function ListField({ label, example, holds, values, onChange }) {
         }
       )
     ] }, value)),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
       TextField,
       {
         label,
@@ -4978,18 +5814,18 @@ function ListField({ label, example, holds, values, onChange }) {
         onKeyDown: draft.onKeyDown
       }
     ),
-    isRefused(draft.text) && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Note, { tone: "danger", children: t.notRooted })
+    isRefused(draft.text) && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Note, { tone: "danger", children: t.notRooted })
   ] });
 }
-var import_jsx_runtime43, COMMA;
+var import_jsx_runtime51, COMMA;
 var init_ListField = __esm({
   "client/inject/ListField.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_config();
-    init_messages9();
-    import_jsx_runtime43 = require("react/jsx-runtime");
+    init_messages5();
+    import_jsx_runtime51 = require("react/jsx-runtime");
     COMMA = /[,，、](?![^{]*\})/;
   }
 });
@@ -5009,11 +5845,11 @@ function summariseOptions(entry, t) {
   return parts.filter((part) => typeof part === "string");
 }
 function EntryOptions({ entry, onChange }) {
-  const t = useText(messages11);
-  const about = useText(help);
-  if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: t.agentsHasNoOptions });
+  const t = useText(messages7);
+  const about2 = useText(help);
+  if (entry.mode === "agents") return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: t.agentsHasNoOptions });
   const set = (fields) => onChange((current) => ({ ...current, ...fields }));
-  const condition = (key) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.conditions[key], help: about[key], children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  const condition = (key) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Field, { label: t.conditions[key], help: about2[key], children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
     ListField,
     {
       label: t.conditions[key],
@@ -5022,14 +5858,14 @@ function EntryOptions({ entry, onChange }) {
       onChange: (values) => onChange((current) => ({ ...current, when: { ...current.when, [key]: values } }))
     }
   ) }, key);
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "pfi-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: t.triggers }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "pfi-columns", "data-wide": true, children: TRIGGERS.map(condition) }),
-    hasTrigger(entry.when) && entry.mode !== "whenNeeded" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { tone: "info", children: t.triggerChangesMode }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: t.filters }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "pfi-columns", "data-wide": true, children: FILTERS.map(condition) }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "pfi-columns", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.audience, help: about.audience, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "pfi-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: t.triggers }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "pfi-columns", "data-wide": true, children: TRIGGERS.map(condition) }),
+    hasTrigger(entry.when) && entry.mode !== "whenNeeded" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { tone: "info", children: t.triggerChangesMode }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: t.filters }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "pfi-columns", "data-wide": true, children: FILTERS.map(condition) }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "pfi-columns", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Field, { label: t.audience, help: about2.audience, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
         Segmented,
         {
           size: "sm",
@@ -5039,7 +5875,7 @@ function EntryOptions({ entry, onChange }) {
           onChange: (audience) => set({ audience })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label: t.resend, help: about.resend, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Field, { label: t.resend, help: about2.resend, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
         CountField,
         {
           label: t.resend,
@@ -5050,14 +5886,14 @@ function EntryOptions({ entry, onChange }) {
           onChange: (resendAfterTurns) => set({ resendAfterTurns })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Inline, { gap: 2, className: "pfi-imports", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Checkbox, { checked: entry.imports ?? false, onChange: (imports) => set({ imports }), children: t.imports }),
-        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Help, { topic: t.imports, children: about.imports })
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Inline, { gap: 2, className: "pfi-imports", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Checkbox, { checked: entry.imports ?? false, onChange: (imports) => set({ imports }), children: t.imports }),
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Help, { topic: t.imports, children: about2.imports })
       ] })
     ] })
   ] });
 }
-var import_jsx_runtime44, CONDITIONS, TRIGGERS, FILTERS, AUDIENCES, valuesOf, hasTrigger, canResend;
+var import_jsx_runtime52, CONDITIONS, TRIGGERS, FILTERS, AUDIENCES, valuesOf, hasTrigger, canResend;
 var init_EntryOptions = __esm({
   "client/inject/EntryOptions.tsx"() {
     "use strict";
@@ -5067,8 +5903,8 @@ var init_EntryOptions = __esm({
     init_CountField();
     init_help();
     init_ListField();
-    init_messages9();
-    import_jsx_runtime44 = require("react/jsx-runtime");
+    init_messages5();
+    import_jsx_runtime52 = require("react/jsx-runtime");
     CONDITIONS = {
       files: { example: "**/*.sql" },
       keywords: { example: "migration" },
@@ -5090,14 +5926,14 @@ var init_EntryOptions = __esm({
 
 // client/inject/EntryStatus.tsx
 function FileGroup({ files, children }) {
-  const t = useText(messages11);
-  const [open, setOpen] = (0, import_react32.useState)(false);
+  const t = useText(messages7);
+  const [open, setOpen] = (0, import_react36.useState)(false);
   const sent = files.filter((file) => file.status === "injected");
   const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
   const warned = files.filter((file) => file.warnings.length).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "pfi-entry-status", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "pfi-entry-status", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
         Button,
         {
           size: "sm",
@@ -5110,41 +5946,41 @@ function FileGroup({ files, children }) {
       ),
       TONES6.map((tone) => {
         const count2 = files.filter((file) => toneOf(file) === tone).length;
-        return count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(StatusDot, { tone, children: t.counts[tone](formatCount(count2)) }, tone);
+        return count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StatusDot, { tone, children: t.counts[tone](formatCount(count2)) }, tone);
       }),
-      warned > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(StatusDot, { tone: "warning", children: t.counts.warning(formatCount(warned)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Size, { bytes: sum("bytes"), tokens: sum("tokens") }),
+      warned > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StatusDot, { tone: "warning", children: t.counts.warning(formatCount(warned)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Size, { bytes: sum("bytes"), tokens: sum("tokens") }),
       children
     ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileList, { files })
+    open && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileList, { files })
   ] });
 }
 function EntryStatus({ entry, files = [], children }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const [file] = files;
   const hasText = file?.bytes > 0 || Boolean(file?.switch);
   const isGroup = files.length > 1 || hasText && lastName(file.path) !== lastName(entry.path ?? "");
-  if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileGroup, { files, children });
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "pfi-entry-status", children: [
-      (!entry.path || !entry.mode) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Note, { children: t.unfinished }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Verdict, { file }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Size, { ...file }),
+  if (isGroup) return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileGroup, { files, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "pfi-entry-status", children: [
+      (!entry.path || !entry.mode) && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Note, { children: t.unfinished }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Verdict, { file }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Size, { ...file }),
       children
     ] }),
-    file && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(FileNotes, { file })
+    file && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileNotes, { file })
   ] });
 }
-var import_react32, import_jsx_runtime45, TONES6, lastName;
+var import_react36, import_jsx_runtime53, TONES6, lastName;
 var init_EntryStatus = __esm({
   "client/inject/EntryStatus.tsx"() {
     "use strict";
-    import_react32 = require("react");
+    import_react36 = require("react");
     init_core();
     init_ui();
     init_FileList();
-    init_messages9();
-    import_jsx_runtime45 = require("react/jsx-runtime");
+    init_messages5();
+    import_jsx_runtime53 = require("react/jsx-runtime");
     TONES6 = ["success", "info", "neutral", "danger"];
     lastName = (path) => /([^\\/]*?)[\\/"'”’\s]*$/.exec(path)?.[1].replace(/^["'“‘\s]+/, "");
   }
@@ -5152,12 +5988,12 @@ var init_EntryStatus = __esm({
 
 // client/inject/PathField.tsx
 function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
-  const t = useText(messages11);
-  const anchor = (0, import_react33.useRef)(null);
-  const listId = (0, import_react33.useId)();
+  const t = useText(messages7);
+  const anchor = (0, import_react37.useRef)(null);
+  const listId = (0, import_react37.useId)();
   const draft = useDraft(value, (text) => onCommit(text.trim()));
-  const [suggesting, setSuggesting] = (0, import_react33.useState)(false);
-  const [active, setActive] = (0, import_react33.useState)(NONE);
+  const [suggesting, setSuggesting] = (0, import_react37.useState)(false);
+  const [active, setActive] = (0, import_react37.useState)(NONE);
   const completion = useCall("inject/complete", suggesting && !isName ? { workspaceId, typed: draft.text } : null, {
     keepPrevious: true,
     delayMs: TYPING_PAUSE_MS
@@ -5167,7 +6003,7 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
   const fitting = paths.filter((path) => !completion.loading || path.toLowerCase().startsWith(draft.text.toLowerCase()));
   const onlySuggestion = fitting.length === 1 && fitting[0] !== draft.text && draft.text ? fitting[0] : void 0;
   const activeId = suggestions[active] === void 0 ? void 0 : `${listId}-${active}`;
-  (0, import_react33.useEffect)(() => {
+  (0, import_react37.useEffect)(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
   function type(text) {
@@ -5204,8 +6040,8 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
       draft.onKeyDown(event);
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("span", { ref: anchor, className: "pfi-path", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { ref: anchor, className: "pfi-path", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
       TextField,
       {
         mono: true,
@@ -5224,13 +6060,13 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
         onKeyDown
       }
     ),
-    suggestions.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+    suggestions.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
       Floating,
       {
         anchor,
         className: "pfi-suggestions",
         onMouseDown: (event) => event.preventDefault(),
-        children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { id: listId, role: "listbox", "aria-label": t.suggestions, tabIndex: -1, children: suggestions.map((path, index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
+        children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { id: listId, role: "listbox", "aria-label": t.suggestions, tabIndex: -1, children: suggestions.map((path, index) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(
           "div",
           {
             id: `${listId}-${index}`,
@@ -5239,7 +6075,7 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
             "aria-selected": index === active,
             onClick: () => choose(path),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Icon, { name: path.endsWith("/") ? "folder" : "file", size: 14 }),
+              /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Icon, { name: path.endsWith("/") ? "folder" : "file", size: 14 }),
               path
             ]
           },
@@ -5249,15 +6085,15 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
     )
   ] });
 }
-var import_react33, import_jsx_runtime46, TYPING_PAUSE_MS, NONE;
+var import_react37, import_jsx_runtime54, TYPING_PAUSE_MS, NONE;
 var init_PathField = __esm({
   "client/inject/PathField.tsx"() {
     "use strict";
-    import_react33 = require("react");
+    import_react37 = require("react");
     init_core();
     init_ui();
-    init_messages9();
-    import_jsx_runtime46 = require("react/jsx-runtime");
+    init_messages5();
+    import_jsx_runtime54 = require("react/jsx-runtime");
     TYPING_PAUSE_MS = 80;
     NONE = -1;
   }
@@ -5265,9 +6101,9 @@ var init_PathField = __esm({
 
 // client/inject/EntryRow.tsx
 function ModePicker({ entry, onChange }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const options = MODES.map((mode) => ({ value: mode, label: t.modes[mode] }));
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
     Select,
     {
       label: t.mode,
@@ -5278,11 +6114,11 @@ function ModePicker({ entry, onChange }) {
   );
 }
 function WorkspacePicker({ entry, onChange }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const scope = scopeOf(entry) ?? UNSET;
   const options = [{ value: UNSET, label: t.anyWorkspace }, ...workspaceOptions(useWorkspaces())];
   if (!options.some((option) => option.value === scope)) options.push({ value: scope, label: t.removedWorkspace });
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
     Select,
     {
       label: t.workspace,
@@ -5294,14 +6130,14 @@ function WorkspacePicker({ entry, onChange }) {
   );
 }
 function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
-  const t = useText(messages11);
-  const [showsOptions, setShowsOptions] = (0, import_react34.useState)(false);
+  const t = useText(messages7);
+  const [showsOptions, setShowsOptions] = (0, import_react38.useState)(false);
   const { id, entry } = row;
   const change = (edit) => editor.changeRow(id, edit);
   const options = summariseOptions(entry, t);
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "pfi-entry", "aria-label": t.row(number), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "pfi-entry-line", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { className: "pfi-entry", "aria-label": t.row(number), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "pfi-entry-line", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
         Switch,
         {
           label: t.enabled,
@@ -5309,7 +6145,7 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
           onChange: (enabled) => change((current) => ({ ...current, enabled }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
         PathField,
         {
           value: entry.path ?? "",
@@ -5320,10 +6156,10 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
           onCommit: (path) => change((current) => ({ ...current, path }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ModePicker, { entry, onChange: change }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(WorkspacePicker, { entry, onChange: change }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "pfi-entry-actions", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ModePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(WorkspacePicker, { entry, onChange: change }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("span", { className: "pfi-entry-actions", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
           IconButton,
           {
             icon: "sliders",
@@ -5332,68 +6168,68 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
             onClick: () => setShowsOptions(!showsOptions)
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(IconButton, { icon: "up", label: t.moveUp, "aria-disabled": number === 1, onClick: () => editor.moveRow(id, -1) }),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(IconButton, { icon: "down", label: t.moveDown, "aria-disabled": isLast, onClick: () => editor.moveRow(id, 1) }),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(IconButton, { danger: true, icon: "trash", label: t.remove, "data-remove": true, onClick: () => onRemove(id) })
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(IconButton, { icon: "up", label: t.moveUp, "aria-disabled": number === 1, onClick: () => editor.moveRow(id, -1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(IconButton, { icon: "down", label: t.moveDown, "aria-disabled": isLast, onClick: () => editor.moveRow(id, 1) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(IconButton, { danger: true, icon: "trash", label: t.remove, "data-remove": true, onClick: () => onRemove(id) })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "pfi-entry-below", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(EntryStatus, { entry, files, children: [
-        repeats && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Badge, { tone: "warning", children: t.duplicate(repeats) }),
-        options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Badge, { title: option, children: option }, option))
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "pfi-entry-below", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(EntryStatus, { entry, files, children: [
+        repeats && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { tone: "warning", children: t.duplicate(repeats) }),
+        options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { title: option, children: option }, option))
       ] }),
-      showsOptions && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(EntryOptions, { entry, onChange: change })
+      showsOptions && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(EntryOptions, { entry, onChange: change })
     ] })
   ] });
 }
-var import_react34, import_jsx_runtime47, UNSET, EntryRow;
+var import_react38, import_jsx_runtime55, UNSET, EntryRow;
 var init_EntryRow = __esm({
   "client/inject/EntryRow.tsx"() {
     "use strict";
-    import_react34 = require("react");
+    import_react38 = require("react");
     init_core();
     init_ui();
     init_config();
     init_EntryOptions();
     init_EntryStatus();
-    init_messages9();
+    init_messages5();
     init_PathField();
-    import_jsx_runtime47 = require("react/jsx-runtime");
+    import_jsx_runtime55 = require("react/jsx-runtime");
     UNSET = "";
-    EntryRow = (0, import_react34.memo)(EntryRowView, isSame);
+    EntryRow = (0, import_react38.memo)(EntryRowView, isSame);
   }
 });
 
 // client/inject/EntryList.tsx
 function ColumnTitles() {
-  const t = useText(messages11);
-  const about = useText(help);
-  const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("p", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("strong", { children: t.modes[mode] }),
-    about.modes[mode]
+  const t = useText(messages7);
+  const about2 = useText(help);
+  const modes = MODES.map((mode) => /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("p", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("strong", { children: t.modes[mode] }),
+    about2.modes[mode]
   ] }, mode));
   const columns = [
-    [t.path, about.path],
+    [t.path, about2.path],
     [t.mode, modes],
-    [t.workspace, about.workspace]
+    [t.workspace, about2.workspace]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "pfi-entry-line pfi-entry-titles", children: columns.map(([title, text]) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("span", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { className: "pfi-entry-line pfi-entry-titles", children: columns.map(([title, text]) => /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("span", { children: [
     title,
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Help, { topic: title, children: text })
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Help, { topic: title, children: text })
   ] }, title)) });
 }
 function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repeatOf }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const workspaces2 = useWorkspaces();
-  const list = (0, import_react35.useRef)(null);
-  const [newId, setNewId] = (0, import_react35.useState)();
-  const [removed, setRemoved] = (0, import_react35.useState)([]);
+  const list = (0, import_react39.useRef)(null);
+  const [newId, setNewId] = (0, import_react39.useState)();
+  const [removed, setRemoved] = (0, import_react39.useState)([]);
   const lastRemoved = removed.at(-1);
-  (0, import_react35.useEffect)(() => {
+  (0, import_react39.useEffect)(() => {
     const timer = removed.length ? setTimeout(() => setRemoved([]), UNDO_MS) : void 0;
     return () => clearTimeout(timer);
   }, [removed]);
-  const remove = (0, import_react35.useCallback)(
+  const remove = (0, import_react39.useCallback)(
     (id) => {
       const gone = editor.removeRow(id);
       if (!gone) return;
@@ -5410,7 +6246,7 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
     if (removed.length === 1) setNewId(last.row.id);
   }
   const isFull = rows.length >= MAX_ENTRIES;
-  const addButton = (variant) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+  const addButton = (variant) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
     Button,
     {
       variant,
@@ -5421,9 +6257,9 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
       children: t.add
     }
   );
-  const picker = workspaceId && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Note, { children: t.checkIn }),
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+  const picker = workspaceId && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: t.checkIn }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
       Select,
       {
         label: t.checkInLabel,
@@ -5433,23 +6269,23 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
       }
     )
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
     Section,
     {
       title: t.files,
-      aside: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+      aside: /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
         rows.length || null,
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { role: "status", children: saving && t.saving })
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { role: "status", children: saving && t.saving })
       ] }),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+      actions: /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
         picker,
         rows.length > 0 && addButton("outline")
       ] }),
       description: isFull ? t.full(formatCount(MAX_ENTRIES)) : !workspaceId && rows.length > 0 && t.noWorkspace,
       children: [
-        rows.length ? /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "pfi-entries", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ColumnTitles, {}),
-          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("ul", { ref: list, className: "pfi-list", children: rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+        rows.length ? /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "pfi-entries", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ColumnTitles, {}),
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("ul", { ref: list, className: "pfi-list", children: rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
             EntryRow,
             {
               editor,
@@ -5464,82 +6300,89 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
             },
             row.id
           )) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(EmptyState, { title: t.emptyTitle, action: addButton("primary"), children: t.emptyText }),
-        lastRemoved && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "pfi-undo", role: "status", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { children: t.removed(lastRemoved.row.entry.path ?? "") }),
-          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { size: "sm", onClick: () => undo(lastRemoved), children: t.undo })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(EmptyState, { title: t.emptyTitle, action: addButton("primary"), children: t.emptyText }),
+        lastRemoved && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "pfi-undo", role: "status", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { children: t.removed(lastRemoved.row.entry.path ?? "") }),
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { size: "sm", onClick: () => undo(lastRemoved), children: t.undo })
         ] })
       ]
     }
   );
 }
-var import_react35, import_jsx_runtime48, UNDO_MS, MAX_ENTRIES;
+var import_react39, import_jsx_runtime56, UNDO_MS, MAX_ENTRIES;
 var init_EntryList = __esm({
   "client/inject/EntryList.tsx"() {
     "use strict";
-    import_react35 = require("react");
+    import_react39 = require("react");
     init_core();
     init_ui();
     init_config();
     init_EntryRow();
     init_help();
-    init_messages9();
-    import_jsx_runtime48 = require("react/jsx-runtime");
+    init_messages5();
+    import_jsx_runtime56 = require("react/jsx-runtime");
     UNDO_MS = 15e3;
     MAX_ENTRIES = SETTINGS.entries.maxItems;
   }
 });
 
-// client/inject/Findings.tsx
-function Warnings({ warnings }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  if (!warnings.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Fold, { title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(StatusDot, { tone: "warning", children: t.warnings(warnings.length) }), children: warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Note, { children: short(warning) }, warning)) });
+// client/inject/report.ts
+function useRefresh({ loading, reload }) {
+  (0, import_react40.useEffect)(() => {
+    if (loading) return;
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS3);
+    window.addEventListener("focus", reload);
+    return () => {
+      clearInterval(timer);
+      window.removeEventListener("focus", reload);
+    };
+  }, [loading, reload]);
+  (0, import_react40.useEffect)(() => choicesMade.subscribe(reload), [reload]);
 }
-function ProjectRules({ report: { files: all, loadedFolders = [] } }) {
-  const t = useText(messages11);
-  const choose = (0, import_react36.useContext)(Choose);
-  const files = all.filter((file) => file.entry === null);
-  if (!files.length && !loadedFolders.length) return null;
-  const unloadButtons = loadedFolders.map((folder) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { size: "sm", onClick: () => choose?.({ action: "loadFolder", folder, on: false }), children: t.unloadFolder(folder) }, folder));
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.ownRules, actions: unloadButtons, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileGroup, { files }) });
+function useReport(draft, workspaceId) {
+  const params = { workspaceId, config: configOf(draft) };
+  const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
+  const { data: report, error, loading, reload } = source;
+  useRefresh(source);
+  const askedRows = (0, import_react40.useRef)(draft.rows);
+  if (!loading) askedRows.current = draft.rows;
+  const asked = askedRows.current;
+  const byRow = (0, import_react40.useMemo)(() => {
+    const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
+    for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
+    return found;
+  }, [asked, report]);
+  function filesOf2({ id, entry }) {
+    const found = byRow.get(id);
+    return report && found?.path === entry.path ? found?.files : void 0;
+  }
+  const repeats = (0, import_react40.useMemo)(
+    () => new Map(report?.repeatedEntries.map(({ entry, earlier }) => [asked[entry]?.id, asked[earlier]?.id])),
+    [asked, report]
+  );
+  function repeatOf({ id }) {
+    if (!repeats.has(id)) return void 0;
+    return draft.rows.findIndex((row) => row.id === repeats.get(id)) + 1 || void 0;
+  }
+  return {
+    report,
+    filesOf: filesOf2,
+    repeatOf,
+    error,
+    reload,
+    isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
+  };
 }
-function UnloadedFolders({ report: { unloadedFolders: folders } }) {
-  const t = useText(messages11);
-  const short = useShorten();
-  const choose = (0, import_react36.useContext)(Choose);
-  const offers = [...new Map(folders.map((folder) => [folder.entry, folder.dialect]))];
-  if (!offers.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Section, { title: t.unloaded, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(List, { children: offers.map(([path, dialect]) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
-    ListRow,
-    {
-      title: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Code, { children: folders.flatMap((folder) => folder.entry === path ? short(folder.path) : []).join(", ") }),
-      description: t.offer(TOOL_NAMES[dialect]),
-      actions: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
-        Button,
-        {
-          size: "sm",
-          "aria-label": t.loadFolder(path),
-          onClick: () => choose?.({ action: "loadFolder", folder: path, on: true }),
-          children: t.load
-        }
-      )
-    },
-    path
-  )) }) });
-}
-var import_react36, import_jsx_runtime49;
-var init_Findings = __esm({
-  "client/inject/Findings.tsx"() {
+var import_react40, SETTLE_MS, REFRESH_MS3;
+var init_report = __esm({
+  "client/inject/report.ts"() {
     "use strict";
-    import_react36 = require("react");
+    import_react40 = require("react");
     init_core();
-    init_ui();
-    init_EntryStatus();
-    init_FileList();
-    init_messages9();
-    import_jsx_runtime49 = require("react/jsx-runtime");
+    init_changes();
+    init_editor();
+    SETTLE_MS = 200;
+    REFRESH_MS3 = 5e3;
   }
 });
 
@@ -5563,8 +6406,8 @@ function describeProblem(t, { kind, file, line, detail }) {
 function RefusedSave({ editor, refusal }) {
   const t = useText(saveMessages);
   const common = useText(messages2);
-  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { size: "sm", onClick, children: label }, label);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "pfi-refusal", children: "clashes" in refusal ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { size: "sm", onClick, children: label }, label);
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "pfi-refusal", children: "clashes" in refusal ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     Banner,
     {
       tone: "danger",
@@ -5572,7 +6415,7 @@ function RefusedSave({ editor, refusal }) {
       actions: [button(t.keepTheirs, () => editor.retry("theirs")), button(t.keepMine, () => editor.retry("mine"))],
       children: refusal.clashes.map((clash) => describeClash(t, clash)).join("\n")
     }
-  ) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  ) : /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     Banner,
     {
       tone: "danger",
@@ -5588,16 +6431,16 @@ function RefusedHandEdit() {
   useRefresh(check);
   const problem = check.data?.problem;
   if (!problem) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Banner, { tone: "warning", title: t.editRefused, children: describeProblem(t, problem) });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Banner, { tone: "warning", title: t.editRefused, children: describeProblem(t, problem) });
 }
-var import_jsx_runtime50, saveMessages;
+var import_jsx_runtime57, saveMessages;
 var init_SaveProblem = __esm({
   "client/inject/SaveProblem.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_report();
-    import_jsx_runtime50 = require("react/jsx-runtime");
+    import_jsx_runtime57 = require("react/jsx-runtime");
     saveMessages = defineMessages(
       {
         refused: "Your change was not saved",
@@ -5649,11 +6492,11 @@ var init_SaveProblem = __esm({
 
 // client/inject/SettingsSection.tsx
 function SizeField({ label, bytes, limits, onChange }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const toBytes = (text) => Math.round(parseNumber(text.replace(/ki?b?\s*$/i, "")) * KB);
   const fits = (text) => toBytes(text) >= limits.minimum && toBytes(text) <= limits.maximum;
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "pfi-size", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "pfi-size", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
       DraftField,
       {
         label,
@@ -5667,12 +6510,12 @@ function SizeField({ label, bytes, limits, onChange }) {
   ] });
 }
 function SettingsSection({ settings, onChange }) {
-  const t = useText(messages11);
-  const about = useText(help);
+  const t = useText(messages7);
+  const about2 = useText(help);
   const withKey = (text, key) => `${text}
 ${t.keyInFile(key)}`;
-  const toggle = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label, help: withKey(text, field), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Switch, { label, checked: settings[field], onChange: (checked) => onChange({ [field]: checked }) }) });
-  const size = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label, help: withKey(text, field), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  const toggle = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label, help: withKey(text, field), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Switch, { label, checked: settings[field], onChange: (checked) => onChange({ [field]: checked }) }) });
+  const size = (field, label, text) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label, help: withKey(text, field), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
     SizeField,
     {
       label,
@@ -5681,9 +6524,9 @@ ${t.keyInFile(key)}`;
       onChange: (bytes) => onChange({ [field]: bytes })
     }
   ) });
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Section, { title: t.settings, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label: t.reminder, help: withKey(about.reminder, "reminder"), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(Section, { title: t.settings, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label: t.reminder, help: withKey(about2.reminder, "reminder"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         Segmented,
         {
           label: t.reminder,
@@ -5692,14 +6535,14 @@ ${t.keyInFile(key)}`;
           onChange: (reminder) => onChange({ reminder })
         }
       ) }),
-      toggle("everyRoundInMinimal", t.inMinimal, about.inMinimal),
-      size("maxFileBytes", t.maxFile, about.maxFile)
+      toggle("everyRoundInMinimal", t.inMinimal, about2.inMinimal),
+      size("maxFileBytes", t.maxFile, about2.maxFile)
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Fold, { title: t.moreSettings, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { children: [
-      toggle("projectRules", t.projectRules, about.projectRules),
-      toggle("holdWrites", t.holdWrites, about.holdWrites),
-      size("maxTotalBytes", t.maxTotal, about.maxTotal),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label: t.warnTokens, help: withKey(about.warnTokens, "warnTokens"), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "pfi-size", children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Fold, { title: t.moreSettings, children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { children: [
+      toggle("projectRules", t.projectRules, about2.projectRules),
+      toggle("holdWrites", t.holdWrites, about2.holdWrites),
+      size("maxTotalBytes", t.maxTotal, about2.maxTotal),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label: t.warnTokens, help: withKey(about2.warnTokens, "warnTokens"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "pfi-size", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         CountField,
         {
           label: t.warnTokens,
@@ -5709,7 +6552,7 @@ ${t.keyInFile(key)}`;
           onChange: (warnTokens = 0) => onChange({ warnTokens })
         }
       ) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label: t.exclude, help: withKey(about.exclude, "exclude"), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label: t.exclude, help: withKey(about2.exclude, "exclude"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         ListField,
         {
           label: t.exclude,
@@ -5718,7 +6561,7 @@ ${t.keyInFile(key)}`;
           onChange: (exclude) => onChange({ exclude })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SettingRow, { label: t.allowedRoots, help: withKey(about.allowedRoots, "allowedRoots"), children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SettingRow, { label: t.allowedRoots, help: withKey(about2.allowedRoots, "allowedRoots"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         ListField,
         {
           label: t.allowedRoots,
@@ -5731,7 +6574,7 @@ ${t.keyInFile(key)}`;
     ] }) })
   ] });
 }
-var import_jsx_runtime51, KB, REMINDERS;
+var import_jsx_runtime58, KB, REMINDERS;
 var init_SettingsSection = __esm({
   "client/inject/SettingsSection.tsx"() {
     "use strict";
@@ -5741,9 +6584,9 @@ var init_SettingsSection = __esm({
     init_CountField();
     init_help();
     init_ListField();
-    init_messages9();
+    init_messages5();
     init_numbers();
-    import_jsx_runtime51 = require("react/jsx-runtime");
+    import_jsx_runtime58 = require("react/jsx-runtime");
     KB = 1024;
     REMINDERS = ["off", "turn", "step"];
   }
@@ -5751,22 +6594,15 @@ var init_SettingsSection = __esm({
 
 // client/inject/Page.tsx
 function Form({ editor, state, draft }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const [firstWorkspace] = useWorkspaces();
   const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
   const { report, filesOf: filesOf2, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
-  const choosing = useAction();
-  const { run } = choosing;
-  const choose = (0, import_react37.useCallback)(
-    (choice) => void run(() => call("project/choose", { workspaceId, choice }).finally(announceChoice)),
-    [run, workspaceId]
-  );
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Choose.Provider, { value: choose, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
-    state.refusal ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RefusedSave, { editor, refusal: state.refusal }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RefusedHandEdit, {}),
-    !state.writable && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ErrorBanner, { error: choosing.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
+    state.refusal ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(RefusedSave, { editor, refusal: state.refusal }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(RefusedHandEdit, {}),
+    !state.writable && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Banner, { tone: "neutral", children: t.readOnly }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error, title: isSidecarDown ? t.sidecarDown : t.checkFailed, onRetry: reload }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
       EntryList,
       {
         editor,
@@ -5777,108 +6613,101 @@ function Form({ editor, state, draft }) {
         repeatOf
       }
     ),
-    report && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ProjectRules, { report }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Warnings, { warnings: report.otherWarnings }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(UnloadedFolders, { report }),
-      report.files.length + report.instructionFiles.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(CostSection, { report })
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: t.seeRules }),
+    report && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Warnings, { warnings: report.otherWarnings }),
+      report.files.length + report.instructionFiles.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(CostSection, { report })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(GuardsSection, { workspaceId, config: configOf(draft) }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(StatsSection, { workspaceId }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(SettingsSection, { settings: draft.settings, onChange: (change) => editor.set(change) })
-  ] }) }) });
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(SettingsSection, { settings: draft.settings, onChange: (change) => editor.set(change) })
+  ] }) });
 }
 function Page({ editor }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const common = useText(messages2);
   const state = useStore(editor.state);
-  (0, import_react37.useEffect)(() => {
+  (0, import_react41.useEffect)(() => {
     isPageOpen.set(true);
     return () => isPageOpen.set(false);
   }, []);
-  if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Banner, { tone: "neutral", children: t.rowOff });
-  if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Note, { children: common.loading });
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(WhileTyping.Provider, { value: editor.hold, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Form, { editor, state, draft: state.draft }) });
+  if (state.status === "unavailable") return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Banner, { tone: "neutral", children: t.rowOff });
+  if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: common.loading });
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(WhileTyping.Provider, { value: editor.hold, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Form, { editor, state, draft: state.draft }) });
 }
-var import_react37, import_jsx_runtime52, isPageOpen;
+var import_react41, import_jsx_runtime59, isPageOpen;
 var init_Page = __esm({
   "client/inject/Page.tsx"() {
     "use strict";
-    import_react37 = require("react");
+    import_react41 = require("react");
     init_core();
-    init_GuardsSection();
-    init_changes();
-    init_StatsSection();
     init_ui();
     init_CostSection();
-    init_editor();
     init_EntryList();
     init_FileList();
-    init_Findings();
-    init_messages9();
+    init_messages5();
     init_report();
     init_SaveProblem();
     init_SettingsSection();
-    import_jsx_runtime52 = require("react/jsx-runtime");
+    init_Warnings();
+    import_jsx_runtime59 = require("react/jsx-runtime");
     isPageOpen = new Store(false);
   }
 });
 
 // client/inject/SessionButton.tsx
 function CarriedSection({ title, note, carried }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   if (!carried.files.length && !note) return null;
   const aside = carried.tokens > 0 && t.tokens(formatCount(carried.tokens));
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Section, { title, aside, description: note, children: carried.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(CarriedList, { files: carried.files }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Section, { title, aside, description: note, children: carried.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CarriedList, { files: carried.files }) });
 }
 function SessionFiles({ sessionId }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const common = useText(messages2);
   const source = useCall("inject/conversation", { sessionId });
   useRefresh(source);
   const { data: report, error } = source;
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ErrorBanner, { error, onRetry: source.reload });
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Note, { children: common.loading });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ErrorBanner, { error, onRetry: source.reload });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: common.loading });
   const { given, next, others } = report;
   const isEmpty2 = !given.files.length && !next.files.length && !others.length;
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(Stack, { className: "pfi-session-files", children: [
-    report.sizeWarning && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Banner, { tone: "warning", children: report.sizeWarning }),
-    report.isBlockOutdated && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Banner, { children: t.blockOutdated }),
-    isEmpty2 ? /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Note, { children: t.sessionEmpty }) : /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(CarriedSection, { title: t.groups.given, note: given.files.length ? void 0 : t.nothingGiven, carried: given }),
-    next.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(CarriedSection, { title: t.groups.next, note: t.nextIsPredicted, carried: next }),
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(Stack, { className: "pfi-session-files", children: [
+    report.sizeWarning && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Banner, { tone: "warning", children: report.sizeWarning }),
+    report.isBlockOutdated && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Banner, { children: t.blockOutdated }),
+    isEmpty2 ? /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { children: t.sessionEmpty }) : /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CarriedSection, { title: t.groups.given, note: given.files.length ? void 0 : t.nothingGiven, carried: given }),
+    next.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CarriedSection, { title: t.groups.next, note: t.nextIsPredicted, carried: next }),
     ["waiting", "skipped"].map((status) => {
       const files = others.filter((file) => file.status === status);
-      return files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Section, { title: t.groups[status], aside: files.length, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileList, { files }) }, status);
+      return files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Section, { title: t.groups[status], aside: files.length, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(FileList, { files }) }, status);
     }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Warnings, { warnings: report.warnings }),
-    report.system && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Fold, { title: t.systemText, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(CodeBlock, { label: t.systemText, text: report.system }) })
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Warnings, { warnings: report.warnings }),
+    report.system && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Fold, { title: t.systemText, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(CodeBlock, { label: t.systemText, text: report.system }) })
   ] });
 }
 function SessionButton({ sessionId }) {
-  const t = useText(messages11);
+  const t = useText(messages7);
   const workspace = useWorkspaces().find(({ sessionIds }) => sessionIds.includes(sessionId));
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
     Popover,
     {
       label: t.session,
       align: "end",
       width: 440,
-      trigger: (props) => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(IconButton, { icon: "file", label: t.session, ...props }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(BaseFolder.Provider, { value: workspace?.path, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(SessionFiles, { sessionId }) })
+      trigger: (props) => /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(IconButton, { icon: "file", label: t.session, ...props }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(BaseFolder.Provider, { value: workspace?.path, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(SessionFiles, { sessionId }) })
     }
   );
 }
-var import_jsx_runtime53;
+var import_jsx_runtime60;
 var init_SessionButton = __esm({
   "client/inject/SessionButton.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_FileList();
-    init_Findings();
-    init_messages9();
+    init_messages5();
     init_report();
-    import_jsx_runtime53 = require("react/jsx-runtime");
+    init_Warnings();
+    import_jsx_runtime60 = require("react/jsx-runtime");
   }
 });
 
@@ -5891,8 +6720,8 @@ var init_styles2 = __esm({
 // client/inject/index.tsx
 var inject_exports = {};
 __export(inject_exports, {
-  apply: () => apply10,
-  inject: () => inject10
+  apply: () => apply11,
+  inject: () => inject11
 });
 function reportRefusalsElsewhere(editor) {
   let wasSaving = false;
@@ -5910,18 +6739,18 @@ function reportRefusalsElsewhere(editor) {
     stopFollowingPage();
   };
 }
-function apply10(ctx) {
+function apply11(ctx) {
   const editor = new ConfigEditor(ctx);
   ctx.effect(() => editor.start());
   ctx.effect(() => reportRefusalsElsewhere(editor));
-  addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Page, { editor }));
+  addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Page, { editor }));
   addToSlot(ctx, { name: "conversation.chat.commandview", key: "injected" }, CommandRow);
   for (const name of ["conversation.session.header.utilities", "conversation.hero.options"]) {
     const show = () => addToSlot(ctx, { name, id: "injected-files", order: 10 }, SessionButton);
     ctx.effect(() => ctx.configForms.whileServed([ROW_ID], show));
   }
 }
-var import_jsx_runtime54, inject10;
+var import_jsx_runtime61, inject11;
 var init_inject = __esm({
   "client/inject/index.tsx"() {
     "use strict";
@@ -5933,8 +6762,8 @@ var init_inject = __esm({
     init_SaveProblem();
     init_SessionButton();
     init_styles2();
-    import_jsx_runtime54 = require("react/jsx-runtime");
-    inject10 = ["slots", "configForms"];
+    import_jsx_runtime61 = require("react/jsx-runtime");
+    inject11 = ["slots", "configForms"];
   }
 });
 
@@ -5979,12 +6808,45 @@ var init_nodes = __esm({
   }
 });
 
+// client/guard/messages.ts
+var rowMessages;
+var init_messages9 = __esm({
+  "client/guard/messages.ts"() {
+    "use strict";
+    init_core();
+    rowMessages = defineMessages(
+      {
+        allowOnce: "Allow once",
+        allowInChat: "Allow in this chat",
+        allowed: { once: "Allowed once", always: "Allowed in this chat" },
+        openRule: "Open the rule",
+        open: (name) => `Open ${name}`,
+        colon: ": ",
+        subagent: "Subagent",
+        output: "Output of the check",
+        detail: "Details"
+      },
+      {
+        allowOnce: "允许一次",
+        allowInChat: "在本对话中允许",
+        allowed: { once: "已允许一次", always: "已在本对话中允许" },
+        openRule: "打开规则",
+        open: (name) => `打开 ${name}`,
+        colon: "：",
+        subagent: "子代理",
+        output: "检查的输出",
+        detail: "详情"
+      }
+    );
+  }
+});
+
 // client/guard/NoticeRow.tsx
 function Finding({ finding: { place: place2, code, note }, openFile }) {
   const t = useText(rowMessages);
   const isBlock = code.includes("\n");
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { children: [
-    place2 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("li", { children: [
+    place2 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       "button",
       {
         type: "button",
@@ -5994,18 +6856,18 @@ function Finding({ finding: { place: place2, code, note }, openFile }) {
       }
     ),
     " ",
-    place2 && code && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Code, { children: withoutTerminalCodes(code) }),
+    place2 && code && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: withoutTerminalCodes(code) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(WithCode, { text: useText(note) }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(WithCode, { text: useText(note) }),
     " ",
-    !place2 && code && !isBlock && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Code, { children: withoutTerminalCodes(code) }),
-    isBlock && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(CodeBlock, { label: t.output, text: code, maxHeight: 160 })
+    !place2 && code && !isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: withoutTerminalCodes(code) }),
+    isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CodeBlock, { label: t.output, text: code, maxHeight: 160 })
   ] });
 }
 function Rule({ rule, leave, openFile }) {
   const t = useText(rowMessages);
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "pfi-notice-rule", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-notice-rule", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       "button",
       {
         type: "button",
@@ -6017,23 +6879,23 @@ function Rule({ rule, leave, openFile }) {
       }
     ),
     rule.sentence && t.colon,
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(WithCode, { text: rule.sentence }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(WithCode, { text: rule.sentence }),
     " ",
-    typeof leave === "string" && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { tone: "success", children: t.allowed[leave] }),
-    rule.findings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("ul", { children: rule.findings.map((finding, index) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Finding, { finding, openFile }, index)) })
+    typeof leave === "string" && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "success", children: t.allowed[leave] }),
+    rule.findings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("ul", { children: rule.findings.map((finding, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Finding, { finding, openFile }, index)) })
   ] });
 }
 function RefusalButtons({ row, sessionId, openFile }) {
   const t = useText(rowMessages);
   const { run, busy, error } = useAction();
   const allow = (isAlways) => run(() => call("guard/allow", { sessionId, refusalId: row.id, isAlways }));
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { size: "sm", disabled: busy, onClick: () => allow(false), children: t.allowOnce }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { size: "sm", disabled: busy, onClick: () => allow(true), children: t.allowInChat }),
-      row.rules.length === 1 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => openFile(row.rules[0].path), children: t.openRule })
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { size: "sm", disabled: busy, onClick: () => allow(false), children: t.allowOnce }),
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { size: "sm", disabled: busy, onClick: () => allow(true), children: t.allowInChat }),
+      row.rules.length === 1 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => openFile(row.rules[0].path), children: t.openRule })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ErrorBanner, { error })
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ErrorBanner, { error })
   ] });
 }
 function NoticeRow({
@@ -6043,31 +6905,31 @@ function NoticeRow({
   const t = useText(rowMessages);
   const [title, detail] = [useText(row.title), useText(row.detail)];
   const isOpen = row.kind === "refused" && row.rules.some(({ name }) => !Object.hasOwn(row.leaves, name));
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("div", { className: "pfi-notice", "data-kind": row.kind, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-notice", "data-kind": row.kind, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(
     Banner,
     {
       tone: row.kind === "refused" && !isOpen ? "neutral" : TONES7[row.kind],
-      title: /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(WithCode, { text: title.replace(/[:：]$/, "") }),
+      title: /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(WithCode, { text: title.replace(/[:：]$/, "") }),
         " ",
-        row.isOfSubagent && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { children: t.subagent })
+        row.isOfSubagent && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { children: t.subagent })
       ] }),
       children: [
-        row.rules.map((rule) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Rule, { rule, leave: row.leaves[rule.name], openFile: props.openFile }, rule.path)),
-        detail && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(CodeBlock, { label: t.detail, text: detail, maxHeight: 160 }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(RefusalButtons, { row, ...props })
+        row.rules.map((rule) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Rule, { rule, leave: row.leaves[rule.name], openFile: props.openFile }, rule.path)),
+        detail && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CodeBlock, { label: t.detail, text: detail, maxHeight: 160 }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(RefusalButtons, { row, ...props })
       ]
     }
   ) });
 }
-var import_jsx_runtime55, TONES7;
+var import_jsx_runtime62, TONES7;
 var init_NoticeRow = __esm({
   "client/guard/NoticeRow.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_messages7();
-    import_jsx_runtime55 = require("react/jsx-runtime");
+    init_messages9();
+    import_jsx_runtime62 = require("react/jsx-runtime");
     TONES7 = {
       refused: "warning",
       continued: "info",
@@ -6091,25 +6953,25 @@ var init_notice = __esm({
 // client/guard/index.tsx
 var guard_exports = {};
 __export(guard_exports, {
-  apply: () => apply11,
-  inject: () => inject11
+  apply: () => apply12,
+  inject: () => inject12
 });
-function apply11(ctx) {
+function apply12(ctx) {
   addToSlot(ctx, { name: "conversation.chat.node", key: NODE_KIND }, NoticeRow);
   ctx.slots.inject("conversation.chat.node", () => {
     const disposers = [ungroupRefusedCalls(ctx), ctx.uiConversation.events.register(noticeDefinition)];
     return () => disposers.forEach((dispose) => dispose());
   });
 }
-var inject11;
-var init_guard2 = __esm({
+var inject12;
+var init_guard = __esm({
   "client/guard/index.tsx"() {
     "use strict";
     init_core();
     init_nodes();
     init_NoticeRow();
     init_notice();
-    inject11 = ["slots", "uiConversation"];
+    inject12 = ["slots", "uiConversation"];
   }
 });
 
@@ -6123,12 +6985,12 @@ var init_names = __esm({
 });
 
 // client/draft/messages.ts
-var messages12;
+var messages11;
 var init_messages10 = __esm({
   "client/draft/messages.ts"() {
     "use strict";
     init_core();
-    messages12 = defineMessages(
+    messages11 = defineMessages(
       {
         started: "Guards are drafted in a session of their own.",
         open: "Open",
@@ -6183,11 +7045,11 @@ var init_messages10 = __esm({
 
 // client/draft/Cards.tsx
 function Cards({ sessionId, openFile }) {
-  const t = useText(messages12);
+  const t = useText(messages11);
   const { data, error, loading, reload } = useCall("draft/list", { sessionId });
-  (0, import_react38.useEffect)(() => choicesMade.subscribe(reload), [reload]);
-  if (!data?.cards.length) return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ErrorBanner, { error, title: t.drafts, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Stack, { className: "pfi-drafts", children: data.cards.map((card) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  (0, import_react42.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  if (!data?.cards.length) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ErrorBanner, { error, title: t.drafts, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Stack, { className: "pfi-drafts", children: data.cards.map((card) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
     Card,
     {
       card,
@@ -6199,47 +7061,47 @@ function Cards({ sessionId, openFile }) {
   )) });
 }
 function Card({ card, isLoading, decide, openFile }) {
-  const t = useText(messages12);
+  const t = useText(messages11);
   const { place: place2, path, state } = card;
-  const link = (file, line) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("button", { type: "button", className: "pfi-notice-link", onClick: () => openFile(file, { line }), children: line ? `${file}:${line}` : file });
+  const link = (file, line) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("button", { type: "button", className: "pfi-notice-link", onClick: () => openFile(file, { line }), children: line ? `${file}:${line}` : file });
   const destination = t[state === "approved" ? "written" : "toWrite"][card.isInHeader ? "header" : "file"];
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Stack, { className: "pfi-draft", role: "group", "aria-label": t.card(card.name), gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("strong", { children: card.name }),
-      card.isEdited && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { children: t.edited }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { tone: card.obstacle ? "warning" : TONES8[state], children: t.states[state] })
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Stack, { className: "pfi-draft", role: "group", "aria-label": t.card(card.name), gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("strong", { children: card.name }),
+      card.isEdited && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { children: t.edited }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { tone: card.obstacle ? "warning" : TONES8[state], children: t.states[state] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("blockquote", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: card.sentence }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: place2 ? link(place2.path, place2.line) : t.fromChat })
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("blockquote", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: card.sentence }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: place2 ? link(place2.path, place2.line) : t.fromChat })
     ] }),
-    state !== "declined" && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Note, { children: [
+    state !== "declined" && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Note, { children: [
         destination,
         " ",
         state === "approved" || card.isInHeader ? link(path) : path
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CodeBlock, { label: t.guardOf(card.name), text: card.added }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("ul", { className: "pfi-draft-evidence", "aria-label": t.evidence, children: card.evidence.map((evidence, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(EvidenceItem, { evidence }, index)) })
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CodeBlock, { label: t.guardOf(card.name), text: card.added }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("ul", { className: "pfi-draft-evidence", "aria-label": t.evidence, children: card.evidence.map((evidence, index) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(EvidenceItem, { evidence }, index)) })
     ] }),
-    state === "approved" ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Banner, { tone: card.obstacle ? "warning" : "success", children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: card.obstacle ?? t.holds }) }) }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Actions, { card, isLoading, decide })
+    state === "approved" ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: card.obstacle ? "warning" : "success", children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: card.obstacle ?? t.holds }) }) }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Actions, { card, isLoading, decide })
   ] });
 }
 function EvidenceItem({ evidence: { isWarning, text, examples } }) {
   const language2 = useLanguage();
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("li", { "data-warning": isWarning || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Icon, { name: isWarning ? "warning" : "info", size: 14 }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: text[language2] }),
-      examples.map((example, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(WithCode, { text: example[language2] }) }, index))
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("li", { "data-warning": isWarning || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Icon, { name: isWarning ? "warning" : "info", size: 14 }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: text[language2] }),
+      examples.map((example, index) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: example[language2] }) }, index))
     ] })
   ] });
 }
 function Actions({ card, isLoading, decide }) {
-  const t = useText(messages12);
+  const t = useText(messages11);
   const { run, busy, error } = useAction();
-  const [edited, setEdited] = (0, import_react38.useState)();
-  const button = (label, decision) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  const [edited, setEdited] = (0, import_react42.useState)();
+  const button = (label, decision) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
     Button,
     {
       size: "sm",
@@ -6251,14 +7113,14 @@ function Actions({ card, isLoading, decide }) {
   );
   const proveAgain = { kind: "revise", text: card.text };
   const isConflict = error instanceof CallError && error.code === "conflict";
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    isConflict ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Banner, { scrollTo: true, tone: "warning", actions: button(t.proveAgain, proveAgain), children: error.message }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ErrorBanner, { error }),
-    card.state === "declined" ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Inline, { children: button(t.reopen, proveAgain) }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Inline, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    isConflict ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { scrollTo: true, tone: "warning", actions: button(t.proveAgain, proveAgain), children: error.message }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ErrorBanner, { error }),
+    card.state === "declined" ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Inline, { children: button(t.reopen, proveAgain) }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
       button(t.approve, { kind: "approve" }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { size: "sm", disabled: busy, onClick: () => setEdited(card.text), children: t.edit }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { size: "sm", disabled: busy, onClick: () => setEdited(card.text), children: t.edit }),
       button(t.decline, { kind: "decline" })
     ] }),
-    edited !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+    edited !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
       FormDialog,
       {
         title: t.editing(card.name),
@@ -6269,24 +7131,24 @@ function Actions({ card, isLoading, decide }) {
         onSubmit: () => decide({ kind: "revise", text: edited }),
         onClose: () => setEdited(void 0),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextArea, { label: t.rule, mono: true, rows: 16, autoFocus: true, value: edited, onChange: setEdited }),
-          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Note, { children: card.isInHeader ? `${t.editHint} ${t.headerHint}` : t.editHint })
+          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextArea, { label: t.rule, mono: true, rows: 16, autoFocus: true, value: edited, onChange: setEdited }),
+          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: card.isInHeader ? `${t.editHint} ${t.headerHint}` : t.editHint })
         ]
       }
     )
   ] });
 }
-var import_react38, import_jsx_runtime56, TONES8;
+var import_react42, import_jsx_runtime63, TONES8;
 var init_Cards = __esm({
   "client/draft/Cards.tsx"() {
     "use strict";
-    import_react38 = require("react");
+    import_react42 = require("react");
     init_core();
     init_language();
     init_changes();
     init_ui();
     init_messages10();
-    import_jsx_runtime56 = require("react/jsx-runtime");
+    import_jsx_runtime63 = require("react/jsx-runtime");
     TONES8 = { open: "info", approved: "success", declined: "neutral" };
   }
 });
@@ -6300,32 +7162,32 @@ var init_draft = __esm({
 // client/draft/index.tsx
 var draft_exports = {};
 __export(draft_exports, {
-  apply: () => apply12,
-  inject: () => inject12
+  apply: () => apply13,
+  inject: () => inject13
 });
-function RuleRow({ node, open }) {
-  const t = useText(messages12);
+function RuleRow2({ node, open }) {
+  const t = useText(messages11);
   const sessionId = startedSession(node.outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(CommandRow, { node });
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CommandRow, { node });
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
   ] });
 }
 function LatestCards({ sessionId, turn, useChat, openFile }) {
   const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Cards, { sessionId, openFile }) : null;
+  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Cards, { sessionId, openFile }) : null;
 }
-function apply12(ctx) {
+function apply13(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a drafting session", error));
-  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(RuleRow, { node, open }));
+  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RuleRow2, { node, open }));
   addToSlot(ctx, { name: "conversation.chat.turnTail", id: "rule-draft" }, LatestCards);
   ctx.on("command/executed", (_from, name, result) => {
     const started = name === COMMAND && startedSession(result);
     if (started) open(started);
   });
 }
-var import_jsx_runtime57, inject12, COMMAND, startedSession;
+var import_jsx_runtime64, inject13, COMMAND, startedSession;
 var init_draft2 = __esm({
   "client/draft/index.tsx"() {
     "use strict";
@@ -6336,8 +7198,8 @@ var init_draft2 = __esm({
     init_Cards();
     init_draft();
     init_messages10();
-    import_jsx_runtime57 = require("react/jsx-runtime");
-    inject12 = ["slots", "sessions", "uiWorkspace"];
+    import_jsx_runtime64 = require("react/jsx-runtime");
+    inject13 = ["slots", "sessions", "uiWorkspace"];
     COMMAND = "rule";
     startedSession = (outcome) => outcome?.kind === "success" && outcome.text?.startsWith(SESSION_PREFIX) ? outcome.text : void 0;
   }
@@ -6356,7 +7218,7 @@ var init_names2 = __esm({
 });
 
 // client/commit/api.ts
-var init_api3 = __esm({
+var init_api4 = __esm({
   "client/commit/api.ts"() {
     "use strict";
     init_names2();
@@ -6364,13 +7226,13 @@ var init_api3 = __esm({
 });
 
 // client/commit/messages.ts
-var count, messages13;
+var count, messages12;
 var init_messages11 = __esm({
   "client/commit/messages.ts"() {
     "use strict";
     init_core();
     count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-    messages13 = defineMessages(
+    messages12 = defineMessages(
       {
         language: "en",
         start: "Plan commits",
@@ -6502,26 +7364,26 @@ async function changePlan(request) {
   await request.finally(() => planChanges.set(planChanges.getSnapshot() + 1));
 }
 function NextStep({ sessionId, plan }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const { run, busy, error } = useAction();
   const resume = () => run(() => changePlan(call("commit/resume", { sessionId })));
   const decline = () => run(() => changePlan(call("commit/decline", { sessionId, revision: plan.revision })));
   const left = plan.commits.filter((commit) => !commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ErrorBanner, { error }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", variant: "primary", disabled: busy, onClick: resume, children: plan.nextStep === "review" ? t.review : t.goOn(left) }),
-      plan.nextStep === "review" && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ErrorBanner, { error }),
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { size: "sm", variant: "primary", disabled: busy, onClick: resume, children: plan.nextStep === "review" ? t.review : t.goOn(left) }),
+      plan.nextStep === "review" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
     ] })
   ] });
 }
 function DeclineInReview({ sessionId, review }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const { run, busy, error } = useAction();
   if (review.id !== QUESTION_ID) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { tone: "danger", children: error.message }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { tone: "danger", children: error.message }),
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(
       Button,
       {
         size: "sm",
@@ -6534,12 +7396,12 @@ function DeclineInReview({ sessionId, review }) {
   ] });
 }
 function EditMessage({ address, message }) {
-  const t = useText(messages13);
-  const [draft, setDraft] = (0, import_react39.useState)();
+  const t = useText(messages12);
+  const [draft, setDraft] = (0, import_react43.useState)();
   const title = t.editMessage(address.commit);
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
-    draft !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
+    draft !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(
       FormDialog,
       {
         title,
@@ -6550,23 +7412,23 @@ function EditMessage({ address, message }) {
         onSubmit: () => changePlan(call("commit/reword", { ...address, message: draft })),
         onClose: () => setDraft(void 0),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(TextArea, { label: t.message, mono: true, rows: 8, autoFocus: true, value: draft, onChange: setDraft }),
-          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Note, { children: t.editHint })
+          /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(TextArea, { label: t.message, mono: true, rows: 8, autoFocus: true, value: draft, onChange: setDraft }),
+          /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Note, { children: t.editHint })
         ]
       }
     )
   ] });
 }
-var import_react39, import_jsx_runtime58, planChanges;
+var import_react43, import_jsx_runtime65, planChanges;
 var init_actions = __esm({
   "client/commit/actions.tsx"() {
     "use strict";
-    import_react39 = require("react");
+    import_react43 = require("react");
     init_core();
     init_ui();
-    init_api3();
+    init_api4();
     init_messages11();
-    import_jsx_runtime58 = require("react/jsx-runtime");
+    import_jsx_runtime65 = require("react/jsx-runtime");
     planChanges = new Store(0);
   }
 });
@@ -6582,25 +7444,25 @@ async function startSession(ctx, request) {
   await openSession(ctx, (await call("commit/start", request)).sessionId);
 }
 function StartButton({ ctx, sessionId }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const action = useAction();
   const hello = useCall("commit/hello", { language: t.language });
   if (hello.error || !sessionId || sessionId.startsWith(SESSION_PREFIX2)) return null;
   const start = () => action.run(() => startSession(ctx, { sessionId }));
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ErrorBanner, { error: action.error }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(import_jsx_runtime66.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(IconButton, { icon: "commit", label: t.start, disabled: action.busy, onClick: start }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Dialog, { title: t.startFailed, width: 460, onClose: action.clearError, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(ErrorBanner, { error: action.error }) })
   ] });
 }
-var import_jsx_runtime59;
+var import_jsx_runtime66;
 var init_start = __esm({
   "client/commit/start.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api3();
+    init_api4();
     init_messages11();
-    import_jsx_runtime59 = require("react/jsx-runtime");
+    import_jsx_runtime66 = require("react/jsx-runtime");
   }
 });
 
@@ -6615,19 +7477,19 @@ function offerDiffViewer({ betterSidebar }) {
 }
 function offerAction(ctx) {
   function Action({ scope, repoRoot, worktree }) {
-    const t = useText(messages13);
+    const t = useText(messages12);
     const action = useAction();
     const start = () => action.run(() => startSession(ctx, { sessionId: scope.sessionId, cwd: worktree ?? repoRoot }));
-    return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
-      action.error && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Note, { tone: "danger", children: action.error.message })
+    return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { role: "menuitem", size: "sm", variant: "ghost", icon: "commit", disabled: action.busy, onClick: start, children: t.start }),
+      action.error && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { tone: "danger", children: action.error.message })
     ] });
   }
   const id = "dsh-prompt-file-injector:plan-commits";
   return ctx.betterSidebar.registerGitCommitAction?.({ id, component: Action }) ?? (() => {
   });
 }
-var import_jsx_runtime60, diffViewer;
+var import_jsx_runtime67, diffViewer;
 var init_sidebar = __esm({
   "client/commit/sidebar.tsx"() {
     "use strict";
@@ -6635,54 +7497,54 @@ var init_sidebar = __esm({
     init_ui();
     init_messages11();
     init_start();
-    import_jsx_runtime60 = require("react/jsx-runtime");
+    import_jsx_runtime67 = require("react/jsx-runtime");
     diffViewer = new Store(void 0);
   }
 });
 
 // client/commit/Diff.tsx
 function useSome(items, step) {
-  const t = useText(messages13);
-  const [shown, setShown] = (0, import_react40.useState)(step);
-  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
+  const t = useText(messages12);
+  const [shown, setShown] = (0, import_react44.useState)(step);
+  const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
 function LineCounts({ files }) {
   const added = files.reduce((sum, file) => sum + file.added, 0);
   const removed = files.reduce((sum, file) => sum + file.removed, 0);
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("span", { className: "pfi-commit-counts", children: [
-    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("ins", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("span", { className: "pfi-commit-counts", children: [
+    added > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("ins", { children: [
       "+",
       added
     ] }),
-    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("del", { children: [
+    removed > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("del", { children: [
       "−",
       removed
     ] })
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react40.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react44.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
     more
   ] });
 }
 function FileDiff({ file, patch, isOpen }) {
-  const t = useText(messages13);
-  const title = /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
-    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Badge, { children: t.kinds[file.kind] }),
-    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(LineCounts, { files: [file] })
+  const t = useText(messages12);
+  const title = /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: file.oldPath ? `${file.oldPath} → ${file.path}` : file.path }),
+    t.kinds[file.kind] && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Badge, { children: t.kinds[file.kind] }),
+    file.modeChange && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Badge, { children: file.modeChange.replace("->", "→") }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(LineCounts, { files: [file] })
   ] });
   const withoutPatch = file.secret ? t.withheld : t.tooLarge;
   const withoutLines = file.binary ? t.binary : t.noLines;
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Fold, { title, defaultOpen: isOpen, children: patch && file.added + file.removed > 0 ? /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Lines, { path: file.path, patch }) : /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: patch ? withoutLines : withoutPatch }) });
 }
 function CommitDiff({ address, byHooks = false, subject, root }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const common = useText(messages2);
   const openInSidebar = useStore(diffViewer);
   const { data, error, loading, reload } = useCall("commit/diff", { ...address, byHooks });
@@ -6695,24 +7557,24 @@ function CommitDiff({ address, byHooks = false, subject, root }) {
     truncated: all.some(({ patch }) => !patch),
     worktree: root
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "pfi-commit-files", children: [
-    loading && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Note, { children: common.loading }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ErrorBanner, { error, onRetry: reload }),
-    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "pfi-commit-files", children: [
+    loading && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: common.loading }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(ErrorBanner, { error, onRetry: reload }),
+    files.map((shown) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(FileDiff, { ...shown, isOpen: all.length <= FEW_FILES }, shown.file.path)),
     more,
-    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
+    data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react40, import_jsx_runtime61, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react44, import_jsx_runtime68, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react40 = require("react");
+    import_react44 = require("react");
     init_core();
     init_ui();
     init_messages11();
     init_sidebar();
-    import_jsx_runtime61 = require("react/jsx-runtime");
+    import_jsx_runtime68 = require("react/jsx-runtime");
     FILES_AT_ONCE = 100;
     LINES_AT_ONCE = 500;
     FEW_FILES = 5;
@@ -6721,26 +7583,26 @@ var init_Diff = __esm({
 
 // client/commit/PlanCard.tsx
 function PlanCard({ sessionId, revision, readOnly = false }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
   const { plan, isActive = false } = data ?? {};
   const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
-  (0, import_react41.useEffect)(() => {
+  (0, import_react45.useEffect)(() => {
     if (!shouldPoll) return;
     const timer = setTimeout(reload, POLL_MS);
     return () => clearTimeout(timer);
   }, [shouldPoll, reload]);
-  (0, import_react41.useEffect)(() => planChanges.subscribe(reload), [reload]);
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("strong", { children: t.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(StateBadge, { plan, isActive })
+  (0, import_react45.useEffect)(() => planChanges.subscribe(reload), [reload]);
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("strong", { children: t.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(StateBadge, { plan, isActive })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Warnings2, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(EarlierCommits, { plan }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: t.about(plan.revision, plan.commits.length, plan.branch) }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Warnings2, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(EarlierCommits, { plan }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(List, { children: plan.commits.map((commit, index) => /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       CommitRow,
       {
         address: { sessionId, revision: plan.revision, commit: index + 1 },
@@ -6750,85 +7612,85 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
       },
       `${plan.revision}:${index}`
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Exclusions, { plan }),
-    plan.environment && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: t.environment(plan.environment) }),
-    !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(NextStep, { sessionId, plan })
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Exclusions, { plan }),
+    plan.environment && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: t.environment(plan.environment) }),
+    !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(NextStep, { sessionId, plan })
   ] });
 }
 function StateBadge({ plan, isActive }) {
-  const t = useText(messages13);
-  if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
-  if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
-  if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: t.paused });
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: TONES9[plan.state], children: t.states[plan.state] });
+  const t = useText(messages12);
+  if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
+  if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
+  if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.paused });
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: TONES9[plan.state], children: t.states[plan.state] });
 }
 function Warnings2({ plan }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const { state, problem, commits, secrets } = plan;
   const made = commits.filter((commit) => commit.id).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
+    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       Banner,
       {
         tone: plan.stoppedByFormatter || isAllMade(plan) ? "warning" : TONES9[state],
         title: state === "stale" ? t.stale : t.stopped(made, commits.length),
-        children: problem && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
+        children: problem && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
       }
     ),
-    plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
+    plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "warning", title: t.secrets, children: secrets.join(", ") })
   ] });
 }
 function EarlierCommits({ plan: { earlierCommits } }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   if (!earlierCommits.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.earlierCommits(earlierCommits.length), children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-files", children: earlierCommits.map(({ id, subject }) => /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-commit-body", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: shortId(id) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Fold, { title: t.earlierCommits(earlierCommits.length), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "pfi-commit-files", children: earlierCommits.map(({ id, subject }) => /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "pfi-commit-body", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: shortId(id) }),
     " ",
     subject
   ] }, id)) }) });
 }
 function CommitRow({ address, plan, commit, canEdit }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const [subject = "", ...rest] = commit.message.split("\n");
   const body = rest.join("\n").trim();
   const hookChanges = commit.changedByHooks.length;
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "warning", children: hookChanges ? t.changedByHook : t.differs }),
-    commit.id && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: shortId(commit.id) }) }),
-    !commit.id && STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { children: t.notMade }),
-    canEdit && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(EditMessage, { address, message: commit.message })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
+    commit.differs && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: hookChanges ? t.changedByHook : t.differs }),
+    commit.id && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: shortId(commit.id) }) }),
+    !commit.id && STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { children: t.notMade }),
+    canEdit && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(EditMessage, { address, message: commit.message })
   ] });
-  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+  const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
     t.files(commit.files.length),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(LineCounts, { files: commit.files })
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(LineCounts, { files: commit.files })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(ListRow, { title: `${address.commit}. ${subject}`, description: commit.rationale, actions, children: [
-    body && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-body", children: body }),
-    commit.plannedMessage && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.rewritten, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "pfi-commit-files pfi-commit-body", children: commit.plannedMessage }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CommitDiff, { address, subject, root: plan.root }) }),
-    hookChanges > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.hookChanges(hookChanges), defaultOpen: STOPPED.includes(plan.state), children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CommitDiff, { address, byHooks: true, subject, root: plan.root }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(ListRow, { title: `${address.commit}. ${subject}`, description: commit.rationale, actions, children: [
+    body && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "pfi-commit-body", children: body }),
+    commit.plannedMessage && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Fold, { title: t.rewritten, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "pfi-commit-files pfi-commit-body", children: commit.plannedMessage }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Fold, { title: filesTitle, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(CommitDiff, { address, subject, root: plan.root }) }),
+    hookChanges > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Fold, { title: t.hookChanges(hookChanges), defaultOpen: STOPPED.includes(plan.state), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(CommitDiff, { address, byHooks: true, subject, root: plan.root }) })
   ] });
 }
 function Exclusions({ plan: { excluded } }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   if (!excluded.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "pfi-commit-files", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: paths.join(", ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Note, { children: reason })
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Fold, { title: t.excluded(new Set(excluded.flatMap(({ paths }) => paths)).size), children: excluded.map(({ paths, reason }, index) => /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "pfi-commit-files", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: paths.join(", ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react41, import_jsx_runtime62, POLL_MS, STOPPED, TONES9, isAllMade, shortId;
+var import_react45, import_jsx_runtime69, POLL_MS, STOPPED, TONES9, isAllMade, shortId;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react41 = require("react");
+    import_react45 = require("react");
     init_core();
     init_ui();
     init_actions();
     init_Diff();
     init_messages11();
-    import_jsx_runtime62 = require("react/jsx-runtime");
+    import_jsx_runtime69 = require("react/jsx-runtime");
     POLL_MS = 1e3;
     STOPPED = ["failed", "cancelled", "interrupted"];
     TONES9 = {
@@ -6852,49 +7714,49 @@ var init_PlanCard = __esm({
 // client/commit/conversation.tsx
 function toolView(step) {
   return function ToolView({ sessionId, phase, block }) {
-    const t = useText(messages13);
+    const t = useText(messages12);
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
-    return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
-      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
+    return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
+      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
     ] }, phase);
   };
 }
 function LatestPlan({ sessionId, turn, useChat }) {
   const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX2) ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PlanCard, { sessionId }) : null;
+  return isLast && sessionId.startsWith(SESSION_PREFIX2) ? /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(PlanCard, { sessionId }) : null;
 }
 function startedSession2({ kind, text = "" }) {
   const id = text.replace(/^Started /, "");
   return kind === "success" && id.startsWith(SESSION_PREFIX2) ? id : void 0;
 }
 function CommandRow3({ node: { outcome }, open }) {
-  const t = useText(messages13);
-  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.starting });
+  const t = useText(messages12);
+  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.starting });
   const sessionId = startedSession2(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: "danger", children: outcome.text });
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "danger", children: outcome.text });
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Inline, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.started }),
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
   ] });
 }
-var import_jsx_runtime63;
+var import_jsx_runtime70;
 var init_conversation = __esm({
   "client/commit/conversation.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api3();
+    init_api4();
     init_messages11();
     init_PlanCard();
-    import_jsx_runtime63 = require("react/jsx-runtime");
+    import_jsx_runtime70 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/Settings.tsx
 function Settings({ ctx, view, form }) {
-  const t = useText(messages13);
+  const t = useText(messages12);
   const action = useAction();
   if (view !== "page" || !form?.state.value) return null;
   const { value: config, writable } = form.state;
@@ -6908,9 +7770,9 @@ function Settings({ ctx, view, form }) {
     { value: "en", label: "English" },
     { value: "zh", label: "中文" }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "pfi-commit-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ErrorBanner, { error: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-commit-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(ErrorBanner, { error: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
       Select,
       {
         label: t.promptLanguage,
@@ -6920,7 +7782,7 @@ function Settings({ ctx, view, form }) {
         onChange: (value) => save2(["promptLanguage"], value)
       }
     ) }),
-    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
+    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
       DraftField,
       {
         mono: true,
@@ -6932,29 +7794,29 @@ function Settings({ ctx, view, form }) {
     ) }) }, field))
   ] });
 }
-var import_jsx_runtime64;
+var import_jsx_runtime71;
 var init_Settings = __esm({
   "client/commit/Settings.tsx"() {
     "use strict";
     init_core();
     init_ui();
-    init_api3();
+    init_api4();
     init_messages11();
-    import_jsx_runtime64 = require("react/jsx-runtime");
+    import_jsx_runtime71 = require("react/jsx-runtime");
   }
 });
 
 // client/commit/index.tsx
 var commit_exports = {};
 __export(commit_exports, {
-  apply: () => apply13,
-  inject: () => inject13
+  apply: () => apply14,
+  inject: () => inject14
 });
-function apply13(ctx) {
+function apply14(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a commit session", error));
   function register() {
     const disposers = [
-      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
+      addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
       addToSlot(ctx, { name: "conversation.chat.turnTail", id: ROW }, LatestPlan),
       addToSlot(ctx, { name: "conversation.plan-review.actions", id: ROW, order: -10 }, DeclineInReview),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
@@ -6963,9 +7825,9 @@ function apply13(ctx) {
       addToSlot(
         ctx,
         { name: "conversation.chat.commandview", key: COMMAND2 },
-        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(CommandRow3, { node, open })
+        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(CommandRow3, { node, open })
       ),
-      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Settings, { ctx, ...props })),
+      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Settings, { ctx, ...props })),
       // Fires only in the tab where the command was typed.
       ctx.on("command/executed", (_from, name, result) => {
         const started = name === COMMAND2 && startedSession2(result);
@@ -6980,31 +7842,31 @@ function apply13(ctx) {
     scoped.effect(() => ctx.configForms.whileServed([ROW], () => offerAction(scoped)));
   });
 }
-var import_jsx_runtime65, inject13;
+var import_jsx_runtime72, inject14;
 var init_commit2 = __esm({
   "client/commit/index.tsx"() {
     "use strict";
     init_core();
     init_feature();
     init_actions();
-    init_api3();
+    init_api4();
     init_commit();
     init_conversation();
     init_Settings();
     init_sidebar();
     init_start();
-    import_jsx_runtime65 = require("react/jsx-runtime");
-    inject13 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
+    import_jsx_runtime72 = require("react/jsx-runtime");
+    inject14 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
   }
 });
 
 // client/skills/messages.ts
-var messages14;
+var messages13;
 var init_messages12 = __esm({
   "client/skills/messages.ts"() {
     "use strict";
     init_core();
-    messages14 = defineMessages(
+    messages13 = defineMessages(
       {
         title: "Skills",
         description: (tokens) => `The model sees each skill’s name and description (about ${tokens} tokens in all) and loads the rest when it needs it.`,
@@ -7129,19 +7991,19 @@ var init_messages12 = __esm({
 
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
-  const t = useText(messages14);
-  const [place2, setPlace] = (0, import_react42.useState)(destinations[0]?.place ?? "personal");
+  const t = useText(messages13);
+  const [place2, setPlace] = (0, import_react46.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
-  const picker = /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
+  const picker = /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
 }
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages14);
+  const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react42.useState)("");
-  const [description, setDescription] = (0, import_react42.useState)("");
-  const [instructions, setInstructions] = (0, import_react42.useState)("");
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+  const [name, setName] = (0, import_react46.useState)("");
+  const [description, setDescription] = (0, import_react46.useState)("");
+  const [instructions, setInstructions] = (0, import_react46.useState)("");
+  return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
     FormDialog,
     {
       title: t.create,
@@ -7150,18 +8012,18 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: () => call("skills/create", { workspaceId, place: place2, name, description, instructions }).then(onAdded),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.name, hint: t.nameHint, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(TextField, { label: t.name, mono: true, placeholder: "release-notes", value: name, onChange: setName }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.summary, hint: t.summaryHint, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(TextField, { label: t.summary, value: description, onChange: setDescription }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.instructions, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(TextArea, { label: t.instructions, mono: true, rows: 9, value: instructions, onChange: setInstructions }) }),
         picker
       ]
     }
   );
 }
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
-  const t = useText(messages14);
+  const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react42.useState)("");
+  const [from, setFrom] = (0, import_react46.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
   const folder = preview.data?.folder;
   async function submit() {
@@ -7172,7 +8034,7 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
       throw error;
     }
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
     FormDialog,
     {
       title: t.importTitle,
@@ -7182,10 +8044,10 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
       onSubmit: submit,
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { "aria-live": "polite", children: [
-          preview.error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { tone: "danger", children: preview.error.message }),
-          preview.data && (folder ? /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(FolderPreview, { ...folder }) : /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: t.onlyThisFile }))
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.folder, hint: t.folderHint, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(TextField, { label: t.folder, mono: true, placeholder: "~/Downloads/pdf-tools", value: from, onChange: setFrom }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)("div", { "aria-live": "polite", children: [
+          preview.error && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { tone: "danger", children: preview.error.message }),
+          preview.data && (folder ? /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(FolderPreview, { ...folder }) : /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: t.onlyThisFile }))
         ] }),
         picker
       ]
@@ -7193,63 +8055,63 @@ function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   );
 }
 function FolderPreview({ files, skipped }) {
-  const t = useText(messages14);
+  const t = useText(messages13);
   const size = formatBytes(files.reduce((sum, { bytes }) => sum + bytes, 0));
   const secrets = files.filter((file) => file.looksSecret).map(({ path }) => path);
   const names = ["SKILL.md", ...files.map(({ path }) => path)];
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Stack, { gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: files.length ? t.willCopy(files.length, size) : t.onlyMainFile }),
-    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(CodeBlock, { label: t.filesToCopy, maxHeight: 160, text: names.join("\n") }),
-    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Banner, { tone: "warning", children: t.secrets(secrets.join(", ")) }),
-    skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
+  return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(Stack, { gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: files.length ? t.willCopy(files.length, size) : t.onlyMainFile }),
+    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(CodeBlock, { label: t.filesToCopy, maxHeight: 160, text: names.join("\n") }),
+    secrets.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Banner, { tone: "warning", children: t.secrets(secrets.join(", ")) }),
+    skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
   ] });
 }
-var import_react42, import_jsx_runtime66;
+var import_react46, import_jsx_runtime73;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react42 = require("react");
+    import_react46 = require("react");
     init_core();
     init_ui();
     init_messages12();
-    import_jsx_runtime66 = require("react/jsx-runtime");
+    import_jsx_runtime73 = require("react/jsx-runtime");
   }
 });
 
 // client/skills/SkillRow.tsx
 function Content({ skill, workspaceId }) {
-  const t = useText(messages14);
+  const t = useText(messages13);
   const { name, path, address, target } = skill;
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react43.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react47.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(Stack, { gap: 8, children: [
-    path && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Code, { children: path }) }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: t.linkTo(target) }),
-    /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ErrorBanner, { error, onRetry: reload }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(CodeBlock, { label: t.content, text: data.text })
+  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Stack, { gap: 8, children: [
+    path && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Code, { children: path }) }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.linkTo(target) }),
+    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ErrorBanner, { error, onRetry: reload }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react43, import_jsx_runtime67, SkillRow;
+var import_react47, import_jsx_runtime74, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react43 = require("react");
+    import_react47 = require("react");
     init_core();
     init_ui();
     init_messages12();
-    import_jsx_runtime67 = require("react/jsx-runtime");
-    SkillRow = (0, import_react43.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
-      const t = useText(messages14);
+    import_jsx_runtime74 = require("react/jsx-runtime");
+    SkillRow = (0, import_react47.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+      const t = useText(messages13);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react43.useState)(false);
+      const [isOpen, setOpen] = (0, import_react47.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react43.useState)();
+      const [saved, setSaved] = (0, import_react47.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -7258,7 +8120,7 @@ var init_SkillRow = __esm({
         setSaved({ over: skill, invocation: await call("skills/switch", { workspaceId, address, ...fields }) });
         onChanged();
       });
-      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
+      const toggle = (label, checked, fieldsFor) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
         Switch,
         {
           label,
@@ -7267,14 +8129,14 @@ var init_SkillRow = __esm({
           onChange: (on) => change(fieldsFor(on))
         }
       );
-      const badges = /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
-        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "danger", children: t.refused }),
-        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
-        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
-        !address && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Badge, { children: t.readOnly })
+      const badges = /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
+        skill.problem && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { tone: "danger", children: t.refused }),
+        skill.shadowedBy && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { tone: "warning", children: t.shadowed(t.sources[skill.shadowedBy] ?? skill.shadowedBy) }),
+        modelInvocable !== userInvocable && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { tone: "info", children: modelInvocable ? t.modelOnly : t.userOnly }),
+        !address && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Badge, { children: t.readOnly })
       ] });
-      const actions = /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "pfi-skill-actions", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
+      const actions = /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)("div", { className: "pfi-skill-actions", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
           IconButton,
           {
             icon: isOpen ? "chevronDown" : "chevronRight",
@@ -7283,9 +8145,9 @@ var init_SkillRow = __esm({
             onClick: () => setOpen(!isOpen)
           }
         ),
-        address && /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
+        address && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask({ kind: "edit", skill, address }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -7298,22 +8160,22 @@ var init_SkillRow = __esm({
         ] }),
         toggle(t.enable(name), isOn, (enabled) => ({ enabled }))
       ] });
-      return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(
         ListRow,
         {
           title: name,
           badges,
-          description: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
+          description: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: skill.problem ?? skill.description }),
           actions,
           muted: !isOn || Boolean(skill.shadowedBy),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ErrorBanner, { error: switching.error }),
-            skill.reason && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { children: skill.reason }),
-            skill.note && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Note, { tone: "warning", children: skill.note }),
-            isOpen && /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "pfi-row-details", children: [
-              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
-              /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Content, { skill, workspaceId })
+            /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ErrorBanner, { error: switching.error }),
+            skill.reason && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: skill.reason }),
+            skill.note && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { tone: "warning", children: skill.note }),
+            isOpen && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)("div", { className: "pfi-row-details", children: [
+              /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(SettingRow, { label: t.model, hint: t.modelHint, children: toggle(t.model, modelInvocable, (on) => ({ modelInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(SettingRow, { label: t.user, hint: t.userHint, children: toggle(t.user, userInvocable, (on) => ({ userInvocable: on })) }),
+              /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Content, { skill, workspaceId })
             ] })
           ]
         }
@@ -7324,20 +8186,20 @@ var init_SkillRow = __esm({
 
 // client/skills/SkillsTab.tsx
 function SkillsTab() {
-  const t = useText(messages14);
+  const t = useText(messages13);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react44.useState)("");
-  const [adding, setAdding] = (0, import_react44.useState)();
-  const [task, setTask] = (0, import_react44.useState)();
-  const [skipped, setSkipped] = (0, import_react44.useState)([]);
-  const wanted = (0, import_react44.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react48.useState)("");
+  const [adding, setAdding] = (0, import_react48.useState)();
+  const [task, setTask] = (0, import_react48.useState)();
+  const [skipped, setSkipped] = (0, import_react48.useState)([]);
+  const wanted = (0, import_react48.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
-  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(ScopePicker, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+  const toolbar = /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(import_jsx_runtime75.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(ScopePicker, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
       TextField,
       {
         className: "pfi-skill-filter",
@@ -7353,12 +8215,12 @@ function SkillsTab() {
     disabled: destinations.length === 0,
     title: list.data && destinations.length === 0 ? t.noDestination : void 0
   };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(import_jsx_runtime75.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Button, { ...needsDestination, onClick: () => setAdding("import"), children: t.import }),
+    /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Button, { variant: "primary", icon: "plus", ...needsDestination, onClick: () => setAdding("new"), children: t.create })
   ] });
   const AddDialog = adding === "new" ? NewSkillDialog : ImportDialog;
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime75.jsx)("div", { className: "pfi-skills", children: /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(
     TabPage,
     {
       source: list,
@@ -7366,19 +8228,19 @@ function SkillsTab() {
       actions,
       description: list.data && t.description(formatCount(catalogTokens)),
       children: [
-        !complete && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
-        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
-        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: t.noMatch }),
-        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
+        !complete && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Banner, { tone: "warning", title: t.incomplete, children: list.data?.errors.join("\n") }),
+        skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Banner, { tone: "warning", children: t.skipped(skipped.join(", ")) }),
+        list.data && groups.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+        groups.length > 0 && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Note, { children: t.noMatch }),
+        shown.map((group) => /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(
           Section,
           {
             title: group.origin ? folderTitle(group.path ?? "", group.origin) : t.sources[group.source] ?? group.source,
-            aside: group.origin ? /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(OriginBadge, { origin: group.origin }) : formatCount(group.skills.length),
-            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: group.path }),
+            aside: group.origin ? /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(OriginBadge, { origin: group.origin }) : formatCount(group.skills.length),
+            description: group.path && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Code, { children: group.path }),
             children: [
-              group.outside && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
-              /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+              group.outside && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Banner, { tone: "warning", children: t.outside(group.outside) }),
+              /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(List, { children: group.skills.map((skill, index) => /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
                 SkillRow,
                 {
                   skill,
@@ -7393,7 +8255,7 @@ function SkillsTab() {
           },
           group.id
         )),
-        adding && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        adding && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
           AddDialog,
           {
             workspaceId,
@@ -7405,7 +8267,7 @@ function SkillsTab() {
             onClose: () => setAdding(void 0)
           }
         ),
-        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(
+        task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(
           FileDialog,
           {
             title: t.edit(task.skill.name),
@@ -7414,12 +8276,12 @@ function SkillsTab() {
             save: ({ text, version }) => call("skills/save", { workspaceId, address: task.address, text, version }).then(list.reload),
             onClose: () => setTask(void 0),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Code, { children: task.skill.path }) }),
-              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
+              /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Code, { children: task.skill.path }) }),
+              task.skill.target && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Banner, { tone: "neutral", children: t.linkTo(task.skill.target) })
             ]
           }
         ),
-        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
           DeleteDialog,
           {
             title: t.delete(task.skill.name),
@@ -7434,17 +8296,17 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react44, import_jsx_runtime68, SOURCE_ORDER;
+var import_react48, import_jsx_runtime75, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react44 = require("react");
+    import_react48 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
     init_messages12();
     init_SkillRow();
-    import_jsx_runtime68 = require("react/jsx-runtime");
+    import_jsx_runtime75 = require("react/jsx-runtime");
     SOURCE_ORDER = [
       "project-dsh",
       "project-agents",
@@ -7467,13 +8329,13 @@ var init_skills = __esm({
 // client/skills/index.tsx
 var skills_exports = {};
 __export(skills_exports, {
-  apply: () => apply14,
-  inject: () => inject14
+  apply: () => apply15,
+  inject: () => inject15
 });
-function apply14(ctx) {
-  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages14).title }, SkillsTab);
+function apply15(ctx) {
+  addPluginsTab(ctx, { id: "skills", order: 11, label: () => currentText(messages13).title }, SkillsTab);
 }
-var inject14;
+var inject15;
 var init_skills2 = __esm({
   "client/skills/index.tsx"() {
     "use strict";
@@ -7481,17 +8343,17 @@ var init_skills2 = __esm({
     init_SkillsTab();
     init_messages12();
     init_skills();
-    inject14 = ["slots"];
+    inject15 = ["slots"];
   }
 });
 
 // client/mcp/messages.ts
-var messages15;
+var messages14;
 var init_messages13 = __esm({
   "client/mcp/messages.ts"() {
     "use strict";
     init_core();
-    messages15 = defineMessages(
+    messages14 = defineMessages(
       {
         title: "MCP",
         description: "The model is offered the tools of these servers. Refresh applies edits made by hand.",
@@ -7628,14 +8490,14 @@ var init_messages13 = __esm({
 
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
-  const t = useText(messages15);
-  const [text, setText] = (0, import_react45.useState)("");
-  const [name, setName] = (0, import_react45.useState)();
+  const t = useText(messages14);
+  const [text, setText] = (0, import_react49.useState)("");
+  const [name, setName] = (0, import_react49.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(
     FormDialog,
     {
       title: t.paste,
@@ -7644,26 +8506,26 @@ function PasteDialog({ onChanged, onClose }) {
       dirty: text !== "",
       onSubmit: () => paste(),
       onClose,
-      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true })), children: t.replace }),
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true, replaceSecrets: true })), children: t.replaceSecrets })
+      remedies: (code, retry) => code === "exists" && /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true })), children: t.replace }),
+        /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Button, { size: "sm", onClick: () => retry(() => paste({ replace: true, replaceSecrets: true })), children: t.replaceSecrets })
       ] }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
-        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
+        /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Field, { label: t.json, hint: t.pasteHint, children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(TextArea, { label: t.json, mono: true, rows: 12, placeholder: EXAMPLE, value: text, onChange: setText }) }),
+        name !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(TextField, { label: t.name, autoFocus: true, value: name, onChange: setName }) })
       ]
     }
   );
 }
-var import_react45, import_jsx_runtime69, EXAMPLE;
+var import_react49, import_jsx_runtime76, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react45 = require("react");
+    import_react49 = require("react");
     init_core();
     init_ui();
     init_messages13();
-    import_jsx_runtime69 = require("react/jsx-runtime");
+    import_jsx_runtime76 = require("react/jsx-runtime");
     EXAMPLE = `{
   "mcpServers": {
     "files": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "~/Documents"] }
@@ -7713,9 +8575,9 @@ function save(server, draft, areArgsTouched) {
   });
 }
 function ServerDialog({ server, onChanged, onClose }) {
-  const t = useText(messages15);
-  const [initial] = (0, import_react46.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react46.useState)(initial);
+  const t = useText(messages14);
+  const [initial] = (0, import_react50.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react50.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
@@ -7725,7 +8587,7 @@ function ServerDialog({ server, onChanged, onClose }) {
   const address = initial.transport === "stdio" ? t.command : t.url;
   const setAside = server && transport !== initial.transport ? [address, ...server.secretNames] : [];
   const seconds = { type: "number", min: 0, max: 86400, step: "any" };
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime77.jsxs)(
     FormDialog,
     {
       title: server ? t.edit(server.name) : t.add,
@@ -7734,8 +8596,8 @@ function ServerDialog({ server, onChanged, onClose }) {
       onSubmit: () => save(server, draft, draft.args !== initial.args).finally(onChanged),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("name") }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.name, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("name") }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(
           Segmented,
           {
             label: t.transport,
@@ -7744,12 +8606,12 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (value) => setDraft({ ...draft, transport: value })
           }
         ) }),
-        setAside.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.setAside(setAside.join(", ")) }),
-        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(import_jsx_runtime70.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.command, hint: t.commandHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
-        ] }) : /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+        setAside.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Note, { children: t.setAside(setAside.join(", ")) }),
+        transport === "stdio" ? /* @__PURE__ */ (0, import_jsx_runtime77.jsxs)(import_jsx_runtime77.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.command, hint: t.commandHint, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("command"), mono: true, placeholder: "npx" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.args, hint: t.argsHint, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextArea, { ...bind("args"), mono: true, rows: 3 }) })
+        ] }) : /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.url, hint: t.urlHint, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("url"), mono: true, placeholder: "https://example.com/mcp" }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(
           Secrets,
           {
             transport,
@@ -7757,21 +8619,21 @@ function ServerDialog({ server, onChanged, onClose }) {
             onChange: (rows) => setDraft({ ...draft, secrets: { ...draft.secrets, [transport]: rows } })
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Stack, { children: [
-          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
+        /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Fold, { title: t.advanced, defaultOpen: Boolean(initial.cwd || initial.callTimeout || initial.startupWait), children: /* @__PURE__ */ (0, import_jsx_runtime77.jsxs)(Stack, { children: [
+          transport === "stdio" && /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.cwd, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("cwd"), mono: true }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.callTimeout, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("callTimeout"), ...seconds, placeholder: "60" }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Field, { label: t.startupWait, hint: t.startupWaitHint, children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(TextField, { ...bind("startupWait"), ...seconds, placeholder: "10" }) })
         ] }) })
       ]
     }
   );
 }
 function Secrets({ transport, rows, onChange }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const change = (row, fields) => onChange(rows.map((other) => other === row ? { ...row, ...fields } : other));
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
-    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "pfi-mcp-secret", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime77.jsxs)(Field, { label: t.secrets[transport], hint: t.secretsHint, children: [
+    rows.map((row, index) => /* @__PURE__ */ (0, import_jsx_runtime77.jsxs)("div", { className: "pfi-mcp-secret", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(
         TextField,
         {
           label: t.secretName(index + 1),
@@ -7783,7 +8645,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (name) => change(row, { name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(
         SecretField,
         {
           label: t.secretValue(row.name),
@@ -7792,7 +8654,7 @@ function Secrets({ transport, rows, onChange }) {
           onChange: (value) => change(row, { value })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(
         IconButton,
         {
           icon: "close",
@@ -7801,18 +8663,18 @@ function Secrets({ transport, rows, onChange }) {
         }
       )
     ] }, index)),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
+    /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react46, import_jsx_runtime70, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react50, import_jsx_runtime77, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react46 = require("react");
+    import_react50 = require("react");
     init_core();
     init_ui();
     init_messages13();
-    import_jsx_runtime70 = require("react/jsx-runtime");
+    import_jsx_runtime77 = require("react/jsx-runtime");
     TRANSPORTS = ["stdio", "http"];
     BLANK2 = { transport: "stdio", command: "", args: [], cwd: "", url: "" };
     toSeconds = (ms) => ms == null ? "" : String(ms / 1e3);
@@ -7822,16 +8684,16 @@ var init_ServerDialog = __esm({
 
 // client/mcp/rowParts.tsx
 function State({ enabled, status, tools }) {
-  const t = useText(messages15);
-  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "neutral", children: t.off });
-  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
+  const t = useText(messages14);
+  if (!enabled) return /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(StatusDot, { tone: "neutral", children: t.off });
+  if (!status) return /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(StatusDot, { tone: "danger", children: t.notStarted });
   const words = status.retrying ? t.retrying : t.states[status.state];
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(StatusDot, { tone: TONES10[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
+  return /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(StatusDot, { tone: TONES10[status.state], children: status.state === "connected" ? `${words} · ${tools}` : words });
 }
 function Actions2({ name, isOpen, onOpen, canReconnect, onReconnect, children }) {
-  const t = useText(messages15);
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("span", { className: "pfi-mcp-actions", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+  const t = useText(messages14);
+  return /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)("span", { className: "pfi-mcp-actions", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(
       IconButton,
       {
         icon: isOpen ? "chevronDown" : "chevronRight",
@@ -7840,23 +8702,23 @@ function Actions2({ name, isOpen, onOpen, canReconnect, onReconnect, children })
         onClick: () => onOpen(!isOpen)
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(IconButton, { icon: "refresh", label: t.reconnect(name), disabled: !canReconnect, onClick: onReconnect }),
+    /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(IconButton, { icon: "refresh", label: t.reconnect(name), disabled: !canReconnect, onClick: onReconnect }),
     children
   ] });
 }
-function Summary({ server, isOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Code, { children: server.summary }) });
+function Summary2({ server, isOpen }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime78.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Code, { children: server.summary }) });
 }
 function Problem({ name, text, output }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const cause = output ? text.slice(0, -output.length).trimEnd() : text;
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Banner, { tone: "danger", children: cause }),
-    output && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160 })
+  return /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)(import_jsx_runtime78.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Banner, { tone: "danger", children: cause }),
+    output && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160 })
   ] });
 }
 function Details({ server, onSwitch }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const all = server.tools.map((tool) => tool.name);
   const facts = [
     [t.file, server.setup?.path],
@@ -7864,27 +8726,27 @@ function Details({ server, onSwitch }) {
     [t.secrets[server.settings.transport], server.secretNames.join(", ")],
     [t.unusedKeys, server.unusedKeys.join(", ")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-row-details", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)("div", { className: "pfi-row-details", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)("div", { className: "pfi-grow", children: [
         facts.map(
-          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Note, { children: [
+          ([label, value]) => value && /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)(Note, { children: [
             label,
             ": ",
-            /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Code, { children: value })
+            /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Code, { children: value })
           ] }, label)
         ),
-        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Note, { children: t.noTools })
+        all.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Note, { children: t.noTools })
       ] }),
-      onSwitch && all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
+      onSwitch && all.length > 1 && [true, false].map((on) => /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => onSwitch(on, all), children: on ? t.allOn : t.allOff }, String(on)))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(List, { children: server.tools.map((tool) => /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { title: tool.publicName, children: tool.name }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
+        title: /* @__PURE__ */ (0, import_jsx_runtime78.jsx)("span", { title: tool.publicName, children: tool.name }),
+        description: /* @__PURE__ */ (0, import_jsx_runtime78.jsx)("span", { className: "pfi-clamp", title: tool.description, children: tool.description }),
         muted: !tool.enabled,
-        actions: onSwitch && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+        actions: onSwitch && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(
           Switch,
           {
             label: t.enable(tool.name),
@@ -7897,94 +8759,94 @@ function Details({ server, onSwitch }) {
     )) })
   ] });
 }
-var import_jsx_runtime71, TONES10;
+var import_jsx_runtime78, TONES10;
 var init_rowParts = __esm({
   "client/mcp/rowParts.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_messages13();
-    import_jsx_runtime71 = require("react/jsx-runtime");
+    import_jsx_runtime78 = require("react/jsx-runtime");
     TONES10 = { connecting: "info", connected: "success", failed: "danger" };
   }
 });
 
 // client/mcp/ServerRow.tsx
 function ServerRow({ server, onChanged, onTask }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const { name, enabled, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react47.useState)(false);
+  const [isOpen, setOpen] = (0, import_react51.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
   const problem = enabled && (server.problem ?? status?.error);
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
-    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
-    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime79.jsxs)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
+    /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
+    /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Switch, { label: t.enable(name), checked: enabled, onChange: (on) => switchTo(on) })
   ] });
   const toolCount = t.toolCount(tools.filter((tool) => tool.enabled).length, tools.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime79.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(State, { enabled, status, tools: toolCount }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Summary, { server, isOpen }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(State, { enabled, status, tools: toolCount }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Summary2, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problem, { name, text: problem, output: status?.output }),
-        /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ErrorBanner, { error: action.error }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Details, { server, onSwitch: switchTo })
+        problem && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Problem, { name, text: problem, output: status?.output }),
+        /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Details, { server, onSwitch: switchTo })
       ]
     }
   );
 }
 function ProfileRow({ server, onChanged }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const { id, name, enabled, status, toolCount } = server;
   const action = useAction();
   const switchTo = (on) => action.run(() => call("mcp/switchProfileServer", { id, enabled: on }).finally(onChanged));
-  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime79.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
+      badges: /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(State, { enabled, status, tools: t.toolCount(toolCount, toolCount) }),
       description: t.transports[server.transport],
-      actions: /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
       muted: !enabled,
       children: [
-        status?.error && /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Problem, { name, text: status.error }),
-        /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(ErrorBanner, { error: action.error })
+        status?.error && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Problem, { name, text: status.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(ErrorBanner, { error: action.error })
       ]
     }
   );
 }
-var import_react47, import_jsx_runtime72;
+var import_react51, import_jsx_runtime79;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react47 = require("react");
+    import_react51 = require("react");
     init_core();
     init_ui();
     init_messages13();
     init_rowParts();
-    import_jsx_runtime72 = require("react/jsx-runtime");
+    import_jsx_runtime79 = require("react/jsx-runtime");
   }
 });
 
 // client/mcp/WorkspaceRow.tsx
 function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) {
-  const t = useText(messages15);
-  if (setup?.status === "untrusted") return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(StatusDot, { tone: "warning", children: t.untrusted });
-  if (enabled && !problem && !status) return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(StatusDot, { tone: "neutral", children: t.idle });
+  const t = useText(messages14);
+  if (setup?.status === "untrusted") return /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(StatusDot, { tone: "warning", children: t.untrusted });
+  if (enabled && !problem && !status) return /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(StatusDot, { tone: "neutral", children: t.idle });
   const offered = tools.filter((tool) => tool.enabled).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(State, { enabled, status, tools: t.toolCount(offered, tools.length) });
+  return /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(State, { enabled, status, tools: t.toolCount(offered, tools.length) });
 }
 function WorkspaceRow({ server, workspaceId, onChanged }) {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const { name, enabled, status, setup } = server;
-  const [isOpen, setOpen] = (0, import_react48.useState)(false);
+  const [isOpen, setOpen] = (0, import_react52.useState)(false);
   const action = useAction();
   if (!setup) return null;
   const switchTo = (on) => action.run(
@@ -7993,7 +8855,7 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
   const reconnect = () => action.run(() => call("mcp/reconnect", { name, workspaceId }).finally(onChanged));
   const problem = server.problem ?? status?.error;
   const isFailure = enabled && setup.status !== "untrusted";
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(
     Switch,
     {
       label: t.enable(name),
@@ -8002,35 +8864,35 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
       onChange: switchTo
     }
   ) });
-  return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime80.jsxs)(
     ListRow,
     {
       title: name,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(import_jsx_runtime73.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(OriginBadge, { origin: setup.origin }),
-        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(WorkspaceState, { server })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime80.jsxs)(import_jsx_runtime80.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(OriginBadge, { origin: setup.origin }),
+        /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(WorkspaceState, { server })
       ] }),
-      description: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Summary, { server, isOpen }),
+      description: /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Summary2, { server, isOpen }),
       actions,
       muted: !enabled,
       children: [
-        problem && (isFailure ? /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Problem, { name, text: problem, output: status?.output }) : /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: problem })),
-        /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(ErrorBanner, { error: action.error }),
-        isOpen && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Details, { server })
+        problem && (isFailure ? /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Problem, { name, text: problem, output: status?.output }) : /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Note, { children: problem })),
+        /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(ErrorBanner, { error: action.error }),
+        isOpen && /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Details, { server })
       ]
     }
   );
 }
-var import_react48, import_jsx_runtime73;
+var import_react52, import_jsx_runtime80;
 var init_WorkspaceRow = __esm({
   "client/mcp/WorkspaceRow.tsx"() {
     "use strict";
-    import_react48 = require("react");
+    import_react52 = require("react");
     init_core();
     init_ui();
     init_messages13();
     init_rowParts();
-    import_jsx_runtime73 = require("react/jsx-runtime");
+    import_jsx_runtime80 = require("react/jsx-runtime");
   }
 });
 
@@ -8044,8 +8906,8 @@ function useOverview(workspaceId) {
     (list) => list ?? []
   );
   const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react49.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react49.useEffect)(() => {
+  (0, import_react53.useEffect)(() => reload(), [applied.data, reload]);
+  (0, import_react53.useEffect)(() => {
     if (loading) return;
     const timer = setInterval(() => document.hidden || reload(), delay);
     return () => clearInterval(timer);
@@ -8053,26 +8915,26 @@ function useOverview(workspaceId) {
   return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload };
 }
 function Problems({ group, title }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-    group.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Banner, { tone: "danger", title, children: group.fileProblem }),
-    group.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Banner, { tone: "warning", children: warning }, warning))
+  return /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(import_jsx_runtime81.Fragment, { children: [
+    group.fileProblem && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Banner, { tone: "danger", title, children: group.fileProblem }),
+    group.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Banner, { tone: "warning", children: warning }, warning))
   ] });
 }
 function McpTab() {
-  const t = useText(messages15);
+  const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
-  const [task, setTask] = (0, import_react49.useState)();
+  const [task, setTask] = (0, import_react53.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
-  const actions = /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(import_jsx_runtime74.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
-    /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
+  const actions = /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(import_jsx_runtime81.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
+    /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Button, { variant: "primary", icon: "plus", onClick: () => setTask({ kind: "add" }), children: t.add })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(TabPage, { source, toolbar: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ScopePicker, {}), actions, description: t.description, children: [
-    overview && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Problems, { group: overview, title: t.fileProblem }),
-    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Code, { children: overview.path }), children: [
-      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
-      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(TabPage, { source, toolbar: /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(ScopePicker, {}), actions, description: t.description, children: [
+    overview && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Problems, { group: overview, title: t.fileProblem }),
+    overview?.path && /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(Section, { title: t.servers, description: /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Code, { children: overview.path }), children: [
+      overview.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(EmptyState, { title: t.empty, children: t.emptyHint }),
+      /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(List, { children: overview.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(
         ServerRow,
         {
           server,
@@ -8082,17 +8944,17 @@ function McpTab() {
         server.name
       )) })
     ] }),
-    overview && !workspaceId && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.chooseWorkspace }),
-    workspaceId && overview?.workspace && /* @__PURE__ */ (0, import_jsx_runtime74.jsxs)(Section, { title: t.workspace, description: t.workspaceHint, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Problems, { group: overview.workspace, title: t.workspaceProblem }),
-      overview.workspace.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Note, { children: t.noWorkspaceServers }),
-      /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.workspace.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(WorkspaceRow, { server, workspaceId, onChanged }, server.setup?.id)) })
+    overview && !workspaceId && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Note, { children: t.chooseWorkspace }),
+    workspaceId && overview?.workspace && /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(Section, { title: t.workspace, description: t.workspaceHint, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Problems, { group: overview.workspace, title: t.workspaceProblem }),
+      overview.workspace.servers.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Note, { children: t.noWorkspaceServers }),
+      /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(List, { children: overview.workspace.servers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(WorkspaceRow, { server, workspaceId, onChanged }, server.setup?.id)) })
     ] }),
-    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
-    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(PasteDialog, { ...dialog }),
-    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ServerDialog, { ...dialog }),
-    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(ServerDialog, { server: task.server, ...dialog }),
-    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(
+    overview && overview.profileServers.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Section, { title: t.profile, description: t.profileHint, children: /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(List, { children: overview.profileServers.map((server) => /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(ProfileRow, { server, onChanged }, server.id)) }) }),
+    task?.kind === "paste" && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(PasteDialog, { ...dialog }),
+    task?.kind === "add" && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(ServerDialog, { ...dialog }),
+    task?.kind === "edit" && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(ServerDialog, { server: task.server, ...dialog }),
+    task?.kind === "remove" && /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(
       ConfirmDialog,
       {
         title: t.remove(task.server.name),
@@ -8105,11 +8967,11 @@ function McpTab() {
     )
   ] });
 }
-var import_react49, import_jsx_runtime74, POLL_MS2;
+var import_react53, import_jsx_runtime81, POLL_MS2;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react49 = require("react");
+    import_react53 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -8117,7 +8979,7 @@ var init_McpTab = __esm({
     init_ServerDialog();
     init_ServerRow();
     init_WorkspaceRow();
-    import_jsx_runtime74 = require("react/jsx-runtime");
+    import_jsx_runtime81 = require("react/jsx-runtime");
     POLL_MS2 = { connecting: 400, settled: 2e3 };
   }
 });
@@ -8131,13 +8993,13 @@ var init_mcp = __esm({
 // client/mcp/index.tsx
 var mcp_exports = {};
 __export(mcp_exports, {
-  apply: () => apply15,
-  inject: () => inject15
+  apply: () => apply16,
+  inject: () => inject16
 });
-function apply15(ctx) {
-  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages15).title }, McpTab);
+function apply16(ctx) {
+  addPluginsTab(ctx, { id: "mcp", order: 12, label: () => currentText(messages14).title }, McpTab);
 }
-var inject15;
+var inject16;
 var init_mcp2 = __esm({
   "client/mcp/index.tsx"() {
     "use strict";
@@ -8145,17 +9007,17 @@ var init_mcp2 = __esm({
     init_McpTab();
     init_messages13();
     init_mcp();
-    inject15 = ["slots"];
+    inject16 = ["slots"];
   }
 });
 
 // client/instructions/messages.ts
-var messages16;
+var messages15;
 var init_messages14 = __esm({
   "client/instructions/messages.ts"() {
     "use strict";
     init_core();
-    messages16 = defineMessages(
+    messages15 = defineMessages(
       {
         title: "Instructions",
         description: "dsh sends these files with every conversation. A saved change reaches the next request.",
@@ -8246,58 +9108,58 @@ var init_messages14 = __esm({
 
 // client/instructions/OtherTools.tsx
 function OtherTools({ workspaceId }) {
-  const t = useText(messages16);
+  const t = useText(messages15);
   const { data } = useCall("project/list", { workspaceId });
   const items = data?.items.filter((item) => item.kind === "instructions" && item.switchedOn != null) ?? [];
   if (items.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Section, { title: t.otherTools, description: t.otherToolsHint, children: /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(List, { children: items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime82.jsx)(Section, { title: t.otherTools, description: t.otherToolsHint, children: /* @__PURE__ */ (0, import_jsx_runtime82.jsx)(List, { children: items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime82.jsx)(
     ListRow,
     {
       title: item.shortPath,
       muted: item.status !== "active",
       description: item.reason,
-      badges: /* @__PURE__ */ (0, import_jsx_runtime75.jsxs)(import_jsx_runtime75.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(OriginBadge, { origin: item.origin }),
-        item.status === "active" && /* @__PURE__ */ (0, import_jsx_runtime75.jsx)(Badge, { tone: "success", children: t.inUse })
+      badges: /* @__PURE__ */ (0, import_jsx_runtime82.jsxs)(import_jsx_runtime82.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime82.jsx)(OriginBadge, { origin: item.origin }),
+        item.status === "active" && /* @__PURE__ */ (0, import_jsx_runtime82.jsx)(Badge, { tone: "success", children: t.inUse })
       ] })
     },
     item.id
   )) }) });
 }
-var import_jsx_runtime75;
+var import_jsx_runtime82;
 var init_OtherTools = __esm({
   "client/instructions/OtherTools.tsx"() {
     "use strict";
     init_core();
     init_ui();
     init_messages14();
-    import_jsx_runtime75 = require("react/jsx-runtime");
+    import_jsx_runtime82 = require("react/jsx-runtime");
   }
 });
 
 // client/instructions/InstructionsTab.tsx
 function InstructionsTab() {
-  const t = useText(messages16);
+  const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react50.useState)();
+  const [task, setTask] = (0, import_react54.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
-  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(ScopePicker, {}), description: t.description, children: [
-    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(EmptyState, { title: t.off, children: t.offHint }),
-    limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(ScopePicker, {}), description: t.description, children: [
+    list.data && !limits && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(EmptyState, { title: t.off, children: t.offHint }),
+    limits && /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(import_jsx_runtime83.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
         Budget,
         {
           limits,
           isOver: files.some(({ status }) => status === "truncated" || status === "overBudget")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
-      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
+      /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Files, { title: t.personal, files: files.filter((file) => file.personal), limits, onTask: setTask }),
+      workspaceId ? /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Files, { title: t.project, files: files.filter((file) => !file.personal), limits, onTask: setTask }) : /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Section, { title: t.project, description: t.chooseWorkspace })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(OtherTools, { workspaceId }),
-    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(OtherTools, { workspaceId }),
+    task?.kind === "warn" && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
       ConfirmDialog,
       {
         title: t.outside,
@@ -8307,8 +9169,8 @@ function InstructionsTab() {
         children: t.outsideText(task.file.name, task.file.target ?? "")
       }
     ),
-    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
-    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+    task?.kind === "edit" && limits && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Editor, { file: task.file, workspaceId, limits, onSaved: list.reload, onClose: close }),
+    task?.kind === "delete" && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
       DeleteDialog,
       {
         title: t.delete(task.file.name),
@@ -8320,21 +9182,21 @@ function InstructionsTab() {
   ] });
 }
 function Budget({ limits, isOver }) {
-  const t = useText(messages16);
+  const t = useText(messages15);
   const { usedBytes, usedTokens, budgetBytes } = limits;
   const used = t.used(formatBytes(usedBytes), formatBytes(budgetBytes), formatCount(usedTokens));
-  const aside = /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
+  const aside = /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(import_jsx_runtime83.Fragment, { children: [
     used,
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Help, { topic: t.budget, children: t.budgetHelp })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(Section, { title: t.budget, aside, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
-    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { tone: "warning", children: t.differ })
+  return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(Section, { title: t.budget, aside, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("div", { className: "pfi-budget", "data-tone": isOver ? "warning" : "info", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("div", { style: { width: `${100 * usedBytes / budgetBytes}%` } }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Note, { children: t.limits(formatBytes(limits.sourceBytes), formatBytes(limits.editBytes)) }),
+    limits.differ && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Note, { tone: "warning", children: t.differ })
   ] });
 }
 function Files({ title, files, limits, onTask }) {
-  const t = useText(messages16);
+  const t = useText(messages15);
   const present = files.filter((file) => file.status !== "absent");
   const absent = files.filter((file) => file.status === "absent");
   const sizeOf = ({ bytes, tokens }) => {
@@ -8343,22 +9205,22 @@ function Files({ title, files, limits, onTask }) {
     const percent = share > 0 && share < 1 ? "<1%" : `${formatCount(share)}%`;
     return tokens == null ? formatBytes(bytes) : t.size(formatBytes(bytes), formatCount(tokens), percent);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(Section, { title, description: present.length === 0 && t.none, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(List, { children: present.map((file) => /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
       ListRow,
       {
-        title: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("span", { title: file.path, children: file.name }),
-        badges: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Badge, { tone: TONES11[file.status] ?? "warning", children: t.status[file.status] }),
-          file.outside && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Badge, { tone: "danger", children: t.outside })
+        title: /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("span", { title: file.path, children: file.name }),
+        badges: /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(import_jsx_runtime83.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Badge, { tone: TONES11[file.status] ?? "warning", children: t.status[file.status] }),
+          file.outside && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Badge, { tone: "danger", children: t.outside })
         ] }),
-        description: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: sizeOf(file) }),
-          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
-          file.target && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)("div", { children: t.linkTo(file.target) })
+        description: /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(import_jsx_runtime83.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("div", { children: sizeOf(file) }),
+          file.includedBytes != null && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("div", { children: t.included(formatBytes(file.includedBytes)) }),
+          file.target && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)("div", { children: t.linkTo(file.target) })
         ] }),
-        actions: /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(import_jsx_runtime76.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+        actions: /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(import_jsx_runtime83.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
             IconButton,
             {
               icon: "edit",
@@ -8367,7 +9229,7 @@ function Files({ title, files, limits, onTask }) {
               onClick: () => onTask({ kind: file.outside ? "warn" : "edit", file })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(
             IconButton,
             {
               icon: "trash",
@@ -8380,14 +9242,14 @@ function Files({ title, files, limits, onTask }) {
       },
       file.id
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
+    /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Inline, { children: absent.map((file) => /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Button, { size: "sm", icon: "plus", title: file.path, onClick: () => onTask({ kind: "edit", file }), children: t.create(file.name) }, file.id)) })
   ] });
 }
 function Editor({ file, workspaceId, limits, onSaved, onClose }) {
-  const t = useText(messages16);
+  const t = useText(messages15);
   const isNew = file.status === "absent";
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
-  return /* @__PURE__ */ (0, import_jsx_runtime76.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(
     FileDialog,
     {
       title: (isNew ? t.create : t.edit)(file.name),
@@ -8397,25 +9259,25 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
       onClose,
       note: (text) => {
         const bytes = new TextEncoder().encode(text).length;
-        return /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
+        return /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Note, { tone: bytes > limits.editBytes ? "danger" : void 0, children: t.draftSize(formatBytes(bytes), formatBytes(limits.editBytes)) });
       },
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Code, { children: file.path }) }),
-        file.target && /* @__PURE__ */ (0, import_jsx_runtime76.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
+        /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Code, { children: file.path }) }),
+        file.target && /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(Banner, { tone: file.outside ? "warning" : "neutral", children: t.linkTo(file.target) })
       ]
     }
   );
 }
-var import_react50, import_jsx_runtime76, TONES11;
+var import_react54, import_jsx_runtime83, TONES11;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react50 = require("react");
+    import_react54 = require("react");
     init_core();
     init_ui();
     init_messages14();
     init_OtherTools();
-    import_jsx_runtime76 = require("react/jsx-runtime");
+    import_jsx_runtime83 = require("react/jsx-runtime");
     TONES11 = { loaded: "success", duplicate: "neutral" };
   }
 });
@@ -8429,13 +9291,13 @@ var init_instructions = __esm({
 // client/instructions/index.tsx
 var instructions_exports = {};
 __export(instructions_exports, {
-  apply: () => apply16,
-  inject: () => inject16
+  apply: () => apply17,
+  inject: () => inject17
 });
-function apply16(ctx) {
-  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages16).title }, InstructionsTab);
+function apply17(ctx) {
+  addPluginsTab(ctx, { id: "instructions", order: 13, label: () => currentText(messages15).title }, InstructionsTab);
 }
-var inject16;
+var inject17;
 var init_instructions2 = __esm({
   "client/instructions/index.tsx"() {
     "use strict";
@@ -8443,14 +9305,14 @@ var init_instructions2 = __esm({
     init_InstructionsTab();
     init_messages14();
     init_instructions();
-    inject16 = ["slots"];
+    inject17 = ["slots"];
   }
 });
 
 // client/index.tsx
 var index_exports = {};
 __export(index_exports, {
-  apply: () => apply17
+  apply: () => apply18
 });
 module.exports = __toCommonJS(index_exports);
 init_feature();
@@ -8461,18 +9323,19 @@ var FEATURES = {
   lateFailures: () => Promise.resolve().then(() => (init_LateFailures(), LateFailures_exports)),
   dock: () => Promise.resolve().then(() => (init_dock2(), dock_exports)),
   project: () => Promise.resolve().then(() => (init_project2(), project_exports)),
+  rules: () => Promise.resolve().then(() => (init_rules2(), rules_exports)),
   envs: () => Promise.resolve().then(() => (init_envs2(), envs_exports)),
   commands: () => Promise.resolve().then(() => (init_commands(), commands_exports)),
   hooks: () => Promise.resolve().then(() => (init_hooks(), hooks_exports)),
   inject: () => Promise.resolve().then(() => (init_inject(), inject_exports)),
-  guard: () => Promise.resolve().then(() => (init_guard2(), guard_exports)),
+  guard: () => Promise.resolve().then(() => (init_guard(), guard_exports)),
   draft: () => Promise.resolve().then(() => (init_draft2(), draft_exports)),
   commit: () => Promise.resolve().then(() => (init_commit2(), commit_exports)),
   skills: () => Promise.resolve().then(() => (init_skills2(), skills_exports)),
   mcp: () => Promise.resolve().then(() => (init_mcp2(), mcp_exports)),
   instructions: () => Promise.resolve().then(() => (init_instructions2(), instructions_exports))
 };
-function apply17(ctx) {
+function apply18(ctx) {
   for (const [name, load] of Object.entries(FEATURES)) void startFeature(ctx, name, load);
 }
 
