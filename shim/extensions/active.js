@@ -34,7 +34,7 @@ export function activate(sessionId, activation) {
 }
 
 /**
- * An agent's file for as long as the session runs as that agent, and a skill or command from its call to the end of that turn.
+ * An agent's file for as long as the session runs as that agent, and a skill or command from its call on.
  * @type {(agent: Agent) => Activation[]}
  */
 export const activeIn = (agent) => active.get(agent.id) ?? []

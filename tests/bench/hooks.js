@@ -21,7 +21,8 @@ async function spawnDirectly(shell, cwd, call) {
 export default (binary) =>
   withSidecar(binary, async (sidecar, cwd) => {
     const runner = createRunner({ inject() {}, get() {} }, sidecar)
-    const agent = { session: { id: 'bench', header: { cwd }, seq: 0, snapshotEvents: () => [] } }
+    const session = { id: 'bench', header: { cwd }, seq: 0, snapshotEvents: () => [], requestHeader() {} }
+    const agent = { session, options: {} }
     const { signal } = new AbortController()
     const { shell } = await sidecar.call('hooks/list', {})
     const compare = (others, inputBytes) => {

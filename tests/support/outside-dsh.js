@@ -7,6 +7,7 @@ export const dshHomePath = (name) => join(process.env.DSH_HOME, name)
 export const writeFileAtomic = (file, text) => fs.mkdir(dirname(file), { recursive: true }).then(() => fs.writeFile(file, text))
 export const scrubbedParentEnv = () => ({})
 export const appendPluginRecord = () => {}
+export class BlockAssembler {}
 export const scopeTarget = () => {}`
 const moduleOf = (source) => `data:text/javascript,${encodeURIComponent(source)}`
 register(
