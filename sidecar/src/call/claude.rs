@@ -22,8 +22,6 @@ const DSH_ONLY: [&str; 8] =
 /// With this argument a call asks to leave the sandbox. No hook may set it.
 const WIDER_ACCESS: &str = "sandbox_permissions";
 
-/// With these programs, and with `git diff` and `git grep`, exit code 1 is an answer, such as "no match".
-const ANSWERS_WITH_ONE: [&str; 8] = ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "["];
 /// After that, a patch is no longer the shortest one.
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
@@ -199,11 +197,7 @@ pub fn is_failed_command(tool: &str, arguments: &Value, value: &Value, text: &st
 /// Whether the script's last command answers with exit code 1.
 fn ends_with_question(tool: &str, script: &str) -> bool {
     let syntax = if tool == PWSH { ShellSyntax::PowerShell } else { ShellSyntax::Posix };
-    shell::parse(script, syntax, None, None).commands.last().is_some_and(|last| {
-        last.program().is_some_and(|program| ANSWERS_WITH_ONE.contains(&program))
-            || last.is_git("diff")
-            || last.is_git("grep")
-    })
+    shell::answers_with_exit_code(script, syntax)
 }
 
 /// A shell call's exit code, and what it printed.

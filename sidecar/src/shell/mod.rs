@@ -130,7 +130,9 @@ pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Opt
 /// Whether the script's exit code 1 is an answer and no failure: `grep` found nothing, `diff` found a difference.
 pub fn answers_with_exit_code(script: &str, syntax: ShellSyntax) -> bool {
     const PROGRAMS: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[", "git diff", "git grep"];
-    let starts = |text: &str, program: &str| text.strip_prefix(program).is_some_and(|rest| rest.starts_with(' '));
+    let starts = |text: &str, program: &str| {
+        text.strip_prefix(program).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    };
     let last = parse(script, syntax, None, None).commands.pop();
     last.is_some_and(|last| last.matches(|text| PROGRAMS.iter().any(|program| starts(text, program))))
 }
