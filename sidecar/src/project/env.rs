@@ -35,6 +35,11 @@ impl Project<'_> {
         all
     }
 
+    /// Whether some file's `env` has the name, even a file that still waits for the user's yes or trust.
+    pub fn names_variable(&self, name: &str) -> bool {
+        self.layers().iter().any(|layer| layer.keys.get(ENV).is_some_and(|env| env.get(name).is_some()))
+    }
+
     /// One file's `env`. Its variables count only if the item has no obstacle.
     pub fn read_env(&self, setting: Setting) -> (Item, Variables) {
         let mut item = setting.item(self);

@@ -10,7 +10,7 @@ use crate::{
     message,
     message::Message,
     permission::lists,
-    project::{Item, Kind, Location, Obstacle, Project, Variables, choices, settings::AGENT},
+    project::{Item, Kind, Location, Obstacle, Project, Status, Variables, choices, settings::AGENT},
     rules::config_file::ROW_ID,
     settings::{self, plan_mode, prompt},
 };
@@ -108,22 +108,28 @@ fn restrictions_that_do_not_hold(project: &Project) -> Option<Message> {
     }
     let mut items =
         [settings::survey(project), lists::survey(project), hooks::list::survey(project, Vec::new())].concat();
-    items.retain(|item| item.is_restriction && project.has_chosen(&item.origin) && !project.is_switched_off(&item.id));
-    let line = |item: Item| {
-        let Some(Obstacle::Unsupported(reason)) = &item.obstacle else { return None };
-        let path = printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref()));
+    items.retain(|item| {
+        let is_wanted = project.has_chosen(&item.origin) && !project.is_switched_off(&item.id);
+        item.is_restriction && item.status() == Status::Unsupported && is_wanted
+    });
+    let (named, others) = items.split_at(items.len().min(MAX_NAMED_ITEMS));
+    let path_of = |item: &Item| printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref()));
+    let line = |item: &Item| {
+        let (path, reason) = (path_of(item), item.obstacle.as_ref().map(Obstacle::reason).unwrap_or_default());
         let name = item.name.as_deref().map(|name| format!(" ({})", printable(name))).unwrap_or_default();
-        Some(message!("- {path}{name}: {reason}", "- {path}{name}：{reason}"))
+        message!("- {path}{name}: {reason}", "- {path}{name}：{reason}")
     };
-    let mut lines: Vec<Message> = items.into_iter().filter_map(line).collect();
-    let more = lines.len().saturating_sub(MAX_NAMED_ITEMS);
-    lines.truncate(MAX_NAMED_ITEMS);
-    lines.extend((more > 0).then(|| message!("- and {more} more", "- 以及另外 {more} 项")));
-    (!lines.is_empty()).then(|| {
+    let mut lines: Vec<Message> = named.iter().map(line).collect();
+    lines.extend(
+        (!others.is_empty()).then(|| message!("- and {more} more", "- 以及另外 {more} 项", more = others.len())),
+    );
+    // The web app shows only the first line until the row is opened.
+    let names = named.iter().map(|item| item.name.as_deref().map_or_else(|| path_of(item), printable));
+    let (names, lines) = (names.collect::<Vec<_>>().join(", "), Message::lines(&lines));
+    (!named.is_empty()).then(|| {
         message!(
-            "These restrictions do not hold in dsh. To stop being told of one, switch it off on the Project tab.\n{lines}",
-            "以下限制在 dsh 中不生效。如不想再收到某一项的提示，请在“项目”标签页中关闭它。\n{lines}",
-            lines = Message::lines(&lines)
+            "These restrictions do not hold in dsh: {names}\n{lines}\nTo stop being told of one, switch it off on the Project tab.",
+            "以下限制在 dsh 中不生效：{names}\n{lines}\n如不想再收到某一项的提示，请在“项目”标签页中关闭它。"
         )
     })
 }

@@ -127,8 +127,7 @@ fn each_key_is_listed_and_a_restriction_that_does_not_hold_is_told_until_it_is_s
     ];
     assert_eq!(setup.list(), expected);
     let notice = setup.chat("notice");
-    let named: Vec<&str> = notice.lines().skip(1).map(|line| line.split(':').next().unwrap()).collect();
-    assert_eq!(named, ["- .claude/settings.json (sandbox)", "- .claude/settings.json (agent)"]);
+    assert!(notice.contains("in dsh: sandbox, agent\n- .claude/settings.json (sandbox): "), "{notice}");
     assert_eq!(setup.chat("agent"), "");
 
     setup.switch("settings:.claude/settings.json#sandbox", false);
@@ -165,6 +164,16 @@ fn a_projects_variables_need_trust_and_a_server_gets_the_users_only_by_name() {
 
     setup.write(SHARED, &json!({ "env": { "STAGE": "red" } }));
     assert_eq!(stage(&mut setup), "own");
+}
+
+#[test]
+fn a_hook_may_find_its_script_by_a_variable_of_the_settings() {
+    let hooks = guard("Bash").to_string().replace("\"true\"", "\"$TEAM_TOOLS/guard.sh\"");
+    let mut setup = Setup::new(&[(SHARED, json!(hooks))]);
+    assert_eq!(setup.list(), ["hooks PreToolUse Bash broken"]);
+    setup.write(LOCAL, &json!({ "env": { "TEAM_TOOLS": "/opt/team" } }));
+    setup.choose(&["trust"]);
+    assert_eq!(setup.hook_counts("project"), [1, 0]);
 }
 
 #[cfg(unix)]
