@@ -79,6 +79,8 @@ pub(super) struct Parsed {
     pub handler: Option<Handler>,
     /// dsh has no such type or event, or cannot run this type at this event.
     pub is_unsupported: bool,
+    /// Set when the hook's only problem is that this variable has no value. The settings may give it one.
+    pub unset_variable: Option<String>,
     /// It is in the header of an agent, a skill or a command.
     pub is_in_header: bool,
     /// Claude Code gives a skill's hooks this as `CLAUDE_PLUGIN_ROOT`.

@@ -62,6 +62,7 @@ impl Hook {
 
         let identity: Vec<_> = fields.iter().filter(|(key, _)| *key != "enabled").collect();
         hook.id = text::digest(json!([event_key, hook.matcher, identity]).to_string());
+        hook.parsed.unset_variable.take_if(|_| reader.problems.len() > 1);
         if !reader.problems.is_empty() {
             hook.problem = Some(join(&reader.problems));
         }
@@ -126,6 +127,7 @@ impl<'a> Reader<'a> {
         };
         if let Some(name) = unset {
             self.problems.push(message!("the variable {name} is not set", "变量 {name} 未设置"));
+            hook.parsed.unset_variable = Some(name.to_owned());
         }
         hook.title = [&command].into_iter().chain(hook.args.iter().flatten()).cloned().collect::<Vec<_>>().join(" ");
         hook.command = Some(command);

@@ -189,7 +189,8 @@ impl Source {
         }
         let mut item = Item::part_of(project, &self.setup, &name);
         item.is_restriction = hook.parsed.is_unsupported;
-        match (&hook.problem, &self.disabled_by) {
+        let is_given = hook.parsed.unset_variable.as_ref().is_some_and(|name| project.names_variable(name));
+        match (hook.problem.as_ref().filter(|_| !is_given), &self.disabled_by) {
             (_, Some(path)) if *path != self.setup.path => item.refuse(Obstacle::Excluded(message!(
                 "switched off by disableAllHooks in {path}",
                 "已被 {path} 中的 disableAllHooks 关闭",
