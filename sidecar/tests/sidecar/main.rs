@@ -28,6 +28,7 @@ mod instructions;
 mod keywords_and_paths;
 mod lexers;
 mod limits;
+mod manual;
 mod mcp;
 mod other_agents;
 mod other_tools;
