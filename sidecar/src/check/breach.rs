@@ -2,13 +2,17 @@
 
 use super::{
     finding::{Code, Finding, Findings, Severity},
-    frame::Frame,
+    frame::{self, Frame},
 };
 use crate::{
-    guard::{FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Violation, quoted, quoted_list},
+    guard::{FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Mark, Offence, Violation, quoted, quoted_list},
     secrets,
     syntax::PastLimit,
 };
+use std::collections::BTreeMap;
+
+/// A line with more is not quoted.
+const MAX_KEYS_PER_LINE: usize = 20;
 
 /// Present where a limit kept a guard from searching the file.
 pub fn not_checked(guards: &Guards, change: &FileChange, findings: &Findings) -> Option<Finding> {
@@ -35,10 +39,27 @@ pub fn describe_all(violations: &[Violation], text: Option<&str>, findings: &Fin
     for line in secrets::private_key_lines(text.unwrap_or_default().as_bytes()).into_iter().flatten() {
         lines[line - 1] = None;
     }
-    violations.iter().filter_map(|violation| describe(violation, &lines, findings)).collect()
+    // One rule's finding must not show a key that another rule has found in the same line.
+    let mut keys: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for violation in violations {
+        let Offence::Text { mark: Mark { span, .. }, .. } = &violation.offence else { continue };
+        let (number, bytes) = (span.line as usize, span.start as usize..span.end as usize);
+        let Some(frame) = lines.get(number - 1).and_then(|line| Frame::new((*line)?, bytes)) else { continue };
+        let of_line = keys.entry(number).or_default();
+        of_line.extend(frame.matched_keys());
+        if of_line.len() > MAX_KEYS_PER_LINE {
+            lines[number - 1] = None;
+        }
+    }
+    violations.iter().filter_map(|violation| describe(violation, &lines, &keys, findings)).collect()
 }
 
-fn describe(violation: &Violation, lines: &[Option<&str>], findings: &Findings) -> Option<Finding> {
+fn describe(
+    violation: &Violation,
+    lines: &[Option<&str>],
+    keys: &BTreeMap<usize, Vec<String>>,
+    findings: &Findings,
+) -> Option<Finding> {
     let (rule, mut frame) = (findings.relative(violation.guard.rule()), None);
     let (code, at, message, remedy) = match &violation.offence {
         Offence::Text { path, mark, more } => {
@@ -48,9 +69,10 @@ fn describe(violation: &Violation, lines: &[Option<&str>], findings: &Findings) 
                 if *more > 0 { format!(", as do {more} more places in the file") } else { String::new() },
             );
             let line = lines.get(mark.span.line as usize - 1).copied().flatten();
-            let quote = line.and_then(|line| violation.quote(line));
+            let keys = keys.get(&(mark.span.line as usize)).cloned().unwrap_or_default();
+            let quote = line.and_then(|line| violation.quote(line)).map(|quote| frame::without_keys(&quote, &keys));
             let span = mark.span.start as usize..mark.span.end as usize;
-            frame = line.filter(|_| quote.is_some()).and_then(|line| Frame::of_breach(line, span, &breach));
+            frame = line.filter(|_| quote.is_some()).and_then(|line| Frame::of_breach(line, span, &breach, keys));
             (
                 Code::ForbiddenLine,
                 (path.as_path(), mark.span.line as usize),

@@ -17,6 +17,8 @@ pub struct Frame {
     pub columns: Option<(usize, usize)>,
     /// Before the mark, under it and after it. They may hold a secret, so only `shown` reads them.
     parts: [String; 3],
+    /// The words of the line that are hidden because a match has them.
+    keys: Vec<String>,
     /// What stands beside the mark.
     pub label: Option<String>,
 }
@@ -32,20 +34,23 @@ impl Frame {
         });
         let marked_start = head(marked, KEPT_CHARS);
         let after = if marked_start.len() < marked.len() { "" } else { head(after, KEPT_CHARS) };
-        Some(Self { columns, parts: [tail(before, KEPT_CHARS), marked_start, after].map(str::to_owned), label: None })
+        Some(Self {
+            columns,
+            parts: [tail(before, KEPT_CHARS), marked_start, after].map(str::to_owned),
+            keys: Vec::new(),
+            label: None,
+        })
     }
 
-    pub fn of_breach(line: &str, span: Range<usize>, label: &str) -> Option<Self> {
-        Some(Self { label: Some(label.to_owned()), ..Self::new(line, span)? })
+    pub fn of_breach(line: &str, span: Range<usize>, label: &str, keys: Vec<String>) -> Option<Self> {
+        Some(Self { keys, label: Some(label.to_owned()), ..Self::new(line, span)? })
     }
 
     /// The three parts without secrets and control characters, and cut to fit a screen.
     pub fn shown(&self) -> [String; 3] {
         let [before, _, after] = &self.parts;
-        let (line, keys) = (self.parts.concat(), self.matched_keys());
-        let hide = |text: &str| {
-            keys.iter().fold(secrets::redact_definition(text).into_owned(), |text, key| text.replace(key, HIDDEN))
-        };
+        let line = self.parts.concat();
+        let hide = |text: &str| without_keys(&secrets::redact_definition(text), &self.keys);
         // A secret may reach across the mark, so the line is redacted whole, and the mark is found in it again.
         let hidden = hide(&line);
         let start = shared_bytes(hidden.chars(), hide(before).chars());
@@ -68,15 +73,19 @@ impl Frame {
     }
 
     /// A rule may forbid a kind of key that we do not know, so a word of its match that looks like one is hidden.
-    fn matched_keys(&self) -> Vec<String> {
+    pub fn matched_keys(&self) -> Vec<String> {
         let [before, marked, after] = &self.parts;
         let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-+/".contains(c);
         let word_start = &before[before.trim_end_matches(is_in_word).len()..];
         let word_end = &after[..after.len() - after.trim_start_matches(is_in_word).len()];
         let words = format!("{word_start}{marked}{word_end}");
         let keys = words.split(|c| !is_in_word(c)).filter(|word| secrets::is_token(word, SHORTEST_KEY));
-        keys.filter(|_| self.label.is_some()).map(str::to_owned).collect()
+        keys.map(str::to_owned).collect()
     }
+}
+
+pub fn without_keys(text: &str, keys: &[String]) -> String {
+    keys.iter().fold(text.to_owned(), |text, key| text.replace(key, HIDDEN))
 }
 
 fn head(text: &str, chars: usize) -> &str {

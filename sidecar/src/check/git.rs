@@ -85,14 +85,8 @@ impl Git {
             let message = format!("a diff needs the project, {}, to be the top of its repository", root.display());
             return Err(Failure::new(ErrorCode::NotARepository, message));
         }
-        // Even git's low-level commands run a file's clean filter when its timestamps cannot show whether it has
-        // changed.
-        for key in git.records(&["config", "--list", "--name-only", "-z"])? {
-            if let Some((filter, _)) = key.rsplit_once('.').filter(|_| key.starts_with("filter.")) {
-                let off = [("clean", ""), ("process", ""), ("required", "false")];
-                git.settings.extend(off.map(|(name, value)| (format!("{filter}.{name}"), value)));
-            }
-        }
+        let keys = git.records(&["config", "--list", "--name-only", "-z"])?;
+        git.settings.extend(git::filters_off(keys.iter().map(String::as_str)));
         Ok(git)
     }
 
@@ -100,12 +94,9 @@ impl Git {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = git::offline_command(&self.root);
         command.args(arguments);
-        // Not `-c`, which cannot spell a filter with `=` in its name. Containers pass `safe.directory` this way too.
+        // Containers pass `safe.directory` this way.
         let inherited: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-        for ((key, value), number) in self.settings.iter().zip(inherited..) {
-            command.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
-        }
-        command.env("GIT_CONFIG_COUNT", (inherited + self.settings.len()).to_string());
+        git::add_settings(&mut command, &self.settings, inherited);
         command
     }
 

@@ -18,6 +18,22 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
+/// git's subcommands that can move work between the files, the index, a stash and a commit.
+const MOVING_WORK: [&str; 13] = [
+    "add",
+    "commit",
+    "reset",
+    "restore",
+    "rm",
+    "mv",
+    "stash",
+    "merge",
+    "rebase",
+    "cherry-pick",
+    "revert",
+    "am",
+    "apply",
+];
 const MAX_NAMED: usize = 3;
 /// Each costs a run of git or two. Further stakes are taken to be lost.
 const MAX_QUESTIONS: usize = 100;
@@ -28,8 +44,10 @@ pub struct Discards<'a> {
     prediction: &'a Prediction<'a>,
     /// An earlier command may have moved work between the files, the index, a stash and a commit.
     is_unsettled: bool,
-    /// The checkouts whose edits an earlier command has stashed.
-    stashed: Vec<PathBuf>,
+    /// The checkouts whose edits an earlier command has stashed, each with whether its untracked files went too.
+    stashed: Vec<(PathBuf, bool)>,
+    /// An earlier command has made a branch or a tag at HEAD.
+    is_head_kept: bool,
     /// The branches that earlier commands delete or move.
     dropped: Vec<String>,
     questions: usize,
@@ -37,7 +55,15 @@ pub struct Discards<'a> {
 
 impl<'a> Discards<'a> {
     pub fn new(view: &'a DiskView<'a>, prediction: &'a Prediction<'a>) -> Self {
-        Self { view, prediction, is_unsettled: false, stashed: Vec::new(), dropped: Vec::new(), questions: 0 }
+        Self {
+            view,
+            prediction,
+            is_unsettled: false,
+            stashed: Vec::new(),
+            is_head_kept: false,
+            dropped: Vec::new(),
+            questions: 0,
+        }
     }
 
     /// Some names of the work that the command discards, or no name if git cannot say. `None` if it discards nothing.
@@ -80,11 +106,28 @@ impl<'a> Discards<'a> {
         let given = Arguments::of_git(command);
         match (subcommand, given.operands.get(1..).unwrap_or_default()) {
             ("stash", [] | ["push"] | ["save", ..]) if !given.has("-k|--keep-index|-p|--patch|-S|--staged") => {
-                self.stashed.extend(self.checkout_of(command).map(|checkout| checkout.root));
+                let takes_untracked = given.has("-u|--include-untracked|-a|--all");
+                self.stashed.extend(self.checkout_of(command).map(|checkout| (checkout.root, takes_untracked)));
             }
-            ("stash", ["list" | "show", ..]) | ("switch" | "checkout" | "pull" | "push" | "worktree", _) => {}
-            _ => self.is_unsettled |= subcommand == "add" || !command.writes_only_what_it_names(),
+            ("branch" | "tag", [_]) if command.git_arguments().len() == 2 => self.is_head_kept = true,
+            ("stash", ["list" | "show", ..]) => {}
+            _ if MOVING_WORK.contains(&subcommand) => {
+                self.is_unsettled = true;
+                self.stashed.clear();
+            }
+            _ => {}
         }
+    }
+
+    /// Whether the command sets a branch that does not exist yet, or that is where it is set to.
+    fn is_new_branch(&self, command: &Command, stake: &Stake, heads: &Branches) -> bool {
+        let (Stake::Commits { branch: Some(name), keeper: Some(keeper) }, Some(folder)) = (stake, &command.folder)
+        else {
+            return false;
+        };
+        let exists = || unsaved::is_commit(folder, &format!("refs/heads/{name}"));
+        (keeper == "HEAD" && heads.head_at(Some(folder)) == Head::Branch(name.clone()))
+            || !(name.contains(['$', '`']) || disk::consult(self.view.locator.disk, &format!("branch {name}"), exists))
     }
 
     /// The names of the work at stake. `None` where that cannot be known.
@@ -93,22 +136,34 @@ impl<'a> Discards<'a> {
         let names_repository = |word: &String| {
             ["--git-dir", "--work-tree", "GIT_DIR=", "GIT_WORK_TREE="].iter().any(|start| word.starts_with(start))
         };
-        let is_unclear = |word: &String| word.contains(['$', '`']) || word.contains("{}") || names_repository(word);
+        // The shell expands a list in braces, and `xargs` and `find` fill in `{}`.
+        let is_unclear = |word: &String| word.replace("@{", "").contains(['$', '`', '{']) || names_repository(word);
         let is_git = command.git_subcommand().is_some();
         if self.questions > MAX_QUESTIONS
-            || (self.is_unsettled && stake.is_plain())
             || (is_git && command.words.iter().any(is_unclear))
-            || command.assignments.iter().any(names_repository)
+            || command.assignments.iter().chain(&command.exported).any(names_repository)
         {
             return None;
         }
+        if self.is_unsettled && stake.is_plain() {
+            return self.is_new_branch(command, stake, heads).then(Vec::new);
+        }
         let (folder, disk) = (command.folder.as_deref()?, self.view.locator.disk);
         let question = format!("{stake:?} in {} after {}", folder.display(), self.questions);
-        let is_stashed = self.checkout_of(command).is_some_and(|checkout| self.stashed.contains(&checkout.root));
+        let root = self.checkout_of(command)?.root;
+        let stash = self.stashed.iter().rfind(|(stashed, _)| *stashed == root).map(|(_, has_untracked)| *has_untracked);
         match stake {
             Stake::Unknown => None,
-            Stake::Edits { kinds: Edits::Unstaged | Edits::Tracked, .. } | Stake::CheckedOut(_) if is_stashed => {
+            Stake::Edits { kinds: Edits::Unstaged | Edits::Tracked, .. } | Stake::CheckedOut(_) if stash.is_some() => {
                 Some(Vec::new())
+            }
+            Stake::Untracked { flags, .. } if stash == Some(true) && flags.iter().all(|flag| flag == "-d") => {
+                Some(Vec::new())
+            }
+            Stake::Overwritten { .. } if stash == Some(true) => Some(Vec::new()),
+            Stake::Commits { branch: None, .. } if self.is_head_kept => Some(Vec::new()),
+            Stake::Overwritten { revision, pathspecs } => {
+                disk::consult(disk, &question, || unsaved::overwritten(folder, revision, pathspecs))
             }
             Stake::Edits { pathspecs, kinds } => disk::consult(disk, &question, || edited(folder, pathspecs, *kinds)),
             Stake::CheckedOut(operands) => disk::consult(disk, &question, || match &operands[1..] {
@@ -122,7 +177,11 @@ impl<'a> Discards<'a> {
             Stake::Worktree(name) => {
                 let named = self.view.locator.resolve(&paths::tidy(&command.resolve(name)?));
                 let root = self.worktrees(command).into_iter().find(|root| *root == named || root.ends_with(name))?;
-                disk::consult(disk, &question, || edited(&root, &[], Edits::All))
+                disk::consult(disk, &question, || {
+                    let mut lost = edited(&root, &[], Edits::All)?;
+                    lost.extend(unsaved::has_lone_commit(&root, "HEAD", None, &[])?.then(|| "HEAD".to_owned()));
+                    Some(lost)
+                })
             }
             Stake::Commits { branch, keeper } => {
                 let head = Some(heads.head_at(Some(folder))).filter(|head| *head != Head::Unknown)?.branch();

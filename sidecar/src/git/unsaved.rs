@@ -1,6 +1,6 @@
 //! The work that a repository has only one copy of. Each answer is `None` when git cannot say.
 
-use super::objects::{output, unfiltered_output};
+use super::objects::{objects, output, unfiltered_output};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -38,6 +38,14 @@ pub fn files(folder: &Path, pathspecs: &[String], with_untracked: bool) -> Optio
         Some(Uncommitted { in_index: letters.next()?, in_work_tree: letters.next()?, name: record.get(3..)?.into() })
     };
     String::from_utf8_lossy(&unfiltered_output(folder, &arguments)?).split_terminator('\0').map(line).collect()
+}
+
+/// The untracked files that `revision` has too.
+pub fn overwritten(folder: &Path, revision: &str, pathspecs: &[String]) -> Option<Vec<String>> {
+    let untracked = files(folder, pathspecs, true)?.into_iter().filter(Uncommitted::is_untracked);
+    let names = Vec::from_iter(untracked.map(|file| file.name));
+    let stored = objects(folder, names.iter().map(|name| format!("{revision}:{name}")))?;
+    Some(names.into_iter().zip(stored).filter_map(|(name, blob)| blob.map(|_| name)).collect())
 }
 
 /// What `git clean` would delete with these flags and pathspecs.

@@ -60,8 +60,10 @@ pub struct Script {
 /// One simple command. Quotes are gone, and an expansion whose value is unknown stays as it was typed.
 #[derive(Debug, Default)]
 pub struct Command {
-    /// `NAME=value` before the program, and from an `export` earlier in the script.
+    /// `NAME=value` before the program.
     pub assignments: Vec<String>,
+    /// The same from an `export` earlier in the script.
+    pub exported: Vec<String>,
     /// The program and its arguments. Empty for a bare redirection, and for the list of a `for`.
     pub words: Vec<String>,
     /// Where its relative paths start. `None` after a `cd` to an unknown place.
@@ -182,7 +184,7 @@ impl Command {
 
     /// The texts that a pattern is tried on, so that `^git push` also finds `X=1 /usr/bin/git -C web push`.
     pub fn spellings(&self) -> Vec<String> {
-        let mut spellings = Vec::new();
+        let mut spellings = Vec::from_iter(self.exported.iter().map(|pair| format!("{pair} {}", self.text())));
         if !self.assignments.is_empty() {
             spellings.push([&self.assignments[..], &self.words[..]].concat().join(" "));
         }

@@ -186,7 +186,8 @@ impl Walk<'_> {
         }
         let (assignments, words) = words.split_at(words.iter().take_while(|word| assignment(word).is_some()).count());
         let mut command = Command {
-            assignments: shell.exported().chain(assignments.iter().cloned()).collect(),
+            assignments: assignments.to_vec(),
+            exported: shell.exported().collect(),
             words: words.to_vec(),
             folder: shell.folder.clone(),
             input: input.cloned(),

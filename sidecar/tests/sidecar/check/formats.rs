@@ -97,3 +97,17 @@ fn the_trust_dialog_gets_names_as_text() {
     assert_eq!(item["shortPath"], r".dsh/rules/a\u{202e}\n.md");
     assert_eq!(item["programs"][0]["definition"], r"echo \u{202e}");
 }
+
+#[test]
+fn a_key_that_one_rule_finds_is_hidden_in_another_rules_finding() {
+    let project = crate::commit_support::Project::new(&[
+        (".dsh/rules/keys.md", "---\nforbid: 'ACME-\\w{16}'\n---\nNo keys.\n"),
+        (".dsh/rules/later.md", "---\nforbid: later\n---\nDo it now.\n"),
+    ]);
+    project.write("a.js", "connect('ACME-a8Kd92LmQ0zX71Bp') // later\n");
+    for format in ["text", "json", "github", "sarif"] {
+        let ran = project.scratch.run(&["check", "--since", "HEAD", "--format", format]);
+        ran.expect(1, &["connect(", "later"]);
+        assert!(!ran.stdout.contains("a8Kd92"), "{}", ran.stdout);
+    }
+}

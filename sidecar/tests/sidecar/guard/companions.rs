@@ -59,7 +59,14 @@ fn a_commit_is_judged_by_what_it_would_hold() {
     ] {
         has(&chat.refusal(script), LACK);
     }
-    for script in ["git add notes && git commit -m X", "git commit --amend -m X", "git commit -m X -- migrations"] {
+    for script in [
+        "git add notes && git commit -m X",
+        "git commit --amend -m X",
+        "git commit -m X -- migrations",
+        "git add . ':!schema.sql' && git commit -m X",
+        "git add -A && git reset schema.sql && git commit -m X",
+        "git add *.md notes && git commit -m X",
+    ] {
         assert_eq!(chat.refusal(script), "", "{script}");
     }
     chat.as_user("git add -A");

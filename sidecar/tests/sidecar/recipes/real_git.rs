@@ -22,6 +22,8 @@ git switch -qc spike; commit unmerged
 git switch -qc shared main; commit pushed; git push -q origin main shared; commit colleague
 git push -q ../remote.git shared
 git switch -q main; git branch -qD shared
+git switch -qc holder; touch untracked.txt; git add untracked.txt; git commit -qm Hold; git switch -q main
+git worktree add -q --detach ../detached; (cd ../detached; commit detached)
 git worktree add -q ../dirty; git worktree add -q ../tidy
 for name in older newer; do echo "WORK-$name-stash" >> stashed.txt; git stash -q; done
 git switch -qc topic; git push -qu origin topic; commit unpushed
@@ -40,8 +42,8 @@ done
 
 /// The worktrees are pointed at the copy, so that no command reaches the original.
 const COPY: &str = r#"set -e
-cp -R "$1/project" "$1/remote.git" "$1/dirty" "$1/tidy" "$1/home" ..
-for tree in dirty tidy; do
+cp -R "$1/project" "$1/remote.git" "$1/dirty" "$1/tidy" "$1/detached" "$1/home" ..
+for tree in dirty tidy detached; do
   echo "gitdir: $PWD/.git/worktrees/$tree" > ../$tree/.git
   echo "${PWD%/*}/$tree/.git" > .git/worktrees/$tree/gitdir
 done
@@ -80,7 +82,7 @@ fn git_safety_refuses_what_really_loses_work() {
     original.run(&["rule", "add", "git-safety"]).expect(0, &[]);
     bash(&original, MAKE, &original).expect(0, &[]);
     let work = observe(&original, &original);
-    assert_eq!(work.len(), 12, "{work:?}");
+    assert_eq!(work.len(), 13, "{work:?}");
 
     let surprise = |line: &&str| {
         let known = if line.starts_with("needless: ") { "needless: " } else { "" };
