@@ -1126,6 +1126,13 @@ export interface Methods {
     result: EnvStatus
   }
   /**
+   * Gives a new session the selection of this one.
+   */
+  'envs/handOn': {
+    params: EnvHandOnParams
+    result: EnvStatus
+  }
+  /**
    * Saves or removes the workspace's default.
    */
   'envs/default': {
@@ -3303,7 +3310,7 @@ export interface CommitPlan {
    */
   environment?: string | null
   /**
-   * Its run stopped because a hook reformatted the last commit's own files.
+   * Its run stopped because a hook reformatted a commit's own files.
    */
   stoppedByFormatter: boolean
   /**
@@ -3723,6 +3730,11 @@ export interface EnvSetParams {
    */
   address: string
 }
+export interface EnvHandOnParams {
+  session: EnvSession
+  config?: EnvsConfig
+  to: EnvSession
+}
 export interface EnvDefaultParams {
   session: EnvSession
   config?: EnvsConfig
@@ -3829,7 +3841,7 @@ export interface EnvShell {
   command?: string | null
   /**
    * For a program outside the sandbox, so without a conda environment's own scripts and variables.
-   * Absent when nothing usable is chosen.
+   * Absent when nothing on this machine is chosen.
    */
   activation?: EnvActivation | null
 }
@@ -4705,6 +4717,10 @@ export interface McpSchedule {
    */
   retryDelaysMs: number[]
   /**
+   * How long a local server may take to answer. A first `npx -y` downloads it.
+   */
+  startTimeoutMs: number
+  /**
    * A connection that lasts this long resets the count of failures.
    */
   stableAfterMs: number
@@ -4888,6 +4904,14 @@ export interface McpServerState {
 export interface McpStatus {
   state: McpState
   error?: string | null
+  /**
+   * Of a server that is connected again: how it was last lost.
+   */
+  lastError?: string | null
+  /**
+   * What a local server printed last. Either error ends with it.
+   */
+  output?: string | null
   /**
    * Another attempt will follow by itself.
    */

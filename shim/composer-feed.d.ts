@@ -25,7 +25,7 @@ export interface ComposerFeed {
   /** What the turn is waiting for now. */
   activities: string[]
   /** The latest notices, which dsh does not show in a blank chat. */
-  notices: { command: string; kind: 'success' | 'error'; text?: string }[]
+  notices: { command: string; topic?: string; kind: 'success' | 'error'; text?: string }[]
   /** `composer/takeReturned` has prompts to hand over. */
   hasReturned: boolean
 }

@@ -11,6 +11,8 @@ import { registerCommand } from './slash-command.js'
 /** @import { Text } from './language.js' */
 /** @import { SlashCommand } from './slash-command.js' */
 
+/** @typedef {'sidecar' | 'skills' | 'agents' | 'settings' | 'mcp'} Topic heads a notice in place of its command */
+
 /** Only a command can add a row to the chat, so a notice runs the row's command with this argument. */
 const NOTICE_FLAG = '--notice'
 const MAX_REMEMBERED = 200
@@ -70,15 +72,16 @@ export class Notices {
    * @param {Agent} agent
    * @param {Text} consequence what the user goes without
    * @param {unknown} error
+   * @param {Topic} [topic]
    */
-  fail(agent, consequence, error) {
+  fail(agent, consequence, error, topic) {
     const text = inLanguage(failureNotice(consequence, error)).trim()
     const key = error instanceof Outage ? error.episode : messageOf(error)
     printOnce(text, key)
     const seen = shown.get(agent) ?? new Set()
     shown.set(agent, seen)
     if (!remember(seen, key)) return
-    this.#addRow(agent, { kind: 'error', text })
+    this.#addRow(agent, { kind: 'error', text }, error instanceof Outage ? 'sidecar' : topic)
     tellEditor(this.#ctx, agent, text)
   }
 
@@ -86,9 +89,10 @@ export class Notices {
    * Shows a notice in the conversation, whichever front end it runs in.
    * @param {Agent} agent
    * @param {CommandResult} notice
+   * @param {Topic} [topic]
    */
-  show(agent, notice) {
-    this.#addRow(agent, notice)
+  show(agent, notice, topic) {
+    this.#addRow(agent, notice, topic)
     if (notice.text) this.tellClient(agent, notice.text)
   }
 
@@ -107,14 +111,15 @@ export class Notices {
    * An SDK client gets it at once, since it may stop listening when the agent is idle.
    * @param {Agent} agent
    * @param {CommandResult} notice
+   * @param {Topic | undefined} topic
    */
-  #addRow(agent, notice) {
+  #addRow(agent, notice, topic) {
     const queue = this.#queues.get(agent) ?? []
     this.#queues.set(agent, queue)
     const plain = { ...notice, text: notice.text && stripVTControlCharacters(notice.text) }
     queue.push(plain)
-    showInBlankChat(agent, { command: this.#name, ...plain })
-    const line = `/${this.#name} ${NOTICE_FLAG}`
+    showInBlankChat(agent, { command: this.#name, topic, ...plain })
+    const line = `/${this.#name} ${NOTICE_FLAG} ${topic ?? ''}`.trimEnd()
     const ready = frontEndOf(this.#ctx) === 'sdk' ? Promise.resolve() : agent.whenIdle()
     ready
       .then(() => this.#ctx.get('commands')?.execute(agent, line, [], new AbortController().signal))

@@ -32,6 +32,13 @@ declare module '@deepseek-ai/dsh-mcp-client' {
   export const name: string
 }
 
+declare module '@modelcontextprotocol/client' {
+  export class Client {
+    transport?: { _serverParams?: { env?: Record<string, string> } }
+    request(this: Client, message: { method: string }, ...options: object[]): Promise<unknown>
+  }
+}
+
 declare module '@deepseek-ai/dsh-subprocess' {
   export function scrubbedParentEnv(): Record<string, string>
 }

@@ -77,6 +77,7 @@ export const LOST = {
   shellInsert: (/** @type {string} */ name) =>
     text(`/${name} was not sent: a shell insert could not run.`, `未发送 /${name}：有一个 shell 插入无法运行。`),
   mcpServers: text('Some MCP servers may not be available.', '部分 MCP 服务器可能不可用。'),
+  mcpCall: (/** @type {string} */ tool) => text(`The call of ${tool} failed:`, `对 ${tool} 的调用失败了：`),
   mcpAnswer: text(
     "The server's answer is withheld: it holds a secret that could not be taken out.",
     '服务器的回答已被扣留：其中含有未能去除的机密。',

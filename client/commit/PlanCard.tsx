@@ -1,26 +1,14 @@
 import { useEffect } from 'react'
 import type { CommitEntry, CommitPlan, CommitState } from '../../schemas/protocol'
 import { useCall, useText } from '../core'
-import {
-  Badge,
-  Banner,
-  Code,
-  ErrorBanner,
-  Fold,
-  Inline,
-  List,
-  ListRow,
-  Note,
-  Stack,
-  withoutTerminalCodes,
-  type Tone,
-} from '../ui'
+import { Badge, Banner, Code, CodeBlock, ErrorBanner, Fold, Inline, List, ListRow, Note, Stack, type Tone } from '../ui'
 import { EditMessage, NextStep, planChanges } from './actions'
 import type { CommitAddress } from './api'
 import { CommitDiff, LineCounts } from './Diff'
 import { messages } from './messages'
 
-const POLL_MS = 1000
+/** A plan that waits can be gone on with in another window. */
+const POLL_MS = { active: 1000, waiting: 3000 }
 const STOPPED: CommitState[] = ['failed', 'cancelled', 'interrupted']
 const TONES: Record<CommitState, Tone> = {
   proposed: 'info',
@@ -48,13 +36,14 @@ interface PlanCardProps {
 export function PlanCard({ sessionId, revision, readOnly = false }: PlanCardProps) {
   const t = useText(messages)
   const { data, error, loading, reload } = useCall('commit/plan', { sessionId, revision })
-  const { plan, isActive = false } = data ?? {}
-  const shouldPoll = !loading && ((isActive && plan?.state !== 'superseded') || plan?.state === 'running')
+  const { plan, isActive = false, failure } = data ?? {}
+  const isMoving = (isActive && plan?.state !== 'superseded') || plan?.state === 'running'
+  const delay = isMoving ? POLL_MS.active : plan?.nextStep && POLL_MS.waiting
   useEffect(() => {
-    if (!shouldPoll) return
-    const timer = setTimeout(reload, POLL_MS)
-    return () => clearTimeout(timer)
-  }, [shouldPoll, reload])
+    if (loading || !delay) return
+    const timer = setInterval(() => document.hidden || reload(), delay)
+    return () => clearInterval(timer)
+  }, [loading, delay, reload])
   useEffect(() => planChanges.subscribe(reload), [reload])
 
   if (!plan) return <ErrorBanner error={error} title={t.title} onRetry={reload} />
@@ -80,6 +69,7 @@ export function PlanCard({ sessionId, revision, readOnly = false }: PlanCardProp
       </List>
       <Exclusions plan={plan} />
       {plan.environment && <Note>{t.environment(plan.environment)}</Note>}
+      {!readOnly && failure && <Banner tone="danger">{failure}</Banner>}
       {!readOnly && !isActive && plan.nextStep && <NextStep sessionId={sessionId} plan={plan} />}
     </Stack>
   )
@@ -91,6 +81,7 @@ const isAllMade = (plan: CommitPlan) => plan.commits.every((commit) => commit.id
 function StateBadge({ plan, isActive }: { plan: CommitPlan; isActive: boolean }) {
   const t = useText(messages)
   if (plan.state === 'approved' && !isActive) return <Badge tone="warning">{t.approvedButNotRun}</Badge>
+  if (plan.state === 'rejected' && plan.commits[0]?.id) return <Badge>{t.restDeclined}</Badge>
   if (plan.state === 'failed' && isAllMade(plan)) return <Badge tone="warning">{t.committedDifferently}</Badge>
   if (plan.state === 'failed' && plan.stoppedByFormatter) return <Badge tone="warning">{t.paused}</Badge>
   return <Badge tone={TONES[plan.state]}>{t.states[plan.state]}</Badge>
@@ -99,6 +90,8 @@ function StateBadge({ plan, isActive }: { plan: CommitPlan; isActive: boolean })
 function Warnings({ plan }: { plan: CommitPlan }) {
   const t = useText(messages)
   const { state, problem, commits, secrets } = plan
+  // What git and its hooks printed follows the first line.
+  const [cause, ...output] = problem?.split('\n') ?? []
   const made = commits.filter((commit) => commit.id).length
   return (
     <>
@@ -107,11 +100,8 @@ function Warnings({ plan }: { plan: CommitPlan }) {
           tone={plan.stoppedByFormatter || isAllMade(plan) ? 'warning' : TONES[state]}
           title={state === 'stale' ? t.stale : t.stopped(made, commits.length)}
         >
-          {problem && (
-            <div className="pfi-commit-problem" role="region" aria-label={t.problem} tabIndex={0}>
-              {withoutTerminalCodes(problem)}
-            </div>
-          )}
+          {cause}
+          {output.length > 0 && <CodeBlock label={t.problem} text={output.join('\n')} maxHeight={240} showsEnd />}
         </Banner>
       )}
       {plan.keptOut.length > 0 && (
@@ -166,7 +156,7 @@ function CommitRow({ address, plan, commit, canEdit }: CommitRowProps) {
           <Code>{shortId(commit.id)}</Code>
         </Badge>
       )}
-      {!commit.id && STOPPED.includes(plan.state) && <Badge>{t.notMade}</Badge>}
+      {!commit.id && [...STOPPED, 'rejected'].includes(plan.state) && <Badge>{t.notMade}</Badge>}
       {canEdit && <EditMessage address={address} message={commit.message} />}
     </>
   )

@@ -27,11 +27,9 @@ export function NextStep({ sessionId, plan }: { sessionId: string; plan: CommitP
         <Button size="sm" variant="primary" disabled={busy} onClick={resume}>
           {plan.nextStep === 'review' ? t.review : t.goOn(left)}
         </Button>
-        {plan.nextStep === 'review' && (
-          <Button size="sm" disabled={busy} onClick={decline}>
-            {t.decline}
-          </Button>
-        )}
+        <Button size="sm" disabled={busy} onClick={decline}>
+          {t.decline}
+        </Button>
       </Inline>
     </>
   )

@@ -21,8 +21,12 @@ declare module '../core/route' {
     'commit/start': { params: StartRequest; result: { sessionId: string } }
     'commit/plan': {
       params: { sessionId: string; revision?: number }
-      /** `isActive`: a turn, a review or a run may still change the plan. */
-      result: CommitPlanResult & { isActive: boolean }
+      result: CommitPlanResult & {
+        /** A turn, a review or a run may still change the plan. */
+        isActive: boolean
+        /** Why the last review or run that was started from a card failed. */
+        failure?: string
+      }
     }
     'commit/diff': { params: CommitAddress & { byHooks?: boolean }; result: CommitDiffResult }
     'commit/decline': { params: { sessionId: string; revision?: number }; result: null }

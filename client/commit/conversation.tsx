@@ -1,6 +1,6 @@
 // Where the plan appears in a conversation.
 import { useText } from '../core'
-import { Banner, Button, Fold, Inline, Note } from '../ui'
+import { Banner, Button, CommandRow, Fold, Inline, Note, type CommandRowProps } from '../ui'
 import { SESSION_PREFIX } from './api'
 import { messages } from './messages'
 import { PlanCard } from './PlanCard'
@@ -20,7 +20,11 @@ export function toolView(step: 'publish' | 'review' | 'execute') {
     const { sessionId: owner = sessionId, revision } = block.meta ?? {}
     return (
       <Fold key={phase} title={t.steps[step]} defaultOpen={isLive || block.isError}>
-        {block.isError && <Banner tone="danger">{block.content?.map(({ text }) => text).join('\n')}</Banner>}
+        {block.isError && (
+          <Banner tone="neutral" title={t.toldModel}>
+            {block.content?.map(({ text }) => text).join('\n')}
+          </Banner>
+        )}
         {(isLive || revision) && <PlanCard sessionId={owner} revision={revision} readOnly={!isLive} />}
       </Fold>
     )
@@ -45,16 +49,12 @@ export function startedSession({ kind, text = '' }: { kind: string; text?: strin
   return kind === 'success' && id.startsWith(SESSION_PREFIX) ? id : undefined
 }
 
-interface CommandRowProps {
-  node: { outcome: { kind: string; text?: string } | null }
-  open(sessionId: string): void
-}
-
-export function CommandRow({ node: { outcome }, open }: CommandRowProps) {
+export function StartRow({ open, ...row }: CommandRowProps & { open(sessionId: string): void }) {
   const t = useText(messages)
+  const { outcome } = row.node
   if (!outcome) return <Note>{t.starting}</Note>
   const sessionId = startedSession(outcome)
-  if (!sessionId) return <Banner tone="danger">{outcome.text}</Banner>
+  if (!sessionId) return <CommandRow {...row} />
   return (
     <Inline>
       <Note>{t.started}</Note>

@@ -1,9 +1,10 @@
 import { addToSlot, openSession, type ClientContext } from '../core'
 import { logFailure } from '../core/feature'
+import type { CommandRowProps } from '../ui'
 import { DeclineInReview } from './actions'
 import { COMMAND, ROW } from './api'
 import './commit.css'
-import { CommandRow, LatestPlan, startedSession, toolView } from './conversation'
+import { LatestPlan, StartRow, startedSession, toolView } from './conversation'
 import { Settings, type SettingsProps } from './Settings'
 import { offerAction, offerDiffViewer } from './sidebar'
 import { StartButton } from './start'
@@ -24,11 +25,9 @@ export function apply(ctx: ClientContext): void {
       addToSlot(ctx, { name: 'tool.call.toolview', key: 'commit_agent_publish_plan' }, toolView('publish')),
       addToSlot(ctx, { name: 'tool.call.toolview', key: 'commit_agent_request_approval' }, toolView('review')),
       addToSlot(ctx, { name: 'tool.call.toolview', key: 'commit_agent_execute_plan' }, toolView('execute')),
-      addToSlot(
-        ctx,
-        { name: 'conversation.chat.commandview', key: COMMAND },
-        ({ node }: Pick<Parameters<typeof CommandRow>[0], 'node'>) => <CommandRow node={node} open={open} />,
-      ),
+      addToSlot(ctx, { name: 'conversation.chat.commandview', key: COMMAND }, (row: CommandRowProps) => (
+        <StartRow {...row} open={open} />
+      )),
       addToSlot(ctx, { name: 'plugins.row.config', key: `dsh-prompt-file-injector#${ROW}` }, (props: SettingsProps) => (
         <Settings ctx={ctx} {...props} />
       )),

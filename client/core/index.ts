@@ -1,6 +1,7 @@
 export type { ClientContext, Dispose, Workspace } from './dsh'
 export { addToDock, type DockProps } from './dock'
 export { currentText, defineMessages, useText } from './language'
+export { noteProjectRoot } from './roots'
 export { CallError, call, type Params, type Result } from './route'
 export { openSession } from './sessions'
 export { addPluginsTab, addToSlot } from './slots'

@@ -15,9 +15,12 @@ export type Result<M extends Method> = Api[M]['result']
 const messages = defineMessages(
   {
     badAnswer: (status: number, method: string) => `dsh answered HTTP ${status} to ${method}.`,
-    noAnswer: (cause: string) => cause,
+    noAnswer: 'dsh cannot be reached. Check that it runs, and your connection to it.',
   },
-  { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`, noAnswer: () => '无法连接到 dsh。' },
+  {
+    badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`,
+    noAnswer: '无法连接到 dsh。请检查它是否在运行，以及你的网络连接。',
+  },
 )
 
 interface Failure {
@@ -39,20 +42,29 @@ export class CallError extends Error {
   }
 }
 
+/** The call did not get to the host, or its answer not back. */
+export class Unreachable extends Error {}
+
+/** A network failure is a TypeError, whose text is each browser's own, and English. */
+function rethrowWorded(error: unknown): never {
+  throw error instanceof TypeError ? new Unreachable(currentText(messages).noAnswer) : error
+}
+
+/** What a proxy answers while the host behind it is away. */
+const GATEWAY_STATUSES = [502, 503, 504]
+
 export async function call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
   const response = await fetch('api/prompt-file-injector/call', {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ method, params, language: currentLanguage() }),
     signal,
-  }).catch((error: unknown) => {
-    // A network failure is a TypeError, whose text is English in every browser.
-    throw error instanceof TypeError ? new TypeError(currentText(messages).noAnswer(error.message)) : error
-  })
+  }).catch(rethrowWorded)
   if (!response.headers.get('content-type')?.includes('json')) {
+    if (GATEWAY_STATUSES.includes(response.status)) throw new Unreachable(currentText(messages).noAnswer)
     throw new CallError({ message: currentText(messages).badAnswer(response.status, method) })
   }
-  const answer: { result: Result<M>; error?: Failure } = await response.json()
+  const answer: { result: Result<M>; error?: Failure } = await response.json().catch(rethrowWorded)
   if (answer.error) throw new CallError(answer.error)
   return answer.result
 }

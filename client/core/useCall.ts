@@ -1,10 +1,12 @@
 import { useCallback, useEffect, useRef, useState } from 'react'
 import { useLanguage } from './language'
-import { call, type Method, type Params, type Result } from './route'
+import { Unreachable, call, type Method, type Params, type Result } from './route'
 import { reportLateFailure } from './unsaved'
 
+const RETRY_MS = 3000
+
 export interface Loaded<T> {
-  /** Stays in place during a reload. */
+  /** Stays in place during a reload, and while the host cannot be reached. */
   data: T | undefined
   error: Error | undefined
   loading: boolean
@@ -22,7 +24,10 @@ export function asError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown))
 }
 
-/** Calls `method` now and whenever the value of `params` changes; `null` params call nothing. */
+/**
+ * Calls `method` now and whenever the value of `params` changes; `null` params call nothing.
+ * While the host cannot be reached, it tries again by itself.
+ */
 export function useCall<M extends Method>(
   method: M,
   params: Params<M> | null,
@@ -36,13 +41,16 @@ export function useCall<M extends Method>(
   useEffect(() => {
     if (request === null) return
     const abort = new AbortController()
-    const timer = setTimeout(async () => {
+    let timer = setTimeout(async () => {
       const [name, values]: [M, Params<M>] = JSON.parse(request)
-      const outcome = await call(name, values, abort.signal).then(
+      const outcome: { data?: Result<M>; error?: Error } = await call(name, values, abort.signal).then(
         (data) => ({ data }),
         (error: unknown) => ({ error: asError(error) }),
       )
-      if (!abort.signal.aborted) setAnswer({ request, round, ...outcome })
+      if (abort.signal.aborted) return
+      const isCutOff = outcome.error instanceof Unreachable
+      setAnswer((last) => ({ ...(isCutOff && last?.request === request && last), request, round, ...outcome }))
+      if (isCutOff) timer = setTimeout(() => setRound(round + 1), RETRY_MS)
     }, delayMs)
     return () => {
       clearTimeout(timer)

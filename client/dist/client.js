@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1260px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/rules/rules.css */\n.pfi-figures {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n.pfi-figures > div {\n  padding: 10px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.pfi-figures :is(dt, dd) {\n  margin: 0;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-figures dt + dd {\n  color: var(--dsw-alias-label-primary);\n  font-size: 18px;\n  font-weight: 500;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.pfi-rules {\n  width: 100%;\n  border-collapse: collapse;\n  table-layout: fixed;\n  font-variant-numeric: tabular-nums;\n}\n.pfi-rules :is(th, td) {\n  padding: 9px 0 9px 12px;\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  overflow-wrap: anywhere;\n}\n.pfi-rules tr {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-rules :is(th:first-child, [data-column=sent], [data-column=guard]) {\n  text-align: left;\n}\n.pfi-rules th:first-child {\n  padding-left: 0;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button {\n  padding: 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: inherit;\n  cursor: pointer;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button:focus-visible {\n  outline: 2px solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button .pfi-icon {\n  margin-left: 2px;\n  color: var(--pfi-muted);\n  vertical-align: -1px;\n}\n.pfi-rules thead {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  white-space: nowrap;\n}\n.pfi-rules thead th {\n  width: 68px;\n}\n.pfi-rules thead th[data-column=name] {\n  width: auto;\n  padding-left: 46px;\n}\n.pfi-rules thead [data-column=sent] {\n  width: 21%;\n}\n.pfi-rules thead [data-column=guard] {\n  width: 15%;\n}\n.pfi-rules thead [data-column=carriedTokens] {\n  width: 92px;\n}\n.pfi-rules thead [data-column=writesHeld] {\n  width: 54px;\n}\n.pfi-rules thead :is([aria-sort], button:hover) {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-rules thead [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-rules td[data-column=sent] > .pfi-clamp::first-letter {\n  text-transform: uppercase;\n}\n.pfi-rules :is([data-zero], [data-status=off], [data-status=unused], [data-status=skipped], tfoot) {\n  color: var(--pfi-muted);\n}\n.pfi-rules tr[data-open] {\n  border-bottom: 0;\n}\n.pfi-rules tfoot tr {\n  border-bottom: 0;\n}\n.pfi-rules tfoot :is(th, td) {\n  padding-block: 5px;\n  vertical-align: baseline;\n}\n.pfi-rules tfoot th:first-child {\n  padding-left: 46px;\n}\n.pfi-rules tfoot .pfi-button {\n  margin-left: 12px;\n}\n.pfi-rules tfoot tr:last-child {\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n  color: var(--dsw-alias-label-primary);\n  font-weight: 500;\n}\n.pfi-rules .pfi-rule-details > td {\n  padding: 0 0 12px 46px;\n  text-align: left;\n}\n.pfi-rules .pfi-rule-details > td > .pfi-stack {\n  padding: 12px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-rule-head {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr);\n  gap: 10px;\n}\n.pfi-rule-head > div {\n  font-weight: 500;\n}\n.pfi-rule-head > div > button {\n  margin-right: 6px;\n}\n.pfi-rule-head :is(.pfi-note, .pfi-badge) {\n  font-weight: 400;\n}\n.pfi-guard-keys {\n  margin: 0;\n  font-size: 12px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 280px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n.pfi-examples {\n  display: grid;\n  gap: 8px;\n}\n.pfi-examples dd {\n  display: grid;\n  gap: 4px;\n}\n.pfi-fold > :is(.pfi-try, .pfi-backtest, .pfi-examples) {\n  margin: 0 0 8px 18px;\n}\n.pfi-try strong {\n  font-weight: 500;\n}\n.pfi-chart {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);\n  gap: 2px;\n}\n.pfi-chart > :last-child {\n  text-align: right;\n}\n.pfi-chart > [role=img] {\n  display: flex;\n  grid-column: 1 / -1;\n  gap: 0.2%;\n  height: 36px;\n}\n.pfi-chart > [role=img] > span {\n  display: flex;\n  flex: 1;\n  align-items: flex-end;\n  min-width: 0;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-chart > [role=img] > span:hover {\n  background: var(--dsw-alias-border-l4);\n}\n.pfi-chart > [role=img] > span > span {\n  flex: 1 0 2px;\n  min-height: 3px;\n  background: var(--dsw-alias-state-error-primary);\n}\n.pfi-rule-editor {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr));\n  align-items: start;\n  gap: 20px 32px;\n}\n.pfi-rule-editor fieldset {\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n@media (width < 960px) {\n  .pfi-rules,\n  .pfi-rules :is(thead, tbody, tfoot) {\n    display: block;\n  }\n  .pfi-rules tr {\n    display: flex;\n    flex-wrap: wrap;\n    gap: 2px 12px;\n    padding: 10px 0 10px 46px;\n  }\n  .pfi-rules tr :is(th, td):nth-child(n) {\n    width: auto;\n    padding: 0;\n  }\n  .pfi-rules :is(tbody, tfoot) th,\n  .pfi-rules td:is([data-column=sent], [data-column=guard], [colspan]) {\n    flex-basis: 100%;\n    min-width: 0;\n  }\n  .pfi-rules :is(thead tr, .pfi-rule-details) {\n    padding: 0 0 10px;\n  }\n  .pfi-rules .pfi-rule-head {\n    margin-left: -46px;\n  }\n  .pfi-rules td:is([data-zero], :empty) {\n    display: none;\n  }\n  .pfi-rules td[data-label]::before {\n    content: attr(data-label) \" \";\n    color: var(--pfi-muted);\n    font-size: 12px;\n  }\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-problem {\n  max-height: 240px;\n  overflow: auto;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1260px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/rules/rules.css */\n.pfi-figures {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n.pfi-figures > div {\n  padding: 10px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.pfi-figures :is(dt, dd) {\n  margin: 0;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-figures dt + dd {\n  color: var(--dsw-alias-label-primary);\n  font-size: 18px;\n  font-weight: 500;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.pfi-rules {\n  width: 100%;\n  border-collapse: collapse;\n  table-layout: fixed;\n  font-variant-numeric: tabular-nums;\n}\n.pfi-rules :is(th, td) {\n  padding: 9px 0 9px 12px;\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  overflow-wrap: anywhere;\n}\n.pfi-rules tr {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-rules :is(th:first-child, [data-column=sent], [data-column=guard]) {\n  text-align: left;\n}\n.pfi-rules th:first-child {\n  padding-left: 0;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button {\n  padding: 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: inherit;\n  cursor: pointer;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button:focus-visible {\n  outline: 2px solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button .pfi-icon {\n  margin-left: 2px;\n  color: var(--pfi-muted);\n  vertical-align: -1px;\n}\n.pfi-rules thead {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  white-space: nowrap;\n}\n.pfi-rules thead th {\n  width: 68px;\n}\n.pfi-rules thead th[data-column=name] {\n  width: auto;\n  padding-left: 46px;\n}\n.pfi-rules thead [data-column=sent] {\n  width: 21%;\n}\n.pfi-rules thead [data-column=guard] {\n  width: 15%;\n}\n.pfi-rules thead [data-column=carriedTokens] {\n  width: 92px;\n}\n.pfi-rules thead [data-column=writesHeld] {\n  width: 54px;\n}\n.pfi-rules thead :is([aria-sort], button:hover) {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-rules thead [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-rules td[data-column=sent] > .pfi-clamp::first-letter {\n  text-transform: uppercase;\n}\n.pfi-rules :is([data-zero], [data-status=off], [data-status=unused], [data-status=skipped], tfoot) {\n  color: var(--pfi-muted);\n}\n.pfi-rules tr[data-open] {\n  border-bottom: 0;\n}\n.pfi-rules tfoot tr {\n  border-bottom: 0;\n}\n.pfi-rules tfoot :is(th, td) {\n  padding-block: 5px;\n  vertical-align: baseline;\n}\n.pfi-rules tfoot th:first-child {\n  padding-left: 46px;\n}\n.pfi-rules tfoot .pfi-button {\n  margin-left: 12px;\n}\n.pfi-rules tfoot tr:last-child {\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n  color: var(--dsw-alias-label-primary);\n  font-weight: 500;\n}\n.pfi-rules .pfi-rule-details > td {\n  padding: 0 0 12px 46px;\n  text-align: left;\n}\n.pfi-rules .pfi-rule-details > td > .pfi-stack {\n  padding: 12px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-rule-head {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr);\n  gap: 10px;\n}\n.pfi-rule-head > div {\n  font-weight: 500;\n}\n.pfi-rule-head > div > button {\n  margin-right: 6px;\n}\n.pfi-rule-head :is(.pfi-note, .pfi-badge) {\n  font-weight: 400;\n}\n.pfi-guard-keys {\n  margin: 0;\n  font-size: 12px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 280px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n.pfi-examples {\n  display: grid;\n  gap: 8px;\n}\n.pfi-examples dd {\n  display: grid;\n  gap: 4px;\n}\n.pfi-fold > :is(.pfi-try, .pfi-backtest, .pfi-examples) {\n  margin: 0 0 8px 18px;\n}\n.pfi-try strong {\n  font-weight: 500;\n}\n.pfi-chart {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);\n  gap: 2px;\n}\n.pfi-chart > :last-child {\n  text-align: right;\n}\n.pfi-chart > [role=img] {\n  display: flex;\n  grid-column: 1 / -1;\n  gap: 0.2%;\n  height: 36px;\n}\n.pfi-chart > [role=img] > span {\n  display: flex;\n  flex: 1;\n  align-items: flex-end;\n  min-width: 0;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-chart > [role=img] > span:hover {\n  background: var(--dsw-alias-border-l4);\n}\n.pfi-chart > [role=img] > span > span {\n  flex: 1 0 2px;\n  min-height: 3px;\n  background: var(--dsw-alias-state-error-primary);\n}\n.pfi-rule-editor {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr));\n  align-items: start;\n  gap: 20px 32px;\n}\n.pfi-rule-editor fieldset {\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n@media (width < 960px) {\n  .pfi-rules,\n  .pfi-rules :is(thead, tbody, tfoot) {\n    display: block;\n  }\n  .pfi-rules tr {\n    display: flex;\n    flex-wrap: wrap;\n    gap: 2px 12px;\n    padding: 10px 0 10px 46px;\n  }\n  .pfi-rules tr :is(th, td):nth-child(n) {\n    width: auto;\n    padding: 0;\n  }\n  .pfi-rules :is(tbody, tfoot) th,\n  .pfi-rules td:is([data-column=sent], [data-column=guard], [colspan]) {\n    flex-basis: 100%;\n    min-width: 0;\n  }\n  .pfi-rules :is(thead tr, .pfi-rule-details) {\n    padding: 0 0 10px;\n  }\n  .pfi-rules .pfi-rule-head {\n    margin-left: -46px;\n  }\n  .pfi-rules td:is([data-zero], :empty) {\n    display: none;\n  }\n  .pfi-rules td[data-label]::before {\n    content: attr(data-label) \" \";\n    color: var(--pfi-muted);\n    font-size: 12px;\n  }\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -182,23 +182,25 @@ var init_workspaces = __esm({
 });
 
 // client/core/route.ts
+function rethrowWorded(error) {
+  throw error instanceof TypeError ? new Unreachable(currentText(messages).noAnswer) : error;
+}
 async function call(method, params, signal) {
   const response = await fetch("api/prompt-file-injector/call", {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ method, params, language: currentLanguage() }),
     signal
-  }).catch((error) => {
-    throw error instanceof TypeError ? new TypeError(currentText(messages).noAnswer(error.message)) : error;
-  });
+  }).catch(rethrowWorded);
   if (!response.headers.get("content-type")?.includes("json")) {
+    if (GATEWAY_STATUSES.includes(response.status)) throw new Unreachable(currentText(messages).noAnswer);
     throw new CallError({ message: currentText(messages).badAnswer(response.status, method) });
   }
-  const answer = await response.json();
+  const answer = await response.json().catch(rethrowWorded);
   if (answer.error) throw new CallError(answer.error);
   return answer.result;
 }
-var messages, CallError;
+var messages, CallError, Unreachable, GATEWAY_STATUSES;
 var init_route = __esm({
   "client/core/route.ts"() {
     "use strict";
@@ -206,9 +208,12 @@ var init_route = __esm({
     messages = defineMessages(
       {
         badAnswer: (status, method) => `dsh answered HTTP ${status} to ${method}.`,
-        noAnswer: (cause) => cause
+        noAnswer: "dsh cannot be reached. Check that it runs, and your connection to it."
       },
-      { badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`, noAnswer: () => "无法连接到 dsh。" }
+      {
+        badAnswer: (status, method) => `dsh 对 ${method} 返回了 HTTP ${status}。`,
+        noAnswer: "无法连接到 dsh。请检查它是否在运行，以及你的网络连接。"
+      }
     );
     CallError = class extends Error {
       /** `unknown-method` when the method's row is switched off. */
@@ -220,6 +225,9 @@ var init_route = __esm({
         this.data = failure.data;
       }
     };
+    Unreachable = class extends Error {
+    };
+    GATEWAY_STATUSES = [502, 503, 504];
   }
 });
 
@@ -239,6 +247,12 @@ function withoutTerminalCodes(text) {
 }
 function plainChildren(children) {
   return import_react2.Children.map(children, (child) => typeof child === "string" ? withoutTerminalCodes(child) : child);
+}
+function withPathsFrom(folder, text) {
+  const separator = /([\\/])[^\\/]+$/.exec(folder ?? "")?.[1];
+  if (!separator) return text;
+  const prefix = folder + separator;
+  return text.replaceAll(prefix, (_, at) => /[\w/\\.~-]/.test(text[at - 1] ?? "") ? prefix : "");
 }
 var import_react2, whole, tenths, TERMINAL_CODES;
 var init_format = __esm({
@@ -372,6 +386,13 @@ var init_messages = __esm({
         global: "Global",
         about: (topic) => `About: ${topic}`,
         answerOf: (command) => `Answer of /${command}`,
+        topics: {
+          sidecar: "Sidecar",
+          skills: "Skills",
+          agents: "Agents",
+          settings: "Project settings",
+          mcp: "MCP servers"
+        },
         rowOff: "This part of the plugin is switched off. Switch it on under Components on the plugin’s page."
       },
       {
@@ -395,6 +416,7 @@ var init_messages = __esm({
         global: "全局",
         about: (topic) => `说明：${topic}`,
         answerOf: (command) => `/${command} 的回答`,
+        topics: { sidecar: "Sidecar", skills: "技能", agents: "代理", settings: "项目设置", mcp: "MCP 服务器" },
         rowOff: "插件的这一部分已关闭。请在插件页面的“组件”中开启。"
       }
     );
@@ -529,6 +551,22 @@ var init_dock = __esm({
   }
 });
 
+// client/core/roots.ts
+function noteProjectRoot(sessionId, root) {
+  roots.set({ ...roots.getSnapshot(), [sessionId]: root });
+}
+function useProjectRoot(sessionId) {
+  return useStore(roots)[sessionId];
+}
+var roots;
+var init_roots = __esm({
+  "client/core/roots.ts"() {
+    "use strict";
+    init_store();
+    roots = new Store({});
+  }
+});
+
 // client/core/sessions.ts
 async function openSession(ctx, sessionId) {
   await ctx.sessions.refresh();
@@ -580,13 +618,16 @@ function useCall(method, params, { keepPrevious = false, delayMs = 0 } = {}) {
   (0, import_react5.useEffect)(() => {
     if (request === null) return;
     const abort = new AbortController();
-    const timer = setTimeout(async () => {
+    let timer = setTimeout(async () => {
       const [name, values] = JSON.parse(request);
       const outcome = await call(name, values, abort.signal).then(
         (data) => ({ data }),
         (error) => ({ error: asError(error) })
       );
-      if (!abort.signal.aborted) setAnswer({ request, round, ...outcome });
+      if (abort.signal.aborted) return;
+      const isCutOff = outcome.error instanceof Unreachable;
+      setAnswer((last) => ({ ...isCutOff && last?.request === request && last, request, round, ...outcome }));
+      if (isCutOff) timer = setTimeout(() => setRound(round + 1), RETRY_MS);
     }, delayMs);
     return () => {
       clearTimeout(timer);
@@ -626,7 +667,7 @@ function useAction() {
   }, []);
   return { run, busy: running > 0, error, clearError: (0, import_react5.useCallback)(() => setError(void 0), []) };
 }
-var import_react5;
+var import_react5, RETRY_MS;
 var init_useCall = __esm({
   "client/core/useCall.ts"() {
     "use strict";
@@ -634,6 +675,7 @@ var init_useCall = __esm({
     init_language();
     init_route();
     init_unsaved();
+    RETRY_MS = 3e3;
   }
 });
 
@@ -643,6 +685,7 @@ var init_core = __esm({
     "use strict";
     init_dock();
     init_language();
+    init_roots();
     init_route();
     init_sessions();
     init_slots();
@@ -843,32 +886,39 @@ var init_ReportText = __esm({
 });
 
 // client/ui/CommandAnswer.tsx
-function CommandAnswer({ answer, onDismiss }) {
+function CommandAnswer({ sessionId, answer, onDismiss }) {
   const t = useText(messages2);
-  const { command, kind, text = "" } = answer;
+  const root = useProjectRoot(sessionId);
+  const { command, topic = "", kind } = answer;
+  const topics = t.topics;
+  const text = withPathsFrom(command === "project" ? void 0 : root, answer.text ?? "");
   const isReport = kind !== "error" && text.includes("\n");
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
     Banner,
     {
       tone: kind === "error" ? "danger" : "neutral",
-      title: `/${command}`,
+      title: topics[topic] ?? `/${command}`,
       actions: onDismiss && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(IconButton, { icon: "close", label: t.dismiss, onClick: onDismiss }),
       below: isReport && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ReportText, { label: t.answerOf(command), text }),
       children: !isReport && text
     }
   );
 }
-function CommandRow({ node: { name, outcome } }) {
+function CommandRow({ sessionId, node: { name, args, outcome } }) {
   const t = useText(messages2);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(CommandAnswer, { answer: { command: name, ...outcome ?? { kind: "success", text: t.loading } } });
+  const topic = /--notice (\w+)$/.exec(args ?? "")?.[1];
+  const answer = { command: name, topic, ...outcome ?? { kind: "success", text: t.loading } };
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(CommandAnswer, { sessionId, answer });
 }
 var import_jsx_runtime10;
 var init_CommandAnswer = __esm({
   "client/ui/CommandAnswer.tsx"() {
     "use strict";
     init_language();
+    init_roots();
     init_Banner();
     init_Button();
+    init_format();
     init_messages();
     init_ReportText();
     import_jsx_runtime10 = require("react/jsx-runtime");
@@ -973,9 +1023,22 @@ function Code({ children }) {
 function WithCode({ text }) {
   return text.split(/`([^`]+)`/).map((part, index) => index % 2 ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Code, { children: part }, index) : part);
 }
-function CodeBlock({ label, text, maxHeight = 320, wrap = true }) {
+function CodeBlock({ label, text, maxHeight = 320, wrap = true, showsEnd = false }) {
   const style = { maxHeight, whiteSpace: wrap ? "pre-wrap" : "pre" };
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("pre", { className: "pfi-mono pfi-code-block", style, role: "region", "aria-label": label, tabIndex: 0, children: withoutTerminalCodes(text) });
+  const [box, mark] = [(0, import_react8.useRef)(null), (0, import_react8.useRef)(null)];
+  const plain = withoutTerminalCodes(text);
+  const errorLine = showsEnd && plain.split("\n").findLast((line) => ERROR_LINE.test(line));
+  const markAt = errorLine ? plain.lastIndexOf(errorLine) : plain.length;
+  (0, import_react8.useLayoutEffect)(() => {
+    if (!box.current || !mark.current) return;
+    const below = mark.current.getBoundingClientRect().top - box.current.getBoundingClientRect().top;
+    box.current.scrollTop += below - box.current.clientHeight / 2;
+  }, [plain, box, mark]);
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("pre", { ref: box, className: "pfi-mono pfi-code-block", style, role: "region", "aria-label": label, tabIndex: 0, children: [
+    plain.slice(0, markAt),
+    showsEnd && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { ref: mark }),
+    plain.slice(markAt)
+  ] });
 }
 function Section({ title, aside, description, actions, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
@@ -1027,7 +1090,7 @@ function Fold({
     open && children
   ] });
 }
-var import_react8, import_jsx_runtime12;
+var import_react8, import_jsx_runtime12, ERROR_LINE;
 var init_Layout = __esm({
   "client/ui/Layout.tsx"() {
     "use strict";
@@ -1035,6 +1098,7 @@ var init_Layout = __esm({
     init_format();
     init_Icon();
     import_jsx_runtime12 = require("react/jsx-runtime");
+    ERROR_LINE = /\b(error|failed|fatal)\b/i;
   }
 });
 
@@ -1317,7 +1381,7 @@ function FileDialog({ title, label, load, save: save2, onClose, children, note }
       canSubmit: loaded !== void 0,
       onSubmit: () => save2({ text, version: loaded?.version }),
       onClose,
-      remedies: (code, retry, dismiss) => code === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+      remedies: (code, retry, dismiss) => (code === "conflict" || code === "exists") && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
         /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => retry(overwrite), children: t.overwrite })
       ] }),
@@ -1677,7 +1741,7 @@ function useComposerFeed(sessionId) {
         latest = await call("composer/watch", params, abort.signal).catch(() => void 0);
         if (abort.signal.aborted) return;
         setFeed(latest);
-        if (!latest) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        if (!latest) await new Promise((resolve) => setTimeout(resolve, RETRY_MS2));
       }
     }
     void follow();
@@ -1685,13 +1749,13 @@ function useComposerFeed(sessionId) {
   }, [sessionId, isHidden]);
   return feed;
 }
-var import_react14, RETRY_MS;
+var import_react14, RETRY_MS2;
 var init_useComposerFeed = __esm({
   "client/dock/useComposerFeed.ts"() {
     "use strict";
     import_react14 = require("react");
     init_core();
-    RETRY_MS = 3e3;
+    RETRY_MS2 = 3e3;
   }
 });
 
@@ -1728,16 +1792,25 @@ function Dock({ ctx, ...props }) {
   const [dismissed, setDismissed] = (0, import_react15.useState)([]);
   const notices = feed?.notices.filter((notice) => !dismissed.includes(notice.text)) ?? [];
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    props.isBlank && notices.map((notice, index) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(CommandAnswer, { answer: notice, onDismiss: () => setDismissed([...dismissed, notice.text]) }, index)),
-    props.isBlank && answer && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(CommandAnswer, { answer, onDismiss: dismissAnswer }),
+    props.isBlank && notices.map((notice, index) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+      CommandAnswer,
+      {
+        sessionId: props.sessionId,
+        answer: notice,
+        onDismiss: () => setDismissed([...dismissed, notice.text])
+      },
+      index
+    )),
+    props.isBlank && answer && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(CommandAnswer, { sessionId: props.sessionId, answer, onDismiss: dismissAnswer }),
     /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ReturnedPrompts, { ...props, offer: feed?.hasReturned ? feed.version : void 0 }),
     feed?.activities.map((text, index) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { role: "status", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(StatusDot, { tone: "info", children: text }) }, index))
   ] });
 }
 function apply5(ctx) {
   addToDock(ctx, { id: "prompt-file-injector", order: 50 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Dock, { ctx, ...props }));
+  for (const key of COMMANDS) addToSlot(ctx, { name: "conversation.chat.commandview", key }, CommandRow);
 }
-var import_react15, import_jsx_runtime22, inject5;
+var import_react15, import_jsx_runtime22, COMMANDS, inject5;
 var init_dock2 = __esm({
   "client/dock/index.tsx"() {
     "use strict";
@@ -1747,6 +1820,7 @@ var init_dock2 = __esm({
     init_ReturnedPrompts();
     init_useComposerFeed();
     import_jsx_runtime22 = require("react/jsx-runtime");
+    COMMANDS = ["commands", "env", "hooks", "injected", "mcp", "project"];
     inject5 = ["slots"];
   }
 });
@@ -2025,6 +2099,8 @@ function Offer({ sessionId, isRunning }) {
   const changed = waiting.filter(({ program }) => program.trust.state === "lost");
   const added = waiting.filter(({ program }) => program.isNew);
   const unreviewed = [...changed, ...added].map(({ program }) => program.digest).join();
+  const root = data?.root;
+  (0, import_react18.useEffect)(() => void (root && noteProjectRoot(sessionId, root)), [sessionId, root]);
   const wasRunning = (0, import_react18.useRef)(isRunning);
   (0, import_react18.useEffect)(() => {
     if (wasRunning.current && !isRunning && data?.used) reload();
@@ -2782,9 +2858,9 @@ var init_messages5 = __esm({
 // client/inject/FileList.tsx
 function useShorten() {
   const base = (0, import_react20.useContext)(BaseFolder);
-  const [, separator, name] = /([\\/])([^\\/]+)$/.exec(base ?? "") ?? [];
+  const name = /[\\/]([^\\/]+)$/.exec(base ?? "")?.[1];
   if (!base || !name) return (text) => text;
-  return (text) => text.replaceAll(base + separator, "").replaceAll(base, name);
+  return (text) => withPathsFrom(base, text).replaceAll(base, name);
 }
 function toneOf({ status, isFault }) {
   if (isFault) return "danger";
@@ -6744,7 +6820,6 @@ function apply11(ctx) {
   ctx.effect(() => editor.start());
   ctx.effect(() => reportRefusalsElsewhere(editor));
   addToSlot(ctx, { name: "plugins.bundle.config", key: "dsh-prompt-file-injector" }, () => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Page, { editor }));
-  addToSlot(ctx, { name: "conversation.chat.commandview", key: "injected" }, CommandRow);
   for (const name of ["conversation.session.header.utilities", "conversation.hero.options"]) {
     const show = () => addToSlot(ctx, { name, id: "injected-files", order: 10 }, SessionButton);
     ctx.effect(() => ctx.configForms.whileServed([ROW_ID], show));
@@ -6755,7 +6830,6 @@ var init_inject = __esm({
   "client/inject/index.tsx"() {
     "use strict";
     init_core();
-    init_ui();
     init_config();
     init_editor();
     init_Page();
@@ -7165,10 +7239,10 @@ __export(draft_exports, {
   apply: () => apply13,
   inject: () => inject13
 });
-function RuleRow2({ node, open }) {
+function RuleRow2({ open, ...row }) {
   const t = useText(messages11);
-  const sessionId = startedSession(node.outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CommandRow, { node });
+  const sessionId = startedSession(row.node.outcome);
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CommandRow, { ...row });
   return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Inline, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: t.started }),
     /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
@@ -7180,7 +7254,7 @@ function LatestCards({ sessionId, turn, useChat, openFile }) {
 }
 function apply13(ctx) {
   const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a drafting session", error));
-  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RuleRow2, { node, open }));
+  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, (row) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RuleRow2, { ...row, open }));
   addToSlot(ctx, { name: "conversation.chat.turnTail", id: "rule-draft" }, LatestCards);
   ctx.on("command/executed", (_from, name, result) => {
     const started = name === COMMAND && startedSession(result);
@@ -7259,6 +7333,8 @@ var init_messages11 = __esm({
         stale: "The repository has changed since this revision, so none of its commits were made.",
         secrets: "These files look like secrets, and are in the plan",
         notMade: "Not committed",
+        restDeclined: "The rest was declined",
+        toldModel: "The call failed. The model was told:",
         differs: "Not as planned",
         approvedButNotRun: "Approved, but not run",
         committedDifferently: "Committed, not as planned",
@@ -7320,6 +7396,8 @@ var init_messages11 = __esm({
         stale: "仓库在此版本之后已有变化，因此其中的提交均未创建。",
         secrets: "计划包含以下疑似机密的文件",
         notMade: "未提交",
+        restDeclined: "其余提交已拒绝",
+        toldModel: "这次调用失败了。模型收到的说明：",
         differs: "与计划不符",
         approvedButNotRun: "已批准，但未执行",
         committedDifferently: "已提交，但与计划不符",
@@ -7373,7 +7451,7 @@ function NextStep({ sessionId, plan }) {
     /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ErrorBanner, { error }),
     /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Inline, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { size: "sm", variant: "primary", disabled: busy, onClick: resume, children: plan.nextStep === "review" ? t.review : t.goOn(left) }),
-      plan.nextStep === "review" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { size: "sm", disabled: busy, onClick: decline, children: t.decline })
     ] })
   ] });
 }
@@ -7585,13 +7663,14 @@ var init_Diff = __esm({
 function PlanCard({ sessionId, revision, readOnly = false }) {
   const t = useText(messages12);
   const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
-  const { plan, isActive = false } = data ?? {};
-  const shouldPoll = !loading && (isActive && plan?.state !== "superseded" || plan?.state === "running");
+  const { plan, isActive = false, failure } = data ?? {};
+  const isMoving = isActive && plan?.state !== "superseded" || plan?.state === "running";
+  const delay = isMoving ? POLL_MS.active : plan?.nextStep && POLL_MS.waiting;
   (0, import_react45.useEffect)(() => {
-    if (!shouldPoll) return;
-    const timer = setTimeout(reload, POLL_MS);
-    return () => clearTimeout(timer);
-  }, [shouldPoll, reload]);
+    if (loading || !delay) return;
+    const timer = setInterval(() => document.hidden || reload(), delay);
+    return () => clearInterval(timer);
+  }, [loading, delay, reload]);
   (0, import_react45.useEffect)(() => planChanges.subscribe(reload), [reload]);
   if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
   return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
@@ -7614,12 +7693,14 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
     )) }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Exclusions, { plan }),
     plan.environment && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: t.environment(plan.environment) }),
+    !readOnly && failure && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "danger", children: failure }),
     !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(NextStep, { sessionId, plan })
   ] });
 }
 function StateBadge({ plan, isActive }) {
   const t = useText(messages12);
   if (plan.state === "approved" && !isActive) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.approvedButNotRun });
+  if (plan.state === "rejected" && plan.commits[0]?.id) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { children: t.restDeclined });
   if (plan.state === "failed" && isAllMade(plan)) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.committedDifferently });
   if (plan.state === "failed" && plan.stoppedByFormatter) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: t.paused });
   return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: TONES9[plan.state], children: t.states[plan.state] });
@@ -7627,14 +7708,18 @@ function StateBadge({ plan, isActive }) {
 function Warnings2({ plan }) {
   const t = useText(messages12);
   const { state, problem, commits, secrets } = plan;
+  const [cause, ...output] = problem?.split("\n") ?? [];
   const made = commits.filter((commit) => commit.id).length;
   return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
-    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+    (state === "stale" || STOPPED.includes(state)) && /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(
       Banner,
       {
         tone: plan.stoppedByFormatter || isAllMade(plan) ? "warning" : TONES9[state],
         title: state === "stale" ? t.stale : t.stopped(made, commits.length),
-        children: problem && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "pfi-commit-problem", role: "region", "aria-label": t.problem, tabIndex: 0, children: withoutTerminalCodes(problem) })
+        children: [
+          cause,
+          output.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(CodeBlock, { label: t.problem, text: output.join("\n"), maxHeight: 240, showsEnd: true })
+        ]
       }
     ),
     plan.keptOut.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "warning", title: t.keptOut, children: plan.keptOut.join(", ") }),
@@ -7658,7 +7743,7 @@ function CommitRow({ address, plan, commit, canEdit }) {
   const actions = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
     commit.differs && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "warning", children: hookChanges ? t.changedByHook : t.differs }),
     commit.id && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { tone: "success", title: commit.id, children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Code, { children: shortId(commit.id) }) }),
-    !commit.id && STOPPED.includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { children: t.notMade }),
+    !commit.id && [...STOPPED, "rejected"].includes(plan.state) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Badge, { children: t.notMade }),
     canEdit && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(EditMessage, { address, message: commit.message })
   ] });
   const filesTitle = /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
@@ -7691,7 +7776,7 @@ var init_PlanCard = __esm({
     init_Diff();
     init_messages11();
     import_jsx_runtime69 = require("react/jsx-runtime");
-    POLL_MS = 1e3;
+    POLL_MS = { active: 1e3, waiting: 3e3 };
     STOPPED = ["failed", "cancelled", "interrupted"];
     TONES9 = {
       proposed: "info",
@@ -7718,7 +7803,7 @@ function toolView(step) {
     const isLive = phase === "start" && step !== "publish";
     const { sessionId: owner = sessionId, revision } = block.meta ?? {};
     return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "danger", children: block.content?.map(({ text }) => text).join("\n") }),
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "neutral", title: t.toldModel, children: block.content?.map(({ text }) => text).join("\n") }),
       (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
     ] }, phase);
   };
@@ -7731,11 +7816,12 @@ function startedSession2({ kind, text = "" }) {
   const id = text.replace(/^Started /, "");
   return kind === "success" && id.startsWith(SESSION_PREFIX2) ? id : void 0;
 }
-function CommandRow3({ node: { outcome }, open }) {
+function StartRow({ open, ...row }) {
   const t = useText(messages12);
+  const { outcome } = row.node;
   if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.starting });
   const sessionId = startedSession2(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "danger", children: outcome.text });
+  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(CommandRow, { ...row });
   return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Inline, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.started }),
     /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
@@ -7822,11 +7908,7 @@ function apply14(ctx) {
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_request_approval" }, toolView("review")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_execute_plan" }, toolView("execute")),
-      addToSlot(
-        ctx,
-        { name: "conversation.chat.commandview", key: COMMAND2 },
-        ({ node }) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(CommandRow3, { node, open })
-      ),
+      addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND2 }, (row) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(StartRow, { ...row, open })),
       addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Settings, { ctx, ...props })),
       // Fires only in the tab where the command was typed.
       ctx.on("command/executed", (_from, name, result) => {
@@ -8376,6 +8458,7 @@ var init_messages13 = __esm({
         off: "Off",
         notStarted: "Not started",
         retrying: "Failed, retrying",
+        restarted: "It stopped, and was started again",
         toolCount: (on, all) => `${on === all ? all : `${on} of ${all}`} ${all === 1 ? "tool" : "tools"}`,
         transports: { stdio: "Local command", http: "Remote URL" },
         enable: (name) => `Enable ${name}`,
@@ -8441,6 +8524,7 @@ var init_messages13 = __esm({
         off: "已关闭",
         notStarted: "未启动",
         retrying: "失败，正在重试",
+        restarted: "它曾停止运行，现已重新启动",
         toolCount: (on, all) => `${on === all ? all : `${on} / ${all}`} 个工具`,
         transports: { stdio: "本地命令", http: "远程 URL" },
         enable: (name) => `启用 ${name}`,
@@ -8709,12 +8793,14 @@ function Actions2({ name, isOpen, onOpen, canReconnect, onReconnect, children })
 function Summary2({ server, isOpen }) {
   return /* @__PURE__ */ (0, import_jsx_runtime78.jsx)("span", { className: isOpen ? void 0 : "pfi-clamp", children: /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Code, { children: server.summary }) });
 }
-function Problem({ name, text, output }) {
+function Trouble({ name, problem, status }) {
   const t = useText(messages14);
-  const cause = output ? text.slice(0, -output.length).trimEnd() : text;
+  const { error, lastError, output } = status ?? {};
+  const text = problem ?? error ?? lastError;
+  const cause = output ? text?.slice(0, -output.length).trimEnd() : text;
   return /* @__PURE__ */ (0, import_jsx_runtime78.jsxs)(import_jsx_runtime78.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Banner, { tone: "danger", children: cause }),
-    output && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160 })
+    cause && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(Banner, { tone: lastError ? "warning" : "danger", title: lastError && t.restarted, children: cause }),
+    output && /* @__PURE__ */ (0, import_jsx_runtime78.jsx)(CodeBlock, { label: t.output(name), text: output, maxHeight: 160, showsEnd: true })
   ] });
 }
 function Details({ server, onSwitch }) {
@@ -8779,7 +8865,6 @@ function ServerRow({ server, onChanged, onTask }) {
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
-  const problem = enabled && (server.problem ?? status?.error);
   const actions = /* @__PURE__ */ (0, import_jsx_runtime79.jsxs)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: enabled, onReconnect: reconnect, children: [
     /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(IconButton, { icon: "edit", label: t.edit(name), onClick: () => onTask("edit") }),
     /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(IconButton, { icon: "trash", danger: true, label: t.remove(name), onClick: () => onTask("remove") }),
@@ -8795,7 +8880,7 @@ function ServerRow({ server, onChanged, onTask }) {
       actions,
       muted: !enabled,
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Problem, { name, text: problem, output: status?.output }),
+        enabled && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Trouble, { name, problem: server.problem, status }),
         /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(ErrorBanner, { error: action.error }),
         isOpen && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Details, { server, onSwitch: switchTo })
       ]
@@ -8816,7 +8901,7 @@ function ProfileRow({ server, onChanged }) {
       actions: /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Switch, { label: t.enable(name), checked: enabled, disabled: action.busy, onChange: switchTo }),
       muted: !enabled,
       children: [
-        status?.error && /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Problem, { name, text: status.error }),
+        /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(Trouble, { name, status }),
         /* @__PURE__ */ (0, import_jsx_runtime79.jsx)(ErrorBanner, { error: action.error })
       ]
     }
@@ -8845,7 +8930,7 @@ function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) 
 }
 function WorkspaceRow({ server, workspaceId, onChanged }) {
   const t = useText(messages14);
-  const { name, enabled, status, setup } = server;
+  const { name, enabled, problem, status, setup } = server;
   const [isOpen, setOpen] = (0, import_react52.useState)(false);
   const action = useAction();
   if (!setup) return null;
@@ -8853,7 +8938,6 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
     () => call("project/choose", { workspaceId, choice: { action: "switch", id: setup.id, on } }).finally(onChanged)
   );
   const reconnect = () => action.run(() => call("mcp/reconnect", { name, workspaceId }).finally(onChanged));
-  const problem = server.problem ?? status?.error;
   const isFailure = enabled && setup.status !== "untrusted";
   const actions = /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Actions2, { name, isOpen, onOpen: setOpen, canReconnect: !server.problem, onReconnect: reconnect, children: /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(
     Switch,
@@ -8876,7 +8960,7 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
       actions,
       muted: !enabled,
       children: [
-        problem && (isFailure ? /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Problem, { name, text: problem, output: status?.output }) : /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Note, { children: problem })),
+        isFailure ? /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Trouble, { name, problem, status }) : problem && /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Note, { children: problem }),
         /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(ErrorBanner, { error: action.error }),
         isOpen && /* @__PURE__ */ (0, import_jsx_runtime80.jsx)(Details, { server })
       ]
@@ -9249,12 +9333,16 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
   const t = useText(messages15);
   const isNew = file.status === "absent";
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : void 0 };
+  const load = () => call("instructions/read", named).catch((error) => {
+    if (isNew && error instanceof CallError && error.code === "missing") return { text: "" };
+    throw error;
+  });
   return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(
     FileDialog,
     {
       title: (isNew ? t.create : t.edit)(file.name),
       label: t.content,
-      load: async () => isNew ? { text: "" } : call("instructions/read", named),
+      load,
       save: (draft) => call("instructions/save", { ...named, ...draft }).then(onSaved),
       onClose,
       note: (text) => {

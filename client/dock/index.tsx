@@ -1,10 +1,13 @@
 // What dsh's chat would swallow, shown above the composer: command answers and notices before the first message,
-// a prompt that was not sent, and what the turn is waiting for.
+// a prompt that was not sent, and what the turn is waiting for. Later answers and notices are rows of the chat.
 import { useEffect, useRef, useState } from 'react'
-import { addToDock, type ClientContext, type DockProps } from '../core'
-import { CommandAnswer, StatusDot, type Answer } from '../ui'
+import { addToDock, addToSlot, type ClientContext, type DockProps } from '../core'
+import { CommandAnswer, CommandRow, StatusDot, type Answer } from '../ui'
 import { ReturnedPrompts } from './ReturnedPrompts'
 import { useComposerFeed } from './useComposerFeed'
+
+/** `/rule` and `/plan-commits` have rows of their own, which link to the session that they start. */
+const COMMANDS = ['commands', 'env', 'hooks', 'injected', 'mcp', 'project']
 
 /** The answer to the last command typed in this chat. A command that fails gets its line back, to be corrected. */
 function useLastAnswer(ctx: ClientContext, { sessionId, draft, setDraft }: DockProps) {
@@ -43,9 +46,16 @@ function Dock({ ctx, ...props }: DockProps & { ctx: ClientContext }) {
     <>
       {props.isBlank &&
         notices.map((notice, index) => (
-          <CommandAnswer key={index} answer={notice} onDismiss={() => setDismissed([...dismissed, notice.text])} />
+          <CommandAnswer
+            key={index}
+            sessionId={props.sessionId}
+            answer={notice}
+            onDismiss={() => setDismissed([...dismissed, notice.text])}
+          />
         ))}
-      {props.isBlank && answer && <CommandAnswer answer={answer} onDismiss={dismissAnswer} />}
+      {props.isBlank && answer && (
+        <CommandAnswer sessionId={props.sessionId} answer={answer} onDismiss={dismissAnswer} />
+      )}
       <ReturnedPrompts {...props} offer={feed?.hasReturned ? feed.version : undefined} />
       {feed?.activities.map((text, index) => (
         <div key={index} role="status">
@@ -60,4 +70,5 @@ export const inject = ['slots']
 
 export function apply(ctx: ClientContext): void {
   addToDock(ctx, { id: 'prompt-file-injector', order: 50 }, (props) => <Dock ctx={ctx} {...props} />)
+  for (const key of COMMANDS) addToSlot(ctx, { name: 'conversation.chat.commandview', key }, CommandRow)
 }

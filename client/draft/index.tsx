@@ -2,7 +2,7 @@
 import { SESSION_PREFIX } from '../../shim/draft/names.js'
 import { addToSlot, openSession, useText, type ClientContext } from '../core'
 import { logFailure } from '../core/feature'
-import { Button, CommandRow, Inline, Note } from '../ui'
+import { Button, CommandRow, Inline, Note, type CommandRowProps } from '../ui'
 import { Cards } from './Cards'
 import './draft.css'
 import { messages } from './messages'
@@ -11,16 +11,14 @@ export const inject = ['slots', 'sessions', 'uiWorkspace']
 
 const COMMAND = 'rule'
 
-type CommandNode = Parameters<typeof CommandRow>[0]['node']
-
 /** A successful `/rule draft` answers with the new session's id. */
-const startedSession = (outcome: CommandNode['outcome']) =>
+const startedSession = (outcome: CommandRowProps['node']['outcome']) =>
   outcome?.kind === 'success' && outcome.text?.startsWith(SESSION_PREFIX) ? outcome.text : undefined
 
-function RuleRow({ node, open }: { node: CommandNode; open(sessionId: string): void }) {
+function RuleRow({ open, ...row }: CommandRowProps & { open(sessionId: string): void }) {
   const t = useText(messages)
-  const sessionId = startedSession(node.outcome)
-  if (!sessionId) return <CommandRow node={node} />
+  const sessionId = startedSession(row.node.outcome)
+  if (!sessionId) return <CommandRow {...row} />
   return (
     <Inline>
       <Note>{t.started}</Note>
@@ -47,8 +45,8 @@ function LatestCards({ sessionId, turn, useChat, openFile }: TurnTailProps) {
 export function apply(ctx: ClientContext): void {
   const open = (sessionId: string) =>
     void openSession(ctx, sessionId).catch((error: unknown) => logFailure('opening a drafting session', error))
-  addToSlot(ctx, { name: 'conversation.chat.commandview', key: COMMAND }, ({ node }: { node: CommandNode }) => (
-    <RuleRow node={node} open={open} />
+  addToSlot(ctx, { name: 'conversation.chat.commandview', key: COMMAND }, (row: CommandRowProps) => (
+    <RuleRow {...row} open={open} />
   ))
   addToSlot(ctx, { name: 'conversation.chat.turnTail', id: 'rule-draft' }, LatestCards)
   // Fires only in the tab where the command was typed.

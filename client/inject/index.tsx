@@ -1,5 +1,4 @@
 import { addToSlot, currentText, reportLateFailure, type ClientContext, type Dispose } from '../core'
-import { CommandRow } from '../ui'
 import { ROW_ID } from './config'
 import { ConfigEditor } from './editor'
 import { Page, isPageOpen } from './Page'
@@ -34,7 +33,6 @@ export function apply(ctx: ClientContext): void {
   ctx.effect(() => reportRefusalsElsewhere(editor))
   addToSlot(ctx, { name: 'plugins.bundle.config', key: 'dsh-prompt-file-injector' }, () => <Page editor={editor} />)
 
-  addToSlot(ctx, { name: 'conversation.chat.commandview', key: 'injected' }, CommandRow)
   // A chat has no header before its first message; the second slot is above the composer until then.
   for (const name of ['conversation.session.header.utilities', 'conversation.hero.options']) {
     const show = () => addToSlot(ctx, { name, id: 'injected-files', order: 10 }, SessionButton)

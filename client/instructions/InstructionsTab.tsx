@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { InstructionFile, InstructionLimits, InstructionStatus } from '../../schemas/protocol'
-import { call, useCall, useText } from '../core'
+import { CallError, call, useCall, useText } from '../core'
 import {
   Badge,
   Banner,
@@ -184,11 +184,17 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }: EditorProps) {
   const t = useText(messages)
   const isNew = file.status === 'absent'
   const named = { workspaceId, id: file.id, acceptedTarget: file.outside ? file.target : undefined }
+  // A new file may have appeared since the list was read.
+  const load = () =>
+    call('instructions/read', named).catch((error: unknown) => {
+      if (isNew && error instanceof CallError && error.code === 'missing') return { text: '' }
+      throw error
+    })
   return (
     <FileDialog
       title={(isNew ? t.create : t.edit)(file.name)}
       label={t.content}
-      load={async () => (isNew ? { text: '' } : call('instructions/read', named))}
+      load={load}
       save={(draft) => call('instructions/save', { ...named, ...draft }).then(onSaved)}
       onClose={onClose}
       note={(text) => {

@@ -3,7 +3,7 @@ import type { ProfileServer, Server } from '../../shim/extensions/mcp/types'
 import { call, useAction, useText } from '../core'
 import { ErrorBanner, IconButton, ListRow, Switch } from '../ui'
 import { messages } from './messages'
-import { Actions, Details, Problem, State, Summary } from './rowParts'
+import { Actions, Details, State, Summary, Trouble } from './rowParts'
 
 interface ServerRowProps {
   server: Server
@@ -19,7 +19,6 @@ export function ServerRow({ server, onChanged, onTask }: ServerRowProps) {
   const switchTo = (on: boolean, toolNames?: string[]) =>
     action.run(() => call('mcp/switch', { name, enabled: on, tools: toolNames }).finally(onChanged))
   const reconnect = () => action.run(() => call('mcp/reconnect', { name }).finally(onChanged))
-  const problem = enabled && (server.problem ?? status?.error)
 
   const actions = (
     <Actions name={name} isOpen={isOpen} onOpen={setOpen} canReconnect={enabled} onReconnect={reconnect}>
@@ -37,7 +36,7 @@ export function ServerRow({ server, onChanged, onTask }: ServerRowProps) {
       actions={actions}
       muted={!enabled}
     >
-      {problem && <Problem name={name} text={problem} output={status?.output} />}
+      {enabled && <Trouble name={name} problem={server.problem} status={status} />}
       <ErrorBanner error={action.error} />
       {isOpen && <Details server={server} onSwitch={switchTo} />}
     </ListRow>
@@ -58,7 +57,7 @@ export function ProfileRow({ server, onChanged }: { server: ProfileServer; onCha
       actions={<Switch label={t.enable(name)} checked={enabled} disabled={action.busy} onChange={switchTo} />}
       muted={!enabled}
     >
-      {status?.error && <Problem name={name} text={status.error} />}
+      <Trouble name={name} status={status} />
       <ErrorBanner error={action.error} />
     </ListRow>
   )

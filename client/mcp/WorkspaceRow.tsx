@@ -3,7 +3,7 @@ import type { Server } from '../../shim/extensions/mcp/types'
 import { call, useAction, useText } from '../core'
 import { ErrorBanner, ListRow, Note, OriginBadge, StatusDot, Switch } from '../ui'
 import { messages } from './messages'
-import { Actions, Details, Problem, State, Summary } from './rowParts'
+import { Actions, Details, State, Summary, Trouble } from './rowParts'
 
 interface WorkspaceRowProps {
   server: Server
@@ -22,7 +22,7 @@ function WorkspaceState({ server: { enabled, status, problem, setup, tools } }: 
 /** Its file belongs to the project or to another tool, so it can be switched here but not edited. */
 export function WorkspaceRow({ server, workspaceId, onChanged }: WorkspaceRowProps) {
   const t = useText(messages)
-  const { name, enabled, status, setup } = server
+  const { name, enabled, problem, status, setup } = server
   const [isOpen, setOpen] = useState(false)
   const action = useAction()
   if (!setup) return null
@@ -31,7 +31,6 @@ export function WorkspaceRow({ server, workspaceId, onChanged }: WorkspaceRowPro
       call('project/choose', { workspaceId, choice: { action: 'switch', id: setup.id, on } }).finally(onChanged),
     )
   const reconnect = () => action.run(() => call('mcp/reconnect', { name, workspaceId }).finally(onChanged))
-  const problem = server.problem ?? status?.error
   const isFailure = enabled && setup.status !== 'untrusted'
   const actions = (
     <Actions name={name} isOpen={isOpen} onOpen={setOpen} canReconnect={!server.problem} onReconnect={reconnect}>
@@ -56,7 +55,7 @@ export function WorkspaceRow({ server, workspaceId, onChanged }: WorkspaceRowPro
       actions={actions}
       muted={!enabled}
     >
-      {problem && (isFailure ? <Problem name={name} text={problem} output={status?.output} /> : <Note>{problem}</Note>)}
+      {isFailure ? <Trouble name={name} problem={problem} status={status} /> : problem && <Note>{problem}</Note>}
       <ErrorBanner error={action.error} />
       {isOpen && <Details server={server} />}
     </ListRow>

@@ -51,14 +51,28 @@ export function Summary({ server, isOpen }: { server: Server; isOpen: boolean })
   )
 }
 
-export function Problem({ name, text, output }: { name: string; text: string; output?: string }) {
+interface TroubleProps {
+  name: string
+  /** Why it is not started. */
+  problem?: string | null
+  status: Status | undefined
+}
+
+/** Why a server does not run, or how it ended before its restart, and what it printed then or while it starts. */
+export function Trouble({ name, problem, status }: TroubleProps) {
   const t = useText(messages)
+  const { error, lastError, output } = status ?? {}
+  const text = problem ?? error ?? lastError
   // The text ends with the output, for readers that have no place of its own for it.
-  const cause = output ? text.slice(0, -output.length).trimEnd() : text
+  const cause = output ? text?.slice(0, -output.length).trimEnd() : text
   return (
     <>
-      <Banner tone="danger">{cause}</Banner>
-      {output && <CodeBlock label={t.output(name)} text={output} maxHeight={160} />}
+      {cause && (
+        <Banner tone={lastError ? 'warning' : 'danger'} title={lastError && t.restarted}>
+          {cause}
+        </Banner>
+      )}
+      {output && <CodeBlock label={t.output(name)} text={output} maxHeight={160} showsEnd />}
     </>
   )
 }

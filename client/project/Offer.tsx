@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import type { SetupChoice } from '../../schemas/protocol'
-import { call, useAction, useText, type DockProps } from '../core'
+import { call, noteProjectRoot, useAction, useText, type DockProps } from '../core'
 import { Banner, Button, ErrorBanner } from '../ui'
 import { waitingPrograms } from './api'
 import { announceChoice } from './changes'
@@ -20,6 +20,9 @@ export function Offer({ sessionId, isRunning }: DockProps) {
   const changed = waiting.filter(({ program }) => program.trust.state === 'lost')
   const added = waiting.filter(({ program }) => program.isNew)
   const unreviewed = [...changed, ...added].map(({ program }) => program.digest).join()
+
+  const root = data?.root
+  useEffect(() => void (root && noteProjectRoot(sessionId, root)), [sessionId, root])
 
   // In a turn the agent can change a trusted program, or pull a new one.
   const wasRunning = useRef(isRunning)

@@ -88,7 +88,7 @@ interface FileDialogProps {
   note?(text: string): ReactNode
 }
 
-/** Edits a whole file. A save over someone else's change is refused, and the user chooses which text stays. */
+/** Edits a whole file. A save over someone else's change or new file is refused, and the user chooses which text stays. */
 export function FileDialog({ title, label, load, save, onClose, children, note }: FileDialogProps) {
   const t = useText(messages)
   const [loaded, setLoaded] = useState<FileText>()
@@ -121,7 +121,7 @@ export function FileDialog({ title, label, load, save, onClose, children, note }
       onSubmit={() => save({ text, version: loaded?.version })}
       onClose={onClose}
       remedies={(code, retry, dismiss) =>
-        code === 'conflict' && (
+        (code === 'conflict' || code === 'exists') && (
           <>
             <Button size="sm" onClick={() => open().then(dismiss)}>
               {t.loadTheirs}

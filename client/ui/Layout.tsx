@@ -1,4 +1,4 @@
-import { useState, type HTMLAttributes, type ReactNode } from 'react'
+import { useLayoutEffect, useRef, useState, type HTMLAttributes, type ReactNode } from 'react'
 import type { Tone } from './Badge'
 import { classes, plainChildren, withoutTerminalCodes } from './format'
 import { Icon } from './Icon'
@@ -38,14 +38,29 @@ interface CodeBlockProps {
   maxHeight?: number
   /** False for a table, whose long lines scroll instead. */
   wrap?: boolean
+  /** For a program's output: opens at the last line that tells of an error, or else at the end. */
+  showsEnd?: boolean
 }
 
+const ERROR_LINE = /\b(error|failed|fatal)\b/i
+
 /** Text with its spaces and line breaks, scrolling past `maxHeight`. */
-export function CodeBlock({ label, text, maxHeight = 320, wrap = true }: CodeBlockProps) {
+export function CodeBlock({ label, text, maxHeight = 320, wrap = true, showsEnd = false }: CodeBlockProps) {
   const style = { maxHeight, whiteSpace: wrap ? 'pre-wrap' : 'pre' }
+  const [box, mark] = [useRef<HTMLPreElement>(null), useRef<HTMLSpanElement>(null)]
+  const plain = withoutTerminalCodes(text)
+  const errorLine = showsEnd && plain.split('\n').findLast((line) => ERROR_LINE.test(line))
+  const markAt = errorLine ? plain.lastIndexOf(errorLine) : plain.length
+  useLayoutEffect(() => {
+    if (!box.current || !mark.current) return
+    const below = mark.current.getBoundingClientRect().top - box.current.getBoundingClientRect().top
+    box.current.scrollTop += below - box.current.clientHeight / 2
+  }, [plain, box, mark])
   return (
-    <pre className="pfi-mono pfi-code-block" style={style} role="region" aria-label={label} tabIndex={0}>
-      {withoutTerminalCodes(text)}
+    <pre ref={box} className="pfi-mono pfi-code-block" style={style} role="region" aria-label={label} tabIndex={0}>
+      {plain.slice(0, markAt)}
+      {showsEnd && <span ref={mark} />}
+      {plain.slice(markAt)}
     </pre>
   )
 }

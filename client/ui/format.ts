@@ -29,3 +29,12 @@ export function withoutTerminalCodes(text: string): string {
 export function plainChildren(children: ReactNode): ReactNode {
   return Children.map(children, (child) => (typeof child === 'string' ? withoutTerminalCodes(child) : child))
 }
+
+/** Makes the paths in a text that lie below `folder` relative to it. */
+export function withPathsFrom(folder: string | undefined, text: string): string {
+  const separator = /([\\/])[^\\/]+$/.exec(folder ?? '')?.[1]
+  if (!separator) return text
+  const prefix = folder + separator
+  // In `/mnt/srv/shop/a`, `/srv/shop/` is the middle of another path.
+  return text.replaceAll(prefix, (_, at: number) => (/[\w/\\.~-]/.test(text[at - 1] ?? '') ? prefix : ''))
+}

@@ -22,6 +22,13 @@ export const messages = defineMessages(
     global: 'Global',
     about: (topic: string) => `About: ${topic}`,
     answerOf: (command: string) => `Answer of /${command}`,
+    topics: {
+      sidecar: 'Sidecar',
+      skills: 'Skills',
+      agents: 'Agents',
+      settings: 'Project settings',
+      mcp: 'MCP servers',
+    },
     rowOff: 'This part of the plugin is switched off. Switch it on under Components on the plugin’s page.',
   },
   {
@@ -45,6 +52,7 @@ export const messages = defineMessages(
     global: '全局',
     about: (topic) => `说明：${topic}`,
     answerOf: (command) => `/${command} 的回答`,
+    topics: { sidecar: 'Sidecar', skills: '技能', agents: '代理', settings: '项目设置', mcp: 'MCP 服务器' },
     rowOff: '插件的这一部分已关闭。请在插件页面的“组件”中开启。',
   },
 )

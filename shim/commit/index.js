@@ -84,7 +84,7 @@ function run(ctx, config, contested) {
     async 'commit/plan'(/** @type {CardRequest} */ asked, _signal, language) {
       // Read first: a card stops polling at an answer that is not active, which must then hold the final state.
       const isActive = plans.isActive(asked.sessionId)
-      return { ...(await plan(asked, language)), isActive }
+      return { ...(await plan(asked, language)), isActive, failure: plans.failureOf(asked.sessionId, language) }
     },
     'commit/diff'(/** @type {CardRequest} */ { sessionId, revision, commit, byHooks }, signal, language) {
       const params = { session: sessionId, revision, commit, byHooks, config: config() }

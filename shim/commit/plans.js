@@ -1,6 +1,6 @@
 // Carries a commit session's calls to the sidecar, and its reviews to the user.
 import { sessionEnvironment } from '../envs/session.js'
-import { failedCommand, messageOf } from '../errors.js'
+import { messageOf, wordingOf } from '../errors.js'
 import { userMessage } from '../messages.js'
 import { LOST } from '../wording.js'
 import { QUESTION_ID } from './names.js'
@@ -9,6 +9,7 @@ import { GIT_DEADLINE_MS } from './start.js'
 /** @import { CommitAnswer, CommitConfig, CommitEnvironment, CommitReview } from '../../schemas/protocol.js' */
 /** @import { CommitSession, CommitToolResult } from '../../schemas/protocol.js' */
 /** @import { Agent, Context } from '../host.js' */
+/** @import { Bilingual } from '../language.js' */
 /** @import { Notices } from '../notices.js' */
 /** @import { Connection, Language } from '../sidecar/connection.js' */
 
@@ -21,6 +22,8 @@ export class Plans {
   #questions = new Map()
   /** Sessions with a review or a run that the user started from a card. @type {Set<string>} */
   #resumed = new Set()
+  /** Why the last of those failed. A row in the chat would stay after a later success. @type {Map<string, Bilingual>} */
+  #failures = new Map()
   #unloaded = new AbortController()
 
   /**
@@ -54,6 +57,14 @@ export class Plans {
   }
 
   /**
+   * @param {string} sessionId
+   * @param {Language} language
+   */
+  failureOf(sessionId, language) {
+    return this.#failures.get(sessionId)?.[language]
+  }
+
+  /**
    * @param {Agent} agent
    * @param {string} name
    * @param {Record<string, unknown>} args
@@ -61,6 +72,7 @@ export class Plans {
    * @returns {Promise<CommitToolResult>}
    */
   async callTool(agent, name, args, signal) {
+    this.#failures.delete(agent.id)
     const params = { ...this.target(agent), name, arguments: args, environment: await this.#environment(agent) }
     // No deadline: the user's hooks may take any time, and Stop ends the wait.
     const result = await this.#sidecar.call('commit/tool', params, { timeoutMs: Infinity, signal })
@@ -75,6 +87,7 @@ export class Plans {
   async decline(agent, revision, language) {
     const options = { timeoutMs: GIT_DEADLINE_MS, language }
     await this.#sidecar.call('commit/decline', { ...this.target(agent), revision }, options)
+    this.#failures.delete(agent.id)
     this.#questions.get(agent.id)?.abort()
   }
 
@@ -88,7 +101,7 @@ export class Plans {
     await this.#sidecar.call('commit/reword', { ...this.target(agent), ...edit }, options)
     this.#questions.get(agent.id)?.abort()
     // The new revision is saved, so this is no failure of the edit.
-    await this.resume(agent, language).catch((error) => this.#notices.fail(agent, '', error))
+    await this.resume(agent, language).catch((error) => this.#failures.set(agent.id, wordingOf(error)))
   }
 
   /**
@@ -99,6 +112,7 @@ export class Plans {
   async resume(agent, language) {
     if (this.isActive(agent.id)) return
     this.#resumed.add(agent.id)
+    this.#failures.delete(agent.id)
     let finished = Promise.resolve()
     try {
       const params = { ...this.target(agent), environment: await this.#environment(agent) }
@@ -122,7 +136,7 @@ export class Plans {
       const params = { ...this.target(agent), revision }
       if (approved) await this.#sidecar.call('commit/run', params, { timeoutMs: Infinity, signal, language })
     } catch (error) {
-      if (!signal.aborted) this.#notices.show(agent, failedCommand(error))
+      if (!signal.aborted) this.#failures.set(agent.id, wordingOf(error))
     }
   }
 

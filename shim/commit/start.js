@@ -1,6 +1,7 @@
 // Opening a commit session.
 import { randomUUID } from 'node:crypto'
 import { startSession } from '../confined/start.js'
+import { handOnEnvironment } from '../envs/session.js'
 import { Refusal } from '../errors.js'
 import { userLanguage } from '../language.js'
 import { agentById } from '../route.js'
@@ -57,7 +58,9 @@ export class Starter {
       hostModel: this.#ctx.get('agentDefaultModel')?.currentSelection(),
     }
     const options = { timeoutMs: GIT_DEADLINE_MS, repeatable: true }
-    await startSession(this.#ctx, sessionId, await this.#sidecar.call('commit/prepare', facts, options))
+    const opening = await this.#sidecar.call('commit/prepare', facts, options)
+    if (request.sessionId) await handOnEnvironment(request.sessionId, { id: sessionId, workspace: opening.cwd })
+    await startSession(this.#ctx, sessionId, opening)
     return { sessionId }
   }
 }

@@ -34,6 +34,15 @@ export async function sessionEnvironment(sessionId, { signal } = {}) {
 }
 
 /**
+ * Gives a session that is about to start the environment of the chat that starts it.
+ * @param {string} sessionId
+ * @param {{ id: string, workspace: string }} to
+ */
+export async function handOnEnvironment(sessionId, to) {
+  await running?.call('envs/handOn', sessionId, { to }, { repeatable: true })
+}
+
+/**
  * What the sidecar needs to look up the same environment within another request. Never rejects: the row tells of its
  * own failures at the next shell call.
  * @param {string} sessionId

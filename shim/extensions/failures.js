@@ -1,10 +1,10 @@
-// A notice appears in a chat under some command's name. Skills and agents have no command, and borrow `/commands`.
+// A notice appears in a chat under some command's name. What has no command at hand borrows `/commands`, and names its topic.
 import { failureNotice } from '../errors.js'
 import { inLanguage } from '../language.js'
 import { printOnce } from '../notices.js'
 
 /** @import { Agent, CommandResult, Context } from '../host.js' */
-/** @import { Notices } from '../notices.js' */
+/** @import { Notices, Topic } from '../notices.js' */
 /** @import { Text } from '../language.js' */
 
 /** @type {Notices | undefined} */
@@ -24,9 +24,10 @@ export function lendNotices(ctx, notices) {
 /**
  * @param {Agent} agent
  * @param {CommandResult} notice
+ * @param {Topic} topic
  */
-export function tell(agent, notice) {
-  if (lent) lent.show(agent, notice)
+export function tell(agent, notice, topic) {
+  if (lent) lent.show(agent, notice, topic)
   else if (notice.text) printOnce(notice.text)
 }
 
@@ -34,8 +35,9 @@ export function tell(agent, notice) {
  * @param {Agent | undefined} agent
  * @param {Text} consequence what the user goes without
  * @param {unknown} error
+ * @param {Topic} topic
  */
-export function tellFailure(agent, consequence, error) {
-  if (agent && lent) lent.fail(agent, consequence, error)
+export function tellFailure(agent, consequence, error, topic) {
+  if (agent && lent) lent.fail(agent, consequence, error, topic)
   else printOnce(inLanguage(failureNotice(consequence, error)))
 }

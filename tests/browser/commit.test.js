@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
 import { after, before, test } from 'node:test'
 import { openApp, startBrowserHost } from '../support/browser.js'
 import { toolCall, waitFor, writeFiles } from '../support/index.js'
@@ -164,17 +166,25 @@ test('a plan that was approved but not run says so, is reviewed again, and is de
   const three = await planThree('decline', 'I forgot to run it.')
   await button('Approve').click()
   await lastCard().getByText('Approved, but not run').waitFor()
+  // A run that is refused says so on the card, and only until the next try.
+  writeFiles(three.root, { '.git/index.lock': '' })
+  await button('Review and commit', lastCard()).click()
+  await button('Approve').click()
+  await lastCard().getByRole('alert').getByText('index.lock').waitFor()
+  fs.rmSync(path.join(three.root, '.git/index.lock'))
   await button('Review and commit', lastCard()).click()
   await button('Decline', panel()).press('Enter')
   await lastCard().getByText('Declined', { exact: true }).waitFor()
   await panel().waitFor({ state: 'detached' })
+  assert.equal(await page.getByText('index.lock').count(), 0)
   assert.deepEqual(three.subjects(), ['Start'])
   assert.deepEqual(app.errors, [])
 })
 
 test('the command opens a session in the language of the page, and a failure shows on the card', async () => {
   writeFiles(repo.root, { 'src/a.txt': lines(2, 9, 25) })
-  repo.hook('pre-commit', 'git diff --cached --name-only | grep -q log || exit 0; echo no logs, please; exit 1')
+  const lint = 'seq 60; echo error: no logs, please; seq 60; exit 1'
+  repo.hook('pre-commit', `git diff --cached --name-only | grep -q log || exit 0; ${lint}`)
   const commits = [
     { message: '更新第九行', paths: ['src'] },
     { message: 'Add the log', paths: ['.'] },
@@ -194,7 +204,9 @@ test('the command opens a session in the language of the page, and a failure sho
   await page.getByText('在 main 上创建 2 个提交').first().waitFor()
   await page.locator('[data-plan-review-key]').getByRole('button').last().click()
   const card = lastCard('提交计划')
-  await card.getByText(/no logs, please/).waitFor()
+  const output = card.getByRole('region').filter({ hasText: 'no logs, please' })
+  const middle = await output.evaluate((box) => (box.scrollTop + box.clientHeight / 2) / box.scrollHeight)
+  assert.equal(middle.toFixed(1), '0.5')
   await card.getByText('未提交', { exact: true }).waitFor()
   await button(/^1 个文件/, card)
     .first()
@@ -203,6 +215,11 @@ test('the command opens a session in the language of the page, and a failure sho
   await app.screenshot('commit-failed-zh-dark')
   assert.equal(repo.subjects().at(-1), '更新第九行')
   assert.equal(host.model.steps().at(-1).count('分成两个'), 1)
+
+  // The card follows what is done in another window.
+  await button('拒绝', card).waitFor()
+  await host.call('commit/decline', { sessionId: await app.openSessionId() })
+  await card.getByText('其余提交已拒绝').waitFor()
 })
 
 test('the row has a settings page', async () => {

@@ -104,3 +104,50 @@ test('live text shows for as long as the host keeps it', async () => {
   await host.run((_ctx, _args, { state }) => state.results.forEach((hide) => hide()))
   await app.dock.waitFor({ state: 'detached' })
 })
+
+test('in a conversation, answers and notices are shown whole, with paths from the project’s root', async () => {
+  const command = `sleep 9 # ${'a very long comment '.repeat(8)}`
+  const root = host.project({
+    'web/.keep': '',
+    '.dsh/commands/broken.md': '---\nname: [',
+    '.claude/commands/a-command-with-quite-a-long-name.md': '!`git log`',
+    '.claude/settings.json': JSON.stringify({
+      hooks: { Stop: [{ hooks: [{ type: 'command', command, timeout: 1 }] }] },
+    }),
+  })
+  await host.workspace(path.join(root, 'web'), 'below')
+  await app.newSession('below')
+  await app.command('/project trust --only .claude/settings.json')
+  await app.dock.getByText('These are trusted').waitFor()
+  await composerHolds('')
+  await app.send('hello')
+  const row = (title) => app.page.locator('.pfi-banner', { has: app.page.getByText(title, { exact: true }) }).last()
+  await row('/hooks').getByText('after its timeout of 1 s').waitFor()
+  for (const name of ['/env', '/project', '/mcp', '/hooks', '/commands']) {
+    await app.command(name)
+    await composerHolds('')
+    await row(name).waitFor()
+  }
+  await row('/commands')
+    .getByText(/\s\.dsh\/commands\/broken\.md/)
+    .waitFor()
+  assert.ok(!(await row('/commands').innerText()).includes(root))
+
+  // Skills have no command, so their notices ride on that of another.
+  await (await host.resume(await app.openSessionId())).command('/commands --notice skills')
+  await row('Skills').waitFor()
+
+  // A file's command has dsh's own row, which must open.
+  await app.command('/a-command-with-quite-a-long-name')
+  await app.page.getByRole('button', { name: /was not sent/, expanded: false }).click()
+  await app.page.locator('pre', { hasText: / \.claude\/commands\/a-command.*not trusted/ }).waitFor()
+  await app.audit('chat-answers', row('/commands'))
+})
+
+test('the settings page judges a row in the open chat’s workspace', async () => {
+  for (const [workspace, verdict] of Object.entries({ shop: 'Injected', below: 'To fix' })) {
+    await app.newSession(workspace)
+    await app.openPluginPage()
+    await app.page.locator('.pfi-entry').getByText(verdict, { exact: true }).waitFor()
+  }
+})

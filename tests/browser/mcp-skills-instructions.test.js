@@ -4,7 +4,7 @@ import path from 'node:path'
 import { after, before, test } from 'node:test'
 import { openApp, startBrowserHost } from '../support/browser.js'
 import { toolCall, waitFor, writeFiles } from '../support/index.js'
-import { STDIO_SERVER, startHttpServer } from '../support/mcp-server.js'
+import { CARELESS_SERVER, STDIO_SERVER, startHttpServer } from '../support/mcp-server.js'
 
 const TOKEN = 'token-3f9a1c77'
 const skill = (name, description = `About ${name}`) => `---\nname: ${name}\ndescription: ${description}\n---\n\nBody.\n`
@@ -121,7 +121,14 @@ test('replacing a server or changing its type loses nothing, and a failure is re
   assert.deepEqual(stored().mine, { ...STDIO_SERVER, env: { GREETING: TOKEN }, disabledTools: ['pid'] })
   await row('crashing').getByRole('alert').getByText('the command ended (exit status: 1)').waitFor()
   assert.equal(await row('crashing').getByRole('region').innerText(), 'Traceback:\n  no module named-x')
+  const starting = { command: 'sh', args: ['-c', 'echo Downloading >&2; cat > /dev/null'], startupWaitMs: 0 }
+  await host.call('mcp/paste', { text: JSON.stringify({ starting, fragile: CARELESS_SERVER }) })
+  await row('starting').getByRole('region').getByText('Downloading').waitFor()
+  await (await host.session({ workspace })).send('go', [toolCall('mcp__fragile__die', {})])
+  await row('fragile').getByText('It stopped, and was started again').waitFor()
+  await row('fragile').getByRole('region').getByText('out of memory').waitFor()
   await app.audit('mcp-tab', page.getByRole('tabpanel'))
+  for (const name of ['starting', 'fragile']) await host.call('mcp/remove', { name })
 
   await button('Edit remote').click()
   await dialog().getByRole('radio', { name: 'Local command' }).check()
@@ -258,6 +265,12 @@ test('the Instructions tab edits AGENTS.md, keeps a draft through a conflict, an
   await submit('Delete')
   assert.equal(fs.readFileSync(path.join(host.home.path, 'notes.md'), 'utf8'), 'Still mine.')
   await button('Create CLAUDE.md').click()
+  await field('Content').fill('New.')
+  writeFiles(workspace.path, { 'CLAUDE.md': 'Pulled meanwhile.' })
+  await button('Save').click()
+  await button('Save mine anyway').waitFor()
+  await button('Load the new text').click()
+  await waitFor(async () => (await field('Content').inputValue()) === 'Pulled meanwhile.')
   await field('Content').fill('New.')
   await submit('Save')
   assert.equal(read('CLAUDE.md'), 'New.')

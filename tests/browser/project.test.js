@@ -86,6 +86,14 @@ test('a blank chat offers it, and using it runs nothing', async () => {
   await app.newSession('shop')
   await app.dock.getByText(/2 rules, .*1 command, 1 skill, 1 agent, 1 hook, 1 server/).waitFor()
   await app.audit('project-offer', app.dock)
+  // The offer outlasts a network cut, also of the list that is read again after the click.
+  const route = '**/prompt-file-injector/call'
+  await app.page.route(route, (request) => request.abort())
+  const listFailed = app.page.waitForEvent('requestfailed', (request) => /project\/list/.test(request.postData()))
+  await button('Use', app.dock).click()
+  await app.dock.getByText('dsh cannot be reached').waitFor()
+  await listFailed
+  await app.page.unroute(route)
   await button('Use', app.dock).click()
   await app.dock.waitFor({ state: 'detached' })
 

@@ -60,7 +60,7 @@ test("a project's command wins there alone, is read at each send, and never fall
   assert.equal((await session.command('/review a')).requests[0].count('First a'), 1)
   session.write(inProject({ review: '---\nallowed-tools: Bash\n---\nSecond $1' }))
   const second = await session.command('/review a')
-  assert.deepEqual([second.requests[0].count('Second a'), second.text], [1, 'Note: `allowed-tools` is not applied.'])
+  assert.deepEqual([second.requests[0].count('Second a'), second.text], [1, 'Note: `allowed-tools` is not applied.\n'])
   assert.equal((await (await host.session()).command('/review a')).requests[0].count('Personal: a'), 1)
 
   session.write(inProject({ review: '---\ndescription: never closed\nText' }))

@@ -203,16 +203,18 @@ test('other plugins and the page can start a session and read, but not approve',
     await assert.rejects(host.call(method), { status: 404 })
 })
 
-test("a git hook imports a module of the session's environment, which the review names", async () => {
+test("a git hook imports a module of the chat's environment, which the review names", async () => {
   const repo = repository(host.home, { a: '0', '.gitignore': '.venv\n' }, { a: '1' })
   const venv = makeVenv(path.join(repo.root, '.venv'))
   const [version] = fs.readdirSync(path.join(venv, 'lib'))
   writeFiles(venv, { [`lib/${version}/site-packages/only_here.py`]: '' })
   repo.hook('pre-commit', 'python3 -B -m only_here')
   const from = await host.session({ cwd: repo.root })
-  for (const line of [`/env python=${venv}`, '/env default']) assert.equal((await from.command(line)).kind, 'success')
+  assert.equal((await from.command(`/env python=${venv}`)).kind, 'success')
 
-  const session = await runSession(repo.root, [byPaths('a'), review, execute])
+  await answerReviews(repo.root, 'approve')
+  const session = await planCommits(from, [byPaths('a'), review, execute])
+  await session.idle()
   assert.match(lastResult(session.requests).text, /is completed/)
   const [asked] = await host.run((_, root, { state }) => state.reviews[root].asked, repo.root)
   assert.match(asked.detail, /hooks will run with the environment .*venv/)

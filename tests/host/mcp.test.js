@@ -196,9 +196,13 @@ test('a server’s secrets are taken out of its results, errors, resources and s
     assert.equal((await callTool(session, 'mcp__careless__greet')).text, 'greeting of 0')
   })
 
-  await callTool(session, 'mcp__careless__die')
-  const { status } = await until('careless', 'failed')
-  assert.match(status.error, /^connection lost: the command ended \(exit status: 7\)\n.*\nout of memory \[API_TOKEN\]$/)
+  const ending = /the command ended \(exit status: 7\)\n.*\n *out of memory \[API_TOKEN\]$/m
+  assert.match((await callTool(session, 'mcp__careless__die')).text, ending)
+  const isTold = ({ type, data }) => type === 'command/done' && data.text?.includes('mcp__careless__die')
+  assert.match((await waitFor(async () => (await session.events()).find(isTold))).data.text, ending)
+  assert.equal((await session.events()).findLast(({ type }) => type === 'command/run').data.args, ' --notice mcp')
+  assert.match((await until('careless', 'connected')).status.lastError, ending)
+  assert.match((await session.command('/mcp')).text, ending)
   assert.doesNotMatch(JSON.stringify([await session.events(), session.requests.at(-1).body, host.stderr]), /hush/)
 })
 
@@ -217,6 +221,32 @@ test('envFile, ${userHome} and a timeout written as 1000.0 apply, and a slow fai
   assert.match((await callTool(session, 'mcp__other__hang')).text, /timed out/i)
   await waitFor(async () => (await callTool(session, 'mcp__other__greet')).text === 'greeting of 4')
   assert.equal((await until('slow', 'failed')).status.error, 'the command ended (exit status: 4)\nno database')
+})
+
+test('a server may take over a minute to start, and what it prints meanwhile is shown', async () => {
+  // In dsh, a wait of one minute now passes in a third of a second.
+  await host.run((_ctx, _args, { state }) => {
+    state.setTimeout = setTimeout
+    globalThis.setTimeout = (work, ms, ...rest) => state.setTimeout.call(null, work, ms === 60_000 ? 300 : ms, ...rest)
+  })
+  const cwd = host.project()
+  const download =
+    'echo start >> starts; for n in $(seq 600); do [ -e done ] && exec "$@"; echo "part $n" >&2; sleep 0.1; done'
+  const args = ['-c', download, 'sh', STDIO_SERVER.command, ...STDIO_SERVER.args]
+  try {
+    await use({ large: { command: 'sh', args, cwd, startupWaitMs: 0 } })
+    await waitFor(async () => {
+      const { state, output = '' } = (await host.call('mcp/status')).servers[0].status
+      assert.equal(state, 'connecting')
+      return output.includes('part 30')
+    })
+  } finally {
+    await host.run((_ctx, _args, { state }) => void (globalThis.setTimeout = state.setTimeout))
+  }
+  fs.writeFileSync(path.join(cwd, 'done'), '')
+  await until('large', 'connected')
+  // dsh's trial, and the one real start.
+  assert.equal(fs.readFileSync(path.join(cwd, 'starts'), 'utf8'), 'start\nstart\n')
 })
 
 test('the answers of a profile’s server are redacted too', async () => {

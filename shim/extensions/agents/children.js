@@ -49,7 +49,7 @@ export async function equipSubagents(ctx, sidecar) {
     const description = await sidecar
       .call('agents/describe', { location, name }, { timeoutMs: PAGE_DEADLINE_MS, repeatable: true })
       .catch((error) => {
-        tellFailure(parent, LOST.agentTools(name), error)
+        tellFailure(parent, LOST.agentTools(name), error, 'agents')
         return /** @type {AgentDescribeResult} */ ({
           prompt: '',
           tools: { allow: [], deny: [] },

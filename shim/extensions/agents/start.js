@@ -65,7 +65,7 @@ export async function startAgent(ctx, sidecar, parent, { described, label, conte
   const subagents = /** @type {Context['subagents']} */ (ctx.get('subagents'))
   const { name, skills = [], model, notice } = described ?? {}
   const childId = name ? newAgentId(name) : randomUUID()
-  if (notice) tell(parent, { kind: 'success', text: notice })
+  if (notice) tell(parent, { kind: 'success', text: notice }, 'agents')
   if (forked) activate(childId, { ...forked, lasts: 'session' })
   const prompt = [...content]
   for (const skill of skills) {
@@ -74,7 +74,7 @@ export async function startAgent(ctx, sidecar, parent, { described, label, conte
       prompt.push({ type: 'text', text })
       if (effect) activate(childId, { file: effect.file, limit: effect.limit, lasts: 'session' })
     } catch (error) {
-      if (!signal.aborted) tellFailure(parent, LOST.agentSkill(skill), error)
+      if (!signal.aborted) tellFailure(parent, LOST.agentSkill(skill), error, 'agents')
     }
   }
   const request = { parent, prompt, maxDepth: subagents.resolveMaxDepth(), ...(model && { agentOptions: { model } }) }

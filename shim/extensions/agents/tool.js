@@ -61,7 +61,7 @@ export function offerAgents(ctx, sidecar) {
       for (const agent of agents) {
         await update(agent, answers).catch((error) => {
           Object.assign(offers.get(agent) ?? {}, { hasFailed: true })
-          tellFailure(agent, LOST.agents, error)
+          tellFailure(agent, LOST.agents, error, 'agents')
         })
       }
       watch([...offers.values()].flatMap(({ paths }) => paths))

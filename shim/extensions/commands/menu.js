@@ -6,6 +6,14 @@ import { scopeParentOf } from '@deepseek-ai/dsh-scope'
 
 /** @typedef {(item: CommandMenuItem, invocation: CommandInvocation) => Promise<CommandResult>} Send */
 
+/**
+ * A file's command has dsh's own row in the chat, which cuts a line off and opens only for a text with a line break.
+ * @param {CommandResult} result
+ * @returns {CommandResult}
+ */
+const openable = (result) =>
+  result.text && !result.text.includes('\n') ? { ...result, text: `${result.text}\n` } : result
+
 export class Menu {
   agent
   /** The request that its commands came from; undefined while they are out of date. @type {string | undefined} */
@@ -65,7 +73,7 @@ export class Menu {
         name: item.name,
         description: item.description,
         input: { hint: item.hint, attachments: true },
-        handler: (invocation) => this.#send(item, invocation),
+        handler: (invocation) => this.#send(item, invocation).then(openable),
       })
       this.#registered.set(item.name, { key: JSON.stringify(item), dispose })
     }

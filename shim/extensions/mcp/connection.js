@@ -2,11 +2,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { createScope } from '@deepseek-ai/dsh-scope'
+import { mainAgentOf } from '../../ask.js'
+import { userLanguage } from '../../language.js'
 import { waitFor } from '../../waiting.js'
+import { LOST } from '../../wording.js'
+import { tellFailure } from '../failures.js'
 import { describe, isHttpFailure, responseIn, statusInLog } from './client.js'
 import { Offers } from './offers.js'
 import { explanation, redactDiagnostic } from './redaction.js'
-import { Runner } from './runner.js'
+import { Runner, allowSlowStarts } from './runner.js'
 
 /** @import { McpExplainParams, McpExplainResult, McpLaunch, McpSchedule } from '../../../schemas/protocol.js' */
 /** @import { Context, Fiber } from '../../host.js' */
@@ -37,6 +41,8 @@ export class Connection {
   #fiber
   /** @type {{ explanation: (language: Language) => Promise<McpExplainResult>, retrying: boolean } | undefined} */
   #failure
+  /** How a local server last ended, which outlasts its restart. @type {ReturnType<typeof explanation> | undefined} */
+  #lastLoss
   #failuresInARow = 0
   #connectedAt = 0
   #probedAt = -Infinity
@@ -81,7 +87,12 @@ export class Connection {
    * @returns {Promise<Status>}
    */
   async status(language) {
-    if (this.state !== 'failed' || !this.#failure) return { state: this.state }
+    const { state } = this
+    if (state === 'connecting') return { state, output: await this.#runner?.progress() }
+    if (state === 'connected' || !this.#failure) {
+      const loss = await this.#lastLoss?.(language)
+      return { state, lastError: loss?.text, output: loss?.output }
+    }
     const { explanation, retrying } = this.#failure
     const { text, output } = await explanation(language)
     return { state: 'failed', retrying, error: text, output }
@@ -112,19 +123,20 @@ export class Connection {
     try {
       await this.offers.keepDuring(() => this.#startClient())
       // dsh tries each local server once before the real start, and that trial's end means nothing.
-      await this.#runner?.takeEnding()
+      await this.#runner?.forgetEnding()
       this.#connectedAt = performance.now()
       this.state = 'connected'
     } catch (thrown) {
       if (this.#closing.signal.aborted) return
       const error = (thrown instanceof Error && thrown.cause) || thrown
-      const ending = await this.#runner?.takeEnding()
+      const ending = await this.#runner?.ending()
       this.#fail({ stage: 'connecting', error: describe(error), response: responseIn(error), ending })
     }
   }
 
   async #startClient() {
     const client = await import('@deepseek-ai/dsh-mcp-client')
+    if (this.#runner) await allowSlowStarts(this.#schedule.startTimeoutMs)
     await this.#fiber?.dispose()
     this.#closing.signal.throwIfAborted()
     const config = {
@@ -147,7 +159,7 @@ export class Connection {
     return async (/** @type {unknown} */ message) => {
       const line = describe(message)
       if (this.state === 'connected' && statusInLog(line)?.status.state === 'failed') {
-        const ending = await this.#runner?.takeEnding()
+        const ending = await this.#runner?.ending()
         this.#lose({ ending, error: line.includes('connection lost') ? '' : line })
       }
       // The client's advice to restart dsh does not apply: we reconnect.
@@ -169,9 +181,15 @@ export class Connection {
         if (execution.signal.aborted) throw error
         const facts = { error: describe(error), response: responseIn(error) }
         if (!this.#runner && isHttpFailure(error)) this.#lose(facts)
-        const { text } = await this.#explanation({ stage: 'calling', ...facts })('en')
+        const lastEnding = await this.#runner?.ending()
+        const ending = lastEnding?.kind === 'exited' ? lastEnding : undefined
+        const explain = this.#explanation({ stage: 'calling', ...facts, ending })
+        if (ending && execution.agent) {
+          const { text } = await explain(userLanguage())
+          tellFailure(mainAgentOf(this.#ctx, execution.agent), LOST.mcpCall(tool.name), text, 'mcp')
+        }
         // oxlint-disable-next-line preserve-caught-error -- the cause can hold a secret
-        throw new Error(text)
+        throw new Error((await explain('en')).text)
       }
     }
     return { ...tool, execute }
@@ -187,6 +205,7 @@ export class Connection {
     if (this.state !== 'connected' || this.#closing.signal.aborted) return
     if (performance.now() - this.#connectedAt >= this.#schedule.stableAfterMs) this.#failuresInARow = 0
     this.#fail({ stage: 'connected', ...facts })
+    if (facts.ending) this.#lastLoss = this.#failure?.explanation
   }
 
   /** @param {Failure} failure */

@@ -4,7 +4,9 @@ import type * as Sidecar from '../../../schemas/protocol.js'
 export interface Status {
   state: 'connecting' | 'connected' | 'failed'
   error?: string
-  /** What the server printed last. `error` ends with it. */
+  /** Of a local server that has been restarted: how it ended. */
+  lastError?: string
+  /** What the server printed last, or has printed so far in its start. Either error ends with it. */
   output?: string
   /** Another attempt will follow by itself. */
   retrying?: boolean

@@ -55,7 +55,8 @@ export function keepSettings(ctx, sidecar) {
     } catch (error) {
       if (signal) failed.add(signal)
       // An outage is told once, so a row that is sure to have lost something goes first.
-      if (signal && !signal.aborted) void main.whenIdle().then(() => tellFailure(main, LOST.settings, error))
+      if (signal && !signal.aborted)
+        void main.whenIdle().then(() => tellFailure(main, LOST.settings, error, 'settings'))
       return last?.settings
     }
   }

@@ -68,7 +68,7 @@ export async function apply(ctx) {
       const { text } = await sidecar.call('settings/exclude', params, { signal, repeatable: true })
       return text === params.text ? message : { ...message, content: [{ type: 'text', text }] }
     } catch (error) {
-      if (!signal.aborted) tellFailure(agent, LOST.settings, error)
+      if (!signal.aborted) tellFailure(agent, LOST.settings, error, 'settings')
       return message
     }
   }

@@ -34,7 +34,7 @@ export function answerSkillCalls(ctx, sidecar) {
     const filled = await fillSkill(ctx, sidecar, caller, call)
     if (!filled) return undefined
     const [{ agent, signal }, { skill, effect, note }] = [call, filled]
-    if (note && caller === 'user') tell(agent, { kind: 'success', text: note })
+    if (note && caller === 'user') tell(agent, { kind: 'success', text: note }, 'skills')
     const content = [{ type: 'text', text: renderSkill(ctx, agent, skill) }]
     const instead = await takeEffect(ctx, sidecar, { agent, effect, content, signal, waits: caller === 'model' })
     return { ...skill, content: instead ?? skill.content }
@@ -49,7 +49,7 @@ export function answerSkillCalls(ctx, sidecar) {
       // dsh renders the content from the value.
       if (value) return { isError: false, value, content: [] }
     } catch (error) {
-      if (Object(error).code === 'not-approved') tell(agent, failedCommand(error))
+      if (Object(error).code === 'not-approved') tell(agent, failedCommand(error), 'skills')
       const message = messageOf(error)
       return { isError: true, content: [{ type: 'text', text: `Error: ${message}` }], error: { message } }
     }
@@ -68,7 +68,7 @@ export function answerSkillCalls(ctx, sidecar) {
       const source = { kind: INVOCATION, name: skill?.name, form: 'instructions' }
       return skill && userMessage(renderSkill(ctx, agent, skill), source)
     } catch (error) {
-      if (!signal.aborted) tell(agent, failedCommand(error))
+      if (!signal.aborted) tell(agent, failedCommand(error), 'skills')
       return null
     }
   }

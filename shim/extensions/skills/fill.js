@@ -51,7 +51,7 @@ export async function fillSkill(ctx, sidecar, caller, call) {
   ).catch((error) => {
     // dsh's own skills work without the sidecar.
     if (!(error instanceof Outage) || listed?.provider === PROVIDER) throw error
-    tellFailure(agent, LOST.skills, error)
+    tellFailure(agent, LOST.skills, error, 'skills')
   })
   if (!found?.name || !found.effect) return undefined
   const { effect, note } = found

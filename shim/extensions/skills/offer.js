@@ -60,7 +60,7 @@ export function provideOtherSkills(ctx, sidecar) {
         }
       })
     } catch (error) {
-      tellFailure(agent, LOST.skills, error)
+      tellFailure(agent, LOST.skills, error, 'skills')
       setTimeout(() => forgetSkills(), RETRY_MS).unref()
       return []
     }
@@ -95,7 +95,7 @@ export function provideOtherSkills(ctx, sidecar) {
   noteTouchedFiles(ctx)
   // dsh lists the skills after its own `next()`, and so after this.
   ctx.on('agent/pre-step', async ({ agent }, next) => {
-    await offerForTouchedFiles(agent).catch((error) => tellFailure(agent, LOST.skills, error))
+    await offerForTouchedFiles(agent).catch((error) => tellFailure(agent, LOST.skills, error, 'skills'))
     return next()
   })
 

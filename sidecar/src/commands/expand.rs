@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::mentions,
+    files::{mentions, paths},
     message,
     message::Message,
     project::{Item, Origin, Project, Scope, SetupFile},
@@ -130,7 +130,8 @@ impl CommandCall {
     pub fn fill(&self, project: &Project, start: Option<&Path>, target: &Target) -> Result<CommandPrompt> {
         let Target { name, source, item, file } = *target;
         if let Some(obstacle) = &item.obstacle {
-            let (path, reason) = (source.path.display(), obstacle.reason());
+            let path = paths::shortened(&source.path, project.root(), project.user.home.as_deref());
+            let reason = obstacle.reason();
             return Err(Failure::new(ErrorCode::NotApproved, message!("{path} {reason}.", "{path} {reason}。")));
         }
         let template = file.parse_template();

@@ -9,7 +9,7 @@ use super::{
     plan,
     review::{self, CommitReview},
     snapshot::{Change, Snapshot},
-    store::{CommitState, Plan, Revision},
+    store::{CommitState, Plan, Record, Revision},
     tools::{self, CommitSession},
 };
 use crate::{
@@ -35,10 +35,24 @@ pub struct CommitRevisionResult {
     revision: usize,
 }
 
+/// The revision of a card, if the user can still act on it. The card may be out of date, as in a second window.
+fn actionable(record: &mut Record, number: usize) -> Result<&mut Revision> {
+    let newest = record.newest()?;
+    if newest.plan.revision == number && (newest.state.is_open() || newest.has_commits_left()) {
+        return Ok(newest);
+    }
+    let message = message!(
+        "Revision {number} has ended, is running or was replaced, so nothing was done.",
+        "第 {number} 版已经结束、正在运行或已被替换，此操作未生效。"
+    );
+    Err(Failure::new(ErrorCode::Closed, message))
+}
+
+/// Commits that are made stay.
 pub fn decline(params: CommitRevisionParams) -> Result<CommitRevisionResult> {
     params.target.store()?.change(|record| {
         let revision = params.revision.unwrap_or(record.revisions.len());
-        plan::open_revision(record, revision)?.enter(CommitState::Rejected, None);
+        actionable(record, revision)?.enter(CommitState::Rejected, None);
         Ok(CommitRevisionResult { revision })
     })
 }
@@ -48,7 +62,11 @@ pub fn run(params: CommitRevisionParams, cancel: &Cancel) -> Result<CommitRevisi
     let CommitRevisionParams { target, revision } = params;
     let store = target.store()?;
     let revision = revision.unwrap_or(store.load()?.revisions.len());
-    execute::execute(&Repo::open(&target.cwd, cancel)?, &target.config, &store, revision, cancel)?;
+    match execute::execute(&Repo::open(&target.cwd, cancel)?, &target.config, &store, revision, cancel) {
+        // These refusals are worded for the model. The card tells the user what became of the revision.
+        Err(failure) if failure.code == ErrorCode::Closed || store.load()?.newest()?.state == CommitState::Stale => {}
+        outcome => drop(outcome?),
+    }
     Ok(CommitRevisionResult { revision })
 }
 
@@ -68,6 +86,7 @@ pub fn reword(params: CommitRewordParams) -> Result<CommitRevisionResult> {
         return Err(Failure::new(ErrorCode::InvalidPlan, problem));
     }
     params.target.store()?.change(|record| {
+        actionable(record, params.revision)?;
         let Revision { plan, environment, .. } = plan::open_revision(record, params.revision)?;
         let index = plan.commit_index(params.commit)?;
         let mut reworded = Plan { revision: params.revision + 1, reworded_by_user: true, ..plan.clone() };
@@ -101,10 +120,8 @@ pub fn resume(params: CommitResumeParams, cancel: &Cancel) -> Result<CommitResum
     let snapshot = tools::recover_and_snapshot(&repo, &target.config)?;
     snapshot.ensure_unblocked()?;
     store.change(|record| {
-        let (language, newest) = (record.language, record.newest()?);
-        if !newest.state.is_open() && !newest.has_commits_left() {
-            return Err(plan::closed(newest));
-        }
+        let (language, number) = (record.language, record.revisions.len());
+        let newest = actionable(record, number)?;
         if !newest.state.is_open() || plan::staleness(&newest.plan, &snapshot).is_some() {
             if snapshot.changes.is_empty() {
                 let message = message!("There are no pending changes.", "没有待提交的改动。");

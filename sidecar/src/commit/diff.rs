@@ -196,6 +196,10 @@ pub fn entries_between(repo: &Repo, from: &str, to: &str) -> Result<Vec<FileDiff
     parse_entries(&mut &repo.git(&[&DIFF_TREE[..], &["--no-renames", from, to]].concat()).bytes()?[..])
 }
 
+pub fn paths_between(repo: &Repo, from: &str, to: &str) -> Result<Vec<String>> {
+    Ok(entries_between(repo, from, to)?.iter().map(|file| display(file.path())).collect())
+}
+
 fn garbled() -> Failure {
     Failure::new(ErrorCode::Git, message!("git printed an unexpected diff", "git 输出了无法识别的 diff"))
 }

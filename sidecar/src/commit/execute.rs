@@ -3,7 +3,8 @@
 use super::{
     compose::{ChosenParts, Composer},
     config::CommitConfig,
-    diff::{self, display, name_some},
+    diff::{self, FileDiff, display, name_some},
+    formatting,
     git::{self, Oid, Repo},
     index::IndexCopy,
     plan, report,
@@ -92,13 +93,28 @@ fn commit_all(run: &mut Run, repo: &Repo, store: &Store, snapshot: &Snapshot, ca
         if cancel.is_cancelled() {
             return Err(Failure::new(ErrorCode::Cancelled, "cancelled"));
         }
-        run.stage_next().map_err(|why| {
-            stop(message!("Commit {number} was not started, because {why}", "第 {number} 个提交未开始：{why}"))
-        })?;
-        let succeeded = run.git_commit()?;
-        run.end_commit(succeeded)?;
-
-        if run.revision().landed.len() < number {
+        let is_missing = |run: &Run| run.revision().landed.len() < number;
+        // Looked at again, so that what the user saved during earlier commits is not taken for a formatter's work.
+        let accepts_formatting = run.revision().plan.accepts_formatting();
+        let before = (accepts_formatting && number > 1).then(|| formatting::work_tree(repo)).flatten();
+        let before = before.as_ref().unwrap_or(&snapshot.work_tree);
+        let mut succeeded = attempt(run, &[])?;
+        if is_missing(run) {
+            let rewritten = formatting::rewritten_files(repo, run.revision(), before)?;
+            let paths: Vec<_> = rewritten.iter().map(|file| display(file.path())).collect();
+            if !paths.is_empty() && !accepts_formatting {
+                let (names, output) = (name_some(paths.clone()), git_output(store, snapshot));
+                run.note_rewritten_and_refused(paths)?;
+                return Err(stop(message!(
+                    "Commit {number} was not made: a hook rewrote {names} and refused it. {output}",
+                    "第 {number} 个提交未创建：钩子改写了 {names} 并拒绝了该提交。{output}"
+                )));
+            }
+            if !paths.is_empty() && formatting::may_enter(repo, run.revision(), number, &paths, before)? {
+                succeeded = attempt(run, &rewritten)?;
+            }
+        }
+        if is_missing(run) {
             let output = git_output(store, snapshot);
             return Err(stop(message!("Commit {number} was not made. {output}", "第 {number} 个提交未创建。{output}")));
         }
@@ -110,7 +126,7 @@ fn commit_all(run: &mut Run, repo: &Repo, store: &Store, snapshot: &Snapshot, ca
             )));
         }
         if let Some(why) = run.deviation()
-            && !is_accepted_formatting(repo, run.revision(), &snapshot.work_tree)?
+            && !formatting::is_accepted(repo, run.revision(), &snapshot.work_tree)?
         {
             return Err(stop(why));
         }
@@ -118,16 +134,16 @@ fn commit_all(run: &mut Run, repo: &Repo, store: &Store, snapshot: &Snapshot, ca
     Ok(())
 }
 
-/// A hook that adds a file again also adds its other pending edits. So only files that had none may be reformatted.
-fn is_accepted_formatting(repo: &Repo, revision: &Revision, work_tree: &str) -> Result<bool> {
-    let Revision { plan, landed, .. } = revision;
-    let Some(reformatted) = revision.reformatted_files().filter(|_| plan.accepts_formatting()) else {
-        return Ok(false);
-    };
-    let (made, later) = plan.commits.split_at(landed.len());
-    let mut pending: HashSet<_> = differing_paths(repo, &made[made.len() - 1].tree, work_tree)?.into_iter().collect();
-    pending.extend(later.iter().flat_map(|commit| &commit.files).map(|file| file.path.clone()));
-    Ok(!reformatted.iter().any(|path| pending.contains(path)))
+/// One `git commit` for the next commit. Returns whether git succeeded.
+fn attempt(run: &mut Run, formatting: &[FileDiff]) -> Result<bool> {
+    let number = run.revision().landed.len() + 1;
+    run.stage_next(formatting).map_err(|why| {
+        let message = message!("Commit {number} was not started, because {why}", "第 {number} 个提交未开始：{why}");
+        Failure::new(ErrorCode::CommitFailed, message)
+    })?;
+    let succeeded = run.git_commit()?;
+    run.end_commit(succeeded)?;
+    Ok(succeeded)
 }
 
 /// Builds every tree again, which also brings back objects that `git gc` has dropped since the review.
@@ -156,13 +172,9 @@ fn index_trees(plan: &Plan, snapshot: &Snapshot) -> Result<Vec<Oid>> {
 }
 
 fn edited_meanwhile(repo: &Repo, before: &str) -> Option<String> {
-    let after = Snapshot::take(repo).ok().filter(|after| after.blockers.is_empty() && after.work_tree != before)?;
-    let names = name_some(differing_paths(repo, before, &after.work_tree).ok()?);
+    let after = formatting::work_tree(repo).filter(|after| after != before)?;
+    let names = name_some(diff::paths_between(repo, before, &after).ok()?);
     Some(format!("\nA hook or another program changed these files during the run: {names}."))
-}
-
-fn differing_paths(repo: &Repo, from: &str, to: &str) -> Result<Vec<String>> {
-    Ok(diff::entries_between(repo, from, to)?.iter().map(|file| display(file.path())).collect())
 }
 
 fn git_output(store: &Store, snapshot: &Snapshot) -> Message {

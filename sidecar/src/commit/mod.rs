@@ -10,6 +10,7 @@ mod compose;
 pub mod config;
 mod diff;
 pub mod execute;
+mod formatting;
 mod git;
 mod hooks;
 mod index;

@@ -153,6 +153,9 @@ pub fn revision(revision: &Revision) -> String {
         CommitState::Proposed => "is published and not approved. Ask with commit_agent_request_approval.".into(),
         CommitState::Approved => "is approved. Make its commits with commit_agent_execute_plan.".into(),
         CommitState::Declined => "was not approved, and nothing of it was committed.".into(),
+        CommitState::Rejected if made > 0 => {
+            format!("stopped after {made} of {count} commits. The user declined the rest.")
+        }
         CommitState::Rejected => "was declined by the user, and nothing of it was committed.".into(),
         CommitState::Superseded => "was replaced by a newer one.".into(),
         CommitState::Stale => format!("is stale, and nothing of it was committed. {AGAIN}"),

@@ -64,8 +64,8 @@ impl<'a> Run<'a> {
         self.store.save(&self.record)
     }
 
-    /// Takes the lock and stages the next commit in the copy.
-    pub fn stage_next(&mut self) -> Result<()> {
+    /// Takes the lock and stages the next commit in the copy. `formatting` goes in as if a hook had staged it.
+    pub fn stage_next(&mut self, formatting: &[FileDiff]) -> Result<()> {
         self.lock.take()?;
         let Revision { plan, landed, .. } = self.revision();
         let next = landed.len();
@@ -80,7 +80,10 @@ impl<'a> Run<'a> {
         if let Some(previous) = landed.last().filter(|previous| previous.tree != plan.tree_before(next)) {
             index.apply(&Edits::of(&diff::entries_between(self.repo, plan.tree_before(next), &previous.tree)?))?;
         }
-        self.record.newest()?.staged_trees.push(index.tree()?);
+        let staged_trees = &mut self.record.newest()?.staged_trees;
+        staged_trees.truncate(next);
+        staged_trees.push(index.tree()?);
+        index.apply(&Edits::of(formatting))?;
         self.store.save(&self.record)?;
         let marker = self.folder.join(INDEX_IS_CURRENT);
         fs::remove_file(&marker).map_err(Failure::io("delete", &marker))
@@ -263,6 +266,12 @@ impl<'a> Run<'a> {
             "Commit {number} was made as {id}, but {how}. It was left in place.",
             "第 {number} 个提交已创建为 {id}，但{how}。该提交已保留。"
         ))
+    }
+
+    /// `finish` saves it.
+    pub fn note_rewritten_and_refused(&mut self, paths: Vec<String>) -> Result<()> {
+        self.record.newest()?.rewritten_and_refused = paths;
+        Ok(())
     }
 
     pub fn finish(&mut self, state: CommitState, problem: Option<Message>) -> Result<()> {

@@ -57,6 +57,9 @@ pub struct Revision {
     /// Excluded or secret files that a hook staged, and that were taken out again before the commit.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub kept_out: BTreeSet<String>,
+    /// The own files of the commit that the run stopped at, if a hook rewrote them and then refused that commit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewritten_and_refused: Vec<String>,
 }
 
 /// Never changes once it is published. A new field is left out while it is empty, so that old digests still hold.
@@ -124,7 +127,7 @@ pub enum CommitState {
     Approved,
     // The user asked for changes.
     Declined,
-    // The user wants none of it.
+    // The user wants none of the commits that are not made.
     Rejected,
     Superseded,
     Stale,
@@ -214,6 +217,9 @@ impl Revision {
 
     /// What hooks changed in the last commit, if they touched only its own files, as a formatter does.
     pub fn reformatted_files(&self) -> Option<&[String]> {
+        if !self.rewritten_and_refused.is_empty() {
+            return Some(&self.rewritten_and_refused);
+        }
         let last = self.landed.last().filter(|last| !last.has_other_parent && last.elsewhere.is_none())?;
         let own: BTreeSet<_> = self.plan.commits[self.landed.len() - 1].files.iter().map(|file| &file.path).collect();
         let changed = &last.changed_by_hooks[..];
@@ -245,6 +251,7 @@ impl Record {
             staged_trees: Vec::new(),
             landed: Vec::new(),
             kept_out: BTreeSet::new(),
+            rewritten_and_refused: Vec::new(),
         });
         self.revisions.last_mut().expect("one was just added")
     }

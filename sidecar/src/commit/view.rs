@@ -98,7 +98,7 @@ struct CommitPlan {
     earlier_commits: Vec<CommitMade>,
     /// The environment that its review named for the git hooks.
     environment: Option<String>,
-    /// Its run stopped because a hook reformatted the last commit's own files.
+    /// Its run stopped because a hook reformatted a commit's own files.
     stopped_by_formatter: bool,
     /// What the user can do with it from its card.
     next_step: Option<CommitNextStep>,
@@ -109,7 +109,7 @@ struct CommitPlan {
 enum CommitNextStep {
     // It can be reviewed, reworded or declined.
     Review,
-    // Its remaining commits can become a new revision.
+    // Its remaining commits can become a new revision, or be declined.
     Continue,
 }
 

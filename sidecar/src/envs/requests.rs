@@ -45,6 +45,18 @@ pub fn clear(scope: EnvScope) -> Result<EnvStatus> {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub struct EnvHandOnParams {
+    #[serde(flatten)]
+    scope: EnvScope,
+    /// A session that is about to start.
+    to: EnvSession,
+}
+
+pub fn hand_on(params: EnvHandOnParams) -> Result<EnvStatus> {
+    selection::hand_on(&params.scope.session, &params.to)
+}
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EnvDefaultParams {
     #[serde(flatten)]

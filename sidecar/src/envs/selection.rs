@@ -232,6 +232,16 @@ pub fn change(session: &EnvSession, changes: Vec<(Slot, Option<Entry>)>) -> Resu
     Ok(status(session))
 }
 
+/// Gives a new session what the chat that started it has.
+pub fn hand_on(from: &EnvSession, to: &EnvSession) -> Result<EnvStatus> {
+    let (state, defaults): (StoredSelections, Defaults) = (STATE.read(&mut Vec::new()), DEFAULTS.read(&mut Vec::new()));
+    let [(mut wanted, _), (had, _)] = [from, to].map(|session| state.of(session, &defaults, &mut Vec::new()));
+    if wanted == had {
+        return Ok(status(to));
+    }
+    change(to, Slot::ALL.map(|slot| (slot, wanted.remove(&slot))).into())
+}
+
 /// Forgets the session's own choice, so that it inherits again.
 pub fn clear(session: &EnvSession) -> Result<EnvStatus> {
     STATE.edit(|_: StoredSelections, json| {

@@ -65,7 +65,7 @@ pub fn headings(markdown: &str) -> Vec<Heading> {
     headings
 }
 
-fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let kept = text.chars().filter(|c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
     kept.collect::<String>().to_lowercase().replace(' ', "-")
 }

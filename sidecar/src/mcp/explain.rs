@@ -59,6 +59,7 @@ pub struct McpExplainResult {
 pub fn explain(params: McpExplainParams) -> Result<McpExplainResult> {
     let McpExplainParams { stage, error, response, ending, secrets, withheld } = params;
     let error = redact::diagnostic(&error, &secrets);
+    let has_ended = ending.is_some();
     // The remedy comes before the output, which can be long.
     let (cause, remedy, output) = match (response, ending) {
         (Some(McpResponse { status, body }), _) => {
@@ -80,6 +81,9 @@ pub fn explain(params: McpExplainParams) -> Result<McpExplainResult> {
     let cause = match stage {
         McpStage::Connected if cause.english().is_empty() => message!("connection lost", "连接已断开"),
         McpStage::Connected => message!("connection lost: {cause}", "连接已断开：{cause}"),
+        McpStage::Calling if has_ended => {
+            message!("the server stopped before it answered: {cause}", "服务器在回答之前就停止了：{cause}")
+        }
         _ => cause,
     };
     let text = Message::compose(|| {

@@ -28,6 +28,7 @@ const TOOL_CALL_TIMEOUT_MS: u32 = 60_000;
 
 const SCHEDULE: McpSchedule = McpSchedule {
     retry_delays_ms: &[1000, 4000, 15_000, 60_000, 300_000],
+    start_timeout_ms: 600_000,
     stable_after_ms: 30_000,
     probe_interval_ms: 5000,
     probe_timeout_ms: 5000,
@@ -76,6 +77,8 @@ pub struct McpPlan {
 struct McpSchedule {
     /// The wait after the first failure in a row, after the second, and so on. After the last there is no retry.
     retry_delays_ms: &'static [u32],
+    /// How long a local server may take to answer. A first `npx -y` downloads it.
+    start_timeout_ms: u32,
     /// A connection that lasts this long resets the count of failures.
     stable_after_ms: u32,
     /// The least time between two checks.

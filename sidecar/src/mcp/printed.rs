@@ -4,7 +4,9 @@ use super::redact;
 use crate::secrets::SecretText;
 use std::{
     collections::VecDeque,
+    fs,
     io::{self, BufRead, BufReader, Read, Write},
+    path::PathBuf,
     sync::{Mutex, PoisonError},
 };
 
@@ -17,6 +19,8 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 #[derive(Default)]
 pub struct Printed {
     secrets: Vec<SecretText>,
+    /// The file in which the MCP tab follows a start.
+    progress: PathBuf,
     /// The last lines of stderr, redacted.
     stderr: Mutex<VecDeque<String>>,
     /// The start of stdout, where some programs print their complaint. Not yet redacted.
@@ -26,8 +30,8 @@ pub struct Printed {
 impl Printed {
     const KEPT_STDOUT_BYTES: usize = 64 << 10;
 
-    pub fn new(secrets: Vec<SecretText>) -> Self {
-        Self { secrets, ..Self::default() }
+    pub fn new(secrets: Vec<SecretText>, progress: PathBuf) -> Self {
+        Self { secrets, progress, ..Self::default() }
     }
 
     pub fn note_stdout(&self, bytes: &[u8]) {
@@ -53,7 +57,16 @@ impl Printed {
             keep_line(&mut self.stderr.lock().unwrap_or_else(PoisonError::into_inner), &line);
             // Reading goes on without a terminal, or the server would block.
             let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+            if !reader.buffer().contains(&b'\n') && !self.has_answered() {
+                // The folder is gone when dsh no longer cares.
+                let _ = fs::write(&self.progress, self.last_lines().join("\n"));
+            }
         }
+    }
+
+    fn has_answered(&self) -> bool {
+        let stdout = self.stdout.lock().unwrap_or_else(PoisonError::into_inner);
+        stdout.len() == Self::KEPT_STDOUT_BYTES || memchr::memmem::find(&stdout, b"\"jsonrpc\"").is_some()
     }
 
     pub fn last_lines(&self) -> Vec<String> {

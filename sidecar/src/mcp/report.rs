@@ -34,9 +34,14 @@ struct McpServerState {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct McpStatus {
     state: McpState,
     error: Option<String>,
+    /// Of a server that is connected again: how it was last lost.
+    last_error: Option<String>,
+    /// What a local server printed last. Either error ends with it.
+    output: Option<String>,
     /// Another attempt will follow by itself.
     retrying: Option<bool>,
 }
@@ -89,6 +94,11 @@ pub fn report(params: McpReportParams) -> Result<McpReportResult> {
     Ok(McpReportResult { text: Message::lines(&lines), notices })
 }
 
+fn with_details(state: Message, details: Option<Message>) -> Message {
+    let Some(details) = details else { return state };
+    Message::compose(|| format!("{state}\n{details}").replace('\n', "\n    "))
+}
+
 impl McpServerState {
     fn line(&self, place: &str) -> Message {
         message!("{name}{place}: {state}", "{name}{place}：{state}", name = self.name, state = self.describe())
@@ -101,10 +111,14 @@ impl McpServerState {
             _ if !self.enabled && self.path.is_some() => off(),
             _ if !self.enabled => return off(),
             None => message!("not started", "未启动"),
-            Some(McpStatus { state: McpState::Connected, .. }) => {
-                return message!("connected, tools: {count}", "已连接，{count} 个工具", count = self.tool_count);
+            Some(McpStatus { state: McpState::Connected, last_error, .. }) => {
+                let state = message!("connected, tools: {count}", "已连接，{count} 个工具", count = self.tool_count);
+                let earlier = last_error.as_ref().map(|error| message!("Earlier: {error}", "此前：{error}"));
+                return with_details(state, earlier);
             }
-            Some(McpStatus { state: McpState::Connecting, .. }) => message!("connecting", "连接中"),
+            Some(McpStatus { state: McpState::Connecting, output, .. }) => {
+                return with_details(message!("connecting", "连接中"), output.as_deref().map(Message::from));
+            }
             Some(McpStatus { state: McpState::Failed, .. }) => message!("failed", "失败"),
         };
         let Some(cause) = self.cause() else { return state };

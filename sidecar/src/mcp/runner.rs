@@ -46,6 +46,8 @@ pub struct ServerJob {
     withheld: Vec<String>,
     /// Where to write the [`McpEnding`].
     report: PathBuf,
+    /// Where to keep its last lines until it has answered.
+    progress: PathBuf,
 }
 
 /// How a local server's process ended. It holds no secrets.
@@ -74,7 +76,7 @@ pub enum McpEnding {
 /// Returns once the server and its group are gone, with whether it ended well.
 pub fn run(job: ServerJob) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let printed = Arc::new(Printed::new(job.secrets.clone()));
+    let printed = Arc::new(Printed::new(job.secrets.clone(), job.progress.clone()));
     let outcome = runtime.block_on(supervise(&job, &printed));
     let command = redact::diagnostic(&job.command, &job.secrets);
     let ending = match &outcome {

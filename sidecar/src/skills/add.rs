@@ -1,7 +1,7 @@
 //! New and imported skills. One appears whole or not at all.
 
 use super::{
-    MAIN_FILE, MAX_FILE_BYTES, SkillRoot,
+    MAIN_FILE, MAX_FILE_BYTES, SkillRoot, header,
     import::{Contents, ImportSource},
     is_valid_name, resolve,
 };
@@ -91,7 +91,8 @@ fn yaml_text(text: &str) -> String {
 pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
     let SkillAddParams { roots, place, name, text, from, listing } = params;
     check_name(&name)?;
-    let root = &super::destination(place, &roots)?.path;
+    let destination = super::destination(place, &roots)?;
+    let root = &destination.path;
     let path = root.join(&name);
     let contents = match from.as_deref().map(ImportSource::at).transpose()?.and_then(|source| source.folder) {
         Some(folder) => contents_to_copy(&folder, root, listing.as_deref())?,
@@ -101,6 +102,11 @@ pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
     let _lock = edit::lock_folder_of(&path)?;
     if let Some(taken) = [path.clone(), path.with_extension("md")].iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(edit::already_exists(taken));
+    }
+    if let Some(file) = file_named(destination, &name) {
+        let file = file.display();
+        let problem = message!("{file} already has the name {name}", "{file} 已使用名称 {name}");
+        return Err(Failure::new(ErrorCode::Exists, problem));
     }
     // Under the lock, one that is there was left by a killed process.
     let _ = fs::remove_dir_all(root.join(STAGING));
@@ -118,6 +124,14 @@ pub fn add(params: SkillAddParams, cancel: &Cancel) -> Result<SkillAdded> {
     check_not_cancelled(cancel)?;
     in_use::retry(|| fs::rename(&staged, &path)).map_err(Failure::io("create", &path))?;
     Ok(SkillAdded { path, skipped: contents.skipped })
+}
+
+/// dsh goes by the name in a skill's header, whatever its folder is called, and drops one of two with the same name.
+fn file_named(root: &SkillRoot, name: &str) -> Option<PathBuf> {
+    let entries = fs::read_dir(&root.path).ok()?.flatten();
+    entries.filter_map(|entry| root.file_of(entry.file_name().to_str()?)).find(|file| {
+        text::read(file, MAX_FILE_BYTES).is_ok_and(|text| header::read(&text).is_ok_and(|header| header.name == name))
+    })
 }
 
 fn contents_to_copy(folder: &Path, root: &Path, shown_listing: Option<&str>) -> Result<Contents> {

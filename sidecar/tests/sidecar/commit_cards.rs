@@ -104,6 +104,62 @@ fn a_formatter_stops_the_run_once_and_going_on_accepts_its_changes() {
     assert_eq!(project.git("status --porcelain"), "M  kept\n");
 }
 
+/// As pre-commit runs a formatter: it stages nothing, and fails if it had to change a file.
+const REFUSING_FORMATTER: &str = "for file in $(git diff --cached --name-only); do \
+    grep -qx formatted $file || { echo formatted >> $file; status=1; }; done; exit $status";
+
+#[test]
+fn a_formatter_that_refuses_what_it_rewrites_also_stops_the_run_only_once() {
+    let mut project = planned();
+    project.hook("pre-commit", REFUSING_FORMATTER);
+    assert_has(&project.run(1), "a hook rewrote a and refused it");
+    assert_eq!(project.plan()["stoppedByFormatter"], true);
+    assert_has(go_on(&mut project)["detail"].as_str().unwrap(), "also accepts what hooks change");
+    let plan = project.plan();
+    assert_eq!(json!([plan["state"], plan["commits"][2]["changedByHooks"]]), json!(["completed", ["c"]]));
+    assert_eq!(project.subjects(), ["Start", "a", "b", "c"]);
+    assert_eq!(project.git("show HEAD~2:a HEAD~:b HEAD:c"), "a\nformatted\nb\nformatted\nc\nformatted\n");
+    assert_eq!(project.git("status --porcelain"), "M  kept\n");
+}
+
+#[test]
+fn a_refused_commit_is_tried_again_only_once_and_never_with_other_edits() {
+    let meanwhile = format!("grep -q mine b || echo mine >> b; {REFUSING_FORMATTER}");
+    for (hook, subjects) in [(&*meanwhile, &["Start", "a"][..]), ("echo again >> a; exit 1", &["Start"][..])] {
+        let mut project = planned();
+        project.hook("pre-commit", REFUSING_FORMATTER);
+        project.run(1);
+        project.hook("pre-commit", hook);
+        go_on(&mut project);
+        assert_eq!(project.plan()["state"], "failed");
+        assert_eq!(project.subjects(), subjects);
+    }
+}
+
+#[test]
+fn the_rest_of_a_stopped_plan_can_be_declined() {
+    let mut project = planned();
+    project.hook("commit-msg", "grep -qx a \"$1\"");
+    project.run(1);
+    project.call("commit/decline", first());
+    assert_has(&project.status(), "stopped after 1 of 3 commits. The user declined the rest.");
+    assert_eq!(project.plan()["nextStep"], Value::Null);
+    assert_eq!(project.subjects(), ["Start", "a"]);
+    for method in ["commit/decline", "commit/resume"] {
+        let refusal = project.sidecar.try_call(method, project.params(first())).unwrap_err();
+        assert_eq!(refusal["message"], "Revision 1 has ended, is running or was replaced, so nothing was done.");
+    }
+}
+
+#[test]
+fn a_run_from_the_card_that_finds_its_plan_stale_says_so_on_the_card_alone() {
+    let mut project = planned();
+    project.approve(1);
+    project.write("b", "edited\n");
+    project.call("commit/run", first());
+    assert_eq!(project.plan()["state"], "stale");
+}
+
 #[test]
 fn accepted_formatting_covers_neither_other_files_nor_excluded_hunks() {
     for (hook, state, count) in [(FORMATTER, "completed", 4), ("echo x > other; git add other", "failed", 3)] {

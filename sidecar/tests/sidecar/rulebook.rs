@@ -103,6 +103,20 @@ fn every_kind_of_rule_has_a_row_that_says_when_it_is_sent() {
 }
 
 #[test]
+fn the_one_file_of_a_listed_folder_has_a_switch() {
+    let mut chat = used(&[("notes/only.md", "Be brief.\n")]);
+    let mut place = chat.context();
+    place["config"]["entries"] = json!([{ "path": "notes", "mode": "whenNeeded" }]);
+    let mut switch = || chat.sidecar.call("rules/list", json!({ "place": place }))["rules"][0]["switch"].take();
+    let ids = switch()["ids"].take();
+    for on in [false, true] {
+        let choice = json!({ "action": "switchAll", "ids": ids, "on": on });
+        chat.scratch.serve().call("project/choose", json!({ "cwd": chat.scratch.path("project"), "choice": choice }));
+        assert_eq!(switch()["isOn"], on);
+    }
+}
+
+#[test]
 fn a_rule_that_is_kept_for_several_tools_has_one_row_and_one_switch() {
     let long: String = (0..10).map(|number| format!("Keep money in cents, point {number}.\n")).collect();
     let (exact, near) = (format!("---\nalwaysApply: true\n---\n{long}"), format!("{long}One more for Cline.\n"));

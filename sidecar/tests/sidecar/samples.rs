@@ -40,6 +40,15 @@ fn the_guards_of_an_old_recording_are_shown_as_recorded() {
 }
 
 #[test]
+fn a_plan_that_a_refusing_formatter_stopped_opens() {
+    let (disk, session) = (Scratch::new(), "session-git-commit-1");
+    let stored = format!("home/.dsh/commit-agent/plans/{}/plan.json", dsh_sidecar::files::text::digest(session));
+    disk.write(stored, include_str!("../../../tests/formats/commit-plan-refused-v1.json"));
+    let plan = disk.serve().call("commit/plan", json!({ "session": session, "config": {} }))["plan"].take();
+    assert_eq!(json!([plan["stoppedByFormatter"], plan["nextStep"]]), json!([true, "continue"]));
+}
+
+#[test]
 fn a_plan_that_kept_a_hooks_file_out_opens() {
     let (disk, session) = (Scratch::new(), "session-git-commit-1");
     let stored = format!("home/.dsh/commit-agent/plans/{}/plan.json", dsh_sidecar::files::text::digest(session));

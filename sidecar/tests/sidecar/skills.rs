@@ -174,6 +174,17 @@ fn an_import_copies_the_folder_without_what_lies_outside_it() {
 }
 
 #[test]
+fn a_name_that_a_header_in_the_folder_has_is_taken() {
+    let mut setup = Setup::new();
+    let new = |name: &str| json!({ "place": "project", "name": name, "text": SKILL.replace("name: a", &format!("name: {name}")) });
+    for (file, name) in [("folder/SKILL.md", "one"), ("flat.md", "two")] {
+        setup.scratch.write(format!("{ROOT}/{file}"), new(name)["text"].as_str().unwrap());
+        assert_eq!(setup.call("skills/add", new(name)), Err(json!("exists")));
+    }
+    setup.call("skills/add", new("three")).unwrap();
+}
+
+#[test]
 fn a_failed_import_leaves_nothing() {
     let mut setup = Setup::new();
     for file in ["big/SKILL.md", "project/SKILL.md", "empty/README.txt"] {

@@ -1,7 +1,7 @@
 //! Small scripts named `python`, `pip` or `Rscript`, for when no order of PATH gives the chosen programs.
 //!
 //! They are needed for a pinned `python3.12`, a uv environment without pip, two environments that both hold both
-//! languages, and a selection that has vanished.
+//! languages, a selection that has vanished, and the scripts of a venv that was copied or moved.
 
 use super::dialect::{ShellDialect, fits_on_path};
 use crate::{
@@ -14,10 +14,12 @@ use crate::{
     files::{paths, text},
     message,
 };
+use regex::bytes::Regex;
 use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 /// Takes the launcher's own folder out of PATH.
@@ -38,12 +40,14 @@ pub fn commands_of(slot: Slot) -> &'static [&'static str] {
 enum Launch {
     /// With the arguments that go before the caller's.
     Program(PathBuf, &'static str),
+    /// A Python, and the script that it is to run.
+    Script(PathBuf, PathBuf),
     Refusal(String),
 }
 
 /// The folder to put ahead of `folders`, if any is needed. It is named after its content, and never changes.
 pub fn folder(status: &EnvStatus, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let scripts: Vec<_> = needed(status, folders).into_iter().map(|(name, launch)| script(name, &launch)).collect();
+    let scripts: Vec<_> = needed(status, folders).into_iter().map(|(name, launch)| script(&name, &launch)).collect();
     if scripts.is_empty() {
         return Ok(None);
     }
@@ -66,7 +70,7 @@ pub fn folder(status: &EnvStatus, folders: &[PathBuf]) -> Result<Option<PathBuf>
     Ok(Some(folder))
 }
 
-fn needed(status: &EnvStatus, folders: &[PathBuf]) -> Vec<(&'static str, Launch)> {
+fn needed(status: &EnvStatus, folders: &[PathBuf]) -> Vec<(String, Launch)> {
     let mut launchers = Vec::new();
     for slot in [Slot::Python, Slot::R] {
         let Some(chosen) = status.selection.get(&slot).filter(|c| !c.environment.entry.is_wsl()) else { continue };
@@ -93,10 +97,36 @@ fn needed(status: &EnvStatus, folders: &[PathBuf]) -> Vec<(&'static str, Launch)
                 None if name == "R" => continue,
                 _ => Launch::Program(target.into(), if is_pip { " -m pip" } else { "" }),
             };
-            launchers.push((name, launch));
+            launchers.push((name.to_owned(), launch));
+        }
+        if slot == Slot::Python && !chosen.missing && layout::is_venv(entry.root()) {
+            for file in layout::children(&entry.root().join("bin")) {
+                let name = layout::name_of(&file).to_owned();
+                if !name.is_empty() && runs_another_venv(&file, entry.root()) {
+                    launchers.push((name, Launch::Script(target.into(), file)));
+                }
+            }
         }
     }
     launchers
+}
+
+/// An installed script such as `pip` names its Python by an absolute path, which after a copy is still the original's.
+fn runs_another_venv(script: &Path, venv: &Path) -> bool {
+    const HEAD_BYTES: u64 = 1024;
+    // The second form is for a path that is long or has a space.
+    static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)\A#!(?:/bin/sh\n'''exec' ["']?)?(/[^\n"]*?)/bin/(?:python|pypy)"#).expect("a fixed pattern")
+    });
+    let mut head = Vec::new();
+    let read = |file: fs::File| file.take(HEAD_BYTES).read_to_end(&mut head);
+    if !layout::is_program(script) || fs::File::open(script).and_then(read).is_err() {
+        return false;
+    }
+    let Some(prefix) = PREFIX.captures(&head).map(|found| PathBuf::from(&*String::from_utf8_lossy(&found[1]))) else {
+        return false;
+    };
+    prefix != venv && (layout::is_venv(&prefix) || !prefix.exists()) && layout::real(&prefix) != layout::real(venv)
 }
 
 /// A file's name and text.
@@ -111,6 +141,10 @@ fn script(name: &str, launch: &Launch) -> (String, String) {
             format!("{start}exec {}{arguments} \"$@\"", quote(&path_text(path)))
         }
         (Launch::Program(path, arguments), true) => format!("@{}{arguments} %*", quote(&path_text(path))),
+        (Launch::Script(python, file), is_batch) => {
+            let words = format!("{} {}", quote(&path_text(python)), quote(&path_text(file)));
+            if is_batch { format!("@{words} %*") } else { format!("exec {words} \"$@\"") }
+        }
         (Launch::Refusal(why), false) => format!("printf '%s\\n' {} >&2; exit 127", quote(why)),
         (Launch::Refusal(why), true) => format!("@echo {} 1>&2 & exit /b 127", quote(why)),
     };

@@ -13,7 +13,7 @@ use super::{
     scope::EnvScope,
     selection::{self, EnvStatus},
 };
-use crate::failure::Result;
+use crate::{failure::Result, message, message::Message};
 use dialect::{Setup, Statement};
 pub use dialect::{ShellDialect, fits_on_path};
 use schemars::JsonSchema;
@@ -39,7 +39,7 @@ pub struct EnvShell {
     /// For a persistent shell: what to run in the command's place. It leaves the shell as the command alone would.
     pub command: Option<String>,
     /// For a program outside the sandbox, so without a conda environment's own scripts and variables.
-    /// Absent when nothing usable is chosen.
+    /// Absent when nothing on this machine is chosen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub activation: Option<EnvActivation>,
 }
@@ -47,7 +47,7 @@ pub struct EnvShell {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct EnvActivation {
     /// Such as `.venv (venv, Python 3.12.1)`.
-    label: String,
+    label: Message,
     /// The folders to put before PATH.
     path: Vec<PathBuf>,
     /// Null takes a variable out.
@@ -91,8 +91,13 @@ fn usable(status: &EnvStatus, slot: Slot) -> Option<&Entry> {
 }
 
 fn activation(status: &EnvStatus, folders: &[PathBuf], statements: &[Statement]) -> Option<EnvActivation> {
-    let usable_slots = status.selection.iter().filter(|(slot, _)| usable(status, **slot).is_some());
-    let labels: Vec<_> = usable_slots.map(|(&slot, chosen)| chosen.environment.describe(slot)).collect();
+    // One that is missing still counts: its launchers refuse, so that the system's does not run in its place.
+    let local = status.selection.iter().filter(|(_, chosen)| !chosen.environment.entry.is_wsl());
+    let labels = local.map(|(&slot, chosen)| {
+        let label = chosen.environment.describe(slot);
+        if chosen.missing { message!("{label}, which is missing", "{label}（已缺失）") } else { label.into() }
+    });
+    let labels: Vec<Message> = labels.collect();
     if labels.is_empty() {
         return None;
     }
@@ -102,7 +107,8 @@ fn activation(status: &EnvStatus, folders: &[PathBuf], statements: &[Statement])
             variables.insert(name.clone(), value.clone());
         }
     }
-    Some(EnvActivation { label: labels.join(", "), path: folders.to_vec(), variables })
+    let label = Message::compose(|| labels.iter().map(Message::to_string).collect::<Vec<_>>().join(", "));
+    Some(EnvActivation { label, path: folders.to_vec(), variables })
 }
 
 fn path_folders(status: &EnvStatus) -> Vec<PathBuf> {

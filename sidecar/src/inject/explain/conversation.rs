@@ -1,6 +1,6 @@
 //! What the model has, read from the very messages that it gets, and apart from that what the next message will bring.
 
-use super::{InjectFile, InjectReport};
+use super::{FileStatus, InjectFile, InjectReport};
 use crate::{
     dsh::{self, events::FROM_INSTRUCTIONS},
     files::paths,
@@ -17,7 +17,10 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 /// What the model gets with its next request, before anything is added.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -201,7 +204,13 @@ impl Decision<'_> {
         for file in &mut next.files {
             file.notes = file.notes_as_next();
         }
-        let is_left_out = |file: &InjectFile| file.why.is_some() && !given.has(&file.path, file.mode);
+        // Several entries, and the project's own rules, can lead to one file. The one that passes it over is no news.
+        let applying = report.files.iter().filter(|file| file.status != FileStatus::Skipped);
+        let mut listed: HashSet<_> = applying.map(|file| file.path.clone()).collect();
+        let is_left_out = |file: &InjectFile| {
+            let is_news = file.status == FileStatus::Waiting || listed.insert(file.path.clone()) || file.is_fault;
+            file.why.is_some() && !given.has(&file.path, file.mode) && is_news
+        };
         let others = report.files.into_iter().filter(is_left_out).collect();
         // A withdrawal or a note about a text that is no longer in view gives the model nothing.
         given.files.retain(|file| file.copies > 0);

@@ -2,7 +2,7 @@
 
 use super::{InjectFile, ModelView, conversation::Carried, table::mode_name};
 use crate::{
-    files::paths,
+    files::{markdown::slug, paths},
     inject::{
         Decision,
         inputs::Inputs,
@@ -22,6 +22,18 @@ fn for_chat(write: impl Fn(&mut Page)) -> Message {
         write(&mut page);
         page.finish()
     })
+}
+
+/// Each way to read `text` as `FILE#HEADING`. Both may hold a `#` of their own, as may a folder such as `C#`.
+fn as_sections(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let parts = text.match_indices('#').map(|(at, _)| (text[..at].trim_end(), text[at + 1..].trim()));
+    parts.filter(|(_, heading)| !heading.starts_with(['/', '\\']))
+}
+
+/// By its text or its slug. Of `Parent/Child`, the child is enough.
+fn names_heading(typed: &str, heading: &str) -> bool {
+    let (typed, child) = (slug(typed), heading.rsplit('/').next().unwrap_or(heading));
+    !typed.is_empty() && [heading, child].map(slug).contains(&typed)
 }
 
 impl Decision<'_> {
@@ -44,9 +56,16 @@ impl Decision<'_> {
         let report = self.explain();
         let given = view.map(|view| self.given(view));
         let name = query.trim_start_matches('@');
-        let as_path = paths::tidy(&paths::expand_home(name, self.inputs.home()));
-        let is_meant =
-            |path: &str| rule_name(path).to_lowercase() == name.to_lowercase() || Path::new(path).ends_with(&as_path);
+        let names_file = |typed: &str, file: &str| {
+            rule_name(file).to_lowercase() == typed.to_lowercase()
+                || (!typed.is_empty()
+                    && Path::new(file).ends_with(paths::tidy(&paths::expand_home(typed, self.inputs.home()))))
+        };
+        let names_section = |(file, heading): (&str, &str)| {
+            let names_both = |(of_file, of_heading)| names_file(of_file, file) && names_heading(of_heading, heading);
+            names_file(name, file) || names_heading(name, heading) || as_sections(name).any(names_both)
+        };
+        let is_meant = |path: &str| names_file(name, path) || as_sections(path).any(names_section);
         let deliveries = self.inputs.situation.history.deliveries.iter();
         let delivered = deliveries.filter(|delivery| !delivery.is_of_index()).map(|delivery| delivery.path.as_str());
         let mut meant: Vec<&str> =

@@ -8,6 +8,7 @@ pub fn register(table: &mut Table) {
     table.add("envs/get", "A session's selection, and where it comes from.", requests::get);
     table.add_cancellable("envs/set", "Fills or empties one slot.", requests::set);
     table.add("envs/clear", "Forgets a session's own choice.", requests::clear);
+    table.add("envs/handOn", "Gives a new session the selection of this one.", requests::hand_on);
     table.add("envs/default", "Saves or removes the workspace's default.", requests::set_default);
     table.add_cancellable("envs/pin", "Adds a path to the list.", requests::pin);
     table.add_cancellable("envs/unpin", "Removes a pin, by its path or address.", requests::unpin);

@@ -60,6 +60,56 @@ fn pip_never_falls_through_to_another_python() {
 }
 
 #[test]
+fn the_scripts_of_a_copied_or_moved_venv_run_with_its_own_python() {
+    let mut world = World::new();
+    for prefix in ["original/.venv", "project/.venv"] {
+        world.venv(prefix);
+    }
+    let (original, own) = (world.text("original/.venv/bin/python3"), world.text("project/.venv/bin/python3"));
+    for (name, text) in [
+        ("pip", format!("#!{original}\n")),
+        ("pytest", format!("#!/bin/sh\n'''exec' \"{}\" \"$0\" \"$@\"\n", world.text("moved away/bin/python"))),
+        ("own", format!("#!{own}\n")),
+        ("system", "#!/usr/bin/python3\n".into()),
+    ] {
+        fs::write(world.script(&format!("project/.venv/bin/{name}"), ""), text).unwrap();
+    }
+    world.env("python=.venv");
+    assert_eq!(
+        run(&mut world, "pip install x; pytest; command -v own system"),
+        "@/project/.venv/bin/python @/project/.venv/bin/pip install x\n\
+         @/project/.venv/bin/python @/project/.venv/bin/pytest\n@/project/.venv/bin/own\n@/project/.venv/bin/system"
+    );
+}
+
+#[test]
+fn a_new_session_is_handed_the_selection_or_the_choice_of_none() {
+    let mut world = World::new();
+    world.venv("project/.venv");
+    for (input, heir, expected) in [("python=.venv", "a", "@/project/.venv"), ("python=", "b", "")] {
+        world.become_session("s", &[]);
+        world.env(input);
+        world.try_call("handOn", json!({ "to": { "id": heir, "workspace": world.text("project") } })).unwrap();
+        world.become_session(heir, &[]);
+        assert_eq!(world.chosen("python"), expected);
+        if !expected.is_empty() {
+            world.env("default");
+        }
+    }
+}
+
+#[test]
+fn a_git_hook_does_not_get_the_systems_python_in_place_of_a_missing_one() {
+    let mut world = World::new();
+    world.venv("project/.venv");
+    world.env("python=.venv");
+    fs::remove_dir_all(world.scratch.path("project/.venv")).unwrap();
+    let outside = world.try_call("shell", json!({ "dialect": "bash" })).unwrap()["activation"].take();
+    assert_has(outside["label"].as_str().unwrap(), "which is missing");
+    assert_has(&bash(&world, &format!("PATH={}:$PATH python3 -V", outside["path"][0])), ".venv is missing");
+}
+
+#[test]
 fn each_slot_wins_for_its_own_programs() {
     let mut world = World::new();
     for name in ["a", "b", "c"] {

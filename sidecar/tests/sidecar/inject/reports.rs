@@ -85,6 +85,19 @@ fn injected_keeps_what_the_model_has_apart_from_what_is_predicted() {
 }
 
 #[test]
+fn a_conversation_lists_a_rule_once_however_many_ways_lead_to_it() {
+    let mut chat = Chat::new(json!({ "projectRules": true, "entries": [entry(".claude/rules", "whenNeeded")] }));
+    chat.write(".claude/rules/sql.md", ON_SQL);
+    chat.write(".claude/rules/always.md", "Be brief.");
+    chat.write(".claude/rules/empty.md", "");
+    let params = json!({ "situation": chat.situation(&[], &[]), "view": {} });
+    let others = chat.sidecar.call("inject/conversation", params)["others"].take();
+    let row = |file: &Value| format!("{} {}", without_folder(&chat, file["path"].as_str().unwrap()), file["status"]);
+    let rows: Vec<_> = others.as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, [r#"/project/.claude/rules/empty.md "skipped""#, r#"/project/.claude/rules/sql.md "waiting""#]);
+}
+
+#[test]
 fn a_text_in_the_system_block_and_in_every_turn_is_marked() {
     let mut chat = Chat::listing([entry("a.md", "system"), entry("a.md", "everyRound")]);
     chat.write("a.md", "alpha");

@@ -64,6 +64,27 @@ fn the_cap_and_the_edits_that_count_are_the_sections() {
 }
 
 #[test]
+fn injected_finds_a_section_by_its_file_or_its_heading() {
+    let mut chat =
+        Chat::listing(["C#/guide.md#SQL style", "C#/guide.md#C# 与 .NET"].map(|path| entry(path, "whenNeeded")));
+    chat.write("C#/guide.md", GUIDE);
+    let mut found = |query: &str| {
+        let answer = chat.describe(query);
+        ["guide.md#SQL style\n  now:", "guide.md#C# 与 .NET\n  now:"].map(|story| answer.contains(story))
+    };
+    for query in ["guide", "guide.md", "C#/guide.md"] {
+        assert_eq!(found(query), [true, true], "{query}");
+    }
+    for query in ["sql style", "#sql-style", "guide#sql-style", "C#/guide.md#SQL style"] {
+        assert_eq!(found(query), [true, false], "{query}");
+    }
+    assert_eq!(found("c# 与 .net"), [false, true]);
+    for query in ["C", "other.md#sql-style"] {
+        assert_eq!(found(query), [false, false], "{query}");
+    }
+}
+
+#[test]
 fn an_import_can_name_a_section() {
     let mut chat = Chat::with_project_rules();
     chat.write("guide.md", GUIDE);

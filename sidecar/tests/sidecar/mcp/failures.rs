@@ -19,7 +19,8 @@ fn the_report_of_every_state() {
     ];
     let mut servers = vec![
         json!({ "name": "files", "enabled": true, "status": { "state": "connected" }, "toolCount": 3 }),
-        json!({ "name": "slow", "enabled": true, "status": { "state": "connecting" }, "toolCount": 0 }),
+        json!({ "name": "slow", "enabled": true, "status": { "state": "connecting", "output": "1%\n2%" }, "toolCount": 0 }),
+        json!({ "name": "back", "enabled": true, "status": { "state": "connected", "lastError": "lost\nwhy" }, "toolCount": 1 }),
         json!({ "name": "spare", "enabled": false, "problem": "unseen", "toolCount": 0 }),
         json!({ "name": "unset", "enabled": true, "problem": "the variable A is not set", "toolCount": 0 }),
     ];
@@ -32,6 +33,11 @@ fn the_report_of_every_state() {
     insta::assert_snapshot!(report["text"].as_str().unwrap(), @r#"
     files: connected, tools: 3
     slow: connecting
+        1%
+        2%
+    back: connected, tools: 1
+        Earlier: lost
+        why
     spare: off
     unset: not started: the variable A is not set
     site: failed: the server answered HTTP 404 Not Found: Page not found
@@ -58,7 +64,7 @@ fn an_error_page_in_dshs_log_is_cut_down_to_its_title() {
 }
 
 mod running {
-    use crate::{support::Scratch, system};
+    use crate::{commit_support::wait_until, support::Scratch, system};
     use serde_json::{Value, json};
     use std::{
         fs,
@@ -70,6 +76,7 @@ mod running {
         let job = json!({
             "command": system::bash(), "args": ["-c", script], "env": { "KEY": "hush-hush" }, "cwd": scratch.path("home"),
             "secrets": [{ "text": "hush-hush", "name": "KEY" }], "withheld": ["DSH_HOME"], "report": scratch.path("end"),
+            "progress": scratch.path("progress"),
         });
         let mut command = scratch.command();
         command.args(["mcp-run", "s"]).env("DSH_MCP_RUN", job.to_string());
@@ -98,6 +105,15 @@ mod running {
             ending["output"].as_array().unwrap()[17..],
             [json!("30"), json!("[KEY]"), json!("pg://u:[redacted]@h")]
         );
+    }
+
+    #[test]
+    fn what_is_printed_before_the_first_answer_can_be_read_meanwhile() {
+        let scratch = Scratch::new();
+        let mut runner = start(&scratch, "echo fetching $KEY >&2; read line");
+        wait_until(|| fs::read_to_string(scratch.path("progress")).is_ok_and(|text| text == "fetching [KEY]"));
+        runner.stdin.as_mut().unwrap().write_all(b"{}\n").unwrap();
+        assert!(runner.wait().unwrap().success());
     }
 
     /// The grandchild holds a pipe of the test's, which therefore ends only when the grandchild has.
