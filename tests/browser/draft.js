@@ -34,8 +34,9 @@ const noForce = toolCall('propose_rule', {
 
 export async function draftFromCorrection(host, app) {
   const { page } = app
-  const files = { 'src/a.js': 'run()\n', 'scripts/report.js': 'console.log(1)\n', [GIT_RULE]: 'Never force a push.\n' }
-  const repo = repository(host.home, files, {})
+  const files = { 'src/a.js': 'run()\n', 'scripts/report.js': 'report()\n', [GIT_RULE]: 'Never force a push.\n' }
+  const repo = repository(host.home, files, { 'scripts/report.js': 'console.log(1)\n' })
+  repo.git('commit', '-qam', 'Print the report')
   await host.workspace(repo.root, 'drafts')
   await app.newSession('drafts')
   const chat = await app.submit('Show the user', [write('src/b.js', 'console.log(user)\n'), 'Shown.'])
@@ -51,7 +52,7 @@ export async function draftFromCorrection(host, app) {
   await app.command('/rule draft')
   const card = (name) => page.getByRole('group', { name: `Drafted guard ${name}` })
   const press = (within, name) => within.getByRole('button', { name, exact: true }).click()
-  await card('no-console').getByText('Past commits that break it: 0 of 1.').waitFor()
+  await card('no-console').getByText('Past commits that break it: 0 of 2.').waitFor()
   const [first, looked, noisy] = host.model.steps().filter(isDraftSession)
   assert.deepEqual(first.toolNames.toSorted(), ['glob', 'grep', 'propose_rule', 'read'])
   assert.match(first.system, /# Drafting session/)
@@ -61,7 +62,7 @@ export async function draftFromCorrection(host, app) {
     looked.toolResults.map(({ isError }) => Boolean(isError)),
     [false, true, true],
   )
-  assert.match(noisy.toolResults.at(-1).text, /action: warn.*commits that break it: 1 of 1.*scripts\/report\.js:1/s)
+  assert.match(noisy.toolResults.at(-1).text, /action: warn.*commits that break it: 1 of 2.*scripts\/report\.js:1/s)
   assert.equal(repo.git('status', '--porcelain'), '')
 
   await app.reload()

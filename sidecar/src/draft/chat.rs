@@ -2,13 +2,17 @@
 
 use super::framed;
 use crate::{
-    call::{Action, Change},
+    call::{Action, Call, Change, tools},
     check::backtest::LoggedCall,
+    files::paths,
+    rules::sources::DiskView,
     secrets,
+    shell::{Write, WriteKind},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::path::Path;
+use serde_json::{Value, json};
+use std::{collections::BTreeSet, path::Path};
 
 const MAX_PROMPTS: usize = 3;
 /// Before each of those prompts, and after the last.
@@ -36,17 +40,21 @@ pub struct RecentChat {
 
 impl RecentChat {
     /// `entries` are oldest first.
-    pub fn of(entries: Vec<ChatEntry>) -> Self {
+    pub fn of(entries: Vec<ChatEntry>, view: &DiskView) -> Self {
         let (mut kept, mut prompts, mut calls) = (Vec::new(), 0, 0);
-        for entry in entries.into_iter().rev() {
-            let text = match &entry {
+        for mut entry in entries.into_iter().rev() {
+            let text = match &mut entry {
                 ChatEntry::Prompt(_) if prompts == MAX_PROMPTS => break,
                 ChatEntry::Prompt(text) => {
                     (prompts, calls) = (prompts + 1, 0);
                     clipped(text, MAX_PROMPT_CHARS)
                 }
                 ChatEntry::Call(call) => {
-                    let Some(text) = (calls < MAX_CALLS).then(|| summary(call)).flatten() else { continue };
+                    if calls == MAX_CALLS {
+                        continue;
+                    }
+                    drop_secrets(call, view);
+                    let Some(text) = summary(call) else { continue };
                     calls += 1;
                     text
                 }
@@ -66,6 +74,34 @@ impl RecentChat {
         }
         chat
     }
+}
+
+/// Takes out what the call wrote to a secret file, since the call is shown to the model and stored.
+fn drop_secrets(logged: &mut LoggedCall, view: &DiskView) {
+    let call = Call::new(&logged.tool, &logged.arguments, Some(&logged.folder), view.home(), view.locator);
+    let is_secret = |path: &Path| secrets::is_secret_file(path) || secrets::is_secret_file(&view.locator.resolve(path));
+    if matches!(call.action, Action::Write { .. }) {
+        if call.file.as_deref().is_none_or(is_secret) {
+            let is_kept = |key: &str| matches!(key, "file_path" | "path" | "command");
+            logged.arguments.as_object_mut().into_iter().for_each(|all| all.retain(|key, _| is_kept(key)));
+            logged.meta = Value::Null;
+        }
+        return;
+    }
+    let has_text = |write: &&Write| {
+        matches!(write.kind, WriteKind::Replace(_) | WriteKind::Append(_) | WriteKind::Edit | WriteKind::Patch(_))
+    };
+    let files = call.writes().filter(has_text).filter(|write| is_secret(&write.path));
+    let files = BTreeSet::from_iter(files.map(|write| paths::with_slashes(&write.path)));
+    // Any part of a script may hold the text: a pipe, a variable, a pattern of `sed`.
+    if !files.is_empty() {
+        let writes = files.iter().flat_map(|file| shlex::try_quote(file)).map(|file| format!("\necho … >> {file}"));
+        let script =
+            format!("# This command wrote a secret file, so its text is left out.{}", String::from_iter(writes));
+        (logged.tool, logged.arguments) = (tools::BASH.to_owned(), json!({ "command": script }));
+    }
+    // Only a file tool's is needed for the proof.
+    logged.meta = Value::Null;
 }
 
 /// `None` for a call that no drafted guard could refuse.

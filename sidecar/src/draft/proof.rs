@@ -2,7 +2,7 @@
 
 use super::{
     placement,
-    prose::Prose,
+    prose::{Prose, line_of},
     store::{Evidence, Record, RuleDraft},
 };
 use crate::{
@@ -12,11 +12,14 @@ use crate::{
         pattern_refusing,
     },
     failure::{ErrorCode, Failure, Result},
-    files::header_edit,
+    files::{header_edit, paths},
     guard::{Guard, GuardAction, Guards, quoted},
     message,
     message::Message,
+    recipes,
+    rules::{Dialect, RuleForm},
 };
+use std::{collections::BTreeSet, path::PathBuf};
 
 const COMMITS: usize = 200;
 const MAX_EXAMPLES: usize = 3;
@@ -25,8 +28,13 @@ const MAX_EXAMPLES: usize = 3;
 ///
 /// It fails if the draft does not load or disagrees with an example, as `check` would once it is written.
 pub fn prove(prose: &Prose, record: &Record, draft: &mut RuleDraft) -> Result<bool> {
-    let (destination, guard) = placement::place(prose, draft, &record.drafts)?;
-    let guards = Guards::new(vec![guard]);
+    let (mut destination, guard) = placement::place(prose, draft, &record.drafts)?;
+    let mut guards = Guards::new(vec![guard]);
+    if let Some(text) = without_own_prose(prose, draft, &guards) {
+        draft.text = text;
+        let (moved, guard) = placement::place(prose, draft, &record.drafts)?;
+        (destination, guards) = (moved, Guards::new(vec![guard]));
+    }
     let guard = &guards.list[0];
     let mut evidence = vec![of_examples(&guards)?];
 
@@ -72,21 +80,53 @@ pub fn prove(prose: &Prose, record: &Record, draft: &mut RuleDraft) -> Result<bo
     }
 
     draft.destination = destination;
+    let (is_broken, mut warns) =
+        (history.rules.iter().any(is_broken_by_commits), guard.header.action == GuardAction::Warn);
     // The user's edit has the last word.
-    if history.rules.iter().any(|rule| rule.commits.refused > 0) && !draft.is_edited {
-        if guard.header.action != GuardAction::Warn {
-            draft.text = header_edit::set_field(&draft.text, "action", Some("warn"))
-                .map_err(|error| Failure::new(ErrorCode::Invalid, error.problem))?;
-            draft.destination = placement::place(prose, draft, &record.drafts)?.0;
-        }
-        let text = message!(
-            "Past commits broke it, so it is proposed with `action: warn`, which refuses nothing.",
-            "以往的提交违反过它，因此以 `action: warn` 提出，只警告而不拒绝。"
-        );
-        evidence.push(found(true, text, []));
+    if is_broken && !warns && !draft.is_edited {
+        draft.text = header_edit::set_field(&draft.text, "action", Some("warn"))
+            .map_err(|error| Failure::new(ErrorCode::Invalid, error.problem))?;
+        draft.destination = placement::place(prose, draft, &record.drafts)?.0;
+        warns = true;
+    }
+    if warns {
+        let text = match is_broken {
+            true => message!(
+                "Past commits broke it, so it is proposed with `action: warn`, which refuses nothing.",
+                "以往的提交违反过它，因此以 `action: warn` 提出，只警告而不拒绝。"
+            ),
+            false => message!(
+                "It has `action: warn`, which refuses nothing. Without that line it would refuse.",
+                "它带有 `action: warn`，只警告而不拒绝。去掉这一行就会拒绝。"
+            ),
+        };
+        evidence.push(found(is_broken || draft.is_edited, text, []));
     }
     draft.evidence = evidence;
     Ok(catches)
+}
+
+/// The draft's text with the files left out that state its rule and quote what it forbids, as `Never write FIXME`
+/// does. `None` where there is none, or where the text is a recipe's or the user's.
+fn without_own_prose(prose: &Prose, draft: &RuleDraft, guards: &Guards) -> Option<String> {
+    let place = draft.place.as_ref().filter(|_| !draft.is_edited && !draft.needs_own_file)?;
+    let (guard, base) = (&guards.list[0], prose.root.join(&draft.base));
+    let quotes_it = |path: &PathBuf| {
+        let is_match =
+            |text: &str| line_of(&draft.sentence, text).is_some() && !guards.judge_sample(path, text).is_empty();
+        guard.searches_in(path) && prose.read(path).is_ok_and(|file| is_match(&file.text))
+    };
+    let files = BTreeSet::from_iter(prose.paths().into_iter().chain([prose.root.join(&place.path)]).filter(quotes_it));
+    files.first()?;
+    let relative = files.iter().filter_map(|file| file.strip_prefix(&base).ok());
+    let exclusions = relative.map(|file| format!("!./{}", recipes::literal_glob(&paths::with_slashes(file))));
+    let globs = Vec::from_iter(guard.header.globs.iter().map(|glob| glob.typed.clone()).chain(exclusions));
+    RuleForm::apply(&draft.text, Dialect::Dsh, &[("files".to_owned(), globs.join("\n"))].into(), None).ok()
+}
+
+/// The first commit only brings the code that was there already.
+fn is_broken_by_commits(rule: &RuleRecord) -> bool {
+    rule.commits.refused > usize::from(rule.refuses_first_commit)
 }
 
 fn found(is_warning: bool, text: Message, examples: impl IntoIterator<Item = Message>) -> Evidence {
@@ -132,7 +172,8 @@ fn of_examples(guards: &Guards) -> Result<Evidence> {
     Ok(found(false, text, []))
 }
 
-fn of_history(prose: &Prose, guard: &Guard, RuleRecord { tree, commits, sessions, .. }: &RuleRecord) -> Vec<Evidence> {
+fn of_history(prose: &Prose, guard: &Guard, rule: &RuleRecord) -> Vec<Evidence> {
+    let RuleRecord { tree, commits, sessions, .. } = rule;
     let texts = |examples: &[Example]| Vec::from_iter(examples.iter().map(|example| example.text.clone()));
     let mut evidence = Vec::new();
     if guard.follows_files() {
@@ -166,7 +207,14 @@ fn of_history(prose: &Prose, guard: &Guard, RuleRecord { tree, commits, sessions
         let with_commit = |Example { at, text }: &Example| {
             Message::compose(|| format!("{}: {text}", at.as_deref().unwrap_or_default()))
         };
-        evidence.push(found(refused > 0, text, commits.examples.iter().map(with_commit)));
+        evidence.push(found(is_broken_by_commits(rule), text, commits.examples.iter().map(with_commit)));
+        if rule.refuses_first_commit {
+            let text = message!(
+                "The first commit only brought old code, so it does not count against the guard.",
+                "第一个提交只是带入已有的代码，因此不算作违反。"
+            );
+            evidence.push(found(false, text, []));
+        }
     }
     if sessions.checked > 0 {
         let (refused, checked) = (sessions.refused, sessions.checked);

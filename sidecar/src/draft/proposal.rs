@@ -6,13 +6,12 @@ use super::{
 };
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::paths,
+    files::{header_list::quoted, paths},
     recipes::{RECIPES, Survey},
     rules::{GuardHeader, sources::rule_name},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 use std::path::PathBuf;
 
 const MAX_SENTENCE_CHARS: usize = 1_000;
@@ -207,9 +206,4 @@ fn list(key: &str, values: &[String]) -> String {
         [only] => format!("{key}: [{}]\n", quoted(only)),
         _ => values.iter().fold(format!("{key}:\n"), |lines, value| format!("{lines}  - {}\n", quoted(value))),
     }
-}
-
-/// As YAML on one line, so that no value can add a key or end the header.
-fn quoted(value: &str) -> String {
-    if value.contains(char::is_control) { json!(value).to_string() } else { format!("'{}'", value.replace('\'', "''")) }
 }

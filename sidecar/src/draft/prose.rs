@@ -1,7 +1,7 @@
 //! The project's rule and instruction files, and where a sentence stands in them.
 
 use crate::{
-    check::Rules,
+    check::{Rules, backtest},
     failure::{ErrorCode, Failure, Result},
     files::{
         disk::LiveDisk,
@@ -11,7 +11,6 @@ use crate::{
         paths::{self, UserFolders},
         text::Fault,
     },
-    git::walk,
     message,
     permission::lists::ReadDenials,
     rules::{
@@ -54,13 +53,7 @@ pub struct Prose<'a> {
 impl<'a> Prose<'a> {
     /// As if the project were in use.
     pub fn of(view: &'a DiskView<'a>, root: &'a Path) -> Result<Self> {
-        let files = walk::project_files(view.locator, root).map_err(|error| {
-            let error = error.message();
-            Failure::new(
-                ErrorCode::Usage,
-                message!("cannot list the project's files: {error}", "无法列出项目的文件：{error}"),
-            )
-        })?;
+        let files = backtest::project_files(view, root)?;
         let (rules, denials) = (Rules::gather(view, root, &files), ReadDenials::of(&view.project().as_if_used(), root));
         Ok(Self { view, root, files, rules, denials })
     }
@@ -82,7 +75,7 @@ impl<'a> Prose<'a> {
     }
 
     /// Without the files that the user has switched off.
-    fn paths(&self) -> Vec<PathBuf> {
+    pub fn paths(&self) -> Vec<PathBuf> {
         let (project, session) = (self.view.project(), SessionFacts::default());
         let mut paths = self.rules.documents(&[]);
         let is_text = |source: &&Source| {

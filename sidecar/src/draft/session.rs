@@ -85,7 +85,7 @@ pub fn prepare(params: DraftPrepareParams) -> Result<DraftPrepareResult> {
             Some(folder) => documents.retain(|(path, _)| path.starts_with(folder)),
             None => {}
         }
-        let mut recent = RecentChat::of(entries);
+        let mut recent = RecentChat::of(entries, view);
         let is_from_files = named.is_some() || (input.is_empty() && !recent.has_reply);
         if is_from_files && documents.is_empty() {
             let problem = message!(

@@ -12,9 +12,17 @@ struct WrittenItem<'t> {
     trailer: &'t str,
 }
 
-/// In single quotes, inside which YAML reads every character as itself.
+/// As YAML on one line, so that no value can add a key or end the header.
 pub fn quoted(value: &str) -> String {
-    format!("'{}'", value.replace('\'', "''"))
+    match value.contains(|c: char| c.is_control() && c != '\t') {
+        true => serde_json::json!(value).to_string(),
+        false => format!("'{}'", inside_quotes(value)),
+    }
+}
+
+/// For the inside of single quotes, where YAML reads every other character as itself.
+pub fn inside_quotes(value: &str) -> String {
+    value.replace('\'', "''")
 }
 
 /// `text` with the items `new` in `field`, which holds `old`. `None` where an old item is spelled in an unusual way.

@@ -44,7 +44,7 @@ impl Chat<'_> {
         let known = self.known.clone();
         let (guards, view) = (self.guards(&known), self.view.fresh());
         let prediction = Prediction::of(call, &view, &known.guards);
-        let Judgement { violations, doubts, revised, endangered, swept, copies_into } =
+        let Judgement { violations, doubts, revised, endangered, swept, taken_in_bulk, copies_into } =
             self.judge(call, &prediction, &known.guards, &guards);
 
         let (allowed, others): (Vec<Violation>, Vec<Violation>) =
@@ -62,11 +62,17 @@ impl Chat<'_> {
         }
 
         let (reasons, passage) = (&mut answer.reasons, &mut answer.passage);
-        let for_user = [wording.revision_question(&revised), wording.loss_question(&endangered, &swept)];
+        let for_user = [
+            wording.revision_question(&revised),
+            wording.loss_question(&endangered, &swept),
+            wording.bulk_question(&taken_in_bulk),
+        ];
         // As in Claude Code, a hook of the user's may answer for an `ask` list. Nothing but the user answers for a rule.
         reasons.is_for_user_alone |=
             for_user.iter().any(Option::is_some) || asked.iter().any(|one| one.guard.permission.is_none());
-        for (question, guards) in for_user.iter().zip([Vec::from_iter(revised.values().map(|one| one.1)), Vec::new()]) {
+        for (question, guards) in
+            for_user.iter().zip([Vec::from_iter(revised.values().map(|one| one.1)), Vec::new(), Vec::new()])
+        {
             question.iter().for_each(|question| note_question(reasons, passage, &guards, question));
         }
         let asks: Vec<_> =

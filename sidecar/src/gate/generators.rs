@@ -7,7 +7,7 @@ use crate::{
 };
 use std::path::PathBuf;
 
-fn runs_generator(call: &Call, guard: &Guard) -> bool {
+pub fn runs_generator(call: &Call, guard: &Guard) -> bool {
     call.script.commands.iter().any(|command| guard.exemptions.is_generator(command))
 }
 

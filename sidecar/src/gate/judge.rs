@@ -42,6 +42,8 @@ pub struct Judgement<'g> {
     pub endangered: BTreeSet<PathBuf>,
     /// Read-only files that git does not have, which the call may delete for good.
     pub swept: BTreeSet<PathBuf>,
+    /// Rules and read-only files that the call may delete or replace, where no scan follows it.
+    pub taken_in_bulk: BTreeMap<PathBuf, &'g Guard>,
     /// The files into which it copies an old violation, perhaps to move it.
     pub copies_into: Vec<PathBuf>,
 }

@@ -1,6 +1,7 @@
 //! What a call may destroy for good without naming it, so that the user is asked first.
 
 use super::{
+    bulk::NameFilter,
     chat::Chat,
     judge::Judgement,
     predict::{Predicted, Prediction},
@@ -10,7 +11,7 @@ use crate::{
     files::{disk, text},
     git::{self, Checkout},
     guard::{Guard, Offence, kinds::Lock},
-    pattern::glob::Glob,
+    rules::config::Caller,
     shell::{Write, WriteKind},
 };
 use std::{
@@ -19,13 +20,23 @@ use std::{
 };
 
 impl Chat<'_> {
-    pub fn find_losses(&self, call: &Call, prediction: &Prediction, guards: &[&Guard], judgement: &mut Judgement) {
+    pub fn find_losses<'g>(
+        &self,
+        call: &Call,
+        prediction: &Prediction,
+        guards: &[&'g Guard],
+        judgement: &mut Judgement<'g>,
+    ) {
         let writes = call.script.commands.iter().flat_map(|command| &command.writes);
         let discards = Vec::from_iter(
             writes.filter(|write| matches!(write.kind, WriteKind::Restore { .. } | WriteKind::Sweep { .. })),
         );
         judgement.swept = discards.iter().flat_map(|write| self.swept_by(write, prediction, guards)).collect();
         judgement.endangered = self.endangered_by(&discards, prediction, guards);
+        if self.view.config.caller != Caller::Dsh {
+            judgement.taken_in_bulk = self.taken_in_bulk(call, prediction, guards);
+            judgement.taken_in_bulk.retain(|path, _| !judgement.swept.contains(path));
+        }
     }
 
     /// The read-only files that the command may delete, and that git cannot bring back.
@@ -33,12 +44,12 @@ impl Chat<'_> {
         let WriteKind::Sweep { takes_ignored, .. } = write.kind else { return Vec::new() };
         let folder = self.view.locator.resolve(&write.path);
         let ignore = prediction.ignore_files(&folder);
+        let names = NameFilter::of(write, self.root());
         let is_locked = |path: &Path| guards.iter().any(|guard| matches!(guard.locks(path), Some((_, Lock::All))));
         let mut files =
             Vec::from_iter(prediction.files_below(&folder, &folder).into_iter().map(|file| folder.join(file)));
-        files.retain(|path| {
-            is_locked(path) && self.has_fitting_name(write, path) && (takes_ignored || !ignore.is_ignored(path, false))
-        });
+        files
+            .retain(|path| is_locked(path) && names.admits(path) && (takes_ignored || !ignore.is_ignored(path, false)));
         let answers = self.are_committed(files.iter()).into_iter();
         answers.filter(|(_, is_committed)| *is_committed != Some(true)).map(|(path, _)| path).collect()
     }
@@ -61,8 +72,9 @@ impl Chat<'_> {
                 matches!(open.violation.offence, Offence::ReadOnly { .. }) && !open.blame.is_rejected;
             let is_written = |file: &Predicted| file.may_change() && (file.is_discarded || is_any_edit_a_loss);
             endangered.extend(prediction.files.get(path).is_some_and(is_written).then(|| path.to_owned()));
-            for (_, write) in
-                taken.iter().filter(|(place, write)| path.starts_with(place) && self.has_fitting_name(write, path))
+            for (_, write) in taken
+                .iter()
+                .filter(|(place, write)| path.starts_with(place) && NameFilter::of(write, self.root()).admits(path))
             {
                 let spares_tracked = matches!(write.kind, WriteKind::Sweep { spares_tracked: true, .. });
                 (if spares_tracked { &mut if_untracked } else { &mut endangered }).insert(path.to_owned());
@@ -71,13 +83,6 @@ impl Chat<'_> {
         let answers = self.are_committed(if_untracked.iter()).into_iter();
         endangered.extend(answers.filter(|(_, is_committed)| *is_committed != Some(true)).map(|(path, _)| path));
         endangered
-    }
-
-    fn has_fitting_name(&self, write: &Write, path: &Path) -> bool {
-        let WriteKind::Sweep { names, .. } = &write.kind else { return true };
-        let below_root = path.strip_prefix(self.root()).unwrap_or(path);
-        let fits = |glob: Glob| below_root.iter().any(|name| glob.matches(&name.to_string_lossy()));
-        names.is_empty() || names.iter().flat_map(|glob| Glob::exact(glob)).any(fits)
     }
 
     /// Whether the last commit of its checkout has each file. `None` where git cannot say.

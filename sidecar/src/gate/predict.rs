@@ -1,5 +1,6 @@
 //! What a call would do to files, as far as its arguments say.
 
+use super::wildcards;
 use crate::{
     call::{Action, Call, Change},
     files::{
@@ -13,7 +14,7 @@ use crate::{
         walk::Walk,
     },
     guard::{Guards, MAX_FILE_BYTES, NamedPlaces},
-    pattern::glob::{self, Glob},
+    pattern::glob,
     rules::{config::Caller, sources::DiskView},
     shell::{Write, WriteKind},
 };
@@ -264,7 +265,7 @@ impl<'a> Prediction<'a> {
         }
     }
 
-    fn is_folder(&self, path: &Path) -> bool {
+    pub fn is_folder(&self, path: &Path) -> bool {
         self.view.locator.folder(path).is_ok_and(|found| found.is_folder())
     }
 
@@ -276,6 +277,11 @@ impl<'a> Prediction<'a> {
 
     /// The files below `folder` that would matter to a guard if they lay below `destination`. Both are real paths.
     pub fn files_below(&self, folder: &Path, destination: &Path) -> Vec<PathBuf> {
+        self.files_where(folder, destination, &|path| self.is_wanted(path))
+    }
+
+    /// As [`Self::files_below`], with another test of what matters.
+    pub fn files_where(&self, folder: &Path, destination: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
         let locator = self.view.locator;
         let is_near = |base: &Path| destination.starts_with(base) || base.starts_with(destination);
         let located =
@@ -292,7 +298,7 @@ impl<'a> Prediction<'a> {
         let named = NamedPlaces::new(self.guards, &ignore);
         let is_rule = |path: &Path| self.guards.list.iter().any(|guard| guard.source.is_at(path));
         let matters = |path: &Path| {
-            self.is_wanted(path)
+            is_wanted(path)
                 && (!ignore.is_ignored(path, false) || is_rule(path) || named.reveal(self.guards, &ignore, path, false))
         };
         files.filter(|file| matters(&destination.join(file))).take(MAX_FILES).collect()
@@ -306,16 +312,13 @@ impl<'a> Prediction<'a> {
         }
         let mut paths = vec![PathBuf::new()];
         for part in pattern {
-            let typed = part.to_string_lossy();
-            let Some(glob) = glob::has_wildcard(&typed).then(|| Glob::exact(&typed).ok()).flatten() else {
+            let Some(matches) = wildcards::name_test(part) else {
                 paths.iter_mut().for_each(|path| path.push(part));
                 continue;
             };
-            let matches =
-                |name: &&String| glob.matches(name) && (typed.starts_with(['.', '{']) || !name.starts_with('.'));
             let inside = |folder: &PathBuf| {
                 let listing = locator.folder(folder).and_then(|located| locator.list(&located)).unwrap_or_default();
-                listing.names().filter(matches).map(|name| folder.join(name)).collect::<Vec<_>>()
+                listing.names().filter(|name| matches(name)).map(|name| folder.join(name)).collect::<Vec<_>>()
             };
             paths = paths.iter().flat_map(inside).take(MAX_FILES).collect();
         }

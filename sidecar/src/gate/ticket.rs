@@ -2,6 +2,7 @@
 
 use crate::{
     call::{Action, Call, tools},
+    files::paths,
     shell::{Command, WriteKind},
 };
 use serde::{Deserialize, Serialize};
@@ -127,10 +128,16 @@ fn revisions_brought_by(command: &Command) -> Option<Vec<String>> {
     Some(words.map(|word| word.trim_start_matches("--source=")).filter(is_revision).map(str::to_owned).collect())
 }
 
+pub fn restores_from_other_commit(command: &Command) -> bool {
+    revisions_brought_by(command).is_some_and(|revisions| picks_files(command, &revisions))
+}
+
 /// As `git checkout v1 -- a.sql` does.
 fn picks_files(command: &Command, revisions: &[String]) -> bool {
     let restored = || command.writes.iter().filter(|write| write.kind == WriteKind::Restore { is_whole_tree: false });
-    let is_other_commit =
-        |word: &String| word != "HEAD" && restored().all(|write| command.resolve(word).as_ref() != Some(&write.path));
+    let is_other_commit = |word: &String| {
+        let as_path = command.resolve(word).map(|path| paths::tidy(&path));
+        word != "HEAD" && restored().all(|write| as_path.as_ref() != Some(&write.path))
+    };
     !command.is_git("stash") && restored().next().is_some() && revisions.iter().any(is_other_commit)
 }

@@ -3,16 +3,26 @@
 use super::{GateBeforeParams, GateBeforeResult, GuardContext, GuardNoticeKind, Ruling, known::KnownGuards};
 use crate::{
     failure::Result,
+    files::header,
     guard::{Guard, shown},
     hooks::occasion::HookToolCall,
     inject::Injector,
     message::Message,
-    rules::{SessionFacts, config::InjectConfig, sources::DiskView},
+    rules::{
+        SessionFacts,
+        config::{InjectConfig, MAX_CAP_BYTES},
+        escape,
+        sources::DiskView,
+    },
+    secrets,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
+const MAX_QUOTED_RULES: usize = 3;
+const MAX_RULE_CHARS: usize = 2_000;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -53,10 +63,32 @@ impl GateBeforeParams {
     }
 }
 
+/// The paragraphs to put after the gate's words. A chat is sent the whole of a broken rule; outside one, the reader
+/// would have only its first sentence, which may be about something else.
+pub fn rule_texts(view: &DiskView, answer: &GateBeforeResult) -> String {
+    let reports = || answer.chat.iter().map(|chat| &chat.report).chain([&answer.passage.report]);
+    let text_of = |path: &PathBuf| {
+        let mut named = reports().flat_map(|report| &report.notices).flat_map(|notice| &notice.rules);
+        // A list of permissions has no sentence, and its file is no text for the model.
+        let sentence = named.find(|rule| rule.path == *path).map(|rule| rule.sentence.english())?;
+        let file = view.locator.locate(path).ok().filter(|_| !sentence.is_empty())?;
+        let text = view.read_up_to(&file, MAX_CAP_BYTES).ok()?;
+        let body = secrets::redact(header::parse_leniently(&text.content).0.body.trim());
+        if body.split_whitespace().eq(sentence.split_whitespace()) {
+            return None;
+        }
+        let (rule, start) = (shown(view.root()?, path), String::from_iter(body.chars().take(MAX_RULE_CHARS)));
+        let rest = if start.len() < body.len() { "… (read the rest in that file)" } else { "" };
+        Some(format!("\n\nThe rule {rule} says:\n{}{rest}", escape(&start).trim_end()))
+    };
+    let rules = BTreeSet::from_iter(reports().flat_map(|report| &report.rules));
+    rules.into_iter().filter_map(text_of).take(MAX_QUOTED_RULES).collect()
+}
+
 pub fn try_call(view: &DiskView, session: SessionFacts, tool: &str, input: Value) -> Result<CallTrial> {
     let params = GateBeforeParams::outside_chat(view.config.clone(), session, tool, input);
-    let GateBeforeResult { chat, passage, ruling, .. } =
-        super::before(&Injector::new(view.places.clone()), view.locator.disk, params)?;
+    let answer = super::before(&Injector::new(view.places.clone()), view.locator.disk, params)?;
+    let (texts, GateBeforeResult { chat, passage, ruling, .. }) = (rule_texts(view, &answer), answer);
 
     let known = KnownGuards::read(chat.as_ref().and_then(|chat| chat.guards.as_deref()).unwrap_or_default())?;
     let is_broken = |guard: &&Guard| guard.is_only_broken() || !guard.header.broken.is_empty();
@@ -74,7 +106,7 @@ pub fn try_call(view: &DiskView, session: SessionFacts, tool: &str, input: Value
     Ok(CallTrial {
         verdict,
         rules: notices.iter().flat_map(|notice| &notice.rules).map(|rule| rule.name.clone()).collect(),
-        reason,
+        reason: reason.map(|reason| Message::compose(|| format!("{reason}{texts}"))),
         is_guarded: !known.in_force().is_empty(),
         broken_guards: broken.collect(),
     })

@@ -32,7 +32,6 @@ pub fn claude(call: &ToolUse) -> Decoded {
         "PowerShell" => call.shell(tools::PWSH),
         "Write" => call.write("file_path", "content"),
         "Edit" => call.edit("file_path", "old_string", "new_string", "replace_all"),
-        "MultiEdit" => call.edits(),
         "NotebookEdit" => call.notebook_edit(),
         _ => Ok(None),
     }
@@ -120,17 +119,6 @@ impl ToolUse<'_> {
         let new = if self.input[new].is_null() { "" } else { self.text(new)? };
         let (path, old, all) = (self.path(path)?, self.text(old)?, &self.input[all]);
         Ok(Some((tools::EDIT, json!({ "file_path": path, "old_string": old, "new_string": new, "replace_all": all }))))
-    }
-
-    /// Joined, the edits match nowhere, and the gate then judges the lines that they add.
-    fn edits(&self) -> Decoded {
-        let joined = |key: &str| {
-            let texts = self.input["edits"].as_array()?.iter().map(|edit| edit[key].as_str());
-            Some(texts.collect::<Option<Vec<_>>>()?.join("\n"))
-        };
-        let (old, new) = (joined("old_string"), joined("new_string"));
-        let input = json!({ "file_path": self.input["file_path"], "old_string": old, "new_string": new });
-        ToolUse { input: &input, ..*self }.edit("file_path", "old_string", "new_string", "replace_all")
     }
 
     /// Adds the cell's lines that the notebook does not have yet.

@@ -5,7 +5,7 @@ use super::{AGENTS, Agent, install};
 use crate::{
     call::Call,
     files::{json, paths, text},
-    gate::{self, Content, Prediction},
+    gate::{self, BulkChange, Content, Prediction},
     guard::{Guards, MAX_FILE_BYTES},
     hooks::gate_hook::PROGRAM,
     message,
@@ -48,11 +48,15 @@ pub fn questions(call: &Call, view: &DiskView) -> Vec<Message> {
     let (real, no_guards): (Vec<PathBuf>, _) =
         (files.iter().map(|(file, _)| view.locator.resolve(file)).collect(), Guards::default());
     let prediction = Prediction::watching(call, view, &no_guards, &real);
+    let in_bulk = BulkChange::all_in(call, view, &prediction);
+    let is_taken = |path: &Path| in_bulk.iter().any(|change| change.may_take(path)) && path.exists();
     for ((file, role), real) in files.iter().zip(&real) {
         // `rm` takes a link away, and not what it leads to.
         let after = match prediction.files.get(real).or(prediction.files.get(file)) {
             Some(predicted) => predicted.after.clone(),
-            None if prediction.names(real) || prediction.names(file) => Content::Unknown,
+            None if prediction.names(real) || prediction.names(file) || is_taken(real) || is_taken(file) => {
+                Content::Unknown
+            }
             None => continue,
         };
         let before = text::read(real, MAX_FILE_BYTES).unwrap_or_default();

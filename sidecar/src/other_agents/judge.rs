@@ -77,9 +77,11 @@ fn judge(agent: &Agent, event: &Value, start: Option<&Path>, is_borrowed: bool) 
 
     let current_folder = Some(locator.resolve(&folder));
     let session = SessionFacts { cwd: view.start.clone(), current_folder, ..SessionFacts::default() };
-    let mut params = GateBeforeParams::outside_chat(config, session, tool, arguments);
+    let mut params = GateBeforeParams::outside_chat(config.clone(), session, tool, arguments);
     questions.into_iter().for_each(|question| params.reasons.add(question));
-    gate::before(&Injector::new(user), &disk, params).map(verdict_of).map_err(|failure| failure.message)
+    let answer = gate::before(&Injector::new(user.clone()), &disk, params).map_err(|failure| failure.message)?;
+    let rule_texts = gate::rule_texts(&view, &answer);
+    Ok(verdict_of(answer, &rule_texts))
 }
 
 /// The call's own folder may lie in a submodule, or outside the project whose hook this is.
@@ -91,17 +93,20 @@ fn session_folder(agent: &Agent, here: &Path, locator: &Locator) -> Option<PathB
     })
 }
 
-fn verdict_of(GateBeforeResult { passage, mut reasons, ruling, .. }: GateBeforeResult) -> Verdict {
+fn verdict_of(GateBeforeResult { passage, mut reasons, ruling, .. }: GateBeforeResult, rule_texts: &str) -> Verdict {
     let objection = match ruling {
-        Some(Ruling::Refuse(refusal)) => Some(Objection::Refuse(refusal.reason)),
+        Some(Ruling::Refuse(refusal)) => Some(Objection::Refuse(refusal.reason + rule_texts)),
         // The gate's own question also offers to do without a failed check for the rest of the chat.
         Some(Ruling::Ask(_)) => {
             std::mem::take(&mut reasons.failed_checks).into_iter().for_each(|check| reasons.add(check.translation));
-            Some(Objection::Ask(Vec::from_iter(reasons.asks.into_iter().map(|reason| reason.text)).join("\n\n")))
+            Some(Objection::Ask(
+                Vec::from_iter(reasons.asks.into_iter().map(|reason| reason.text)).join("\n\n") + rule_texts,
+            ))
         }
         _ => None,
     };
     let warning = passage.report.notices.iter().find(|notice| notice.kind == GuardNoticeKind::Warned);
     let warning_for_user = warning.map(|notice| notice.text.to_string());
-    Verdict { objection, warning_for_model: passage.report.message, warning_for_user }
+    let warning_for_model = passage.report.message.map(|warning| warning + rule_texts);
+    Verdict { objection, warning_for_model, warning_for_user }
 }

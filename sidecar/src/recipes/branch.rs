@@ -4,7 +4,7 @@ use super::{
     Survey,
     template::{self, Draft},
 };
-use crate::{git, message, message::Message};
+use crate::{files::header_list::inside_quotes, git, message, message::Message};
 
 const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
 
@@ -15,8 +15,8 @@ pub fn fit(survey: &Survey) -> Result<Vec<Draft>, Message> {
     let glob = if is_plain { template::glob(&branch) } else { format!("{{{}}}", template::glob(&branch)) };
     let fills = [
         ("branch_glob", vec![glob]),
-        ("branch_regex", vec![template::text(&regex::escape(&branch))]),
-        ("branch_word", Vec::from_iter(shlex::try_quote(&branch).map(|word| template::text(&word)))),
+        ("branch_regex", vec![inside_quotes(&regex::escape(&branch))]),
+        ("branch_word", Vec::from_iter(shlex::try_quote(&branch).map(|word| inside_quotes(&word)))),
     ];
     Ok(vec![
         Draft::new("", include_str!("texts/protected-branch.md"), &fills),

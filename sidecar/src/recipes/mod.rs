@@ -8,7 +8,10 @@ mod template;
 
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::edit::{self, Edit, Expect},
+    files::{
+        edit::{self, Edit, Expect},
+        header_list::quoted,
+    },
     git::{Checkout, walk},
     message,
     message::Message,
@@ -17,6 +20,7 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 use template::Draft;
+pub use template::glob as literal_glob;
 
 /// What lies in these folders is a sample or someone else's, and says nothing about the project.
 const FOREIGN_FOLDERS: [&str; 8] =
@@ -64,7 +68,7 @@ pub const RECIPES: [Recipe; 7] = [
         name: "secrets",
         summary: || message!("no well-known kind of token or private key in a file", "文件中不写入常见的令牌或私钥"),
         fit: |_| {
-            let tokens = TOKEN_PATTERNS.iter().map(|(kind, pattern)| format!("'{}' # {kind}", template::text(pattern)));
+            let tokens = TOKEN_PATTERNS.iter().map(|(kind, pattern)| format!("{} # {kind}", quoted(pattern)));
             Ok(vec![Draft::new("", include_str!("texts/secrets.md"), &[("token", tokens.collect())])])
         },
     },

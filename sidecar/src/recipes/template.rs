@@ -26,11 +26,6 @@ impl Draft {
     }
 }
 
-/// For the inside of YAML's single quotes.
-pub fn text(value: &str) -> String {
-    value.replace('\'', "''")
-}
-
 /// A glob for this name or path, for the inside of single quotes. A header's lists cannot spell a quote, a backslash or
 /// a line break, so any character matches in the place of one.
 pub fn glob(name: &str) -> String {

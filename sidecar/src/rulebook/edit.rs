@@ -147,8 +147,23 @@ pub struct EditedRuleParams {
 }
 
 pub fn preview(EditedRuleParams { place, draft, .. }: EditedRuleParams) -> Result<RulePreview> {
-    let target = place.open(&LiveDisk::default(), |view| RuleTarget::find(view, &draft.path))?;
-    Ok(RulePreview::of(draft.text_for(&target)?, rule_name(&draft.path), target.dialect))
+    place.open(&LiveDisk::default(), |view| {
+        let (target, name) = (RuleTarget::find(view, &draft.path)?, rule_name(&draft.path));
+        let mut preview = RulePreview::of(draft.text_for(&target)?, name, target.dialect);
+        preview.warnings.extend((!target.real.exists()).then(|| namesake(&place, view, name)).flatten());
+        Ok(preview)
+    })
+}
+
+/// A warning about the name of a new rule.
+fn namesake(place: &RulePlace, view: &DiskView, name: &str) -> Option<Message> {
+    let sources = place.possible_sources(view);
+    let other = sources.iter().find(|source| source.content.is_some() && source.name().eq_ignore_ascii_case(name))?;
+    let path = paths::shortened(other.file(), view.root(), view.home());
+    Some(message!(
+        "{path} has this name too. Waivers and `/rule allow` go by name, so each would pass both rules.",
+        "{path} 也叫这个名称。豁免和 `/rule allow` 按名称生效，因此会同时放行这两条规则。"
+    ))
 }
 
 #[derive(Serialize, JsonSchema)]

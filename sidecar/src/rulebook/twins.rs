@@ -1,7 +1,10 @@
 //! Which files are one rule that is kept for several tools. With a switch for each, switching off the one that is sent
 //! would only have the next one sent in its place.
 
-use super::member::{Member, RuleKind};
+use super::{
+    guards::ListedGuard,
+    member::{Member, RuleKind},
+};
 use crate::inject::is_near_copy;
 use std::{collections::HashMap, path::PathBuf};
 
@@ -39,12 +42,20 @@ pub fn join(members: Vec<Member>) -> Vec<Vec<Member>> {
     rows
 }
 
+/// Whether the two have the same triggers and the same guard.
+fn acts_alike(one: &Member, other: &Member) -> bool {
+    let [own, others] = [one, other].map(|member| member.file.guards.iter().map(ListedGuard::terms));
+    one.sent == other.sent && own.eq(others)
+}
+
 fn belongs_to(member: &Member, row: &[Member]) -> bool {
     let first = &row[0];
     let (Some(own), Some(other)) = (&member.body, &first.body) else { return false };
     let has_same_name = member.name.eq_ignore_ascii_case(&first.name);
     let is_other_tools = member.rule_folder.is_none() || row.iter().all(|one| one.rule_folder != member.rule_folder);
-    if own.content.trim().is_empty() {
+    if !has_same_name && !acts_alike(member, first) {
+        false
+    } else if own.content.trim().is_empty() {
         is_other_tools && has_same_name && own.digest == other.digest
     } else if own.digest == other.digest {
         // Within one tool's folder, the same text may well stand beside another guard or other files.

@@ -137,6 +137,9 @@ impl Syntax {
 
     /// Spaces around a pattern are a part of it.
     fn values_typed(self, typed: &str) -> Vec<String> {
+        if self == Self::Script {
+            return header::without_margin(typed.lines()).into_iter().map(str::to_owned).collect();
+        }
         let lines = typed.lines().filter(|line| !line.trim().is_empty());
         let keeps_spaces = matches!(self, Self::Patterns | Self::Texts);
         lines.map(|line| if keeps_spaces { line } else { line.trim() }.to_owned()).collect()
@@ -158,7 +161,9 @@ impl RuleField {
             // A JSON string is also a YAML one.
             (Syntax::Sentence | Syntax::Choice, _) => serde_json::json!(new.join(" ")).to_string(),
             (Syntax::Script, [line]) => quoted(line),
-            (Syntax::Script, _) => format!("|\n  {}", new.join("\n  ")),
+            (Syntax::Script, _) => new
+                .iter()
+                .fold("|".to_owned(), |block, line| block + if line.is_empty() { "\n" } else { "\n  " } + line),
             _ => match self.with_items(text, &old, &new, takes_commas) {
                 Some(changed) => return Ok(changed),
                 // Cursor reads the rest of the line as it is, quotes included.

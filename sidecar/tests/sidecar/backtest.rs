@@ -148,6 +148,8 @@ fn a_past_call_may_change_a_file_until_that_is_committed() {
         (1_400_000_000_u64, "echo 0 >> db/a.sql"),
         (1_600_000_000, "echo 2 > db/a.sql"),
         (1_600_000_000, "rm db/new.sql"),
+        (1_400_000_000, "rm -r db"),
+        (1_600_000_000, "rm -r db"),
     ] {
         let arguments = json!({ "command": command }).to_string();
         log.add("tool/call", json!({ "callId": command, "name": "bash", "arguments": arguments }), Value::Null);
@@ -158,7 +160,7 @@ fn a_past_call_may_change_a_file_until_that_is_committed() {
     let sessions = backtest(&chat, &[])["rules"][0]["sessions"].take();
     assert_eq!(
         (totals(&sessions), text(&sessions["examples"][0]["text"])),
-        ((3, 1), "db/a.sql: the file is read-only".into())
+        ((5, 2), "db/a.sql: the file is read-only".into())
     );
 }
 

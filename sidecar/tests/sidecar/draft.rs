@@ -199,6 +199,7 @@ fn a_guard_must_catch_the_mistake() {
     let narrow = chat.propose(no_npm(json!({ "mistake": 1, "forbidRun": ["npm install|i|add"] }))).unwrap();
     assert!(narrow.contains("It catches the mistake") && !narrow.contains("Other calls"), "{narrow}");
     has(&chat.propose(no_drop(json!({ "mistake": 2 }))).unwrap(), "It catches the mistake");
+    has(&text(&chat.card("no-drop")["evidence"][1]["examples"][0]["zh"]), "db/a.sql：写入了 `DROP TABLE t;`");
     for keys in [json!({ "readOnly": "existing" }), json!({ "requires": ["docs/**"] })] {
         let proposal =
             json!({ "name": "db", "sentence": "Careful.", "text": "Careful.", "files": ["db/**"], "mistake": 2 });
@@ -234,6 +235,10 @@ fn a_rule_that_commits_broke_only_warns_until_it_is_narrowed_or_edited() {
     assert_eq!(chat.cards().len(), 1);
 
     chat.propose(wide.clone()).unwrap();
+    has(&chat.revise("log", "the logger", "our logger").unwrap()["evidence"].to_string(), "Past commits broke it");
+    let narrowed = chat.revise("log", "send:", "files: ['src/**']\nsend:").unwrap();
+    has(&narrowed["evidence"].to_string(), "It has `action: warn`");
+    chat.revise("log", "files: ['src/**']\n", "").unwrap();
     has(&chat.revise("log", "console.log($$$)", "alert($$$)").unwrap_err(), "should be refused");
     assert!(!text(&chat.revise("log", "action: warn\n", "").unwrap()["added"]).contains("warn"));
     has(&chat.propose(wide).unwrap_err(), "The user has edited log");
@@ -242,6 +247,68 @@ fn a_rule_that_commits_broke_only_warns_until_it_is_narrowed_or_edited() {
     has(&String::from_utf8(chat.bytes_of(".dsh/rules/log.md")).unwrap(), "---\nsend: whenBroken\nforbidCode: ");
     assert!(chat.refuses_write("c.js", "console.log(2)") && !chat.refuses_write("c.js", "log(2)"));
     chat.scratch.run(&["check", "--strict"]).expect(0, &[]);
+}
+
+#[test]
+fn a_removed_folder_or_a_glob_is_the_mistake_even_when_its_files_are_gone() {
+    let mistakes = ["rm -rf test", "git rm -r test", "mv test old", "rm test/*", "sed -i s/a/b/ t*/*.js", "rm -r *"];
+    let harmless = ["rm -rf src tests", "rm test/*.tmp", "cp -r test old", "sed -i s/a/b/ *"];
+    let mut chat = Chat::new(&[("test/a.js", "a\n"), ("src/a.js", "a\n")]);
+    let entries = mistakes.iter().chain(&harmless).map(|command| chat.logged("bash", json!({ "command": command })));
+    let entries = Value::from_iter(entries);
+    chat.start_draft("Keep the tests.", entries).unwrap();
+    for since in ["true", "rm -r test", "git commit -qam Gone"] {
+        chat.as_user(since);
+        let proposal = json!({
+            "name": "keep", "sentence": "Keep them.", "text": "Keep them.", "files": ["test/**"],
+            "readOnly": "existing", "mistake": 1,
+        });
+        has(&chat.propose(proposal).unwrap(), "Other calls of that chat that it catches: 5.\n  test/a.js: the file is");
+    }
+    let ignored = chat.logged("bash", json!({ "command": "rm -rf data" }));
+    chat.start_draft("Keep the data.", json!([ignored])).unwrap();
+    let proposal = json!({
+        "name": "raw", "sentence": "Keep it.", "text": "Keep it.", "files": ["data/raw/**"], "readOnly": "all", "mistake": 1,
+    });
+    has(&chat.propose(proposal).unwrap(), "It catches the mistake");
+}
+
+#[test]
+fn neither_its_own_sentence_nor_the_first_commit_makes_a_guard_only_warn() {
+    let mut chat = drafting(&[("old.js", "// FIXME\n")]);
+    chat.as_user("echo 'Never write FIXME.' | tee AGENTS.md > CLAUDE.md; git add -A; git commit -qm Rules");
+    let proposal = json!({
+        "name": "fixme", "sentence": "Never write FIXME.", "file": "AGENTS.md", "text": "Mend it now.",
+        "forbid": ["FIXME"], "refuses": ["// FIXME"], "allows": ["// Fixed"],
+    });
+    let answer = chat.propose(proposal.clone()).unwrap();
+    has(&answer, "files: ['!./AGENTS.md', '!./CLAUDE.md']\n");
+    assert!(answer.contains("The first commit only brought") && !answer.contains("warn"), "{answer}");
+    has(&chat.propose(with(proposal.clone(), json!({ "files": ["*.js"] }))).unwrap(), "files: ['*.js']\n");
+    chat.propose(proposal).unwrap();
+    chat.approve("fixme").unwrap();
+    assert!(chat.refuses_write("a.js", "// FIXME") && chat.refuses_write("web/AGENTS.md", "FIXME"));
+    assert!(!chat.refuses_write("AGENTS.md", "Never write FIXME.\nNo FIXME at all.\n"));
+}
+
+#[test]
+fn what_the_chat_wrote_to_a_secret_file_is_neither_shown_nor_stored() {
+    let mut chat = Chat::new(&[TABLE]);
+    let mut edit = chat.logged("edit", json!({ "file_path": ".env", "old_string": "A=plum", "new_string": "A=plums" }));
+    edit["call"]["meta"] = json!({ "diffs": [{ "oldText": "A=plum", "newText": "A=plums" }] });
+    let mut entries = vec![edit, chat.logged("write", json!({ "file_path": ".env", "content": "A=plum" }))];
+    for command in ["cat > .env <<E\nA=plum\nE", "echo A=plum | tee -a .env", "sed -i s/a/plum/ .env", "echo pear > a"]
+    {
+        entries.push(chat.logged("bash", json!({ "command": command })));
+    }
+    let material = text(&chat.start_draft("Leave .env alone.", json!(entries)).unwrap()["material"]);
+    let file = format!("home/.dsh/rule-drafts/{}.json", dsh_sidecar::files::text::digest(SESSION));
+    for kept in [material, fs::read_to_string(chat.scratch.path(file)).unwrap()] {
+        assert!(kept.contains("pear") && !kept.contains("plum"), "{kept}");
+    }
+    let proposal =
+        json!({ "name": "env", "sentence": "No.", "text": "No.", "files": [".env"], "readOnly": "all", "mistake": 1 });
+    has(&chat.propose(proposal).unwrap(), "Other calls of that chat that it catches: 4.");
 }
 
 #[test]

@@ -119,7 +119,8 @@ fn the_one_file_of_a_listed_folder_has_a_switch() {
 #[test]
 fn a_rule_that_is_kept_for_several_tools_has_one_row_and_one_switch() {
     let long: String = (0..10).map(|number| format!("Keep money in cents, point {number}.\n")).collect();
-    let (exact, near) = (format!("---\nalwaysApply: true\n---\n{long}"), format!("{long}One more for Cline.\n"));
+    let (exact, near) =
+        (format!("---\nalwaysApply: true\nforbidRun: bc\n---\n{long}"), format!("{long}One more for Cline.\n"));
     let mut chat = used(&[
         (".claude/rules/money.md", &format!("---\nforbidRun: bc\n---\n{long}")),
         (".cursor/rules/cents.mdc", &exact),
@@ -143,6 +144,43 @@ fn a_rule_that_is_kept_for_several_tools_has_one_row_and_one_switch() {
         assert_eq!([&row["id"], &row["switch"]["isOn"]], [&before[0]["id"], &json!(on)]);
         assert_eq!(verdict(&mut chat, json!({ "kind": "command", "text": "bc" }), Value::Null) == "refuse", on);
     }
+}
+
+#[test]
+fn one_text_under_two_names_is_one_rule_only_with_the_same_triggers_and_guard() {
+    let mut chat = used(&[
+        (".claude/rules/web.md", "---\npaths: ['web/**']\n---\nWrite tests.\n"),
+        (".cursor/rules/api.mdc", "---\nglobs: api/**\n---\nWrite tests.\n"),
+        (".cursor/rules/site.mdc", "---\nglobs: web/**\n---\nWrite tests.\n"),
+        (".dsh/rules/strict.md", "---\nfiles: ['web/**']\nforbid: skip\n---\nWrite tests.\n"),
+    ]);
+    insta::assert_snapshot!(outline(&rows(&mut chat)), @r"
+    .claude/rules/web.md + .cursor/rules/site.mdc | active | on | for web/**
+    .cursor/rules/api.mdc | active | on | for api/**
+    .dsh/rules/strict.md | active | on | for web/**
+    ");
+}
+
+#[test]
+fn the_preview_of_a_new_rule_says_that_its_name_is_taken() {
+    let mut chat = used(&[SQL_RULE]);
+    for (path, is_taken) in [(".dsh/rules/SQL.md", true), (NEW, false), (SQL_RULE.0, false)] {
+        let preview = ask(&mut chat, "rules/preview", json!({ "draft": { "path": path, "text": "Text." } })).unwrap();
+        assert_eq!(preview["warnings"].to_string().contains(".claude/rules/sql.md has this name too"), is_taken);
+    }
+}
+
+#[test]
+fn a_script_keeps_its_indentation_and_blank_lines() {
+    let mut chat = used(&[]);
+    let script = "if true; then\n  cat <<X\n\n  a\nX\nfi\n# done";
+    let file =
+        "---\nverify: |\n  if true; then\n    cat <<X\n\n    a\n  X\n  fi\n  # done\n\naction: ask\n---\nText.\n";
+    let draft = json!({ "path": NEW, "text": file, "fields": { "verify": format!("{script}\nmake\n") } });
+    let preview = ask(&mut chat, "rules/preview", json!({ "draft": draft })).unwrap();
+    assert_eq!(text(&preview["text"]), file.replace("# done\n", "# done\n  make\n"));
+    let field = preview["form"]["fields"].as_array().unwrap().iter().find(|field| field["key"] == "verify").unwrap();
+    assert_eq!(text(&field["value"]), format!("{script}\nmake"));
 }
 
 #[test]

@@ -164,6 +164,7 @@ impl<'a> Trial<'a> {
             });
             let Some(record) = self.records.get_mut(rule) else { continue };
             record.commits.refused += 1;
+            record.refuses_first_commit |= step.parents.is_empty();
             record.commits.examples.extend(example);
         }
         Ok(Some(at).filter(|_| !violations.is_empty()))

@@ -1,6 +1,7 @@
 //! `dsh-sidecar rule backtest`: what a project's guards would have refused. See docs/backtest.md.
 
 mod commits;
+mod locked;
 mod report;
 mod sessions;
 
@@ -72,6 +73,9 @@ pub struct RuleRecord {
     pub tree: TreeMatches,
     pub commits: Refusals,
     pub sessions: Refusals,
+    /// The repository's first commit is among the refused ones.
+    #[serde(skip)]
+    pub refuses_first_commit: bool,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -142,7 +146,7 @@ pub fn until_cancelled(view: &DiskView, guards: &Guards, commits: usize, cancel:
     trial.run(view, &project_files(view, root)?, commits)
 }
 
-fn project_files(view: &DiskView, root: &Path) -> Result<Vec<String>> {
+pub fn project_files(view: &DiskView, root: &Path) -> Result<Vec<String>> {
     walk::project_files(view.locator, root).map_err(|error| {
         let error = error.message();
         Failure::new(

@@ -1,17 +1,12 @@
 //! The tool calls in the project's dsh logs, judged as far as a log shows what each did.
 
-use super::{Example, MAX_EXAMPLES, Refusals, Trial, by_rule};
+use super::{Example, MAX_EXAMPLES, Refusals, Trial, by_rule, locked::LockedFiles};
 use crate::{
     call::{Action, Call, Change},
     dsh::events,
     failure::Result,
-    files::{
-        boundary::Boundary,
-        disk::LiveDisk,
-        locate::Locator,
-        paths::{self, UserFolders},
-    },
-    git,
+    files::{boundary::Boundary, disk::LiveDisk, locate::Locator, paths::UserFolders},
+    gate,
     guard::{FileChange, Guard, Guards, Offence, Violation, kinds::Lock, shown},
     message,
     message::Message,
@@ -24,10 +19,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 use std::{
-    cell::RefCell,
     collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
+
+/// Of a folder's or a glob's files, a guard is tried on this many, since each may take a run of git.
+const MAX_TRIED_FILES: usize = 20;
 
 /// Most of a log's bytes are the model's answers, whose `data` need not be parsed.
 #[derive(Deserialize)]
@@ -53,26 +50,9 @@ struct Session<'s, 'a> {
     running: HashMap<String, Value>,
     /// Of the call that is being judged, in milliseconds since 1970.
     time: u64,
-    first_commits: &'s FirstCommits,
+    locked_files: &'s LockedFiles<'s>,
     calls: usize,
     refusals: BTreeMap<&'a Path, Refusals>,
-}
-
-/// When each file was first committed, in seconds since 1970. `readOnly: existing` lets it change until then.
-#[derive(Default)]
-struct FirstCommits(RefCell<HashMap<PathBuf, Option<u64>>>);
-
-impl FirstCommits {
-    fn is_before(&self, root: &Path, path: &Path, milliseconds: u64) -> bool {
-        let look_up = || {
-            let name = paths::with_slashes(path.strip_prefix(root).ok()?);
-            let listed =
-                git::output(root, &["--literal-pathspecs", "rev-list", "--timestamp", "HEAD", "--", &name], &[])?;
-            String::from_utf8_lossy(&listed).lines().filter_map(|line| line.split(' ').next()?.parse().ok()).min()
-        };
-        let first = *self.0.borrow_mut().entry(path.to_owned()).or_insert_with(look_up);
-        first.is_some_and(|seconds| seconds < milliseconds / 1_000)
-    }
 }
 
 /// What a call does to one file. The texts may be only the parts that differ.
@@ -97,7 +77,7 @@ pub struct LoggedCall {
 /// For each call of one session, why a guard would have refused it, on any branch.
 pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[LoggedCall]) -> Vec<Option<Message>> {
     let (trial, all) = (Trial::new(view, root, guards, &|_, _, _| {}), Vec::from_iter(&guards.list));
-    let first_commits = FirstCommits::default();
+    let locked_files = LockedFiles::new(root, &all, view.locator);
     let mut session = Session {
         trial: &trial,
         guards: &all,
@@ -108,7 +88,7 @@ pub fn judge_calls(view: &DiskView, root: &Path, guards: &Guards, calls: &[Logge
         folder: PathBuf::new(),
         running: HashMap::new(),
         time: u64::MAX,
-        first_commits: &first_commits,
+        locked_files: &locked_files,
         calls: 0,
         refusals: BTreeMap::new(),
     };
@@ -131,7 +111,7 @@ impl Trial<'_> {
         let locator = Locator::new(&disk);
         let boundary = Boundary::of_this_user(&locator, Some(self.root), &[]);
         let project = Project::open(&locator, &boundary, &user, Some(self.root));
-        let (mut warnings, first_commits) = (Vec::new(), FirstCommits::default());
+        let (mut warnings, locked_files) = (Vec::new(), LockedFiles::new(self.root, &guards, &locator));
         let logs = if guards.is_empty() { Vec::new() } else { replay::logs_of(&project, self.root, &mut warnings) };
         for (index, (log, checkout)) in logs.iter().enumerate() {
             self.check_not_cancelled()?;
@@ -145,7 +125,7 @@ impl Trial<'_> {
                 folder: locator.resolve(log.header["cwd"].as_str().unwrap_or_default().as_ref()),
                 running: HashMap::new(),
                 time: 0,
-                first_commits: &first_commits,
+                locked_files: &locked_files,
                 calls: 0,
                 refusals: BTreeMap::new(),
             };
@@ -224,6 +204,7 @@ impl<'a> Session<'_, 'a> {
             changes.push(FileChange { path: path.clone(), before: old, after: new, is_committed: false });
             texts.insert(path, after);
         }
+        violations.extend(self.locked_in_bulk(&call));
         let in_texts = self.trial.guards.check_changes(&changes).into_iter();
         violations.extend(in_texts.filter(|violation| matches!(violation.offence, Offence::Text { .. })));
         violations.retain(|violation| !violation.is_waiver());
@@ -238,9 +219,27 @@ impl<'a> Session<'_, 'a> {
         }
     }
 
+    /// For the folders that the call removes, and for its globs.
+    fn locked_in_bulk(&self, call: &Call) -> Vec<Violation<'a>> {
+        let mut violations = Vec::new();
+        for write in call.writes() {
+            let goes_below = match write.kind {
+                WriteKind::Remove => true,
+                WriteKind::Edit | WriteKind::Replace(_) | WriteKind::Append(_) => false,
+                _ => continue,
+            };
+            let files = gate::files_named(&self.in_project(&write.path), self.locked_files.all(), goes_below);
+            violations.extend(self.guards.iter().filter_map(|guard| {
+                let mut own = files.iter().filter(|file| guard.locks(file).is_some()).take(MAX_TRIED_FILES);
+                own.find_map(|file| self.locked(guard, call, file, false))
+            }));
+        }
+        violations
+    }
+
     fn locked(&self, guard: &'a Guard, call: &Call, path: &Path, is_new: bool) -> Option<Violation<'a>> {
         let (restriction, lock) = guard.locks(path)?;
-        let is_free = (lock == Lock::Committed && !self.first_commits.is_before(self.trial.root, path, self.time))
+        let is_free = (lock == Lock::Committed && !self.locked_files.was_committed_before(path, self.time))
             || call.script.commands.iter().any(|command| guard.exemptions.is_generator(command));
         (!is_free).then(|| Violation {
             guard,

@@ -6,6 +6,8 @@
 mod patterns;
 mod texts;
 
+pub use texts::without_margin;
+
 use crate::{files::text::Fault, message, message::Message};
 use regex::Regex;
 use std::{borrow::Cow, sync::LazyLock};
@@ -204,9 +206,10 @@ impl<'a> Field<'a> {
         !is_filler(self.inline) && !self.inline.starts_with(['{', '['])
     }
 
-    /// Where its value ends; blank lines and comments after that are not its own.
+    /// Where its value ends; blank lines and comments after that are not its own. In a `|` block, `#` is text.
     pub fn last_line(&self) -> usize {
-        self.block.iter().rfind(|(_, line)| !is_filler(line.trim())).map_or(self.line, |(number, _)| *number)
+        let is_own = |line: &str| if self.is_block_scalar() { !line.is_empty() } else { !is_filler(line) };
+        self.block.iter().rfind(|(_, line)| is_own(line.trim())).map_or(self.line, |(number, _)| *number)
     }
 
     pub fn error(&self, problem: impl std::fmt::Display) -> HeaderError {

@@ -8,6 +8,20 @@ const LOOKALIKE_PAIRS: [(char, char); 3] = [('“', '”'), ('‘', '’'), ('`'
 /// Keeps a list of items whose quotes never close from taking quadratic time.
 const MAX_LOOKALIKE_CHARS: usize = 500;
 
+/// A script's lines, without the indentation that all share and the blank lines around them.
+pub fn without_margin<'l>(lines: impl Iterator<Item = &'l str>) -> Vec<&'l str> {
+    let mut lines = Vec::from_iter(lines.map(str::trim_end).skip_while(|line| line.is_empty()));
+    lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+    let indent = |line: &&str| line.find(|c| c != ' ' && c != '\t');
+    let margin = lines.iter().filter_map(indent).min().unwrap_or(0);
+    let mut lines = Vec::from_iter(lines.into_iter().map(|line| line.get(margin..).unwrap_or_default()));
+    // YAML takes a block's margin from its first line.
+    if let Some(first) = lines.first_mut() {
+        *first = first.trim_start();
+    }
+    lines
+}
+
 impl Field<'_> {
     /// One text or a list of them. In a `|` block, each line is one.
     pub fn texts(&self) -> Result<Vec<OnLine<String>>, HeaderError> {
@@ -34,7 +48,10 @@ impl Field<'_> {
             return Ok(strip_comment(self.inline).to_owned());
         }
         let parts: Vec<String> = self.texts()?.into_iter().map(|text| text.value).collect();
-        Ok(parts.join(if self.is_block_scalar() { "\n" } else { " && " }))
+        if self.is_block_scalar() && self.inline.starts_with('|') {
+            return Ok(without_margin(self.block.iter().map(|(_, line)| *line)).join("\n"));
+        }
+        Ok(parts.join(" && "))
     }
 
     /// Each item with its quotes, its comment and its line ends.

@@ -18,7 +18,7 @@ use crate::{
     rules::escape,
 };
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -180,6 +180,24 @@ impl Wording<'_> {
             ));
         }
         (!parts.is_empty()).then(|| paragraphs(&parts))
+    }
+
+    pub fn bulk_question(&self, taken: &BTreeMap<PathBuf, &Guard>) -> Option<Message> {
+        taken.first_key_value()?;
+        let lines = taken.iter().take(MAX_LISTED).map(|(path, guard)| {
+            let (path, rule) = (shown(self.root, path), shown(self.root, guard.rule()));
+            match path == rule {
+                true => message!("- {path}: it holds a guard", "- {path}：其中有守卫"),
+                false => {
+                    message!("- {path}: the file is read-only (rule {rule})", "- {path}：此文件为只读（规则 {rule}）")
+                }
+            }
+        });
+        let list = Message::lines(&Vec::from_iter(lines.chain(and_more(taken.len()))));
+        Some(message!(
+            "This call may delete or replace files that the user's rules protect:\n{list}",
+            "这次调用可能删除或替换受规则保护的文件：\n{list}"
+        ))
     }
 
     pub fn keep_question(&self, open: &[Open]) -> Message {

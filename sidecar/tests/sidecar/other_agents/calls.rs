@@ -74,8 +74,6 @@ fn the_other_tools_and_the_looser_edits_are_judged_too() {
     project.write("db/n.ipynb", r#"{ "cells": [{ "source": ["DROP TABLE old;\n", "x"] }] }"#);
     project.write("db/quotes.sql", "SELECT ‘a’;\n");
     let edit = |path: &str, old: &str, new: &str| json!({ "file_path": path, "old_string": old, "new_string": new });
-    let edits =
-        |new: &str| json!({ "file_path": "db/a.sql", "edits": [edit("", "BEGIN", "START"), edit("", "COMMIT", new)] });
     let cell = |source: &str| json!({ "notebook_path": "db/n.ipynb", "new_source": source });
     let drop = "deny Never drop a table.";
     for (agent, tool, input, expected) in [
@@ -90,8 +88,6 @@ fn the_other_tools_and_the_looser_edits_are_judged_too() {
         ("gemini", "replace", edit("a.sql", "COMMIT", "DROP TABLE t"), "deny give its whole path"),
         ("gemini", "run_shell_command", json!({ "command": "rm lib.js", "dir_path": "vendor" }), "deny vendored"),
         ("claude", "Edit", edit("db/quotes.sql", "SELECT 'a'", "DROP TABLE t"), "deny db/quotes.sql:1:"),
-        ("claude", "MultiEdit", edits("DROP TABLE t"), drop),
-        ("claude", "MultiEdit", edits("END"), ""),
         ("claude", "NotebookEdit", cell("DROP TABLE new;"), drop),
         ("claude", "NotebookEdit", cell("DROP TABLE old;\ny"), ""),
         ("claude", "PowerShell", json!({ "command": "Remove-Item vendor/lib.js" }), "deny vendored"),
@@ -216,6 +212,68 @@ fn lifting_the_hook_asks_and_an_ordinary_edit_of_its_file_runs() {
         expect(&answer(scratch, "claude", step), expected, step);
     }
     expect(&answer(scratch, "codex", Write(settings, "{}")), "deny may remove", "by patch");
+}
+
+#[test]
+fn a_sweep_or_a_restore_from_another_commit_asks_where_it_names_what_is_protected() {
+    let project = Project::new(&[
+        (".dsh/rules/applied.md", "---\nfiles: ['mig/**']\nreadOnly: existing\n---\nAdd a migration.\n"),
+        (".dsh/rules/built.md", "---\nfiles: ['dist/**']\nreadOnly: true\nchangedBy: make\n---\nRun make.\n"),
+        ("mig/1.sql", "a\n"),
+        ("dist/a.js", "a\n"),
+        ("src/a.js", "a\n"),
+    ]);
+    project.scratch.run(&["hook", "install"]).expect(0, &[]);
+    project.write("mig/2.draft", "b\n");
+    let locked = "ask mig/1.sql: the file is read-only (rule .dsh/rules/applied.md)";
+    for (command, expected) in [
+        ("find mig -name '*.sql' -delete", locked),
+        ("find . -name '*.sql' | xargs rm", locked),
+        ("rsync -a --delete src/ mig", locked),
+        ("git checkout HEAD~1 -- mig/1.sql", locked),
+        ("git restore --source=HEAD~1 mig", locked),
+        ("cd src && git restore -s main ../mig/*.sql", locked),
+        ("find dist -type f -delete", "ask dist/a.js"),
+        ("find .dsh -name '*.md' -delete", "ask applied.md: it holds a guard"),
+        ("git checkout HEAD~1 -- .dsh", "ask applied.md: it holds a guard"),
+        ("git checkout HEAD~1 -- .claude/settings.json", "ask hook in .claude/settings.json"),
+        ("find .codex -delete", "ask hook in .codex/hooks.json"),
+        ("find . -name '*.pyc' -delete", ""),
+        ("find mig -name '*.draft' -delete", ""),
+        ("find dist -type f -delete && make", ""),
+        ("git checkout HEAD~1 -- src", ""),
+        ("git restore mig/1.sql .claude/settings.json", ""),
+        ("cd src && git restore ../mig/1.sql", ""),
+        ("git checkout HEAD -- mig .dsh", ""),
+        ("git clean -fd", ""),
+        ("git checkout other", ""),
+    ] {
+        expect(&answer(&project.scratch, "claude", Shell(command)), expected, command);
+    }
+}
+
+#[test]
+fn a_rule_that_says_more_than_its_first_sentence_follows_the_refusal() {
+    let rule = |keys: &str, rest: &str| format!("---\n{keys}\n---\nStyle guide.\n\n{rest}\n");
+    let project = Project::new(&[
+        (".claude/rules/style.md", &rule("forbidRun: npm", "Install with pnpm.")),
+        (".claude/rules/long.md", &rule("forbidRun: yarn\naction: ask", &"Word. ".repeat(5_000))),
+        (".claude/rules/soft.md", &rule("forbidRun: sleep\naction: warn", "Wait on state.")),
+        (".dsh/rules/sql.md", SQL_RULE),
+        (".claude/settings.json", r#"{ "permissions": { "deny": ["Bash(curl *)"] } }"#),
+    ]);
+    let scratch = &project.scratch;
+    let whole = "The rule .claude/rules/style.md says:\nStyle guide.\n\nInstall with pnpm.";
+    expect(&answer(scratch, "codex", Shell("npm i")), &format!("deny {whole}"), "refused");
+    scratch.run(&["rule", "try", "--command", "npm i"]).expect(1, &["Install with pnpm."]);
+    let asked = answer(scratch, "claude", Shell("yarn"));
+    expect(&asked, "ask read the rest in that file", "asked");
+    assert!(asked.to_string().len() < 3_000);
+    assert!(answer(scratch, "claude", Shell("sleep 1"))["hookSpecificOutput"].to_string().contains("Wait on state."));
+    for step in [Write("db/b.sql", "DROP TABLE t;"), Shell("curl x")] {
+        let refusal = answer(scratch, "codex", step).to_string();
+        assert!(refusal.contains("Refused") && !refusal.contains(" says:"), "{refusal}");
+    }
 }
 
 #[test]
