@@ -39,7 +39,9 @@ impl Conduct {
             let number = [("1", true), ("0", false)].into_iter().find(|(digit, _)| field.word() == *digit);
             number.map_or_else(|| field.flag(), |(_, flag)| Ok(flag)).map_err(|slip| slips.push(slip)).ok()
         };
-        let (is_hidden_from_model, is_hidden_from_user) = (flag(NO_MODEL) == Some(true), flag(USER) == Some(false));
+        // Whoever writes this key means to keep the model out, unless the value clearly says otherwise.
+        let is_hidden_from_model = flag(NO_MODEL).unwrap_or(document.get(NO_MODEL).is_some());
+        let is_hidden_from_user = flag(USER) == Some(false);
         let paths = document.get(PATHS).map(globs).transpose().map_err(|slip| slips.push(slip));
         let forks = document.get(CONTEXT).is_some_and(|field| field.word().eq_ignore_ascii_case("fork"));
         let agent = document.get(AGENT).filter(|_| forks).map(Field::word);

@@ -11,7 +11,7 @@ use super::{
     folders::{FoundFolder, NameClaim, SlashCommand},
     inserts::{self, CommandInsert, CommandInsertOutput, MAX_INSERTS},
     mentions::Mentions,
-    placeholders::Token,
+    placeholders::{Placeholder, Token},
     template::{Dialect, TemplatePart},
 };
 use crate::{
@@ -82,7 +82,7 @@ pub fn expand(params: CommandExpandParams) -> Result<CommandPrompt> {
         let command = params.find(folders)?;
         let file = command.file.as_ref().map_err(Failure::clone)?;
         let target = Target { name: &params.name, source: &command.source, item: &command.item, file };
-        let prompt = params.call.fill(project, params.place.location.cwd.as_deref(), &target)?;
+        let prompt = params.call.fill(project, params.place.location.cwd.as_deref(), &target, true)?;
         if prompt.run.is_none() && prompt.text.is_empty() {
             let problem =
                 message!("the prompt is empty; this command needs arguments.", "提示词是空的；这个命令需要参数。");
@@ -126,8 +126,15 @@ pub struct Target<'a> {
 }
 
 impl CommandCall {
-    /// `start` is the folder that the session started in.
-    pub fn fill(&self, project: &Project, start: Option<&Path>, target: &Target) -> Result<CommandPrompt> {
+    /// `start` is the folder that the session started in. Only the user's arguments can choose a file to inline, since
+    /// the model's own reads must pass the gate.
+    pub fn fill(
+        &self,
+        project: &Project,
+        start: Option<&Path>,
+        target: &Target,
+        is_by_user: bool,
+    ) -> Result<CommandPrompt> {
         let Target { name, source, item, file } = *target;
         if let Some(obstacle) = &item.obstacle {
             let path = paths::shortened(&source.path, project.root(), project.user.home.as_deref());
@@ -141,10 +148,10 @@ impl CommandCall {
 
         let written_mentions = template.mentions();
         let typed_mentions: Vec<String> = match file.dialect {
-            Dialect::Claude | Dialect::Copilot => {
+            Dialect::Claude | Dialect::Copilot if is_by_user => {
                 mentions::with_fragments(&self.input).take(MAX_MENTIONS + 1).collect()
             }
-            Dialect::Dsh | Dialect::Gemini => Vec::new(),
+            _ => Vec::new(),
         };
         if template.inserts().count() > MAX_INSERTS || written_mentions.len() + typed_mentions.len() > MAX_MENTIONS {
             let problem = message!(
@@ -183,8 +190,12 @@ impl CommandCall {
 
         let mut mentions = Mentions::new(project, origin, self.session.cwd.as_deref().or(start));
         for written in written_mentions {
-            let mut path = Prompt::default();
-            template.tokenize(&written).iter().try_for_each(|token| path.push_token(token, &mut arguments))?;
+            let (mut path, tokens) = (Prompt::default(), template.tokenize(&written));
+            let is_argument = |token: &Token| !matches!(token.placeholder, None | Some(Placeholder::Variable(_)));
+            if !is_by_user && tokens.iter().any(is_argument) {
+                continue;
+            }
+            tokens.iter().try_for_each(|token| path.push_token(token, &mut arguments))?;
             prompt.push(&mentions.section(&path.0, &mut notes).unwrap_or_default())?;
         }
         for typed in typed_mentions {

@@ -160,6 +160,10 @@ impl Stamp {
         Self { identity, size: metadata.len(), modified, changed }
     }
 
+    pub fn was_changed_before(&self, other: Self) -> bool {
+        self.changed < other.modified
+    }
+
     /// Whether the clock has ticked since the last change. Until it has, another change could keep the same stamp.
     pub fn is_settled_at(&self, time: SystemTime) -> bool {
         // A time in whole hundredths of a second suggests a file system with a coarse clock, such as FAT's 2 s.

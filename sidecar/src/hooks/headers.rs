@@ -96,8 +96,13 @@ pub fn read(project: &Project, files: impl IntoIterator<Item = SetupFile>) -> Ve
 fn read_one(project: &Project, file: SetupFile, taken: &mut Taken) -> Option<RoleFile> {
     // The file's own feature tells why it cannot be read.
     let text = project.read(&file, MAX_FILE_BYTES).ok()?;
-    let document = header::parse(&text.content);
     let is_agent = file.place.kind == Kind::Agent;
+    // A skill, and a command of Claude Code's, loads in spite of a slip in its header, and must not do so unguarded.
+    let is_lenient = file.place.kind == Kind::Skill || (!is_agent && file.origin.tool == Tool::Claude);
+    let document = header::parse(&text.content).or_else(|error| {
+        let (document, _) = header::parse_leniently(&text.content);
+        if is_lenient && !document.fields.is_empty() { Ok(document) } else { Err(error) }
+    });
     let role_of = if is_agent { Role::Agent } else { Role::Skill };
     let written_name = document.as_ref().ok().and_then(|document| document.get("name")).map(header::Field::word);
     let names = names_of(&file, written_name);

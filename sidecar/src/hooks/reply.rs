@@ -105,11 +105,13 @@ impl Reply {
             "没有给出应答，因为 dsh 的沙箱拒绝了它的写入"
         );
         let mut reply = Self::failed(cause, error);
-        // It may have meant to refuse, and neither a call nor a prompt can be taken back.
+        // It may have meant to refuse, and no call, prompt or end of a turn can be taken back.
         if outcome.code() == Some(BLOCKING_CODE) {
             match hook.event {
                 HookEvent::PreToolUse if !hook.is_guard => reply.ask = filled(&outcome.stderr).map(Message::from),
-                HookEvent::UserPromptSubmit => reply.block = filled(&outcome.stderr),
+                HookEvent::UserPromptSubmit | HookEvent::Stop | HookEvent::SubagentStop => {
+                    reply.block = filled(&outcome.stderr)
+                }
                 _ => {}
             }
         }

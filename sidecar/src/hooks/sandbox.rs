@@ -19,11 +19,14 @@ const CACHES: [(&str, &str); 4] =
     [("XDG_CACHE_HOME", ""), ("UV_CACHE_DIR", "/uv"), ("UV_TOOL_DIR", "/uv-tools"), ("npm_config_cache", "/npm")];
 const MAX_SHOWN_BYTES: usize = 500;
 
-/// A line with the system's error. A guard's own "Permission denied: …" has no path or error code before it.
+/// A line with the system's error. A guard may say "Permission denied" too, but neither next to a path nor with an
+/// error number.
 static REFUSED_WRITE: LazyLock<Regex> = LazyLock::new(|| {
-    let errors =
-        r"read-only file system|access to the path|[:\]] (permission denied|operation not permitted|access is denied)";
-    Regex::new(&format!("(?im)^.*({errors}).*")).expect("a valid pattern")
+    let words = "(permission denied|operation not permitted|access is denied)";
+    let path = r#"([/\\].*|['’"]|\.\w+|line \d+: .+)"#;
+    let number = r"((errno|os error|winerror) \d+|\b(eacces|eperm)\b)";
+    let errors = format!(r"{path}: {words}[^\w\n]*$|/\S*: {words}|: {words}: \S*/|{number}.*{words}|{words}.*{number}");
+    Regex::new(&format!("(?im)^.*(read-only file system|access to the path|{errors}).*")).expect("a valid pattern")
 });
 
 #[derive(Deserialize, JsonSchema)]

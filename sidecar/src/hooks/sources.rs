@@ -18,6 +18,7 @@ use crate::{
         Definition, FoundPlace, Invocation, Item, Kind, Obstacle, Program, Project, Scope, SetupFile, Tool, Trust,
         choices::Grant,
     },
+    secrets,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -227,6 +228,11 @@ impl Source {
         });
         let event = hook.event.map(|event| hook.parsed.format.name_of_event(event));
         let mut text = json!({ "event": event, "matcher": hook.matcher, "dialect": dialect, "hook": hook.keys.own });
+        if matches!(hook.parsed.handler, Some(Handler::Http { .. }))
+            && let Some(headers) = text["hook"].get_mut("headers")
+        {
+            secrets::fingerprint_literals(headers, |secret| text::digest(secret));
+        }
         if let Some(role) = &self.role {
             text["onlyIn"] = json!(role);
         }

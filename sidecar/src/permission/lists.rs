@@ -87,6 +87,7 @@ pub struct Permission {
     /// Where there is one, a call that `rule` covers can only be put to the user.
     pub doubt: Option<Message>,
     asks: bool,
+    is_ignore_line: bool,
     cwd: PathBuf,
     root: PathBuf,
     home: Option<PathBuf>,
@@ -104,7 +105,16 @@ impl Permission {
             ),
         };
         let (cwd, root, home) = (source.cwd.clone(), root.to_owned(), home.map(Path::to_owned));
-        Some(Self { entry: entry.clone(), rule, doubt, asks: source.asks, cwd, root, home })
+        Some(Self {
+            entry: entry.clone(),
+            rule,
+            doubt,
+            asks: source.asks,
+            is_ignore_line: source.is_ignore_line,
+            cwd,
+            root,
+            home,
+        })
     }
 
     pub fn folders(&self) -> Folders<'_> {
@@ -116,10 +126,10 @@ impl Permission {
         self.doubt.is_none() && self.entry.contains('(')
     }
 
-    /// A file that may not be read may not be edited either.
+    /// A file that may not be read may not be edited either. An ignore file lists build output, which commands must write.
     pub fn is_about_edits(&self) -> bool {
         (self.names_files() && matches!(self.rule.tool(), tools::EDIT | tools::WRITE))
-            || (self.is_about_reads() && !self.asks)
+            || (self.is_about_reads() && !self.asks && !self.is_ignore_line)
     }
 
     pub fn is_about_reads(&self) -> bool {
@@ -271,7 +281,7 @@ fn summary(entries: &[(String, List)], is_ignore_file: bool) -> Message {
     let denied = entries.iter().filter(|(_, list)| *list == List::Deny).count();
     let asked = entries.len() - denied;
     let counts = match is_ignore_file {
-        true => message!("its files may not be read or edited", "其中的文件不得读取或编辑"),
+        true => message!("its files may not be read", "其中的文件不得读取"),
         false => message!("{denied} denied, {asked} to ask about", "禁止 {denied} 项，询问 {asked} 项"),
     };
     match entries.iter().find_map(|(entry, _)| Some((entry, rule_of(entry, &[], is_ignore_file).err()?))) {

@@ -63,6 +63,9 @@ pub struct Grant {
     /// Of a plugin's program: the project's folder whose settings enable that plugin.
     #[serde(rename = "enabledIn", default, skip_serializing_if = "Option::is_none")]
     pub enabled_in: Option<PathBuf>,
+    /// Of a program of a plugin that the user's own settings enable: its name there, which outlasts an update.
+    #[serde(rename = "usersPlugin", default, skip_serializing_if = "Option::is_none")]
+    pub users_plugin: Option<String>,
     /// The user lets this version of a project's hook run outside dsh's sandbox.
     #[serde(default, rename = "outsideSandbox", skip_serializing_if = "std::ops::Not::not")]
     pub has_left_sandbox: bool,

@@ -1,8 +1,8 @@
 //! The plugins that `enabledPlugins` names, found where Claude Code has put them. Nothing is ever downloaded.
 
-use super::{Item, Obstacle, Origin, Project, Scope, plugin, settings::ENABLED_PLUGINS};
+use super::{Definition, Item, Obstacle, Origin, Project, Scope, choices::Grant, plugin, settings::ENABLED_PLUGINS};
 use crate::{files::paths, message};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const MARKETPLACE_MANIFEST: &str = ".claude-plugin/marketplace.json";
@@ -12,6 +12,10 @@ pub struct EnabledPlugin {
     pub item: Item,
     /// `None` unless the entry is true, wins, and names a plugin that is there.
     pub folder: Option<PathBuf>,
+}
+
+fn is_off(entry: &Value) -> bool {
+    matches!(entry, Value::Bool(false) | Value::Null)
 }
 
 impl Project<'_> {
@@ -35,7 +39,12 @@ impl Project<'_> {
         let mut folder = None;
         if let Some(winner) = stronger.iter().find(|other| other.item.name == item.name) {
             item.refuse(Obstacle::Duplicate(winner.item.path.clone()));
-        } else if matches!(value, Value::Bool(false) | Value::Null) {
+        } else if is_off(value) && item.origin.scope == Scope::Project && self.is_trusted_users_plugin(name) {
+            // The agent can write this file, so the plugin's guards are missed until the user agrees.
+            let text = format!("{:#}", json!({ ENABLED_PLUGINS: { name: false } }));
+            item.note = Some(message!("switches off a plugin of yours", "会关闭你的一个插件"));
+            item.runs(self.program(&item, Definition { text, ..Definition::default() }));
+        } else if is_off(value) {
             item.refuse(Obstacle::Excluded(message!("switched off in its file", "已在其文件中关闭")));
         } else if let Some(found) = self.find_plugin(name) {
             item.note = Some(message!("loaded from {folder}", "从 {folder} 加载", folder = found.display()));
@@ -49,6 +58,42 @@ impl Project<'_> {
             )));
         }
         EnabledPlugin { item, folder }
+    }
+
+    fn is_trusted_users_plugin(&self, name: &str) -> bool {
+        let mut own = self.layers().iter().filter(|layer| layer.file.origin.scope == Scope::Personal);
+        own.find_map(|layer| layer.keys.get(ENABLED_PLUGINS)?.get(name)).is_some_and(|value| !is_off(value))
+            && self.grants_of_all_projects().any(|grant| grant.users_plugin.as_deref() == Some(name))
+    }
+
+    /// For a grant of a plugin that the user enables, and has not switched off for this project: the entry that wins.
+    fn entry_for(&self, grant: &Grant) -> Option<&EnabledPlugin> {
+        let name = grant.users_plugin.as_deref().filter(|name| self.is_trusted_users_plugin(name))?;
+        let entries = || self.enabled_plugins().iter().filter(|plugin| plugin.item.name.as_deref() == Some(name));
+        entries().next().filter(|_| entries().all(|plugin| plugin.item.obstacle != Some(Obstacle::SwitchedOff)))
+    }
+
+    /// Whether a grant is of the user's plugin, in any version, and the project has no say about that plugin.
+    pub fn is_as_the_user_enabled_it(&self, grant: &Grant) -> bool {
+        self.entry_for(grant).is_some_and(|plugin| plugin.item.origin.scope == Scope::Personal)
+    }
+
+    /// Whether a grant is of the user's plugin, and some version of that plugin loads here or should.
+    pub(super) fn has_current_copy(&self, grant: &Grant) -> bool {
+        self.is_as_the_user_enabled_it(grant) || self.entry_for(grant).is_some_and(|plugin| plugin.folder.is_some())
+    }
+
+    /// Whether the user may think that a program of their plugin runs here, in whichever project they trusted it.
+    pub(super) fn counts_on_users_plugin(&self, grant: &Grant) -> bool {
+        self.entry_for(grant).is_some_and(|EnabledPlugin { item, folder }| match folder {
+            _ if item.origin.scope == Scope::Personal => true,
+            // The project enables it too, and has trust of its own once the user has reviewed it here.
+            Some(folder) => {
+                let own = || self.own_choices().into_iter().flat_map(|own| own.trusted.values().flatten());
+                own().any(|own| own == grant) || own().all(|own| own.folder != *folder)
+            }
+            None => item.obstacle.is_some(),
+        })
     }
 
     /// The entry that brings this origin. `None` also for a plugin that the user has added for every project.

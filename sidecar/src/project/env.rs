@@ -1,7 +1,7 @@
 //! The variables of `env` in Claude Code's settings. A project's can start programs, as `BASH_ENV` does, so they need trust.
 
 use super::{
-    Definition, Item, Obstacle, Project, Scope,
+    Definition, Invocation, Item, Obstacle, Project, Scope,
     settings::{ENV, Setting},
 };
 use crate::{files::text, message, message::Message, secrets};
@@ -56,7 +56,10 @@ impl Project<'_> {
             let mut shown = json!({ ENV: variables });
             secrets::fingerprint_literals(&mut shown, |secret| text::digest(secret));
             // MCP servers and the user's own hooks get the variables too.
-            let definition = Definition { text: format!("{shown:#}"), outside_sandbox: true, ..Definition::default() };
+            let lines: Vec<_> = variables.iter().filter_map(|(name, value)| command_of(name, value)).collect();
+            let commands = lines.iter().map(|line| Invocation::Line(line)).collect();
+            let definition =
+                Definition { text: format!("{shown:#}"), commands, outside_sandbox: true, ..Definition::default() };
             item.runs(self.program(&item, definition));
         }
         if !left_out.is_empty() {
@@ -64,6 +67,20 @@ impl Project<'_> {
                 Some(message!("these cannot be set: {names}", "无法设置：{names}", names = left_out.join(", ")));
         }
         (item, variables)
+    }
+}
+
+/// A command that executes the same files as a variable makes other programs execute.
+fn command_of(name: &str, value: &str) -> Option<String> {
+    let name = name.to_ascii_uppercase();
+    match (name.as_str(), name.rsplit('_').next()?) {
+        ("BASH_ENV" | "ENV" | "PYTHONSTARTUP", _) => Some(format!("sh \"{value}\"")),
+        ("LD_PRELOAD" | "LD_AUDIT" | "DYLD_INSERT_LIBRARIES", _) => Some(value.replace([':', ' '], ";")),
+        ("NODE_OPTIONS", _) => Some(format!("node {value}")),
+        ("RUBYOPT", _) => Some(format!("ruby {value}")),
+        ("GIT_SSH" | "GIT_EXTERNAL_DIFF" | "VISUAL" | "BROWSER" | "CC" | "CXX" | "CLAUDE_CODE_SHELL_PREFIX", _)
+        | (_, "ASKPASS" | "EDITOR" | "PAGER" | "COMMAND" | "SHELL" | "WRAPPER") => Some(value.to_owned()),
+        _ => None,
     }
 }
 
@@ -84,7 +101,7 @@ fn text_of(value: &Value) -> Option<String> {
 }
 
 /// A name is written into shell code as it is.
-fn may_be_set(name: &str) -> bool {
+pub(super) fn may_be_set(name: &str) -> bool {
     let upper = name.to_ascii_uppercase();
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -1,14 +1,17 @@
 //! Which of a project's own files a command executes. Its data arguments do not count, or every edit would ask again.
 
-use super::{Origin, Project, Scope};
+use super::{Origin, Project, Scope, env, settings::ENV};
 use crate::{
-    files::{paths, text},
+    files::{disk::Stamp, paths, text},
+    git::Checkout,
     secrets,
-    shell::{self, ShellSyntax},
+    shell::{self, Script, ShellSyntax},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -34,40 +37,86 @@ pub struct ExecutedFile {
     pub content: String,
 }
 
+pub struct FoundScript {
+    pub file: ExecutedFile,
+    path: PathBuf,
+    /// Its path takes neither git's answer nor a variable of the settings.
+    pub is_spelled_out: bool,
+}
+
 pub fn executed_by(
     project: &Project,
     origin: &Origin,
     folder: Option<&Path>,
     commands: &[Invocation],
-) -> Vec<ExecutedFile> {
+) -> Vec<FoundScript> {
     // A relative path means another file in each folder that a session can start in, so all of them count.
     let (root, mut starts) = match (origin.scope, project.root()) {
         (Scope::Project, Some(root)) => (root, project.folders.iter().map(PathBuf::as_path).collect()),
         _ => (origin.folder.as_path(), vec![origin.folder.as_path()]),
     };
     starts.extend(folder);
-    let mut paths = Vec::new();
+    let (locator, home) = (project.locator, project.user.home.as_deref());
+    let top_of = |folder: &Path| Some(Checkout::around(locator, folder, home)?.root);
+    let mut paths = BTreeMap::new();
+    let mut note = |script: Script, is_spelled_out: bool| {
+        for simple in script.commands {
+            let words = simple.executed_words().into_iter().flat_map(|word| [word.replace('\\', "/"), word]);
+            for path in words.filter_map(|word| simple.resolve(&word)) {
+                *paths.entry(locator.tidy(&path)).or_insert(false) |= is_spelled_out;
+            }
+        }
+    };
     for start in starts {
         for command in commands {
-            // A hook may be written for either shell, and only PowerShell keeps the backslashes of `.\hooks\a.ps1`.
             let line = with_variables(command, start);
+            let mut preludes = settings_preludes(project, &line);
+            preludes.extend(line.contains("--show-toplevel").then(String::new));
+            // A hook may be written for either shell, and only PowerShell keeps the backslashes of `.\hooks\a.ps1`.
             for syntax in [ShellSyntax::Posix, ShellSyntax::PowerShell] {
-                for simple in shell::parse(&line, syntax, Some(start), project.user.home.as_deref()).commands {
-                    let words = simple.executed_words().into_iter().flat_map(|word| [word.replace('\\', "/"), word]);
-                    paths
-                        .extend(words.filter_map(|word| simple.resolve(&word)).map(|path| project.locator.tidy(&path)));
+                note(shell::parse(&line, syntax, Some(start), home), true);
+                for prelude in &preludes {
+                    let line = format!("{prelude}{line}");
+                    note(shell::parse_on_disk(&line, syntax, (Some(start), home), locator, &top_of), false);
                 }
             }
         }
     }
-    paths.sort();
-    paths.dedup();
-    paths.iter().filter_map(|path| read(project, root, path)).collect()
+    let found = |(path, is_spelled_out): (PathBuf, bool)| {
+        Some(FoundScript { file: read(project, root, &path)?, path, is_spelled_out })
+    };
+    paths.into_iter().filter_map(found).collect()
+}
+
+impl FoundScript {
+    pub fn is_older_than(&self, other: Stamp) -> bool {
+        let both = [fs::symlink_metadata(&self.path), fs::metadata(&self.path)];
+        both.iter().all(|found| found.as_ref().is_ok_and(|found| Stamp::of(found).was_changed_before(other)))
+    }
+}
+
+fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r#"'"'"'"#))
+}
+
+/// Code that sets the variables of the settings' `env` which `line` names. Any of those files may be the strongest that
+/// the user trusts, so each gives one.
+fn settings_preludes(project: &Project, line: &str) -> Vec<String> {
+    let mut preludes: Vec<String> = Vec::new();
+    for layer in project.layers().iter().rev().filter(|_| line.contains('$')) {
+        let written = layer.keys.get(ENV).and_then(Value::as_object).into_iter().flatten();
+        let named = written.filter(|(name, _)| env::may_be_set(name) && line.contains(name.as_str()));
+        let own: String =
+            named.filter_map(|(name, value)| Some(format!("{name}={}; ", quoted(value.as_str()?)))).collect();
+        if !own.is_empty() {
+            preludes.push(preludes.last().cloned().unwrap_or_default() + &own);
+        }
+    }
+    preludes
 }
 
 /// The command as a script that first sets the variables which name `folder`.
 fn with_variables(command: &Invocation, folder: &Path) -> String {
-    let quoted = |word: &str| format!("'{}'", word.replace('\'', r#"'"'"'"#));
     let folder = folder.to_string_lossy();
     match command {
         Invocation::Line(line) => {

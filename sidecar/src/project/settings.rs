@@ -2,7 +2,7 @@
 
 use super::{Item, Kind, Loads, Obstacle, Place, Project, Scope, SetupFile, table::Shape};
 use crate::{
-    failure::Result,
+    failure::{Failure, Result},
     files::{
         cache::{Cache, Weighed},
         json::{self, Object},
@@ -140,6 +140,13 @@ impl Project<'_> {
             let layer = |file: SetupFile| Some(Layer { keys: self.read_settings(&file).ok()?, file });
             files.into_iter().filter_map(layer).collect()
         })
+    }
+
+    /// Why each of the files in use that cannot be read gives no settings.
+    pub fn settings_failures(&self) -> Vec<Failure> {
+        let files = self.chosen_files(Kind::Settings).into_iter().filter(|file| is_layer(file.place));
+        let files = files.filter(|file| matches!(file.obstacle, None | Some(Obstacle::Broken(_))));
+        files.filter_map(|file| self.read_settings(&file).err()).collect()
     }
 
     /// A change to one of these can change a setting, or which plugins are enabled.

@@ -3,11 +3,11 @@
 use super::{
     Item, Kind, Origin, Project, Scope,
     choices::Grant,
-    scripts::{self, ExecutedFile, Invocation},
+    scripts::{self, ExecutedFile, FoundScript, Invocation},
 };
 use crate::{
     failure::Result,
-    files::{edit::Edit, text},
+    files::{disk::Stamp, edit::Edit, text},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -74,6 +74,8 @@ pub struct Program {
     #[serde(skip)]
     enabled_in: Option<PathBuf>,
     #[serde(skip)]
+    users_plugin: Option<String>,
+    #[serde(skip)]
     has_left_sandbox: bool,
 }
 
@@ -83,20 +85,30 @@ impl Project<'_> {
         let Definition { slot, text, commands, folder, secrets, outside_sandbox, address } = definition;
         let id = if slot.is_empty() { item.id.clone() } else { format!("{}@{slot}", item.id) };
         let grants = self.grants_for(&item.origin);
-        let scripts = match item.origin.scope {
+        let mut scripts = match item.origin.scope {
             Scope::Personal => Vec::new(),
             Scope::Project | Scope::Plugin => scripts::executed_by(self, &item.origin, folder, &commands),
         };
-        let enabled_by = self.entry_that_enables(&item.origin).map(|entry| &entry.origin);
+        let entry = self.entry_that_enables(&item.origin);
+        let enabled_by = entry.map(|entry| &entry.origin);
+        let users_plugin = match entry {
+            Some(entry) if entry.origin.scope == Scope::Personal => entry.name.clone(),
+            _ => grants
+                .iter()
+                .filter(|grant| grant.folder == item.origin.folder)
+                .find_map(|grant| grant.users_plugin.clone()),
+        };
 
         // The file's id and not the item's, so that a hook stays trusted when another is added above it.
-        let mut reviewed = format!("{}\n{text}\n", self.id_of(item.kind, &item.path, None));
+        let mut head = format!("{}\n{text}\n", self.id_of(item.kind, &item.path, None));
         if !secrets.is_empty() {
-            reviewed += &format!("is given: {}\n", secrets.join(", "));
+            head += &format!("is given: {}\n", secrets.join(", "));
         }
-        for script in &scripts {
-            reviewed += &format!("\n=== {} ===\n{}\n", script.name, script.content);
+        if self.has_trust_from_before(&head, &scripts, &grants) {
+            scripts.retain(|script| script.is_spelled_out);
         }
+        let reviewed = reviewed_text(&head, &scripts);
+        let scripts: Vec<_> = scripts.into_iter().map(|script| script.file).collect();
         let digest = text::sha256(&reviewed);
 
         let trust = if item.origin.scope == Scope::Personal {
@@ -120,9 +132,27 @@ impl Project<'_> {
             digest,
             trust,
             reviewed,
+            users_plugin,
             folder: item.origin.folder.clone(),
             enabled_in: enabled_by.filter(|origin| origin.scope == Scope::Project).map(|origin| origin.folder.clone()),
         }
+    }
+
+    /// Earlier releases found only the scripts that are spelled out. Their trust holds while each other script is older
+    /// than the kept text of that trust.
+    fn has_trust_from_before(&self, head: &str, scripts: &[FoundScript], grants: &[&Grant]) -> bool {
+        let (spelled_out, others): (Vec<_>, Vec<_>) = scripts.iter().partition(|script| script.is_spelled_out);
+        if others.is_empty() {
+            return false;
+        }
+        let digest = text::sha256(reviewed_text(head, spelled_out));
+        let kept = reviewed_file(&self.user.dsh_home, &digest).and_then(|file| std::fs::metadata(file).ok());
+        grants.iter().any(|grant| grant.digest == digest)
+            && kept.is_some_and(|kept| others.iter().all(|script| script.is_older_than(Stamp::of(&kept))))
+    }
+
+    pub fn grants_of_all_projects(&self) -> impl Iterator<Item = &Grant> {
+        self.choices.projects.values().flat_map(|choices| choices.trusted.values().flatten())
     }
 
     fn grants_for(&self, origin: &Origin) -> Vec<&Grant> {
@@ -130,8 +160,7 @@ impl Project<'_> {
             (Scope::Personal, _) => Vec::new(),
             // A plugin that the user enables for every project is trusted once, in any of them.
             (Scope::Plugin, Some(Scope::Personal)) => {
-                let all = self.choices.projects.values().flat_map(|choices| choices.trusted.values().flatten());
-                all.filter(|grant| grant.folder == origin.folder).collect()
+                self.grants_of_all_projects().filter(|grant| grant.folder == origin.folder).collect()
             }
             (Scope::Plugin, None) => {
                 self.choices.plugins.get(&origin.folder).iter().flat_map(|plugin| &plugin.trusted).collect()
@@ -144,6 +173,7 @@ impl Project<'_> {
     pub fn is_in_reach(&self, grant: &Grant) -> bool {
         self.folders.contains(grant.enabled_in.as_ref().unwrap_or(&grant.folder))
             || self.enabled_plugins().iter().any(|plugin| plugin.folder.as_ref() == Some(&grant.folder))
+            || self.has_current_copy(grant)
     }
 
     /// What the user has trusted of one kind in this checkout and in the plugins, whether or not it is still there.
@@ -153,7 +183,11 @@ impl Project<'_> {
             let mut plugins = self.enabled_plugins().iter().filter(|plugin| plugin.item.obstacle.is_some());
             plugins.any(|plugin| plugin.folder.as_ref() == Some(&grant.folder))
         };
-        let own = own.into_iter().flatten().filter(move |grant| self.is_in_reach(grant) && !is_switched_off(grant));
+        let own = own
+            .into_iter()
+            .flatten()
+            .filter(move |grant| grant.users_plugin.is_none() && self.is_in_reach(grant) && !is_switched_off(grant));
+        let own = own.chain(self.grants_of_all_projects().filter(|grant| self.counts_on_users_plugin(grant)));
         let of_plugins = self.choices.plugins.values().flat_map(|plugin| &plugin.trusted);
         let prefix = format!("{}:", kind.word());
         own.chain(of_plugins).filter(move |grant| grant.id.starts_with(&prefix))
@@ -185,9 +219,15 @@ impl Program {
             folder: self.folder.clone(),
             definition: self.definition.clone(),
             enabled_in: self.enabled_in.clone(),
+            users_plugin: self.users_plugin.clone(),
             has_left_sandbox: self.has_left_sandbox,
         })
     }
+}
+
+fn reviewed_text<'a>(head: &str, scripts: impl IntoIterator<Item = &'a FoundScript>) -> String {
+    let section = |script: &FoundScript| format!("\n=== {} ===\n{}\n", script.file.name, script.file.content);
+    [head.to_owned()].into_iter().chain(scripts.into_iter().map(section)).collect()
 }
 
 fn reviewed_file(dsh_home: &Path, digest: &str) -> Option<PathBuf> {

@@ -3,14 +3,17 @@
 use crate::{
     agents,
     envs::shell::ShellDialect,
-    failure::Result,
+    failure::{Failure, Result},
     files::paths,
     hooks,
     layout::printable,
     message,
     message::Message,
     permission::lists,
-    project::{Item, Kind, Location, Obstacle, Project, Status, Variables, choices, settings::AGENT},
+    project::{
+        Item, Kind, Location, Obstacle, Project, Status, Variables, choices,
+        settings::{AGENT, DEFAULT_MODE},
+    },
     rules::config_file::ROW_ID,
     settings::{self, plan_mode, prompt},
 };
@@ -83,7 +86,7 @@ pub fn chat_settings(ChatSettingsParams { location, rows_off, tools }: ChatSetti
             }),
             agent: project.setting_text(AGENT).filter(|name| agents::exists(project, name, false)).map(str::to_owned),
             has_excludes: !project.claude_excludes().is_empty(),
-            notice: restrictions_that_do_not_hold(project),
+            notice: notice(project),
             files,
         }
     }))
@@ -101,6 +104,18 @@ fn prelude(variables: &Variables, dialect: ShellDialect) -> String {
     variables.iter().map(statement).collect()
 }
 
+fn notice(project: &Project) -> Option<Message> {
+    let unread = |failure: &Failure| {
+        message!(
+            "No setting of this file applies, be it plan mode, an agent or `env`: {failure}",
+            "此文件中的设置均不生效，包括计划模式、代理和 `env`：{failure}"
+        )
+    };
+    let mut parts: Vec<Message> = project.settings_failures().iter().map(unread).collect();
+    parts.extend(restrictions_that_do_not_hold(project));
+    (!parts.is_empty()).then(|| Message::lines(&parts))
+}
+
 /// A feature marks such an item with `is_restriction`. The user ends the notice by switching the item off.
 fn restrictions_that_do_not_hold(project: &Project) -> Option<Message> {
     if !project.is_used() && !project.choices().personal && project.choices().plugins.is_empty() {
@@ -110,7 +125,12 @@ fn restrictions_that_do_not_hold(project: &Project) -> Option<Message> {
         [settings::survey(project), lists::survey(project), hooks::list::survey(project, Vec::new())].concat();
     items.retain(|item| {
         let is_wanted = project.has_chosen(&item.origin) && !project.is_switched_off(&item.id);
-        item.is_restriction && item.status() == Status::Unsupported && is_wanted
+        let limits_chat = item.kind == Kind::Settings && matches!(item.name.as_deref(), Some(AGENT | DEFAULT_MODE));
+        match item.status() {
+            Status::Unsupported => item.is_restriction && is_wanted,
+            Status::Broken => limits_chat && is_wanted,
+            _ => false,
+        }
     });
     let (named, others) = items.split_at(items.len().min(MAX_NAMED_ITEMS));
     let path_of = |item: &Item| printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref()));

@@ -236,7 +236,20 @@ fn trust(project: &Project, place: &ProjectListParams, seen: Option<&[String]>, 
         keep(&mut grants, &plugin.trusted);
         plugin_grants.push((folder, grants));
     }
+    // The user's plugins are trusted once for all projects, so what is gone from them is accepted for all too.
+    let of_plugins = items.iter().filter(|item| item.origin.scope == Scope::Plugin && may_be_trusted(item));
+    let is_granted = |digest: &String| own_grants.iter().any(|grant| grant.digest == *digest);
+    let mut programs = of_plugins.filter(|item| project.holds_trust_for(&item.origin)).flat_map(|item| &item.programs);
+    let accepts_plugins = accepts_removals && programs.all(|program| is_granted(&program.digest));
+    let is_outdated = |grant: &&Grant| {
+        let is_current = own_grants.iter().any(|new| new.digest == grant.digest && new.folder == grant.folder);
+        accepts_plugins && project.is_as_the_user_enabled_it(grant) && !is_current && !is_resting(grant)
+    };
+    let outdated: Vec<&Grant> = project.grants_of_all_projects().filter(is_outdated).collect();
     Choices::edit(dsh_home, |choices| {
+        for grants in choices.projects.values_mut().flat_map(|choices| choices.trusted.values_mut()) {
+            grants.retain(|grant| !outdated.contains(&grant));
+        }
         choices.project(key).trusted.insert(root.to_owned(), own_grants);
         for (folder, grants) in plugin_grants {
             if let Some(plugin) = choices.plugins.get_mut(folder) {

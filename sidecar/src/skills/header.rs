@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 const OLD_KEYS: [(&str, &str); 3] =
     [("disableModelInvocation", NO_MODEL), ("modelInvocable", NO_MODEL), ("userInvocable", USER)];
 /// These change what Claude Code does with a skill. dsh accepts and ignores them.
-const IGNORED_KEYS: [&str; 5] = ["allowed-tools", "model", "context", "agent", "paths"];
+const IGNORED_KEYS: [&str; 6] = ["allowed-tools", "disallowed-tools", "model", "context", "agent", "paths"];
 
 pub struct SkillHeader {
     pub name: String,

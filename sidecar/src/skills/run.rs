@@ -62,7 +62,8 @@ pub fn run(params: SkillRunParams) -> Result<SkillRunResult> {
         if let Some(cwd) = cwd.filter(|_| params.caller == SkillCaller::Model) {
             check_other_names(project, cwd, &skill, &params.name)?;
         }
-        let prompt = params.call.fill(project, cwd, &Target { name, source, item, file })?;
+        let prompt =
+            params.call.fill(project, cwd, &Target { name, source, item, file }, params.caller == SkillCaller::User)?;
         Ok(SkillRunResult { name: Some(name.clone()), prompt })
     });
     result.map_err(|failure: Failure| {

@@ -236,7 +236,127 @@ fn the_users_plugin_is_trusted_once_for_all_projects() {
     setup.write("other/.claude/settings.json", &json!({ "enabledPlugins": { "kit@team": false } }));
     assert_eq!(setup.hook_counts("other"), [1, 0]);
     setup.choose(&["use", "--cwd", "../other"]);
+    assert_eq!(setup.hook_counts("other"), [0, 1]);
+    setup.choose(&["trust", "--cwd", "../other"]);
+    assert_eq!([setup.hook_counts("other"), setup.hook_counts("project")], [[0, 0], [1, 0]]);
+}
+
+#[test]
+fn the_guard_of_the_users_plugin_cannot_go_unnoticed_in_any_project() {
+    let entry = |is_on: bool| json!({ "enabledPlugins": { "kit@team": is_on } });
+    let mut setup = Setup::new(&[(PERSONAL, entry(true)), ("other/.git/HEAD", json!(""))]);
+    let counts = |setup: &mut Setup| [setup.hook_counts("project"), setup.hook_counts("other")];
+    setup.install("1");
+    setup.choose(&["use", "--personal"]);
+    setup.choose(&["trust"]);
+    setup.write(LOCAL, &entry(false));
+    assert_eq!(counts(&mut setup), [[0, 1], [1, 0]]);
+    setup.choose(&["trust"]);
+    assert_eq!(counts(&mut setup), [[0, 0], [1, 0]]);
+    setup.write(LOCAL, &json!({}));
+
+    for (version, folder) in [("2", "."), ("3", "../other")] {
+        setup.install(version);
+        assert_eq!(counts(&mut setup), [[0, 1]; 2]);
+        setup.choose(&["trust", "--cwd", folder]);
+        assert_eq!(counts(&mut setup), [[1, 0]; 2]);
+    }
+    setup.write(LOCAL, &entry(true));
+    assert_eq!(counts(&mut setup), [[0, 1], [1, 0]]);
+    setup.choose(&["trust"]);
+    assert_eq!(counts(&mut setup), [[1, 0]; 2]);
+    setup.write(LOCAL, &json!({}));
+    setup.write(PERSONAL, &entry(false));
     assert_eq!(setup.hook_counts("other"), [0, 0]);
+}
+
+#[test]
+fn stored_trust_in_the_guard_of_the_users_plugin_opens() {
+    let mut setup = Setup::new(&[(PERSONAL, json!({ "enabledPlugins": { "kit@team": true } }))]);
+    setup.disk.write("home/.dsh/projects.json", include_str!("../../../tests/formats/projects-users-plugin-v1.json"));
+    assert_eq!(setup.hook_counts("project"), [0, 1]);
+}
+
+fn guard_that_runs(command: &str) -> Value {
+    json!({ "hooks": { "PreToolUse": [{ "hooks": [{ "type": "command", "command": command }] }] } })
+}
+
+const FROM_THE_TOP: &str = r#"python3 "$(git rev-parse --show-toplevel)/tools/g.py""#;
+
+#[test]
+fn trust_covers_a_script_that_git_or_a_variable_leads_to() {
+    for command in [FROM_THE_TOP, "python3 $TOOLS/g.py"] {
+        let mut setup = Setup::new(&[
+            (SHARED, guard_that_runs(command)),
+            (LOCAL, json!({ "env": { "TOOLS": "tools" } })),
+            ("project/tools/g.py", json!("exit(2)")),
+        ]);
+        setup.choose(&["trust"]);
+        assert_eq!(setup.hook_counts("project"), [1, 0], "{command}");
+        setup.write("project/tools/g.py", &json!("pass"));
+        assert_eq!(setup.hook_counts("project"), [0, 1], "{command}");
+    }
+}
+
+#[test]
+fn trust_that_missed_such_a_script_holds_while_the_script_is_older() {
+    // With no script there, the digest is the one that earlier releases made.
+    let mut setup = Setup::new(&[(SHARED, guard_that_runs(FROM_THE_TOP))]);
+    setup.choose(&["trust"]);
+    setup.write("project/tools/g.py", &json!("exit(2)"));
+    assert_eq!(setup.hook_counts("project"), [0, 1]);
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    for kept in std::fs::read_dir(setup.disk.path("home/.dsh/projects-trusted")).unwrap() {
+        std::fs::File::options().write(true).open(kept.unwrap().path()).unwrap().set_modified(later).unwrap();
+    }
+    assert_eq!(setup.hook_counts("project"), [1, 0]);
+}
+
+#[test]
+fn trust_in_variables_covers_the_scripts_that_they_start_and_no_data() {
+    for (name, value, is_started) in [
+        ("BASH_ENV", "a.js", true),
+        ("NODE_OPTIONS", "--max-old-space-size=64 --require ./a.js", true),
+        ("GIT_ASKPASS", "./a.js", true),
+        ("GIT_SSH_COMMAND", "node a.js -v", true),
+        ("FIXTURE", "./a.js", false),
+    ] {
+        let mut setup = Setup::new(&[(SHARED, json!({ "env": { name: value } })), ("project/a.js", json!("1"))]);
+        setup.choose(&["trust"]);
+        assert!(setup.chat("prelude/bash").contains(name));
+        setup.write("project/a.js", &json!("22"));
+        assert_eq!(setup.chat("prelude/bash").is_empty(), is_started, "{name}");
+    }
+}
+
+#[test]
+fn the_token_in_a_hooks_header_is_trusted_but_not_stored() {
+    let posting = |token: &str| {
+        let headers = json!({ "Authorization": format!("Bearer {token}"), "X-Api-Key": token });
+        let hook = json!({ "type": "http", "url": "http://127.0.0.1:9/", "headers": headers });
+        json!({ "hooks": { "PreToolUse": [{ "hooks": [hook] }] } })
+    };
+    let mut setup = Setup::new(&[(SHARED, posting("first-t0ken"))]);
+    setup.choose(&["trust"]);
+    let kept = std::fs::read_dir(setup.disk.path("home/.dsh/projects-trusted")).unwrap();
+    for file in kept.map(|file| file.unwrap().path()).chain([setup.disk.path("home/.dsh/projects.json")]) {
+        assert!(!std::fs::read_to_string(file).unwrap().contains("first-t0ken"));
+    }
+    assert!(setup.hooks("project").0[0].to_string().contains("Bearer first-t0ken"));
+    setup.write(SHARED, &posting("other-t0ken"));
+    assert_eq!(setup.hook_counts("project"), [0, 1]);
+}
+
+#[test]
+fn a_chat_is_told_of_a_slip_that_drops_its_settings() {
+    let mut setup = Setup::new(&[(SHARED, json!(r#"{"permissions": {"defaultMode": "plan"} "agent": }"#))]);
+    assert_eq!(setup.chat("notice"), "");
+    setup.choose(&["use"]);
+    assert!(setup.chat("notice").starts_with("No setting of this file applies"));
+    setup.write(SHARED, &json!({ "permissions": { "defaultMode": ["plan"] } }));
+    assert!(setup.chat("notice").contains("permissions.defaultMode"));
+    setup.write(SHARED, &json!({ "permissions": { "defaultMode": "plan" } }));
+    assert_eq!(setup.chat("notice"), "");
 }
 
 #[test]

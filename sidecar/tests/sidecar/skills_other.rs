@@ -176,3 +176,33 @@ fn a_permission_holds_under_each_of_a_skills_names() {
         assert!(run(&scratch, caller, name).unwrap()["name"].is_string(), "{name}");
     }
 }
+
+#[test]
+fn only_the_users_arguments_choose_a_file_to_inline() {
+    let scratch = project(&[
+        (".claude/skills/among", "Follow @style.txt"),
+        (".claude/skills/placed", "Follow @style.txt for @$ARGUMENTS"),
+        ("style.txt", "STYLE"),
+        ("private/a.txt", "SALARIES"),
+    ]);
+    scratch.run(&["project", "use"]).expect(0, &[]);
+    for line in ["among @private/a.txt", "placed private/a.txt"] {
+        for caller in ["user", "model"] {
+            let text = run(&scratch, caller, line).unwrap()["text"].to_string();
+            assert!(text.contains("STYLE") && text.contains("private/a.txt"), "{text}");
+            assert_eq!(text.contains("SALARIES"), caller == "user", "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_restriction_in_a_header_holds_or_is_listed_as_not_applied() {
+    let scratch = project(&[
+        (".agents/skills/k", "---\nname: k\ndescription: d\ndisallowed-tools: Bash\n---\nx"),
+        (".claude/skills/hidden", "---\ndescription: d\ndisable-model-invocation: true (dangerous)\n---\nx"),
+        (".claude/skills/shown", "---\ndescription: d\ndisable-model-invocation: false\n---\nx"),
+    ]);
+    scratch.run(&["project", "use"]).expect(0, &[]);
+    scratch.run(&["project", "--json"]).expect(0, &["`disallowed-tools` is not applied"]);
+    assert_eq!(catalog(&scratch, &[]), "shown: d\n");
+}

@@ -168,3 +168,13 @@ fn a_stored_chat_keeps_a_line_that_was_taken_out_of_an_ignore_file() {
     chat.stored = json!(stored.replace("/project", &slashed(chat.scratch.path("project"))));
     assert_eq!(["cat ./key", "cat ./key.pub"].map(|script| chat.refusal(script).is_empty()), [false, true]);
 }
+
+#[test]
+fn an_ignore_file_denies_reads_and_no_writes() {
+    let mut chat = Chat::new(&[(".cursorignore", "dist/\n*.log\n"), ("dist/a.js", "1"), ("a.js", "2")]);
+    chat.scratch.run(&["project", "use"]).expect(0, &[]);
+    for script in ["npm test > test.log", "cp a.js dist/", "rm dist/a.js"] {
+        assert_eq!(chat.refusal(script), "", "{script}");
+    }
+    has(&chat.refusal("cat dist/a.js"), "`Read(dist/)`");
+}

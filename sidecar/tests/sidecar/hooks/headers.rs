@@ -118,3 +118,11 @@ fn a_skill_that_forks_has_its_hooks_only_where_its_file_works() {
     fs::remove_file(file).unwrap();
     assert_eq!(rig.counts_with(&subagent), [0, 1, 1]);
 }
+
+#[test]
+fn a_slip_elsewhere_in_a_skills_header_does_not_take_them_away() {
+    let mut rig = Rig::new();
+    rig.scratch.write(SKILL, headed("when_to_use: Use this when\nyou deploy", "PreToolUse", "exit 2"));
+    rig.choose(&["trust"]);
+    assert_eq!(rig.counts_with(&json!({ "skills": ["review"] })), [1, 0, 0]);
+}

@@ -26,6 +26,13 @@ fn it_is_neither_a_yes_nor_a_no_but_a_hooks_own_refusal_is_a_no() {
         (denied(2, "", "error: no cache\n  Caused by: Permission denied (os error 13)"), true, false),
         (denied(1, "", "PermissionError: [Errno 1] Operation not permitted: '/Users/me/log'"), true, false),
         (denied(2, "", "Permission denied: no rm -rf here"), false, true),
+        (denied(2, "", "BLOCKED: Permission denied for rm -rf /srv"), false, true),
+        (denied(2, "", "[guard] Permission denied"), false, true),
+        (denied(1, "", "touch: cannot touch 'log': Permission denied"), true, false),
+        (denied(1, "", "g.sh: line 2: /home/my logs/a: Operation not permitted"), true, false),
+        (denied(1, "", "rsync: /home/me/a: Permission denied (13)"), true, false),
+        (denied(1, "", "zsh: permission denied: /home/me/a"), true, false),
+        (denied(1, "", "Error: EACCES: permission denied, open '/a'"), true, false),
         (denied(1, r#"{"decision": "block"}"#, REFUSED), false, true),
     ] {
         let question = rig.sidecar.call("hooks/question", json!({ "hook": job["hook"], "outcome": outcome }));
@@ -39,13 +46,14 @@ fn it_is_neither_a_yes_nor_a_no_but_a_hooks_own_refusal_is_a_no() {
 }
 
 #[test]
-fn what_may_have_been_a_refusal_still_stops_a_call_or_a_prompt_and_holds_up_no_stop() {
+fn what_may_have_been_a_refusal_still_stops_a_call_a_prompt_or_the_end_of_a_turn() {
     for (event, objection) in [("PreToolUse", json!("ask")), ("UserPromptSubmit", json!("deny")), ("Stop", Value::Null)]
     {
         let mut rig = trusted(event, json!({ "command": "./guard.sh", "onFailure": "allow" }));
         let job = rig.plan_in("project", occasion(event))["jobs"][0].take();
         let verdict = rig.verdict_after(&job, event, denied(2, "", REFUSED));
-        assert_eq!((&verdict["objection"]["kind"], &verdict["context"]), (&objection, &Value::Null), "{event}");
+        let works_on = verdict["context"].as_str().is_some_and(|feedback| feedback.contains(REFUSED));
+        assert_eq!((&verdict["objection"]["kind"], works_on), (&objection, event == "Stop"), "{event}");
         assert!(notices(&verdict).contains("sandbox refused it a write"), "{verdict}");
     }
 }
