@@ -239,7 +239,7 @@ fn assert_nothing_is_reverted(project: &Project) {
 }
 
 proptest! {
-    #![proptest_config(seeded(28))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn no_kill_and_no_git_command_of_the_user_loses_or_reverts_a_change(

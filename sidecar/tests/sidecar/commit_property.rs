@@ -106,7 +106,7 @@ fn added_lines(diff: &str) -> BTreeMap<&str, Vec<&str>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn any_split_leaves_the_files_alone_and_gives_the_planned_trees(

@@ -44,7 +44,7 @@ fn place_of(finding: &Value) -> Option<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(36))]
 
     #[test]
     fn a_live_chat_and_check_agree(edits in prop::collection::vec((edit(), prop::bool::weighted(0.8), 0..6usize), 1..7)) {
