@@ -29,7 +29,7 @@ pub struct ListedGuard {
     pub problems: Vec<Message>,
 }
 
-#[derive(PartialEq, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct ListedGuardKey {
     /// `permissions` for a list of a settings file.
     pub key: &'static str,
@@ -53,11 +53,6 @@ impl ListedGuard {
             needs_trust: header.values(VERIFY).any(|command| !may_run(command)),
             problems: header.broken.iter().map(|broken| Message::compose(|| broken.error.to_string())).collect(),
         }
-    }
-
-    /// What it forbids, where and how, whether or not it holds now.
-    pub fn terms(&self) -> (GuardAction, Option<&[String]>, &[ListedGuardKey]) {
-        (self.action, self.files.as_deref(), &self.keys)
     }
 
     /// `guards` share a settings file and an action.

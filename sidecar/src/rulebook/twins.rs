@@ -1,10 +1,7 @@
 //! Which files are one rule that is kept for several tools. With a switch for each, switching off the one that is sent
 //! would only have the next one sent in its place.
 
-use super::{
-    guards::ListedGuard,
-    member::{Member, RuleKind},
-};
+use super::member::{Member, RuleKind};
 use crate::inject::is_near_copy;
 use std::{collections::HashMap, path::PathBuf};
 
@@ -42,18 +39,12 @@ pub fn join(members: Vec<Member>) -> Vec<Vec<Member>> {
     rows
 }
 
-/// Whether the two have the same triggers and the same guard.
-fn acts_alike(one: &Member, other: &Member) -> bool {
-    let [own, others] = [one, other].map(|member| member.file.guards.iter().map(ListedGuard::terms));
-    one.sent == other.sent && own.eq(others)
-}
-
 fn belongs_to(member: &Member, row: &[Member]) -> bool {
     let first = &row[0];
     let (Some(own), Some(other)) = (&member.body, &first.body) else { return false };
     let has_same_name = member.name.eq_ignore_ascii_case(&first.name);
     let is_other_tools = member.rule_folder.is_none() || row.iter().all(|one| one.rule_folder != member.rule_folder);
-    if !has_same_name && !acts_alike(member, first) {
+    if !has_same_name && member.sent != first.sent {
         false
     } else if own.content.trim().is_empty() {
         is_other_tools && has_same_name && own.digest == other.digest

@@ -12,6 +12,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub(super) const PLAN: &str = "plan";
+const GIT_CHANGES: [&str; 8] = ["commit", "push", "pull", "merge", "rebase", "reset", "cherry-pick", "revert"];
 const REFUSAL: &str =
     "Nothing may be changed in plan mode. Present your plan with exit_plan_mode, and wait for the user's approval.";
 
@@ -34,7 +35,7 @@ pub fn is_default(project: &Project) -> bool {
     project.setting_text(DEFAULT_MODE) == Some(PLAN)
 }
 
-/// Refuses the file tools' writes, and a script's plain writes inside the project.
+/// Refuses the file tools' writes, a script's plain writes inside the project, and git's changes of history.
 pub fn judge(
     PlanningJudgeParams { location, folder, tool, input }: PlanningJudgeParams,
 ) -> Result<PlanningJudgeResult> {
@@ -43,7 +44,10 @@ pub fn judge(
         let mut writes = call.script.commands.iter().flat_map(|command| &command.writes);
         let is_in_project =
             |path: &Path| project.root().is_none_or(|root| spelling::is_within(&project.locator.resolve(path), root));
-        let is_change = matches!(call.action, Action::Write { .. }) || writes.any(|write| is_in_project(&write.path));
+        let mut subcommands = call.script.commands.iter().filter_map(|command| command.git_subcommand());
+        let is_change = matches!(call.action, Action::Write { .. })
+            || subcommands.any(|name| GIT_CHANGES.contains(&name))
+            || writes.any(|write| is_in_project(&write.path));
         PlanningJudgeResult { refusal: is_change.then_some(REFUSAL) }
     }))
 }

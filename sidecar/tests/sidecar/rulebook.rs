@@ -119,8 +119,7 @@ fn the_one_file_of_a_listed_folder_has_a_switch() {
 #[test]
 fn a_rule_that_is_kept_for_several_tools_has_one_row_and_one_switch() {
     let long: String = (0..10).map(|number| format!("Keep money in cents, point {number}.\n")).collect();
-    let (exact, near) =
-        (format!("---\nalwaysApply: true\nforbidRun: bc\n---\n{long}"), format!("{long}One more for Cline.\n"));
+    let (exact, near) = (format!("---\nalwaysApply: true\n---\n{long}"), format!("{long}One more for Cline.\n"));
     let mut chat = used(&[
         (".claude/rules/money.md", &format!("---\nforbidRun: bc\n---\n{long}")),
         (".cursor/rules/cents.mdc", &exact),
@@ -147,17 +146,15 @@ fn a_rule_that_is_kept_for_several_tools_has_one_row_and_one_switch() {
 }
 
 #[test]
-fn one_text_under_two_names_is_one_rule_only_with_the_same_triggers_and_guard() {
+fn one_text_under_two_names_is_one_rule_only_with_the_same_triggers() {
     let mut chat = used(&[
         (".claude/rules/web.md", "---\npaths: ['web/**']\n---\nWrite tests.\n"),
         (".cursor/rules/api.mdc", "---\nglobs: api/**\n---\nWrite tests.\n"),
         (".cursor/rules/site.mdc", "---\nglobs: web/**\n---\nWrite tests.\n"),
-        (".dsh/rules/strict.md", "---\nfiles: ['web/**']\nforbid: skip\n---\nWrite tests.\n"),
     ]);
     insta::assert_snapshot!(outline(&rows(&mut chat)), @r"
     .claude/rules/web.md + .cursor/rules/site.mdc | active | on | for web/**
     .cursor/rules/api.mdc | active | on | for api/**
-    .dsh/rules/strict.md | active | on | for web/**
     ");
 }
 

@@ -425,6 +425,7 @@ fn plan_mode_refuses_changes_to_the_project_and_nothing_else() {
         (("exit_plan_mode", json!({ "plan": "# Plan" })), false),
         (bash("echo 1 > a"), true),
         (bash("sed -i s/1/2/ a"), true),
+        (bash("git commit -am Early"), true),
         (bash("git log 2>/dev/null | sed s/1/2/ > ../scratch"), false),
     ] {
         let params = json!({ "folder": setup.disk.path("project"), "tool": tool, "input": input });
