@@ -254,7 +254,11 @@ test('switched off it leaves nothing, and unused it adds only its tool', async (
     withoutRow.body.tools,
   )
   assert.notEqual(await run(session, PRINT_PREFIX), plain)
-  assert.equal(await host.run((ctx) => Object.hasOwn(ctx.get('shell'), 'resolve')), false)
+  // The settings' `env` shares the wrapper around the shell.
+  await host.setRowEnabled('extension-manager', false)
+  const isWrapped = await host.run((ctx) => Object.hasOwn(ctx.get('shell'), 'resolve'))
+  await host.setRowEnabled('extension-manager', true)
+  assert.equal(isWrapped, false)
   await assert.rejects(session.command('/env'), /Unknown command/)
   await host.setRowEnabled('session-env', true)
   assert.equal(await run(session, PRINT_PREFIX), plain)

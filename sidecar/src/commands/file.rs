@@ -163,7 +163,7 @@ impl CommandFile {
         if !self.argument_hint.is_empty() {
             text += &format!(" (args: {})", self.argument_hint);
         }
-        text
+        secrets::redact(&text).into_owned()
     }
 
     /// For the menu: the description, else the template's first line.
