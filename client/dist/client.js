@@ -3787,7 +3787,7 @@ function RulesTab() {
       /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Stack, { children: [
         isInProject && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
           /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.tryTitle, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TryBox, { workspaceId, rules: data }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.backtestAll, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Backtest, { workspaceId, startsAtOnce: true }) })
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Fold, { title: t.backtestAll, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Backtest, { workspaceId, startsAtOnce: true }, guardsKey(data.rules)) })
         ] }),
         /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(BaseFolder.Provider, { value: data.root ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { warnings: [...data.warnings, ...usage?.warnings ?? []] }) }),
         /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
@@ -3841,6 +3841,12 @@ function Folders({ list, choose }) {
       buttons(loadedFolders, false)
     ] })
   ] }) });
+}
+function guardsKey(rules) {
+  const files = rules.flatMap((rule) => rule.files);
+  return JSON.stringify(
+    files.flatMap(({ path, guards }) => guards.map((one) => [path, one.action, one.files, one.keys]))
+  );
 }
 var import_react27, import_jsx_runtime36;
 var init_RulesTab = __esm({

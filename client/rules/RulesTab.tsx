@@ -89,7 +89,7 @@ export function RulesTab() {
                   <TryBox workspaceId={workspaceId} rules={data} />
                 </Fold>
                 <Fold title={t.backtestAll}>
-                  <Backtest workspaceId={workspaceId} startsAtOnce />
+                  <Backtest key={guardsKey(data.rules)} workspaceId={workspaceId} startsAtOnce />
                 </Fold>
               </>
             )}
@@ -161,5 +161,13 @@ function Folders({ list, choose }: { list: RuleListResult; choose(choice: SetupC
         </Inline>
       </Stack>
     </Banner>
+  )
+}
+
+/** It changes with any guard, so that a backtest starts again. */
+function guardsKey(rules: ListedRule[]): string {
+  const files = rules.flatMap((rule) => rule.files)
+  return JSON.stringify(
+    files.flatMap(({ path, guards }) => guards.map((one) => [path, one.action, one.files, one.keys])),
   )
 }

@@ -168,6 +168,7 @@ test('settings, and the lines around a mistake in a config file', async () => {
     '.claude/rules/a.md': `---\npaths: ["${token('a broken header')}\napi_key: ${secret('a header’s key')}\n---\nText.`,
     '.claude/commands/a.md': `---\ndescription: ${'x'.repeat(50)} ${token('a description')}\n---\nText.`,
     '.claude/commands/b.md': `${'x'.repeat(60)} ${token('a command’s first line')}`,
+    '.claude/agents/d.md': `---\nname: d\ndescription: Uses ${token('an agent’s description')}\n---\nText.`,
     '.gemini/commands/c.toml': `prompt = ${secret('broken TOML')}`,
   })
   await session.command('/project use')

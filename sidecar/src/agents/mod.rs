@@ -193,7 +193,7 @@ fn usable(agents: Vec<(Item, Option<AgentFile>)>) -> Vec<AgentFile> {
 }
 
 fn line_of(agent: &AgentFile) -> String {
-    format!("\n- {}: {}", agent.name, agent.description)
+    format!("\n- {}: {}", agent.name, crate::secrets::redact(&agent.description))
 }
 
 fn start_tool() -> AgentStartTool {

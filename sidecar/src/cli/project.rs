@@ -25,13 +25,13 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum ProjectAction {
-    /// Load the rules, instructions, commands, skills, agents and permissions
+    /// Load the rules, instructions, commands, skills, agents, permissions and settings
     Use {
         /// Your own ~/.claude, ~/.cursor and ~/.dsh/rules, in every project
         #[arg(long)]
         personal: bool,
     },
-    /// Also run the hooks, MCP servers, shell inserts and verify commands that the list shows
+    /// Also run the hooks, MCP servers, shell inserts, verify commands and `env` that the list shows
     Trust {
         /// Trust this item alone: its name, its path, or its id as the list shows it; may be repeated
         #[arg(long, value_name = "ITEM")]

@@ -74,7 +74,9 @@ pub fn propose(DraftProposeParams { target, arguments }: DraftProposeParams) -> 
         }
         match proposal.mistake.filter(|number| *number > 0 && !record.calls.is_empty() && !is_caught) {
             Some(number) => Err(invalid(format!(
-                "The guard lets call {number} through, which is the mistake. Check its patterns and its `files`."
+                "The guard lets call {number} through, which is the mistake. Check its patterns and its `files`. \
+                 If the call does not show what it changed, as with a program's writes or the text of a secret file, the \
+                 guard may be right: then give 0 as `mistake`."
             ))),
             None => Ok(drafts),
         }

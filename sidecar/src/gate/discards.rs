@@ -46,8 +46,8 @@ pub struct Discards<'a> {
     is_unsettled: bool,
     /// The checkouts whose edits an earlier command has stashed, each with whether its untracked files went too.
     stashed: Vec<(PathBuf, bool)>,
-    /// An earlier command has made a branch or a tag at HEAD.
-    is_head_kept: bool,
+    /// The checkout at whose HEAD an earlier command has made a branch or a tag.
+    backed_up: Option<PathBuf>,
     /// The branches that earlier commands delete or move.
     dropped: Vec<String>,
     questions: usize,
@@ -60,7 +60,7 @@ impl<'a> Discards<'a> {
             prediction,
             is_unsettled: false,
             stashed: Vec::new(),
-            is_head_kept: false,
+            backed_up: None,
             dropped: Vec::new(),
             questions: 0,
         }
@@ -75,6 +75,7 @@ impl<'a> Discards<'a> {
             None => stake.is_plain().then(Vec::new),
         });
         lost.iter_mut().for_each(|names| names.truncate(MAX_NAMED));
+        self.backed_up.take_if(|_| matches!(command.git_subcommand(), Some("switch" | "checkout")));
         if stakes.is_empty() {
             self.follow(command);
         }
@@ -109,7 +110,9 @@ impl<'a> Discards<'a> {
                 let takes_untracked = given.has("-u|--include-untracked|-a|--all");
                 self.stashed.extend(self.checkout_of(command).map(|checkout| (checkout.root, takes_untracked)));
             }
-            ("branch" | "tag", [_]) if command.git_arguments().len() == 2 => self.is_head_kept = true,
+            ("branch" | "tag", [_]) if command.git_arguments().len() == 2 => {
+                self.backed_up = self.checkout_of(command).map(|checkout| checkout.root);
+            }
             ("stash", ["list" | "show", ..]) => {}
             _ if MOVING_WORK.contains(&subcommand) => {
                 self.is_unsettled = true;
@@ -161,7 +164,7 @@ impl<'a> Discards<'a> {
                 Some(Vec::new())
             }
             Stake::Overwritten { .. } if stash == Some(true) => Some(Vec::new()),
-            Stake::Commits { branch: None, .. } if self.is_head_kept => Some(Vec::new()),
+            Stake::Commits { branch: None, .. } if self.backed_up.as_ref() == Some(&root) => Some(Vec::new()),
             Stake::Overwritten { revision, pathspecs } => {
                 disk::consult(disk, &question, || unsaved::overwritten(folder, revision, pathspecs))
             }

@@ -37,6 +37,8 @@ impl Step {
         for word in Arguments::of_git(command).operands.iter().skip(1).filter(|word| **word != "HEAD") {
             match [":!", ":^", ":(exclude)"].iter().find_map(|mark| word.strip_prefix(mark)) {
                 Some(word) => excluded.extend(place(word)),
+                // An unknown word may stage any file, and is not known to unstage one.
+                None if effect == Effect::Unstages => included.push(place(word).unwrap_or_else(|| word.into())),
                 None => included.push(place(word).unwrap_or_default()),
             }
         }
@@ -49,7 +51,8 @@ impl Step {
         let flat = |path: &Path| paths::with_slashes(path).replace('/', "\u{1}");
         let matches = |place: &PathBuf| {
             path.starts_with(place)
-                || (glob::has_wildcard(&flat(place)) && fast_glob::glob_match(flat(place), flat(path)))
+                || (glob::has_wildcard(&flat(place))
+                    && path.ancestors().any(|path| fast_glob::glob_match(flat(place), flat(path))))
         };
         self.included.iter().any(matches) && !self.excluded.iter().any(matches)
     }

@@ -56,6 +56,8 @@ fn a_commit_is_judged_by_what_it_would_hold() {
         "git commit -m X schema.sql",
         "git add . && git commit -m X",
         "git add '*.sql'; git commit",
+        "git add ../proj*t; git commit",
+        "git add .; git reset -- $f; git commit",
     ] {
         has(&chat.refusal(script), LACK);
     }
