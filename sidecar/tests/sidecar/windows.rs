@@ -102,7 +102,8 @@ fn a_tilde_may_have_a_backslash() {
         Chat::listing([json!({ "path": r"~\a.md", "mode": "whenNeeded", "when": { "files": [r"~\notes\*"] } })]);
     chat.disk.write("home/a.md", "Mine.");
     assert_eq!(bodies(&chat.touch("notes/x")), NOTHING);
-    assert_eq!(bodies(&chat.touch(r"~\notes\x")), ["Mine."]);
+    let in_home = chat.disk.path("home/notes/x").display().to_string();
+    assert_eq!(bodies(&chat.touch(&in_home)), ["Mine."]);
 }
 
 /// What the model gets when `a.md` imports `path`.
@@ -208,7 +209,7 @@ fn start_hook(scratch: &Scratch, command: &mut Command) -> Sidecar {
 }
 
 fn start_server(scratch: &Scratch, command: &mut Command) -> std::process::Child {
-    let job = json!({ "command": "tool", "args": ["a b"], "env": {}, "cwd": "", "report": scratch.path("end") });
+    let job = json!({ "command": "tool", "args": ["a b"], "env": {}, "cwd": "", "report": scratch.path("end"), "progress": scratch.path("progress") });
     command.args(["mcp-run", "s"]).env("DSH_MCP_RUN", job.to_string());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }

@@ -9,7 +9,7 @@ export const SENTENCE = /sql: Never drop a table\./
 const FILES = {
   '.dsh/rules/sql.md': "---\npaths: ['*.sql']\nforbid: ['DROP TABLE']\n---\nNever drop a table.\n",
   '.dsh/rules/gen.md': "---\npaths: ['gen/**']\nreadOnly: true\n---\nIt is generated.\n",
-  '.claude/skills/broken/SKILL.md': '---\nname: [\n',
+  '.claude/skills/broken/SKILL.md': '---\ndisallowed-tools: [Write\n---\n',
   '.gitignore': 'node_modules/\n',
   'gen/api.ts': '',
   'old.sql': 'DROP TABLE legacy;\n',

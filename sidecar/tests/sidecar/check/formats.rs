@@ -1,7 +1,7 @@
 //! What a finding looks like in each format, and what it must not show.
 
 use super::{SQL_RULE, SQL_RULE_PATH, check, guarded};
-use crate::{commit_support::Project, support::Ran};
+use crate::commit_support::Project;
 use serde_json::json;
 
 const FORMATS: [&str; 4] = ["text", "json", "sarif", "github"];
@@ -80,7 +80,7 @@ fn odd_names_and_lines_stay_text() {
     project.write(format!(".dsh/rules/{odd}\n::error::.md"), rule);
     for format in FORMATS {
         let flags = ["check", "--since", "main", "--verify", "--format", format];
-        let ran = Ran::of(project.scratch.command().env("CLICOLOR_FORCE", "1").args(flags));
+        let ran = crate::support::Ran::of(project.scratch.command().env("CLICOLOR_FORCE", "1").args(flags));
         ran.expect(1, &["failed-verify"]);
         let steers = ran.stdout.contains(['\u{9b}', '\u{202e}', '\u{7f}', '\r']) || ran.stdout.contains("\u{1b}[2J");
         assert!(!steers && !ran.stdout.lines().any(|line| line.trim().starts_with("::error::")), "{}", ran.stdout);
