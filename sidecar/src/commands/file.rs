@@ -169,7 +169,8 @@ impl CommandFile {
     /// For the menu: the description, else the template's first line.
     pub fn summary(&self) -> String {
         let lines = self.description.lines().chain(self.template.lines().map(|line| line.trim_start_matches('#')));
-        let line = secrets::redact(lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or_default());
+        // The line may be a shell insert, in which any long random word can be a key.
+        let line = secrets::redact_definition(lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or_default());
         let start: String = line.chars().take(MAX_SUMMARY_CHARS).collect();
         if start.len() < line.len() { start + "…" } else { start }
     }

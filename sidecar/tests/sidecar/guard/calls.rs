@@ -238,7 +238,7 @@ fn a_call_is_judged_by_the_checkout_that_it_touches() {
         chat.follow(&verdict, |chat| {
             drop(chat.as_user(&format!("cd {tree}; mkdir db; echo 'DROP TABLE t;' > db/a.sql")))
         });
-        has(&chat.step(), "/db/a.sql:1");
+        has(&crate::system::slashed(chat.step()), "/db/a.sql:1");
     }
     // A worktree's own version of a rule holds there, and only there.
     chat.as_user("sed -i s/table/view/ inside/.claude/rules/sql.md");
