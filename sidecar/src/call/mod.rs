@@ -8,8 +8,8 @@ pub mod tools;
 
 use crate::{
     files::locate::Locator,
-    git::Checkout,
-    shell::{self, Script, Write},
+    git::{self, Checkout},
+    shell::{self, GitFacts, Script, Write},
 };
 pub use action::{Action, Change};
 use serde_json::Value;
@@ -53,7 +53,9 @@ impl<'a> Call<'a> {
             Action::Shell { script, syntax, workdir } => {
                 call.folder = absolute(workdir.unwrap_or("."));
                 let top_of = |folder: &Path| Some(Checkout::around(locator, folder, home)?.root);
-                call.script = shell::parse_on_disk(script, syntax, (call.folder.as_deref(), home), locator, &top_of);
+                let alias = |at: Option<&Path>, name: &str| git::alias(locator, at.or(folder).or(home)?, name);
+                let git = GitFacts { top_of: &top_of, alias: &alias };
+                call.script = shell::parse_on_disk(script, syntax, (call.folder.as_deref(), home), locator, &git);
             }
             Action::Harmless | Action::Unknown => {}
         }

@@ -4,7 +4,7 @@ use crate::{
     files::disk,
     git::{self, Checkout},
     rules::sources::DiskView,
-    shell::Command,
+    shell::{Arguments, Command},
 };
 use std::{
     collections::BTreeMap,
@@ -59,7 +59,7 @@ impl<'a> Branches<'a> {
     }
 
     /// git takes the word for a branch if there is one, and else for a file, even a deleted one.
-    fn is_path(&self, command: &Command, root: &Path, word: &str) -> bool {
+    pub fn is_path(&self, command: &Command, root: &Path, word: &str) -> bool {
         let Some(path) = command.resolve(word) else { return false };
         let locator = self.view.locator;
         let (is_branch, is_committed) = disk::consult(locator.disk, &format!("{word} in {}", root.display()), || {
@@ -74,13 +74,24 @@ impl<'a> Branches<'a> {
 
     pub fn follow(&mut self, command: &Command) {
         let is_pull_request = command.program() == Some("gh") && command.words.iter().any(|word| word == "checkout");
-        if !is_pull_request && !["switch", "checkout", "worktree", "branch"].iter().any(|name| command.is_git(name)) {
+        let in_passing = switched_to(command);
+        let is_about_branches = ["switch", "checkout", "worktree", "branch"].iter().any(|name| command.is_git(name));
+        if !is_pull_request && !is_about_branches && in_passing.is_none() {
             return;
         }
         let Some((root, head)) = command.folder.as_deref().and_then(|folder| self.checkout_at(folder)) else { return };
+        if let Some(next) = in_passing {
+            self.moved.insert(root, (next, head));
+            return;
+        }
         let words: Vec<&str> = command.git_arguments().iter().map(String::as_str).collect();
         let has = |flags: &[&str]| words.iter().any(|word| flags.contains(word));
         let created = words.windows(2).find(|pair| is_creating(pair[0])).map(|pair| pair[1]);
+        let created = created.or_else(|| {
+            words
+                .iter()
+                .find_map(|word| word.split_once('=').filter(|(flag, _)| is_creating(flag)).map(|(_, name)| name))
+        });
         let is_operand = |word: &&str| (!word.starts_with('-') || *word == "-") && Some(*word) != created;
         let operands: Vec<&str> = words.iter().copied().filter(is_operand).collect();
 
@@ -98,7 +109,9 @@ impl<'a> Branches<'a> {
             }
             (["branch", name], _) if has(&["-m", "-M", "--move"]) => Head::named(name),
             (["worktree" | "branch", ..], _) => return,
-            (_, Some(name)) => Head::named(name),
+            // Enough of `fix/$(date +%s)` is known to tell it from `main`.
+            (_, Some(name)) if !name.starts_with(['$', '`']) => Head::Branch(name.to_owned()),
+            (_, Some(_)) => Head::Unknown,
             _ if has(&["-d", "--detach"]) => Head::Detached,
             ([_, "-"], _) => self.moved.get(&root).map_or(Head::Unknown, |(_, previous)| previous.clone()),
             (["checkout", name], _)
@@ -111,6 +124,15 @@ impl<'a> Branches<'a> {
             _ => return,
         };
         self.moved.insert(root, (next, head));
+    }
+}
+
+/// The branch that a command with another purpose leaves checked out, as `git rebase main topic` does.
+pub fn switched_to(command: &Command) -> Option<Head> {
+    command.git_subcommand()?;
+    match Arguments::of_git(command).operands[..] {
+        ["rebase", _, name] | ["stash", "branch", name, ..] if name != "HEAD" => Some(Head::named(name)),
+        _ => None,
     }
 }
 

@@ -1,13 +1,14 @@
 //! Commands that delete or replace files in bulk: `find -delete`, `rsync --delete`, and a restore from another commit.
 //! In dsh the scan after the call judges those. Other agents have no scan, so the user is asked.
 
-use super::{chat::Chat, generators, predict::Prediction, ticket};
+use super::{branches::Branches, chat::Chat, generators, pathspecs::Pathspecs, predict::Prediction};
 use crate::{
     call::Call,
+    git::Checkout,
     guard::{Guard, GuardAction, kinds::Lock},
     pattern::glob::Glob,
     rules::sources::DiskView,
-    shell::{Write, WriteKind},
+    shell::{Command, PickedFiles, Write, WriteKind},
 };
 use std::{
     collections::BTreeMap,
@@ -17,7 +18,12 @@ use std::{
 pub struct BulkChange {
     /// Real paths of files and folders.
     places: Vec<PathBuf>,
-    names: NameFilter,
+    filter: Filter,
+}
+
+enum Filter {
+    Sweep(NameFilter),
+    Restore(Pathspecs),
 }
 
 /// What a sweep's `-name` tests let through.
@@ -48,23 +54,33 @@ impl NameFilter {
 impl BulkChange {
     /// `git clean` and a plain `git restore` are none: they leave the files as the last commit has them.
     pub fn all_in(call: &Call, view: &DiskView, prediction: &Prediction) -> Vec<Self> {
-        let writes = call.script.commands.iter().flat_map(|command| {
-            let is_from_other_commit = ticket::restores_from_other_commit(command);
-            command.writes.iter().filter(move |write| match write.kind {
-                WriteKind::Sweep { spares_tracked, .. } => !spares_tracked,
-                WriteKind::Restore { is_whole_tree } => !is_whole_tree && is_from_other_commit,
-                _ => false,
-            })
-        });
-        let of_write = |write: &Write| Self {
+        let sweeps = call.writes().filter(|write| matches!(write.kind, WriteKind::Sweep { spares_tracked: false, .. }));
+        let of_sweep = |write: &Write| Self {
             places: prediction.expand(&write.path).iter().map(|place| view.locator.resolve(place)).collect(),
-            names: NameFilter::of(write, view.root().unwrap_or("".as_ref())),
+            filter: Filter::Sweep(NameFilter::of(write, view.root().unwrap_or("".as_ref()))),
         };
-        writes.map(of_write).collect()
+        let commands = &call.script.commands;
+        let last_restore = commands.iter().rposition(|command| {
+            let restores = |write: &Write| write.kind == WriteKind::Restore { is_whole_tree: false };
+            command.is_git("checkout-index") || command.writes.iter().any(restores)
+        });
+        let of_restore = |(index, command): (usize, &Command)| {
+            let picked =
+                PickedFiles::of(command).filter(|picked| !picked.is_index_only || Some(index) < last_restore)?;
+            let root = Checkout::around(view.locator, command.folder.as_deref()?, view.home())?.root;
+            let is_plain = picked.unclear_source.is_some_and(|word| Branches::new(view).is_path(command, &root, word));
+            let pathspecs = Pathspecs::new(&picked.pathspecs, command, view);
+            (!is_plain).then(|| Self { places: pathspecs.places(view), filter: Filter::Restore(pathspecs) })
+        };
+        sweeps.map(of_sweep).chain(commands.iter().enumerate().filter_map(of_restore)).collect()
     }
 
     pub fn may_take(&self, path: &Path) -> bool {
-        self.places.iter().any(|place| path.starts_with(place)) && self.names.admits(path)
+        self.places.iter().any(|place| path.starts_with(place))
+            && match &self.filter {
+                Filter::Sweep(names) => names.admits(path),
+                Filter::Restore(pathspecs) => pathspecs.name(path),
+            }
     }
 }
 
@@ -89,7 +105,7 @@ impl Chat<'_> {
                 change.may_take(guard.source.target.as_deref().unwrap_or(guard.rule())) || change.may_take(guard.rule())
             });
             taken.extend(rules.map(|guard| (guard.rule().to_owned(), *guard)));
-            let is_locked = |path: &Path| change.names.admits(path) && locking.iter().any(|guard| guard.covers(path));
+            let is_locked = |path: &Path| change.may_take(path) && locking.iter().any(|guard| guard.covers(path));
             for place in change.places.iter().filter(|_| !locking.is_empty()) {
                 let files = match prediction.is_folder(place) {
                     true => {

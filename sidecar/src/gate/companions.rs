@@ -1,10 +1,17 @@
 //! `requires` in a chat: which of its changes still lack their companion, before a commit and at a turn's end.
 //!
-//! A commit is judged by what it holds, and a turn by the chat's own changes. Any change on the branch can be a companion.
+//! A commit is judged by what it holds, and a turn by the chat's own changes. At a turn's end any change on the branch
+//! can be a companion, and at a commit one that is committed by the end of the call.
 
 use super::{
-    branches::Branches, chat::Chat, judge::Judgement, predict::Prediction, scan::Changed, staging::Commit,
-    state::Lasting, words,
+    branches::Branches,
+    chat::Chat,
+    judge::Judgement,
+    predict::Prediction,
+    scan::Changed,
+    staging::{self, Staging},
+    state::Lasting,
+    words,
 };
 use crate::{
     call::Call,
@@ -17,11 +24,9 @@ use crate::{
         Guard, GuardAction, Offence, Violation,
         tally::{Blame, Open},
     },
-    shell::Command,
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    cell::LazyCell,
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
@@ -42,6 +47,14 @@ pub struct Need {
     /// The commit before it, if the call that made the change may also have committed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<String>,
+}
+
+/// A change that is not committed before the call.
+struct Pending {
+    /// The places in the script of the commits that may hold it.
+    commits: Vec<usize>,
+    /// The call itself makes it.
+    is_written: bool,
 }
 
 /// The rules that stop asking for a companion if a call with these violations runs, since it was let through.
@@ -151,67 +164,103 @@ impl Chat<'_> {
         guards: &[&'g Guard],
         judgement: &mut Judgement<'g>,
     ) {
-        let mut waiting = Vec::from_iter(guards.iter().copied().filter(|guard| guard.requirement().is_some()));
+        let is_waived = |guard: &Guard| {
+            let mut waivers = judgement.violations.iter().filter(|one| one.is_waiver() && one.offence.path().is_none());
+            waivers.any(|one| one.guard.rule() == guard.rule())
+        };
+        let mut waiting = guards.to_vec();
+        waiting.retain(|guard| guard.requirement().is_some() && !is_waived(guard));
+        let commands = &call.script.commands;
+        let Some(last) = commands.iter().rposition(staging::is_commit).filter(|_| !waiting.is_empty()) else { return };
+
+        // By checkout, and then by place in the script, the branch of each commit.
+        let mut commits: BTreeMap<PathBuf, BTreeMap<usize, Option<String>>> = BTreeMap::new();
         let mut branches = Branches::new(&self.view);
-        for (index, command) in call.script.commands.iter().enumerate() {
-            if waiting.is_empty() {
-                return;
-            }
+        for (index, command) in commands[..=last].iter().enumerate() {
             branches.follow(command);
-            let is_commit = command.is_git("commit") && !command.words.iter().any(|word| word == "--dry-run");
-            let folder = command.folder.as_deref().or(self.folder()).filter(|_| is_commit);
-            let Some(checkout) = folder.and_then(|folder| self.checkout_of(folder)) else { continue };
-            let is_waived = |guard: &Guard| {
-                judgement
-                    .violations
-                    .iter()
-                    .any(|one| one.is_waiver() && one.offence.path().is_none() && one.guard.rule() == guard.rule())
-            };
-            waiting.retain(|guard| !is_waived(guard));
-            let is_judged = |guard: &mut &Guard| {
-                self.checkout_of(&guard.source.base).as_ref() == Some(&checkout)
-                    && guard.holds_on(|| branches.head_at(folder).branch())
-            };
-            let ignore = prediction.ignore_files(&checkout.root);
-            let written = prediction.files.iter().filter(|(path, file)| {
-                file.may_change() && !path.starts_with(&checkout.git_folder) && !ignore.is_ignored(path, false)
-            });
-            let written = Vec::from_iter(written.map(|(path, _)| path.clone()));
-            let held = LazyCell::new(|| self.held_by_commit(&call.script.commands[..=index], &checkout.root, &written));
-            for guard in waiting.extract_if(.., is_judged) {
-                let changed = held.clone().and_then(|mut changed| {
-                    changed.retain(|path| guard.needs_companion(path));
-                    if !changed.is_empty() {
-                        changed.extend(self.changed_on_branch(guard, None)?);
-                        changed.extend(written.iter().filter(|path| guard.is_companion(path)).cloned());
-                    }
-                    Some(changed)
-                });
-                match changed {
-                    Some(changed) => judgement.violations.extend(guard.judge_companions(&changed)),
-                    None if guard.header.action == GuardAction::Warn => {}
-                    None => judgement.doubts.push(words::no_history(self.root(), guard.rule())),
+            let folder = command.folder.as_deref().or(self.folder()).filter(|_| staging::is_commit(command));
+            if let Some(checkout) = folder.and_then(|folder| self.checkout_of(folder)) {
+                commits.entry(checkout.root).or_default().insert(index, branches.head_at(folder).branch());
+            }
+        }
+        let staging = Staging::of(&commands[..=last], &self.view);
+        let mut by_checkout = BTreeMap::new();
+        for guard in waiting {
+            let Some(checkout) = self.checkout_of(&guard.source.base) else { continue };
+            let Some(commits) = commits.get(&checkout.root) else { continue };
+            let is_judged = |index: &usize| commits.get(index).is_some_and(|branch| guard.holds_on(|| branch.clone()));
+            if !commits.keys().any(is_judged) {
+                continue;
+            }
+            let pending = by_checkout
+                .entry(checkout.root.clone())
+                .or_insert_with(|| self.pending(&checkout, &staging, prediction));
+            let changed = pending.as_ref().and_then(|pending| {
+                let held = pending.iter().filter(|(_, file)| file.commits.iter().any(is_judged)).map(|(path, _)| path);
+                let mut changed = Vec::from_iter(held.filter(|path| guard.needs_companion(path)).cloned());
+                if !changed.is_empty() {
+                    let is_held = |file: &Pending| file.commits.iter().any(|index| commits.contains_key(index));
+                    changed.extend(self.committed_companions(guard, &checkout.root, pending, is_held)?);
                 }
+                Some(changed)
+            });
+            match changed {
+                Some(changed) => judgement.violations.extend(guard.judge_companions(&changed)),
+                None if guard.header.action == GuardAction::Warn => {}
+                None => judgement.doubts.push(words::no_history(self.root(), guard.rule())),
             }
         }
     }
 
-    /// The changed files that the last of `commands`, a commit, may hold.
-    fn held_by_commit(&self, commands: &[Command], root: &Path, written: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    /// The files that matter to a `requires` and are not committed yet, those that the call writes among them.
+    fn pending(
+        &self,
+        Checkout { root, git_folder, .. }: &Checkout,
+        staging: &Staging,
+        prediction: &Prediction,
+    ) -> Option<BTreeMap<PathBuf, Pending>> {
         let (locator, question) = (self.view.locator, format!("uncommitted in {}", root.display()));
-        let needs_companion = |path: &Path| self.known.guards.list.iter().any(|guard| guard.needs_companion(path));
+        let matters = |path: &Path| {
+            self.known.guards.list.iter().any(|guard| guard.needs_companion(path) || guard.is_companion(path))
+        };
         let path_of = |file: &Uncommitted| root.iter().chain(Path::new(&file.name)).collect::<PathBuf>();
         let ask_git = || {
-            Some(Vec::from_iter(
-                unsaved::files(root, &[], true)?.into_iter().filter(|file| needs_companion(&path_of(file))),
-            ))
+            Some(Vec::from_iter(unsaved::files(root, &[], true)?.into_iter().filter(|file| matters(&path_of(file)))))
         };
         let files: Vec<Uncommitted> = disk::consult(locator.disk, &question, ask_git)?;
-        let commit = Commit::new(commands, locator)?;
-        let by_git = files.iter().map(|file| (path_of(file), file.is_staged(), !file.is_untracked()));
-        let all = by_git.chain(written.iter().map(|path| (path.clone(), false, locator.locate(path).is_ok())));
-        let held = all.filter(|(path, is_staged, is_tracked)| commit.holds(path, *is_staged, *is_tracked));
-        Some(Vec::from_iter(BTreeSet::from_iter(held.map(|(path, ..)| path))))
+        let mut pending = BTreeMap::new();
+        for file in &files {
+            let commits = staging.commits_of(&path_of(file), file.is_staged(), !file.is_untracked());
+            pending.insert(path_of(file), Pending { commits, is_written: false });
+        }
+        let ignore = prediction.ignore_files(root);
+        for (path, file) in prediction.files.iter().filter(|(path, _)| matters(path)) {
+            if file.may_change() && !path.starts_with(git_folder) && !ignore.is_ignored(path, false) {
+                let commits = staging.commits_of(path, false, locator.locate(path).is_ok());
+                pending.entry(path.clone()).or_insert(Pending { commits, is_written: true }).is_written = true;
+            }
+        }
+        Some(pending)
+    }
+
+    /// The guard's companions that the branch has in a commit once the call is over.
+    fn committed_companions(
+        &self,
+        guard: &Guard,
+        root: &Path,
+        pending: &BTreeMap<PathBuf, Pending>,
+        is_held: impl Fn(&Pending) -> bool,
+    ) -> Option<Vec<PathBuf>> {
+        let mut companions = self.changed_on_branch(guard, None)?;
+        let written = pending.iter().filter(|(path, file)| file.is_written && guard.is_companion(path));
+        companions.extend(written.map(|(path, _)| path.clone()));
+        if companions.is_empty() || companions.iter().any(|path| pending.get(path).is_none_or(&is_held)) {
+            return Some(companions);
+        }
+        // The call leaves out the latest change of each, but an earlier one may be in a commit.
+        let question = format!("commits in {} for {}", root.display(), guard.requirement()?.0.id);
+        let ask_git = || git::committed_on_branch(root, |path| companions.iter().any(|one| one == path));
+        disk::consult(self.view.locator.disk, &question, ask_git)
     }
 
     fn checkout_of(&self, path: &Path) -> Option<Checkout> {

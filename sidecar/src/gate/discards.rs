@@ -3,7 +3,7 @@
 //! git is asked about the state before the call. Work that the call itself makes is nobody's only copy.
 
 use super::{
-    branches::{Branches, Head},
+    branches::{self, Branches, Head},
     predict::Prediction,
 };
 use crate::{
@@ -18,22 +18,12 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
-/// git's subcommands that can move work between the files, the index, a stash and a commit.
-const MOVING_WORK: [&str; 13] = [
-    "add",
-    "commit",
-    "reset",
-    "restore",
-    "rm",
-    "mv",
-    "stash",
-    "merge",
-    "rebase",
-    "cherry-pick",
-    "revert",
-    "am",
-    "apply",
-];
+/// git's subcommands that can move work between the files, the index and a stash, or out of a commit.
+const MOVING_EDITS: [&str; 7] = ["add", "reset", "restore", "rm", "mv", "stash", "apply"];
+/// Those that can give the current branch other commits.
+const MOVING_HEAD: [&str; 7] = ["commit", "reset", "merge", "rebase", "cherry-pick", "revert", "am"];
+/// Where an unfinished merge or rebase keeps the edits that it will put back.
+const AUTOSTASHES: [&str; 3] = ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"];
 const MAX_NAMED: usize = 3;
 /// Each costs a run of git or two. Further stakes are taken to be lost.
 const MAX_QUESTIONS: usize = 100;
@@ -42,8 +32,10 @@ const MAX_QUESTIONS: usize = 100;
 pub struct Discards<'a> {
     view: &'a DiskView<'a>,
     prediction: &'a Prediction<'a>,
-    /// An earlier command may have moved work between the files, the index, a stash and a commit.
-    is_unsettled: bool,
+    /// An earlier command may have moved work to where `git status` does not show it yet.
+    has_moved_edits: bool,
+    /// The branches to which earlier commands may have given other commits.
+    moved_heads: Vec<Head>,
     /// The checkouts whose edits an earlier command has stashed, each with whether its untracked files went too.
     stashed: Vec<(PathBuf, bool)>,
     /// The checkout at whose HEAD an earlier command has made a branch or a tag.
@@ -58,7 +50,8 @@ impl<'a> Discards<'a> {
         Self {
             view,
             prediction,
-            is_unsettled: false,
+            has_moved_edits: false,
+            moved_heads: Vec::new(),
             stashed: Vec::new(),
             backed_up: None,
             dropped: Vec::new(),
@@ -77,7 +70,7 @@ impl<'a> Discards<'a> {
         lost.iter_mut().for_each(|names| names.truncate(MAX_NAMED));
         self.backed_up.take_if(|_| matches!(command.git_subcommand(), Some("switch" | "checkout")));
         if stakes.is_empty() {
-            self.follow(command);
+            self.follow(command, heads);
         }
         lost
     }
@@ -102,7 +95,7 @@ impl<'a> Discards<'a> {
         worktrees.iter().map(|root| Stake::Worktree(root.to_string_lossy().into_owned())).collect()
     }
 
-    fn follow(&mut self, command: &Command) {
+    fn follow(&mut self, command: &Command, heads: &Branches) {
         let Some(subcommand) = command.git_subcommand() else { return };
         let given = Arguments::of_git(command);
         match (subcommand, given.operands.get(1..).unwrap_or_default()) {
@@ -114,12 +107,28 @@ impl<'a> Discards<'a> {
                 self.backed_up = self.checkout_of(command).map(|checkout| checkout.root);
             }
             ("stash", ["list" | "show", ..]) => {}
-            _ if MOVING_WORK.contains(&subcommand) => {
-                self.is_unsettled = true;
-                self.stashed.clear();
+            // Commits that git does not know of yet may get any name.
+            ("branch", _) if given.has("-m|--move") && !self.moved_heads.is_empty() => {
+                self.moved_heads.push(Head::Unknown)
             }
-            _ => {}
+            _ => {
+                let moves_head = MOVING_HEAD.contains(&subcommand);
+                if MOVING_EDITS.contains(&subcommand) || (moves_head && self.has_autostash(command)) {
+                    self.has_moved_edits = true;
+                    self.stashed.clear();
+                }
+                let head = moves_head.then(|| {
+                    branches::switched_to(command).unwrap_or_else(|| heads.head_at(command.folder.as_deref()))
+                });
+                // Only a rebase, during which no branch is checked out, is left for other commits by `--abort`.
+                self.moved_heads.extend(head.filter(|head| !(given.has("--abort") && matches!(head, Head::Branch(_)))));
+            }
         }
+    }
+
+    fn has_autostash(&self, command: &Command) -> bool {
+        let has = |checkout: &Checkout, name| self.view.locator.folder(&checkout.git_folder.join(name)).is_ok();
+        self.checkout_of(command).is_some_and(|checkout| AUTOSTASHES.iter().any(|name| has(&checkout, name)))
     }
 
     /// Whether the command sets a branch that does not exist yet, or that is where it is set to.
@@ -131,6 +140,14 @@ impl<'a> Discards<'a> {
         let exists = || unsaved::is_commit(folder, &format!("refs/heads/{name}"));
         (keeper == "HEAD" && heads.head_at(Some(folder)) == Head::Branch(name.clone()))
             || !(name.contains(['$', '`']) || disk::consult(self.view.locator.disk, &format!("branch {name}"), exists))
+    }
+
+    /// Whether git's answer from before the call may no longer hold when the command runs.
+    fn is_outdated(&self, command: &Command, stake: &Stake, heads: &Branches) -> bool {
+        let Stake::Commits { branch, .. } = stake else { return self.has_moved_edits };
+        let has_moved = |head: Head| self.moved_heads.iter().any(|moved| *moved == head || *moved == Head::Unknown);
+        let current = || heads.head_at(command.folder.as_deref());
+        has_moved(branch.clone().map_or_else(current, Head::Branch))
     }
 
     /// The names of the work at stake. `None` where that cannot be known.
@@ -148,7 +165,7 @@ impl<'a> Discards<'a> {
         {
             return None;
         }
-        if self.is_unsettled && stake.is_plain() {
+        if stake.is_plain() && self.is_outdated(command, stake, heads) {
             return self.is_new_branch(command, stake, heads).then(Vec::new);
         }
         let (folder, disk) = (command.folder.as_deref()?, self.view.locator.disk);
@@ -168,11 +185,13 @@ impl<'a> Discards<'a> {
             Stake::Overwritten { revision, pathspecs } => {
                 disk::consult(disk, &question, || unsaved::overwritten(folder, revision, pathspecs))
             }
-            Stake::Edits { pathspecs, kinds } => disk::consult(disk, &question, || edited(folder, pathspecs, *kinds)),
+            Stake::Edits { pathspecs, kinds } => {
+                disk::consult(disk, &question, || edited(&root, folder, pathspecs, *kinds))
+            }
             Stake::CheckedOut(operands) => disk::consult(disk, &question, || match &operands[1..] {
-                _ if !unsaved::is_commit(folder, &operands[0]) => edited(folder, operands, Edits::Unstaged),
+                _ if !unsaved::is_commit(folder, &operands[0]) => edited(&root, folder, operands, Edits::Unstaged),
                 [] => Some(Vec::new()),
-                paths => edited(folder, paths, Edits::Tracked),
+                paths => edited(&root, folder, paths, Edits::Tracked),
             }),
             Stake::Untracked { flags, pathspecs } => {
                 disk::consult(disk, &question, || unsaved::cleaned(folder, flags, pathspecs))
@@ -181,8 +200,8 @@ impl<'a> Discards<'a> {
                 let named = self.view.locator.resolve(&paths::tidy(&command.resolve(name)?));
                 let root = self.worktrees(command).into_iter().find(|root| *root == named || root.ends_with(name))?;
                 disk::consult(disk, &question, || {
-                    let mut lost = edited(&root, &[], Edits::All)?;
-                    lost.extend(unsaved::has_lone_commit(&root, "HEAD", None, &[])?.then(|| "HEAD".to_owned()));
+                    let mut lost = edited(&root, &root, &[], Edits::All)?;
+                    lost.extend(unsaved::has_lone_work(&root, "HEAD", None, &[])?.then(|| "HEAD".to_owned()));
                     Some(lost)
                 })
             }
@@ -198,7 +217,7 @@ impl<'a> Discards<'a> {
                     _ => revision.clone(),
                 });
                 self.dropped.extend(branch.clone());
-                let ask = || unsaved::has_lone_commit(folder, &full_name(&branch), keeper.as_deref(), &self.dropped);
+                let ask = || unsaved::has_lone_work(&root, &full_name(&branch), keeper.as_deref(), &self.dropped);
                 let is_lost = disk::consult(disk, &question, ask)?;
                 Some(Vec::from_iter(is_lost.then(|| branch.unwrap_or("HEAD".into()))))
             }
@@ -207,13 +226,14 @@ impl<'a> Discards<'a> {
 }
 
 /// Bringing back a deleted file discards nothing.
-fn edited(folder: &Path, pathspecs: &[String], kinds: Edits) -> Option<Vec<String>> {
+fn edited(root: &Path, folder: &Path, pathspecs: &[String], kinds: Edits) -> Option<Vec<String>> {
     let holds_work = |letter: char| !matches!(letter, ' ' | 'D');
     let goes = |file: &Uncommitted| match kinds {
         Edits::UnstagedOutsideConflicts => holds_work(file.in_work_tree) && !file.is_conflict(),
         Edits::Unstaged => holds_work(file.in_work_tree),
         Edits::Tracked | Edits::All => holds_work(file.in_work_tree) || holds_work(file.in_index),
     };
-    let files = unsaved::files(folder, pathspecs, kinds == Edits::All)?;
+    let mut files = unsaved::files(folder, pathspecs, kinds == Edits::All)?;
+    unsaved::clear_touched(root, &mut files);
     Some(files.into_iter().filter(goes).take(MAX_NAMED).map(|file| file.name).collect())
 }

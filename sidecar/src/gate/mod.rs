@@ -29,6 +29,7 @@ mod limit;
 mod load;
 mod losses;
 mod opaque;
+mod pathspecs;
 mod predict;
 mod reload;
 mod report;

@@ -2,8 +2,7 @@
 
 use crate::{
     call::{Action, Call, tools},
-    files::paths,
-    shell::{Command, WriteKind},
+    shell::{Command, PickedFiles},
 };
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -95,7 +94,7 @@ impl Ticket {
         for command in &call.script.commands {
             let reach = match revisions_brought_by(command) {
                 // Single files from another commit are the agent's choice, unless a merge was bringing them anyway.
-                Some(revisions) if picks_files(command, &revisions) => {
+                Some(_) if PickedFiles::of(command).is_some_and(|picked| !picked.is_index_only) => {
                     ticket.git_revisions.get_or_insert_default();
                     Reach::Anything
                 }
@@ -126,18 +125,4 @@ fn revisions_brought_by(command: &Command) -> Option<Vec<String>> {
     // git stops at a `stash@{3}` that is out of range, and the stashes are known anyway.
     let is_revision = |word: &&str| !word.starts_with(['-', ':']) && !word.contains([' ', '\n', '{']);
     Some(words.map(|word| word.trim_start_matches("--source=")).filter(is_revision).map(str::to_owned).collect())
-}
-
-pub fn restores_from_other_commit(command: &Command) -> bool {
-    revisions_brought_by(command).is_some_and(|revisions| picks_files(command, &revisions))
-}
-
-/// As `git checkout v1 -- a.sql` does.
-fn picks_files(command: &Command, revisions: &[String]) -> bool {
-    let restored = || command.writes.iter().filter(|write| write.kind == WriteKind::Restore { is_whole_tree: false });
-    let is_other_commit = |word: &String| {
-        let as_path = command.resolve(word).map(|path| paths::tidy(&path));
-        word != "HEAD" && restored().all(|write| as_path.as_ref() != Some(&write.path))
-    };
-    !command.is_git("stash") && restored().next().is_some() && revisions.iter().any(is_other_commit)
 }

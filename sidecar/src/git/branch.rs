@@ -80,6 +80,15 @@ pub fn changed_on_branch(root: &Path, since: Option<&str>, is_wanted: impl Fn(&P
     Some(changed.into_iter().map(path_of).collect())
 }
 
+/// The wanted files that the commits since [`branch_base`] change. `None` when git cannot say.
+pub fn committed_on_branch(root: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
+    let text = |arguments: &[&str]| Some(String::from_utf8_lossy(&output(root, arguments, b"")?).into_owned());
+    let Some(base) = branch_base(|arguments| Some(text(arguments)?.trim().to_owned())) else { return Some(Vec::new()) };
+    let names = text(&["diff-tree", "-r", "-z", "--no-renames", "--name-only", &base, "HEAD", "--"])?;
+    let paths = names.split_terminator('\0').map(|name| root.iter().chain(Path::new(name)).collect::<PathBuf>());
+    Some(paths.filter(|path| is_wanted(path)).collect())
+}
+
 /// Line ends do not count, since git may convert them.
 fn has_content(path: &Path, stored: &[u8]) -> bool {
     let is_kept = |byte: &&u8| **byte != b'\r';

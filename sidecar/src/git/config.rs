@@ -1,7 +1,11 @@
-//! The few settings of git that say where files are.
+//! The few settings of git that say where files are, and its aliases.
 
-use super::Checkout;
-use crate::files::{disk::Excerpt, locate::Locator, paths, text};
+use super::{Checkout, objects::output};
+use crate::files::{
+    disk::{self, Excerpt},
+    locate::Locator,
+    paths, text,
+};
 use std::path::{Path, PathBuf};
 
 const EXCLUDES_FILE: &str = "core.excludesfile";
@@ -11,6 +15,15 @@ const MAX_INCLUDES: usize = 32;
 
 /// The other settings can hold passwords, and must not reach a recording.
 const SETTINGS: Excerpt = Excerpt { name: "git settings", max_bytes: 1 << 20, take: wanted_settings };
+
+/// What `git NAME` stands for in `folder`, which the script may have yet to make.
+pub fn alias(locator: &Locator, folder: &Path, name: &str) -> Option<String> {
+    disk::consult(locator.disk, &format!("alias {name} in {}", folder.display()), || {
+        let folder = folder.ancestors().find(|folder| folder.is_dir())?;
+        let value = output(folder, &["config", "-z", "--get", &format!("alias.{name}")], b"")?;
+        Some(String::from_utf8_lossy(&value).trim_end_matches('\0').to_owned())
+    })
+}
 
 /// `core.worktree` of the repository in `git_folder`.
 pub(super) fn work_tree(locator: &Locator, git_folder: &Path) -> Option<PathBuf> {

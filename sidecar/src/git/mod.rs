@@ -7,11 +7,13 @@ mod branch;
 mod checkout;
 mod config;
 pub mod ignore;
+mod merged;
 mod objects;
 mod reftable;
 pub mod unsaved;
 pub mod walk;
 
-pub use branch::{branch_base, changed_on_branch};
+pub use branch::{branch_base, changed_on_branch, committed_on_branch};
 pub use checkout::Checkout;
+pub use config::alias;
 pub use objects::{BATCH, add_settings, files_at, filters_off, objects, offline_command, output, read_object};

@@ -11,6 +11,9 @@ use std::{
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(20), max_output_bytes: 256 << 20 };
 
+/// They say where the user's settings are. Any other variable of git's could point it at another repository.
+const KEPT_VARIABLES: [&str; 3] = ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"];
+
 /// The arguments with which git answers each name on its input in the form that [`read_object`] reads.
 pub const BATCH: [&str; 2] = ["cat-file", "--batch=%(objectsize)"];
 
@@ -53,7 +56,7 @@ pub(super) fn unfiltered_output(folder: &Path, arguments: &[&str]) -> Option<Vec
 
 fn output_of(mut command: Command, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
-        if !command.get_envs().any(|(own, _)| own == name) {
+        if !KEPT_VARIABLES.iter().any(|kept| name == *kept) && !command.get_envs().any(|(own, _)| own == name) {
             command.env_remove(name);
         }
     }

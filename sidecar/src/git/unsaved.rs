@@ -1,8 +1,12 @@
 //! The work that a repository has only one copy of. Each answer is `None` when git cannot say.
 
-use super::objects::{objects, output, unfiltered_output};
+use super::{
+    merged,
+    objects::{objects, output, unfiltered_output},
+};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use sha2::{Digest, Sha256};
+use std::{fs, io::Read, path::Path};
 
 /// One line of `git status`, with its two letters.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,6 +44,36 @@ pub fn files(folder: &Path, pathspecs: &[String], with_untracked: bool) -> Optio
     String::from_utf8_lossy(&unfiltered_output(folder, &arguments)?).split_terminator('\0').map(line).collect()
 }
 
+/// Without its filter, git takes a touched file of Git LFS for changed. The pointer in the index says whether it is.
+pub fn clear_touched(root: &Path, files: &mut [Uncommitted]) -> Option<()> {
+    let mut changed = Vec::from_iter(files.iter_mut().filter(|file| file.in_work_tree == 'M'));
+    let names: String = changed.iter().map(|file| format!("{}\0", file.name)).collect();
+    if names.is_empty() {
+        return Some(());
+    }
+    let filters = output(root, &["check-attr", "--stdin", "-z", "filter"], names.as_bytes())?;
+    let mut filters = filters.split(|byte| *byte == 0).skip(2).step_by(3);
+    changed.retain(|_| filters.next() == Some(b"lfs"));
+    let pointers = objects(root, changed.iter().map(|file| format!(":0:{}", file.name)))?;
+    for (file, pointer) in changed.into_iter().zip(pointers) {
+        if pointer.and_then(|pointer| points_to(&pointer, &root.join(&file.name))) == Some(true) {
+            file.in_work_tree = ' ';
+        }
+    }
+    Some(())
+}
+
+fn points_to(pointer: &[u8], path: &Path) -> Option<bool> {
+    let field = |start: &str| str::from_utf8(pointer).ok()?.lines().find_map(|line| line.strip_prefix(start));
+    let size: u64 = field("size ")?.parse().ok()?;
+    fs::symlink_metadata(path).ok().filter(|found| found.is_file() && found.len() == size)?;
+    let (mut file, mut hash, mut buffer) = (fs::File::open(path).ok()?, Sha256::new(), vec![0; 64 << 10]);
+    while let count @ 1.. = file.read(&mut buffer).ok()? {
+        hash.update(&buffer[..count]);
+    }
+    Some(field("oid sha256:")? == String::from_iter(hash.finalize().iter().map(|byte| format!("{byte:02x}"))))
+}
+
 /// The untracked files that `revision` has too.
 pub fn overwritten(folder: &Path, revision: &str, pathspecs: &[String]) -> Option<Vec<String>> {
     let untracked = files(folder, pathspecs, true)?.into_iter().filter(Uncommitted::is_untracked);
@@ -62,11 +96,12 @@ pub fn is_commit(folder: &Path, name: &str) -> bool {
         .is_some()
 }
 
-/// Whether `tip` has a commit that neither `keeper` has, nor a tag, nor a branch apart from the `dropped` ones.
-pub fn has_lone_commit(folder: &Path, tip: &str, keeper: Option<&str>, dropped: &[String]) -> Option<bool> {
+/// Whether `tip` has work that neither `keeper` has, nor a tag, nor a branch apart from the `dropped` ones.
+pub fn has_lone_work(root: &Path, tip: &str, keeper: Option<&str>, dropped: &[String]) -> Option<bool> {
     let excluded = Vec::from_iter(dropped.iter().map(|branch| format!("--exclude={branch}")));
-    let mut arguments = vec!["rev-list", "--max-count=1", "--ignore-missing", tip, "--not"];
-    arguments.extend(excluded.iter().map(String::as_str).chain(["--branches", "--remotes", "--tags"]));
-    arguments.extend(["--end-of-options"].into_iter().chain(keeper).chain(["--"]));
-    Some(!output(folder, &arguments, b"")?.is_empty())
+    let mut keepers = Vec::from_iter(excluded.iter().map(String::as_str));
+    keepers.extend(["--branches", "--remotes", "--tags", "--end-of-options"].into_iter().chain(keeper));
+    let limit = format!("--max-count={}", merged::MAX_LONE_COMMITS);
+    let lone = merged::commits(root, &[&[&limit, tip, "--not"], &keepers[..], &["--"]].concat())?;
+    Some(!lone.is_empty() && merged::is_merged(root, &lone, &keepers) != Some(true))
 }

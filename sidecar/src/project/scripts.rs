@@ -58,6 +58,7 @@ pub fn executed_by(
     starts.extend(folder);
     let (locator, home) = (project.locator, project.user.home.as_deref());
     let top_of = |folder: &Path| Some(Checkout::around(locator, folder, home)?.root);
+    let git = shell::GitFacts { top_of: &top_of, alias: &|_, _| None };
     let mut paths = BTreeMap::new();
     let mut note = |script: Script, is_spelled_out: bool| {
         for simple in script.commands {
@@ -77,7 +78,7 @@ pub fn executed_by(
                 note(shell::parse(&line, syntax, Some(start), home), true);
                 for prelude in &preludes {
                     let line = format!("{prelude}{line}");
-                    note(shell::parse_on_disk(&line, syntax, (Some(start), home), locator, &top_of), false);
+                    note(shell::parse_on_disk(&line, syntax, (Some(start), home), locator, &git), false);
                 }
             }
         }

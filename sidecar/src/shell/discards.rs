@@ -1,8 +1,42 @@
 //! Commands that discard or delete files without naming each of them.
 
-use super::{Command, WriteKind, files::add_write, options, program_name};
+use super::{Arguments, Command, WriteKind, files::add_write, options, program_name};
 
 const WHOLE_TREE: WriteKind = WriteKind::Restore { is_whole_tree: true };
+
+/// Files that a git command takes from another commit than HEAD, as `git checkout v1 -- a.sql` does.
+pub struct PickedFiles<'w> {
+    pub pathspecs: Vec<&'w str>,
+    /// The word for that commit, where it may also be one more path.
+    pub unclear_source: Option<&'w str>,
+    /// They reach the work tree only with a later restore.
+    pub is_index_only: bool,
+}
+
+impl<'w> PickedFiles<'w> {
+    pub fn of(command: &'w Command) -> Option<Self> {
+        let (subcommand, given) = (command.git_subcommand()?, Arguments::of_git(command));
+        let operands = given.operands.get(1..)?;
+        let (source, pathspecs, is_index_only) = match subcommand {
+            "restore" => {
+                let is_index_only = given.has("-S|--staged") && !given.has("-W|--worktree");
+                (given.values("-s|--source").last()?, operands, is_index_only)
+            }
+            "checkout" | "reset" if given.before_dashes != Some(1) => {
+                (*operands.first()?, &operands[1..], subcommand == "reset")
+            }
+            "read-tree" => (*operands.last()?, &[":/"][..], !given.has("-u")),
+            _ => return None,
+        };
+        let may_be_path = matches!(subcommand, "checkout" | "reset") && given.before_dashes.is_none();
+        let is_other_commit = !matches!(source, "HEAD" | "@") && !source.starts_with('.') && !source.contains('*');
+        (is_other_commit && (!pathspecs.is_empty() || given.has("-p|--patch"))).then(|| Self {
+            pathspecs: pathspecs.to_vec(),
+            unclear_source: may_be_path.then(|| operands[0]),
+            is_index_only,
+        })
+    }
+}
 
 fn has(arguments: &[String], letter: char, name: &str) -> bool {
     let flags = options::before_dashes(arguments);

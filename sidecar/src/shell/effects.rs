@@ -16,7 +16,7 @@ const INERT: &[&str] = &[
 /// They do nothing but run a command, which is judged by itself.
 const WRAPPERS: [&str; 10] = ["env", "timeout", "command", "builtin", "nice", "stdbuf", "sudo", "time", "sh", "bash"];
 #[rustfmt::skip]
-const INERT_GIT: &[&str] = &[
+pub const INERT_GIT: &[&str] = &[
     "diff", "log", "status", "show", "blame", "rev-parse", "rev-list", "add", "ls-files", "ls-tree", "grep", "cat-file",
     "describe", "shortlog", "merge-base", "check-ignore", "show-ref", "for-each-ref", "branch", "tag", "fetch", "remote",
     "ls-remote",

@@ -3,6 +3,7 @@
 //! The parser is our own because it must accept anything: a shell runs the lines before a syntax error, and a
 //! model's script may be PowerShell, or nested deeply enough to overflow a recursive parser's stack.
 
+mod aliases;
 mod arguments;
 mod discards;
 mod effects;
@@ -18,6 +19,7 @@ mod walk;
 mod word;
 
 pub use arguments::Arguments;
+pub use discards::PickedFiles;
 
 use crate::{
     files::{
@@ -83,6 +85,8 @@ pub struct Command {
     reads_if_files: Vec<PathBuf>,
     /// The commands that it runs follow it in the script.
     runs_others: bool,
+    /// An alias of git's runs it.
+    is_from_alias: bool,
     /// A word of it came from a variable or a substitution, whose value depends on the branch that is taken.
     has_expansion: bool,
     /// Its folder is right only if an earlier `cd` ran and succeeded.
@@ -124,9 +128,17 @@ pub enum WriteKind {
     },
 }
 
+/// What only git knows.
+pub struct GitFacts<'a> {
+    /// The root of the checkout that holds a folder.
+    pub top_of: &'a dyn Fn(&Path) -> Option<PathBuf>,
+    /// The value that an alias has in a folder, or in an unknown one.
+    pub alias: &'a dyn Fn(Option<&Path>, &str) -> Option<String>,
+}
+
 /// `folder` is where the script starts.
 pub fn parse(script: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>) -> Script {
-    walk::run(script, syntax, folder, home, &|_| None)
+    walk::run(script, syntax, folder, home, &GitFacts { top_of: &|_| None, alias: &|_, _| None })
 }
 
 /// Whether the script's exit code 1 is an answer and no failure: `grep` found nothing, `diff` found a difference.
@@ -139,23 +151,23 @@ pub fn answers_with_exit_code(script: &str, syntax: ShellSyntax) -> bool {
     last.is_some_and(|last| last.matches(|text| PROGRAMS.iter().any(|program| starts(text, program))))
 }
 
-/// As [`parse`], with what the disk can tell. `top_of` gives the root of the checkout that holds a folder.
+/// As [`parse`], with what the disk can tell.
 pub fn parse_on_disk(
     script: &str,
     syntax: ShellSyntax,
     (folder, home): (Option<&Path>, Option<&Path>),
     locator: &Locator,
-    top_of: &dyn Fn(&Path) -> Option<PathBuf>,
+    git: &GitFacts,
 ) -> Script {
-    let mut script = walk::run(script, syntax, folder, home, top_of);
+    let mut script = walk::run(script, syntax, folder, home, git);
     script.settle(locator);
     script
 }
 
 impl Script {
-    /// The command at `index`, and the one that it runs if it is a wrapper or a runner, and so on.
+    /// The command at `index`, and the one that it runs if it is a wrapper, a runner or an alias, and so on.
     pub fn with_wrapped(&self, index: usize) -> impl Iterator<Item = &Command> {
-        let pairs = self.commands[index..].windows(2).take_while(|pair| pair[0].runs_others);
+        let pairs = self.commands[index..].windows(2).take_while(|pair| pair[0].runs_others || pair[1].is_from_alias);
         self.commands.get(index).into_iter().chain(pairs.map(|pair| &pair[1]))
     }
 

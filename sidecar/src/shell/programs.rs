@@ -108,7 +108,6 @@ pub fn inner<'w>(name: &str, arguments: &'w [String], input: Option<&str>) -> Ve
         // PowerShell's syntax is the nearer one, because a backslash escapes nothing in it.
         ("cmd", _) if cfg!(windows) => after(&["/c", "/k"]),
         ("eval", _) => Some(Inner::Script(arguments.join(" "), ShellSyntax::Posix)),
-        ("git", _) => aliased(arguments).map(|script| Inner::Script(script, ShellSyntax::Posix)),
         ("trap", _) => match options::after_options(arguments, &[]) {
             [script, _, ..] if script != "-" => Some(Inner::Script(script.clone(), ShellSyntax::Posix)),
             _ => None,
@@ -136,18 +135,6 @@ pub fn inner<'w>(name: &str, arguments: &'w [String], input: Option<&str>) -> Ve
         (_, None) => None,
     };
     inner.into_iter().collect()
-}
-
-/// What git runs for an alias that its own `-c` defines.
-fn aliased(arguments: &[String]) -> Option<String> {
-    let (name, rest) = options::git_subcommand(arguments).split_first()?;
-    let own = &arguments[..arguments.len() - rest.len() - 1];
-    let meaning = own.iter().find_map(|word| word.strip_prefix("alias.")?.strip_prefix(name)?.strip_prefix('='))?;
-    let quoted = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).ok();
-    Some(match meaning.strip_prefix('!') {
-        Some(script) => format!("{script} {}", quoted(rest)?),
-        None => format!("git {} {meaning} {}", quoted(own)?, quoted(rest)?),
-    })
 }
 
 impl Program {

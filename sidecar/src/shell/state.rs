@@ -18,6 +18,8 @@ pub struct State {
     pub has_moved: bool,
     pub is_behind_runner: bool,
     pub variables: BTreeMap<Rc<str>, Rc<str>>,
+    /// What `"$@"` stands for in the script of a git alias.
+    pub alias_arguments: Option<Rc<[String]>>,
     exported: Vec<Rc<str>>,
     previous_folder: Option<PathBuf>,
     pushed_folders: Vec<Option<Rc<Path>>>,
@@ -33,6 +35,14 @@ impl State {
         if self.variables.len() < MAX_REMEMBERED {
             self.variables.insert(name.into(), value.into());
         }
+    }
+
+    /// The usual `f() { … }; f` and `sh -c '…' -` hand an alias's arguments on, so they hold in all of its script.
+    pub fn enter_alias(&mut self, arguments: &[String]) {
+        for number in 1..=9 {
+            self.set(&number.to_string(), arguments.get(number - 1).map_or("", String::as_str));
+        }
+        self.alias_arguments = Some(arguments.into());
     }
 
     pub fn assign(&mut self, words: &[String]) {

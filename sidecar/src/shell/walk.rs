@@ -1,8 +1,9 @@
 //! Follows a parsed script, keeping track of its folder, its plain variables and what it pipes.
 
 use super::{
-    Command, MAX_COMMANDS, MAX_DEPTH, MAX_SCRIPT_BYTES, Script, ShellSyntax, WriteKind, discards, files, options,
-    output,
+    Command, GitFacts, MAX_COMMANDS, MAX_DEPTH, MAX_SCRIPT_BYTES, Script, ShellSyntax, WriteKind,
+    aliases::Aliases,
+    discards, files, options, output,
     programs::{self, Inner},
     resolve,
     state::{State, assignment},
@@ -10,10 +11,7 @@ use super::{
     word::{Part, Word},
 };
 use crate::files::spelling;
-use std::{
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::{path::Path, rc::Rc};
 
 /// Variables and pipes can multiply a script's text. This bounds all that one walk copies.
 const MAX_EXPANDED_BYTES: usize = 8 * MAX_SCRIPT_BYTES;
@@ -24,7 +22,8 @@ const MAX_UNROLLED_BYTES: usize = 256 << 10;
 
 struct Walk<'a> {
     home: Option<&'a Path>,
-    top_of: &'a dyn Fn(&Path) -> Option<PathBuf>,
+    git: &'a GitFacts<'a>,
+    aliases: Aliases,
     script: Script,
     depth: usize,
     expanded_bytes: usize,
@@ -33,17 +32,12 @@ struct Walk<'a> {
     open_loop: Option<(String, Vec<String>)>,
 }
 
-pub fn run(
-    text: &str,
-    syntax: ShellSyntax,
-    folder: Option<&Path>,
-    home: Option<&Path>,
-    top_of: &dyn Fn(&Path) -> Option<PathBuf>,
-) -> Script {
-    let mut walk =
-        Walk { home, top_of, script: Script::default(), depth: 0, expanded_bytes: 0, words: 0, open_loop: None };
+pub fn run(text: &str, syntax: ShellSyntax, folder: Option<&Path>, home: Option<&Path>, git: &GitFacts) -> Script {
+    let (aliases, script) = Default::default();
+    let mut walk = Walk { home, git, aliases, script, depth: 0, expanded_bytes: 0, words: 0, open_loop: None };
     let mut shell = State::at(folder);
     walk.text(text, syntax, &mut shell);
+    walk.script.is_cut_short |= walk.aliases.is_cut_short;
     Script { end_folder: shell.folder, ..walk.script }
 }
 
@@ -119,7 +113,9 @@ impl Walk<'_> {
                 [output @ Part::Output { .. }] => value != output.typed(),
                 _ => false,
             };
-            if is_split && !word.is_quoted {
+            if let Some(arguments) = shell.alias_arguments.as_deref().filter(|_| value == "$@" || value == "$*") {
+                words.extend(arguments.iter().take_while(|word| self.can_afford(word.len() + WORD_BYTES)).cloned());
+            } else if is_split && !word.is_quoted {
                 words.extend(value.split_whitespace().take_while(|_| self.can_afford(WORD_BYTES)).map(str::to_owned));
             } else {
                 words.push(value);
@@ -229,7 +225,13 @@ impl Walk<'_> {
             }
         }
         let asks_for_top = command.is_git("rev-parse") && command.git_arguments()[1..] == ["--show-toplevel"];
-        let top = command.folder.as_deref().filter(|_| asks_for_top).and_then(self.top_of);
+        let top = command.folder.as_deref().filter(|_| asks_for_top).and_then(self.git.top_of);
+        if let Some((name, value)) = self.aliases.run_by(&command, self.git) {
+            self.aliases.open.push(name);
+            let printed = self.alias(command, &value, shell.clone());
+            self.aliases.open.pop();
+            return printed;
+        }
         self.script.commands.push(command);
         discards::note_piped_removal(&mut self.script.commands);
 
@@ -239,6 +241,36 @@ impl Walk<'_> {
             printed = self.inner(&program, inner, input, shell);
         }
         printed.filter(|text| !matches!(program.as_str(), "xargs" | "find" | "trap") && self.can_afford(text.len()))
+    }
+
+    /// Adds a git command that is an alias, and then what its `value` runs.
+    fn alias(&mut self, command: Command, value: &str, mut shell: State) -> Option<String> {
+        let Command { assignments, words, folder, input, .. } = &command;
+        let (assignments, words, folder, input) = (assignments.clone(), words.clone(), folder.clone(), input.clone());
+        let (own, rest) = words.split_at(words.len() - command.git_arguments().len());
+        self.script.commands.push(command);
+        let first = self.script.commands.len();
+        let printed = match value.strip_prefix('!') {
+            Some(script) => {
+                // git runs it at the top of the checkout.
+                shell.folder = folder.as_deref().and_then(self.git.top_of).or(folder);
+                shell.export(&assignments);
+                shell.enter_alias(&rest[1..]);
+                self.text(&format!("{} \"$@\"", script.trim_end()), ShellSyntax::Posix, &mut shell)
+            }
+            // git splits it into words, and no shell sees it.
+            None => {
+                let words = [&assignments, own, &shlex::split(value).unwrap_or_default(), &rest[1..]].concat();
+                self.depth += 1;
+                let printed = self.command(&words, input.as_ref(), &mut shell);
+                self.depth -= 1;
+                printed
+            }
+        };
+        let (before, run) = self.script.commands.split_at_mut(first);
+        before[first - 1].runs_others = !run.is_empty();
+        run.iter_mut().for_each(|command| command.is_from_alias = true);
+        printed
     }
 
     fn inner(&mut self, wrapper: &str, inner: Inner, input: Option<&Rc<str>>, shell: &mut State) -> Option<String> {

@@ -140,7 +140,8 @@ impl Wording<'_> {
         format!(
             "Refused by the user's rules, so none of this call was run:\n{}\nIt will be refused every time, unless the user allows it. Follow the rule, or tell the user why you cannot.",
             self.list_with(violations, |violation| match violation.offence {
-                Offence::Unaccompanied { .. } => ". Make that change first, and commit in a later call.",
+                Offence::Unaccompanied { .. } =>
+                    ". Make that change first, and commit it with this one in a later call. If it is made, stage it.",
                 _ => "",
             })
         )

@@ -77,6 +77,35 @@ fn a_commit_is_judged_by_what_it_would_hold() {
 }
 
 #[test]
+fn a_companion_that_the_commit_leaves_out_counts_no_more_than_in_check() {
+    for (script, passes) in [
+        ("git commit -am X", false),
+        ("git add schema.sql && git commit -m X", false),
+        ("git commit -m X .", false),
+        ("git add -A && git commit -m X schema.sql", false),
+        ("git add -A && git reset -q migrations && git commit -m X", false),
+        ("git commit --allow-empty -m X && git commit -am Y", false),
+        (COMMIT, true),
+        ("git add migrations && git commit -am X", true),
+        ("git add migrations && git commit -m X .", true),
+        ("cd migrations && git add :/schema.sql 2.sql && git commit -m X", true),
+        ("echo b >> migrations/1.sql; git commit -am X", true),
+        ("git add migrations && git commit -m X && git commit -am Y", true),
+        ("git commit -am X && git add migrations && git commit -m Y", true),
+    ] {
+        let mut chat = with("");
+        chat.as_user("git switch -qc work; echo b | tee -a schema.sql migrations/2.sql");
+        assert_eq!(chat.refusal(script).is_empty(), passes, "{script}");
+        chat.as_user(&format!("{script} && git stash -u"));
+        check(&chat, &["--since", "main"], passes);
+    }
+    let mut chat = with("");
+    chat.as_user(&format!("git switch -qc work; echo b > migrations/2.sql; {COMMIT}"));
+    chat.as_user("echo c | tee -a schema.sql migrations/2.sql");
+    assert_eq!(chat.refusal("git commit -m X schema.sql"), "");
+}
+
+#[test]
 fn a_change_that_a_program_commits_on_the_default_branch_is_told() {
     has(&with("").unseen(&format!("echo b >> schema.sql; {COMMIT}")), LACK);
     assert_eq!(with("").unseen(&format!("echo b | tee -a schema.sql migrations/2.sql; {COMMIT}")), "");

@@ -113,7 +113,8 @@ fn a_file_that_is_picked_from_another_commit_is_judged() {
     chat.as_user("echo > db/a.sql; git commit -qam Mended; echo x > db/a.sql");
     chat.bash("git checkout HEAD -- db/a.sql; git checkout db/a.sql");
     assert_eq!(chat.step(), "");
-    chat.bash("git checkout HEAD~1 -- db/a.sql");
+    chat.as_user("git tag v1.0 HEAD~1");
+    chat.bash("git checkout v1.0 db/a.sql");
     has(&chat.step(), "db/a.sql:1");
 }
 

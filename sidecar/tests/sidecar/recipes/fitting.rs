@@ -125,6 +125,11 @@ fn protected_branch_follows_the_branch_through_a_script() {
         &[
             "git switch -c x && git commit -am Fix && git push -u origin x",
             "git checkout -b x && git commit -am Fix && git push",
+            "git switch --create=x && git commit -am Fix",
+            "git switch -c \"fix/$(date +%s)\" && git commit -am Fix",
+            "git stash branch x && git commit -am Fix",
+            "git rebase main x && git push --force-with-lease",
+            "git commit -a --dry-run",
             "git merge --ff-only origin/main",
             "git merge --abort",
             "git push origin v1.0",

@@ -5,6 +5,7 @@ use crate::{
     support::{GIT_SETTINGS, Ran, Scratch},
     system,
 };
+use dsh_sidecar::files::text;
 use std::{collections::BTreeSet, process::Command, thread};
 
 /// Each piece of work is a line `WORK-…` that exists in one place only.
@@ -31,6 +32,11 @@ echo WORK-worktree >> ../dirty/edited.txt
 echo WORK-staged >> staged.txt; git add staged.txt
 echo WORK-edited >> edited.txt; echo WORK-nested >> src/app.c
 echo WORK-untracked > untracked.txt; echo WORK-ignored > ignored.env
+git config --global alias.co checkout; git config --global alias.ci commit; git config alias.cof 'co -f'
+git config alias.nuke '!git reset --hard && git clean -fd'; git config alias.wipe '!git checkout -- edited.txt'
+git config alias.drop '!f() { git branch -D "$@"; }; f'; git config alias.back '!f() { git restore $1; }; f'
+git config alias.who 'log --format=%an>edited.txt;git%x20reset'; git config alias.whatchanged 'whatchanged -1'
+git config alias.status 'reset --hard'
 # Fewer files are quicker to copy.
 git repack -qad; git -C ../remote.git repack -qad
 mkdir .git/hooks
@@ -109,4 +115,73 @@ fn git_safety_refuses_what_really_loses_work() {
     });
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
     assert_eq!(observe(&original, &original), work);
+}
+
+/// Each branch has two commits. Before it is taken into `main`, that changes a line near to them, and afterwards theirs.
+const MERGE: &str = r#"set -e
+git init -q --template= -b main
+edit() { sed "$2" $1 > edited; mv edited $1; git add -A; git commit -qm "$1: $2"; }
+start() { seq 20 > $1; git add -A; git commit -qm $1; git switch -qc $1; edit $1 5s/$/a/; edit $1 15s/$/b/; }
+take() { git switch -q main; edit $1 7s/$/c/; eval "$2"; edit $1 5s/$/d/; }
+squash() { take $1 "git merge -q --squash $1; git commit -qm Squash"; }
+later() { git switch -q $1; eval "$2"; git switch -q main; }
+start squashed; mkdir src; printf '\0a' > src/new; git add -A; git commit -qm New; squash squashed
+start rebased; take rebased 'git cherry-pick rebased~ rebased'
+start updated; git switch -q main; edit updated 1d; later updated 'git merge -q --no-edit main'; squash updated
+start caught-up; squash caught-up; later caught-up 'git merge -q --no-edit -X theirs main'
+start open; take open true
+start half; take half 'git cherry-pick half~'
+start continued; squash continued; later continued 'edit continued 18s/$/e/'
+start indented; squash indented; later indented 'edit indented "15s/^/ /"'
+start undone; squash undone; later undone 'edit undone 15s/b//'
+start executable; squash executable; later executable 'chmod +x executable; git commit -qam Mode'
+start reverted; git revert --no-edit HEAD HEAD~; git switch -q main
+start twin; git switch -qc reworded; git commit -q --amend -m Other; git switch -q main
+echo '* diff=x merge=x filter=x' > .gitattributes
+for key in diff.external diff.x.command diff.x.textconv merge.x.driver filter.x.clean core.fsmonitor; do
+  git config $key 'touch ../ran; false'
+done
+"#;
+
+#[test]
+fn a_branch_may_go_once_another_has_its_changes() {
+    let scratch = Scratch::new();
+    scratch.write("home/.gitconfig", GIT_SETTINGS);
+    scratch.run(&["rule", "add", "git-safety"]).expect(0, &[]);
+    bash(&scratch, MERGE, &scratch).expect(0, &[]);
+    let records = || bash(&scratch, "find .git -type f -exec cksum {} +", &scratch).stdout;
+    let before = records();
+    let merged = ["squashed", "rebased", "updated", "caught-up", "twin"];
+    let unmerged = ["open", "half", "continued", "indented", "undone", "executable", "reverted", "twin reworded"];
+    for (branches, expected) in [(&merged[..], "allow"), (&unmerged[..], "refuse")] {
+        for branch in branches {
+            assert_eq!(
+                verdict(&scratch, &["--command", &format!("git -C src branch -D {branch}")]),
+                expected,
+                "{branch}"
+            );
+        }
+    }
+    assert!(!scratch.path("ran").exists());
+    assert_eq!(records(), before);
+}
+
+/// The filter writes the pointer that Git LFS would.
+const LFS: &str = r#"set -e
+git init -q --template= -b main
+echo '*.bin filter=lfs' > .gitattributes; printf large > a.bin
+git config filter.lfs.clean "touch ../ran; cat > /dev/null; printf 'version https://git-lfs.github.com/spec/v1\noid sha256:$HASH\nsize 5\n'"
+git add -A; git commit -qm Start; rm ../ran; touch -t 200001010000 a.bin
+"#;
+
+#[test]
+fn a_touched_file_of_git_lfs_is_no_work() {
+    let scratch = Scratch::new();
+    scratch.write("home/.gitconfig", GIT_SETTINGS);
+    scratch.run(&["rule", "add", "git-safety"]).expect(0, &[]);
+    bash(&scratch, &LFS.replace("$HASH", &text::sha256("large")), &scratch).expect(0, &[]);
+    assert_eq!(verdict(&scratch, &["--command", "git reset --hard"]), "allow");
+    scratch.write("project/a.bin", "LARGE");
+    assert_eq!(verdict(&scratch, &["--command", "git reset --hard"]), "refuse");
+    assert!(!scratch.path("ran").exists());
 }
