@@ -7,7 +7,8 @@ import { LOST, QUESTION } from '../wording.js'
 
 /** @import { CallReasons, GateBeforeParams, GateBeforeResult, Ruling } from '../../schemas/protocol.js' */
 /** @import { Context, ToolDecision, ToolExecution } from '../host.js' */
-/** @import { CallState, Policies } from './types.js' */
+/** @import { Bilingual } from '../language.js' */
+/** @import { CallState, LimitsPolicy, Policies } from './types.js' */
 
 /** dsh logs it as the call's `error`. A stored format. */
 const REJECTED = { name: 'RejectedCall', code: 'CALL_REJECTED' }
@@ -56,12 +57,13 @@ export async function passGate(ctx, policies, execution, state, askOtherPlugins)
  * @param {CallReasons} reasons
  * @returns {Promise<Ruling | undefined>}
  */
-async function rule({ limits, rules, hooks }, execution, state, reasons) {
+async function rule({ planMode, limits, rules, hooks }, execution, state, reasons) {
   const { agent } = execution
   const failedChecks = [...(reasons.failedChecks ?? [])]
-  const refusal = await limits?.judge(execution, state).catch((error) => {
-    failedChecks.push(failedCheckOf(LOST.toolLimits, error))
-  })
+  /** @type {(policy: LimitsPolicy | undefined, lost: Bilingual) => Promise<Ruling | undefined> | undefined} */
+  const judge = (policy, lost) =>
+    policy?.judge(execution, state).catch((error) => void failedChecks.push(failedCheckOf(lost, error)))
+  const refusal = (await judge(planMode, LOST.planMode)) ?? (await judge(limits, LOST.toolLimits))
   if (refusal) return refusal
   const failHooks = (/** @type {unknown} */ error) => void failedChecks.push(...(hooks?.fail(agent, error) ?? []))
   /** @type {GateBeforeParams} */

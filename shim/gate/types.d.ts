@@ -69,13 +69,14 @@ export interface HooksPolicy {
   finish(execution: ToolExecution, state: CallState, result: ToolResult): void
 }
 
-/** What the agent, skills and commands that are at work take away from the tools. */
+/** What plan mode, or the agent, skills and commands that are at work, take away from the tools. */
 export interface LimitsPolicy {
   /** Undefined unless the call is refused. */
   judge(execution: ToolExecution, state: CallState): Promise<Ruling | undefined>
 }
 
 export interface Policies {
+  planMode?: LimitsPolicy
   limits?: LimitsPolicy
   rules?: RulesPolicy
   hooks?: HooksPolicy

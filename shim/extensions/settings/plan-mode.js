@@ -1,7 +1,6 @@
 // `defaultMode: "plan"`: a new chat starts in dsh's plan mode, and nothing is written until it leaves that mode.
 import { mainAgentOf } from '../../ask.js'
-import { withCause } from '../../errors.js'
-import { LOST } from '../../wording.js'
+import { joinGate } from '../../gate/index.js'
 import { locationOf } from '../location.js'
 
 /** @import { Agent, Context } from '../../host.js' */
@@ -28,19 +27,15 @@ export function usePlanMode(ctx, sidecar) {
   }
 
   ctx.on('agent-preset/selected', () => ctx.agents.list().forEach(enter))
-  ctx.on('tools/pre-execute', async ({ agent, name: tool, arguments: input, signal }, next) => {
-    const chat = agent && mainAgentOf(ctx, agent)
-    if (!agent || !chat || !planning.has(chat) || !serviceOf(chat)?.get(chat).active) return next()
-    const location = locationOf(ctx, chat.session.header.cwd)
-    const params = { location, folder: ctx.get('workingDirectory')?.get(agent.session), tool, input }
-    try {
+  joinGate(ctx, 'planMode', {
+    async judge({ agent, name: tool, arguments: input, signal }, { isInsert }) {
+      const chat = agent && mainAgentOf(ctx, agent)
+      if (!agent || !chat || isInsert || !planning.has(chat) || !serviceOf(chat)?.get(chat).active) return undefined
+      const location = locationOf(ctx, chat.session.header.cwd)
+      const params = { location, folder: ctx.get('workingDirectory')?.get(agent.session), tool, input }
       const { refusal } = await sidecar.call('settings/judgePlanning', params, { signal, repeatable: true })
-      if (refusal) return { kind: 'deny', reason: refusal }
-    } catch (error) {
-      const displayReason = withCause(LOST.planMode, error)
-      return { kind: 'ask', reason: displayReason.en, displayReason }
-    }
-    return next()
+      return refusal ? { kind: 'refuse', reason: refusal } : undefined
+    },
   })
 
   return {
