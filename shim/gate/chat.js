@@ -9,14 +9,14 @@ import { userMessage } from '../messages.js'
 import { printOnce } from '../notices.js'
 import { runInSandbox } from '../sandbox.js'
 import { Queue } from '../waiting.js'
-import { record, refusalsOf } from './rows.js'
+import { record, rowsOf } from './rows.js'
 
 /** @import { ChangeQuestion, ChatUpdate, GuardContext, GuardReport } from '../../schemas/protocol.js' */
 /** @import { Methods, VerifyOutcome, VerifyRun } from '../../schemas/protocol.js' */
 /** @import { Agent, Context } from '../host.js' */
 /** @import { Injector } from '../inject/listeners.js' */
 
-/** @typedef {'before' | 'start' | 'after' | 'filter' | 'answer' | 'stop' | 'command'} Step */
+/** @typedef {'before' | 'release' | 'start' | 'after' | 'filter' | 'answer' | 'stop' | 'command'} Step */
 
 /** The sidecar ends its own wait for a scan well before this. */
 const SCAN_DEADLINE_MS = 60_000
@@ -116,8 +116,7 @@ export class Chat {
 
   /** `/rule INPUT`, typed or from a refusal's button. @type {(input: string, refusalId?: string) => Promise<string>} */
   command = async (input, refusalId) => {
-    const refusals = refusalsOf(this.main, refusalId)
-    const { text, leave } = await this.send(this.main, 'gate/command', { input, refusals })
+    const { text, leave } = await this.send(this.main, 'gate/command', { input, refusalId, rows: rowsOf(this.main) })
     for (const id of leave?.refusals ?? [])
       record(this.main, 'leave', { id, names: leave?.names, isAlways: leave?.isAlways })
     if (leave) this.main.steer(userMessage(leave.prompt, SOURCE))

@@ -50,7 +50,10 @@ export async function passInsert(ctx, agent, { command, cwd: workdir, signal }) 
   /** @type {CallState} */
   const state = { contexts: [], isInsert: true }
   const decision = await passGate(ctx, policies, execution, state, allow)
-  if (decision.kind !== 'allow') throw new Error(decision.reason)
+  if (decision.kind !== 'allow') {
+    policies.rules?.release(execution, state)
+    throw new Error(decision.reason)
+  }
   if (state.passage) policies.rules?.tell(agent, state.passage.report)
   return execution.arguments.command
 }
@@ -113,6 +116,7 @@ function listen(ctx) {
   ctx.on('tools/result', (execution, result) => {
     const state = calls.get(execution) ?? { contexts: [] }
     calls.delete(execution)
+    if (state.durationMs === undefined) policies.rules?.release(execution, state)
     for (const policy of Object.values(policies)) if ('finish' in policy) policy.finish(execution, state, result)
   })
 }

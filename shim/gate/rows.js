@@ -4,7 +4,7 @@ import { appendPluginRecord } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../errors.js'
 import { printOnce } from '../notices.js'
 
-/** @import { RefusalRow } from '../../schemas/protocol.js' */
+/** @import { LoggedRow } from '../../schemas/protocol.js' */
 /** @import { Agent } from '../host.js' */
 
 const TYPE = 'plugin:prompt-file-injector/guard-'
@@ -18,14 +18,11 @@ export function record({ session }, type, data) {
   }
 }
 
-/** The refusal with this id, or else those since the user last wrote or allowed. @type {(main: Agent, id?: string) => RefusalRow[]} */
-export function refusalsOf({ session }, id) {
-  const events = session.snapshotEvents(0)
-  const answered = events.findLastIndex(
-    ({ type, data }) => type === `${TYPE}leave` || (type === 'user/message' && Object(data.source).kind === 'user'),
-  )
-  const rows = events
-    .slice(id ? 0 : answered + 1)
-    .flatMap(({ type, data }) => (type === `${TYPE}notice` ? [Object(data)] : []))
-  return rows.filter((row) => row.kind === 'refused' && (!id || row.id === id))
+/** The guards' rows and the messages between them, without their texts. @type {(main: Agent) => LoggedRow[]} */
+export function rowsOf({ session }) {
+  const events = session.snapshotEvents(0).filter(({ type }) => type.startsWith(TYPE) || type === 'user/message')
+  return events.map(({ type, data }) => {
+    const { id, kind, rules, source } = Object(data)
+    return { type, id, kind: kind ?? source?.kind, rules }
+  })
 }

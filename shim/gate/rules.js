@@ -99,6 +99,10 @@ export function guardCalls(ctx, { sessions, sidecar }) {
 
     tell: (agent, told) => agent && chatOf(agent).tell(agent, told),
 
+    release({ agent, callId }, { passage }) {
+      if (agent && passage?.holdsAllowance) chatOf(agent).send(agent, 'gate/release', { callId }).catch(report(agent))
+    },
+
     async around(execution, state, run) {
       const [{ agent, signal }, { passage }] = [execution, state]
       if (!agent || !passage) return run()

@@ -37,6 +37,8 @@ export interface RulesPolicy {
   /** Tells the user that `before` failed, and gives a failed check if a guard might have refused the call. */
   fail(execution: ToolExecution, error: unknown): Promise<FailedCheck[]>
   tell(agent: Agent | undefined, report: GuardReport): void
+  /** The call has not run, and never will. */
+  release(execution: ToolExecution, state: CallState): void
   around(execution: ToolExecution, state: CallState, run: () => Promise<ToolResult>): Promise<ToolResult>
   /** Gives the plan for `hooks`, unless it made no request. */
   after(

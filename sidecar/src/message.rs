@@ -10,7 +10,7 @@
 //! whole, such as a field of an editor, is a `String`.
 
 use crate::secrets;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{borrow::Cow, cell::Cell, fmt};
 
@@ -154,17 +154,24 @@ impl<'de> Deserialize<'de> for Message {
     }
 }
 
-/// On the wire a message is a plain string.
+/// The body of `impl JsonSchema` for a type that is a plain string on the wire.
+macro_rules! schema_of_string {
+    () => {
+        fn inline_schema() -> bool {
+            true
+        }
+
+        fn schema_name() -> std::borrow::Cow<'static, str> {
+            String::schema_name()
+        }
+
+        fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+            String::json_schema(generator)
+        }
+    };
+}
+pub(crate) use schema_of_string;
+
 impl JsonSchema for Message {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        String::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
-    }
+    schema_of_string!();
 }

@@ -234,6 +234,15 @@ test("a hook may answer for another hook's question, and never for a rule's", as
   assert.deepEqual([exists(session, 'made'), exists(session, RULE), (await host.takeAsked()).length], [true, true, 1])
 })
 
+test("a call that a hook refuses does not spend the user's leave", async () => {
+  host.setHooks({ PreToolUse: 'if grep -q hooked; then echo No >&2; exit 2; fi' })
+  const session = await open(project().root)
+  await session.command('/rule allow sql')
+  const drop = (name) => bash(`echo '${DROP}' > db/${name}.sql`)
+  const requests = await session.send('go', [drop('hooked'), drop('b'), drop('c')])
+  assert.deepEqual(texts(requests).map(rulingIn), ['hook', 'runs', 'sql.md'])
+})
+
 test('what the user types into the question reaches the model', async () => {
   const session = await open(project({ ...FILES, [RULE]: rule(`${FORBID}\naction: ask`) }).root)
   await answerQuestions(session, 'Call it t_old instead.')

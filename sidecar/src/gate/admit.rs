@@ -144,6 +144,15 @@ impl Chat<'_> {
             .and_modify(|used_by| _ = used_by.get_or_insert(call_id.to_owned()));
     }
 
+    pub fn is_allowance_held_by(&self, call_id: &str) -> bool {
+        self.state.lasting.allowances.values().any(|used_by| used_by.as_deref() == Some(call_id))
+    }
+
+    /// The user's leave is for a call that runs.
+    pub fn release_allowances(&mut self, call_id: &str) {
+        self.state.lasting.allowances.values_mut().for_each(|used_by| _ = used_by.take_if(|id| id == call_id));
+    }
+
     pub fn refuse(&mut self, causes: Vec<(&Guard, Message)>, reason: String, notice: GuardNotice) -> Refusal {
         let by_name: BTreeMap<_, _> = causes.iter().rev().map(|(guard, cause)| (guard.source.name(), cause)).collect();
         for (name, cause) in by_name {

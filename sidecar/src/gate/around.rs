@@ -1,4 +1,4 @@
-//! The two scans around a call that may change files.
+//! After the ruling: the two scans around a call that may change files, or the news that it did not run.
 
 use super::{
     Opaque,
@@ -11,8 +11,9 @@ use crate::{
     dsh::results::{CallResult, Ending},
     failure::Result,
     files::{
-        disk::{self, Disk},
+        disk::{self, Disk, LiveDisk},
         locate::Locator,
+        paths::UserFolders,
     },
     hooks::plan::{self, HookPlanResult, HookRunParams},
     inject::Injector,
@@ -30,6 +31,13 @@ pub const USUAL_WAIT: Duration = Duration::from_secs(2);
 pub struct GateStartParams {
     pub guards: GuardContext,
     pub ticket: Opaque<Ticket>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GateReleaseParams {
+    pub guards: GuardContext,
+    pub call_id: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,6 +61,15 @@ pub struct GateAfterResult {
 
 fn look_for(ticket: &Ticket) -> Look<'_> {
     if ticket.reach == Reach::Nothing { Look::At(&ticket.named) } else { Look::Everywhere }
+}
+
+/// For a call that the guards let pass, and that a hook, another plugin or the user then stopped.
+pub fn release(params: GateReleaseParams) -> Result<GateAfterResult> {
+    let (user, disk) = (UserFolders::of_this_user(), LiveDisk::default());
+    let locator = Locator::new(&disk);
+    let mut chat = Chat::open(&locator, &user, &params.guards)?;
+    chat.release_allowances(&params.call_id);
+    Ok(GateAfterResult { chat: Some(chat.close()), ..GateAfterResult::default() })
 }
 
 pub fn start(injector: &Injector, disk: &dyn Disk, params: GateStartParams) -> Result<GateAfterResult> {

@@ -85,6 +85,9 @@ pub struct Passage {
     pub wants_result: bool,
     /// It is a search, whose result must go through `gate/filter`.
     pub hides_results: bool,
+    /// It has taken the user's leave for one call. Send `gate/release` if it does not run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub holds_allowance: bool,
     /// Where its shell is, if that stays open between calls.
     pub folder: Option<PathBuf>,
     /// To tell when it runs.
@@ -140,10 +143,7 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
     }
 
     if let Some((verdict, refusal)) = refusal {
-        // The user's leave is for a call that runs.
-        for used_by in chat.iter_mut().flat_map(|chat| chat.state.lasting.allowances.values_mut()) {
-            used_by.take_if(|id| *id == written.id);
-        }
+        chat.iter_mut().for_each(|chat| chat.release_allowances(&written.id));
         if let Some(chat) = chat.as_mut().filter(|_| is_nested && verdict == GuardVerdict::Refuse) {
             chat.paragraphs.push(refusal.reason.clone());
         }
@@ -156,6 +156,7 @@ pub fn before(injector: &Injector, disk: &dyn Disk, params: GateBeforeParams) ->
         let has_work = |plan: &HookPlanResult| !plan.jobs.is_empty() || !plan.findings.notices.is_empty();
         answer.ruling = (!answer.hooks.as_ref().is_some_and(has_work)).then(|| decide::ask_or_go(&answer.reasons));
     }
+    answer.passage.holds_allowance = chat.as_ref().is_some_and(|chat| chat.is_allowance_held_by(&written.id));
     answer.chat = chat.map(Chat::close);
     Ok(answer)
 }

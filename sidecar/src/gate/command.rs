@@ -6,6 +6,7 @@ use super::{
     words,
 };
 use crate::{
+    dsh::events::USER_MESSAGE,
     failure::{ErrorCode, Failure, Result},
     files::{disk::LiveDisk, locate::Locator, paths::UserFolders},
     guard::{Guard, shown},
@@ -16,20 +17,45 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// Types of events in dsh's log. A stored format.
+const NOTICE_ROW: &str = "plugin:prompt-file-injector/guard-notice";
+const LEAVE_ROW: &str = "plugin:prompt-file-injector/guard-leave";
+
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct GateCommandParams {
     pub guards: GuardContext,
     /// What the user typed after `/rule`.
     pub input: String,
-    /// Those that still wait for the user, oldest first, or the one whose button was pressed.
+    /// Oldest first.
     #[serde(default)]
-    pub refusals: Vec<RefusalRow>,
+    pub rows: Vec<LoggedRow>,
+    /// The row whose button was pressed.
+    pub refusal_id: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub struct RefusalRow {
+/// A row of the guards, or a message to the model, from the chat's log.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LoggedRow {
+    pub r#type: String,
     pub id: String,
+    /// Of the notice, or of the message's source.
+    pub kind: String,
     pub rules: Vec<NoticeRule>,
+}
+
+impl GateCommandParams {
+    /// The refusal whose button was pressed, or else those since the user last wrote or allowed.
+    fn waiting_refusals(&self) -> Vec<&LoggedRow> {
+        let is_users = |row: &LoggedRow| row.r#type == LEAVE_ROW || (row.r#type == USER_MESSAGE && row.kind == "user");
+        let mut rows = match &self.refusal_id {
+            Some(id) => Vec::from_iter(self.rows.iter().filter(|row| row.id == *id)),
+            None => Vec::from_iter(self.rows.rsplit(is_users).next().unwrap_or_default()),
+        };
+        rows.retain(|row| row.r#type == NOTICE_ROW && row.kind == "refused");
+        rows
+    }
 }
 
 /// The user's answer to refusals that the agent is still stuck at.
@@ -60,8 +86,8 @@ pub fn command(params: GateCommandParams) -> Result<GateCommandResult> {
     let words: Vec<&str> = params.input.split_whitespace().collect();
     let (text, leave) = match words.as_slice() {
         [] => (chat.list_guards(), None),
-        ["allow", name @ .., "always"] => chat.allow(&name.join(" "), true, &params.refusals)?,
-        ["allow", name @ ..] => chat.allow(&name.join(" "), false, &params.refusals)?,
+        ["allow", name @ .., "always"] => chat.allow(&name.join(" "), true, &params.waiting_refusals())?,
+        ["allow", name @ ..] => chat.allow(&name.join(" "), false, &params.waiting_refusals())?,
         _ => {
             let usage = message!(
                 "Type /rule, /rule allow NAME, /rule allow NAME always, or /rule draft.",
@@ -98,7 +124,7 @@ impl Chat<'_> {
     }
 
     /// Without a name, it is about the rules of the last refusal.
-    fn allow(&mut self, typed: &str, is_always: bool, refusals: &[RefusalRow]) -> Result<(Message, Option<Leave>)> {
+    fn allow(&mut self, typed: &str, is_always: bool, refusals: &[&LoggedRow]) -> Result<(Message, Option<Leave>)> {
         let names: BTreeSet<String> = match refusals.last() {
             _ if !typed.is_empty() => [self.name_of(typed)?].into(),
             Some(last) => last.rules.iter().map(|rule| rule.name.clone()).collect(),
@@ -119,8 +145,8 @@ impl Chat<'_> {
             message!("The next call that {listed} would refuse will run.", "{listed} 将要拒绝的下一次调用会被放行。")
         };
 
-        let is_answered = |refusal: &&RefusalRow| refusal.rules.iter().any(|rule| names.contains(&rule.name));
-        let mut answered: Vec<&RefusalRow> = refusals.iter().rev().filter(is_answered).collect();
+        let is_answered = |refusal: &&LoggedRow| refusal.rules.iter().any(|rule| names.contains(&rule.name));
+        let mut answered: Vec<&LoggedRow> = refusals.iter().copied().rev().filter(is_answered).collect();
         answered.truncate(if is_always { usize::MAX } else { 1 });
         let leave = answered.first().map(|last| Leave {
             refusals: answered.iter().map(|refusal| refusal.id.clone()).collect(),

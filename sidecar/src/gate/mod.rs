@@ -4,6 +4,7 @@
 //! limit     refuse what an agent, skill or command takes away
 //! before    refuse | hold | verify first | run these hooks
 //! decide    refuse | rewrite once | ask once, with every reason | go
+//! release   give back the user's leave, if the call does not run
 //! start     note how the files are
 //! after     find changes, ask what to keep, run these hooks
 //! stop      send the agent back | let the turn end
@@ -45,6 +46,7 @@ mod verify;
 mod wildcards;
 mod words;
 
+pub use around::release;
 pub use before::{GateBeforeParams, GateBeforeResult, before};
 pub use bulk::BulkChange;
 pub use chat::GuardContext;

@@ -1,9 +1,8 @@
 //! A value that the shim only hands back. On the wire it is a string, and its content is no part of the protocol.
 
-use crate::message::Language;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use crate::message::{Language, schema_of_string};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
-use std::borrow::Cow;
 
 #[derive(Debug, Clone, Default)]
 pub struct Opaque<T>(pub T);
@@ -23,15 +22,5 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Opaque<T> {
 }
 
 impl<T> JsonSchema for Opaque<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        String::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
-    }
+    schema_of_string!();
 }

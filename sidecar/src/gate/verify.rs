@@ -163,7 +163,7 @@ impl Chat<'_> {
             match guard.header.action {
                 _ if self.is_allowed(guard.source.name(), call_id) => {
                     self.use_allowance(guard.source.name(), call_id);
-                    self.report.notices.push(GuardNotice::new(Allowed, [guard], words::answered(Allowed, &notice)));
+                    passage.report.notices.push(GuardNotice::new(Allowed, [guard], words::answered(Allowed, &notice)));
                 }
                 GuardAction::Warn => self.report.notices.push(GuardNotice::new(Warned, [guard], notice)),
                 _ if outcome.error.is_some() => reasons.failed_checks.push(FailedCheck::from(notice)),

@@ -111,6 +111,26 @@ fn what_the_user_or_a_checkout_does_to_a_rule_holds_at_the_next_call() {
 }
 
 #[test]
+fn allow_without_a_name_answers_the_last_refusal_since_the_user_spoke() {
+    let mut chat = Chat::new(&[SQL_RULE]);
+    let row = |kind: &str| format!("plugin:prompt-file-injector/guard-{kind}");
+    let rules = json!([{ "name": "sql", "path": SQL_RULE.0, "sentence": "", "findings": [] }]);
+    let notice = |id, kind| json!({ "type": row("notice"), "id": id, "kind": kind, "rules": rules });
+    let message = |kind| json!({ "type": "user/message", "kind": kind });
+    let [a, b] = ["a", "b"].map(|id| notice(id, "refused"));
+    for (rows, input, pressed, answered) in [
+        (json!([a, b, notice("c", "warned"), message("prompt-file-injector")]), "allow", None, json!(["b"])),
+        (json!([a, b]), "allow always", None, json!(["b", "a"])),
+        (json!([a, { "type": row("leave"), "id": "a" }, b]), "allow always", None, json!(["b"])),
+        (json!([a, message("user")]), "allow sql", None, json!(null)),
+        (json!([a, message("user"), b]), "allow", Some("a"), json!(["a"])),
+    ] {
+        let answer = chat.send("gate/command", json!({ "input": input, "rows": rows, "refusalId": pressed }));
+        assert_eq!(answer["leave"]["refusals"], answered, "{rows}");
+    }
+}
+
+#[test]
 fn the_user_lets_one_call_or_a_whole_chat_past_a_rule() {
     let mut chat = Chat::new(&[SQL_RULE, ("db/a.sql", "")]);
     let type_in = |chat: &mut Chat, input: &str| text(&chat.send("gate/command", json!({ "input": input }))["text"]);
