@@ -6,7 +6,6 @@ use super::{
     chat::Chat,
     companions,
     decide::{Reasons, Refusal},
-    generators,
     judge::Judgement,
     predict::Prediction,
     report::{GuardNotice, GuardNoticeKind},
@@ -110,7 +109,7 @@ impl Chat<'_> {
             swept.iter().filter(|path| guard.covers(path)).map(|path| (guard.rule().to_owned(), path.clone()))
         });
         ticket.approved = approved.chain(by_sweep).collect();
-        ticket.generated_rules = generators::rules_run_by(call, &guards);
+        ticket.generated_rules = self.rules_run_by(call, &prediction, &guards);
         ticket.approved.dedup();
         let in_message = violations.iter().filter(|one| one.is_waiver() && one.offence.path().is_none());
         ticket.waived_rules = in_message.map(|one| one.guard.rule().to_owned()).collect();

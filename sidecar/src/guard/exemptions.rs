@@ -71,11 +71,18 @@ impl Exemptions {
         self.changed_by.iter().any(|pattern| command.fits(pattern))
     }
 
+    /// A bare `uv` also fits `uv run x`, which may lock anew. But what `x` prints or writes is not uv's work.
+    pub fn is_generator_itself(&self, command: &Command) -> bool {
+        self.changed_by
+            .iter()
+            .any(|pattern| command.fits(pattern) && !(command.runs_others && pattern.words.is_empty()))
+    }
+
     /// The writes that a script spells out, without those of its generators, such as `npx gen > api.ts`, and
     /// without the deletions that clear the way for one.
     pub fn writes_by_hand<'s>(&self, script: &'s Script) -> impl Iterator<Item = &'s Write> {
         let by_hand = script.commands.iter().enumerate().filter(|(index, command)| {
-            !command.writes.is_empty() && !script.with_wrapped(*index).any(|command| self.is_generator(command))
+            !command.writes.is_empty() && !script.with_wrapped(*index).any(|command| self.is_generator_itself(command))
         });
         let last_generator = script.commands.iter().rposition(|command| self.is_generator(command));
         by_hand.flat_map(move |(index, command)| {

@@ -84,7 +84,7 @@ pub struct Command {
     /// Bare words of a program that we do not know. One is read if there is such a file.
     reads_if_files: Vec<PathBuf>,
     /// The commands that it runs follow it in the script.
-    runs_others: bool,
+    pub runs_others: bool,
     /// An alias of git's runs it.
     is_from_alias: bool,
     /// A word of it came from a variable or a substitution, whose value depends on the branch that is taken.

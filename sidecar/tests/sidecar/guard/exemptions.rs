@@ -112,6 +112,31 @@ fn a_hand_edit_is_refused_with_the_commands_and_another_program_asks() {
 }
 
 #[test]
+fn a_bare_runner_may_lock_anew_and_does_not_cover_a_program_that_names_the_file() {
+    let rule = (".dsh/rules/uv.md", "---\nfiles: [uv.lock]\nreadOnly: true\nchangedBy: uv\n---\nLet uv.\n");
+    let edit = "open('uv.lock', 'a').write('x')";
+    let mut chat = Chat::new(&[rule, ("uv.lock", "1\n"), ("edit.py", edit), ("main.py", "print(1)")]);
+    chat.answer = "yes";
+    for (script, asks) in [
+        ("uv run pytest", false),
+        ("uv run python main.py && git commit uv.lock -m 'Update uv.lock'", false),
+        ("uv run grep x uv.lock", false),
+        ("uv lock && uv run python edit.py", false),
+        ("rm uv.lock && uv run main.py", false),
+        ("uv run python edit.py", true),
+        ("uv run edit.py", true),
+        ("uv run python main.py uv.lock", true),
+        (&format!("uv run python - <<E\n{edit}\nE"), true),
+        (&format!("cat > new.py <<E\n{edit}\nE\nuv run python new.py"), true),
+    ] {
+        let verdict = chat.judge("bash", json!({ "command": script }));
+        assert_eq!(verdict["ruling"]["kind"], "go", "{script}");
+        chat.follow(&verdict, |chat| drop(chat.as_user("echo more >> uv.lock")));
+        assert_eq!(std::mem::take(&mut chat.asked).len(), usize::from(asks), "{script}");
+    }
+}
+
+#[test]
 fn a_generator_may_run_beside_another_call() {
     let mut chat = with_generator();
     let generator = chat.judge("bash", json!({ "command": "sh gen.sh" }));

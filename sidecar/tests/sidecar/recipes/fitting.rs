@@ -185,6 +185,10 @@ fn package_manager_refuses_only_a_rivals_installs() {
             "poetry add rich",
             "pnpm-lock.yaml <- a: 2",
             "sed -i s/a/b/ api/uv.lock",
+            "uv run sed -i s/a/b/ api/uv.lock",
+            "uv run python gen.py > api/uv.lock",
+            "pnpm exec yq . x >> pnpm-lock.yaml",
+            "pnpm install && sed -i s/a/b/ pnpm-lock.yaml",
         ],
         &[
             "pnpm install",
@@ -199,6 +203,7 @@ fn package_manager_refuses_only_a_rivals_installs() {
             "yarn --version",
             "uv pip install rich",
             "uv add rich",
+            "uv run pytest > log",
             "pip list",
             "git checkout --theirs pnpm-lock.yaml",
             "tests/fixtures/yarn.lock <- b",
