@@ -5,7 +5,7 @@ use super::{
     rules::{Rules, text_of},
 };
 use crate::{
-    files::header,
+    files::{header, paths},
     guard::{Guard, GuardSource, Guards, kinds::Lock, quoted},
     shell::{self, ShellSyntax, Write, WriteKind},
 };
@@ -67,7 +67,8 @@ pub fn pattern_refusing<'g>(guards: &'g Guards, example: &str) -> Option<&'g str
     }
     let as_script = || {
         let script = shell::parse(example, ShellSyntax::Posix, Some(root), None);
-        let by_command = script.commands.iter().find_map(|command| guard.judge_command(command));
+        let mut in_reach = script.commands.iter().filter(|command| !guard.is_out_of_reach(command, paths::tidy));
+        let by_command = in_reach.find_map(|command| guard.judge_command(command));
         let writes = guard.exemptions.writes_by_hand(&script);
         let mut plain =
             writes.filter(|write| !matches!(write.kind, WriteKind::Restore { .. } | WriteKind::Sweep { .. }));

@@ -101,6 +101,8 @@ impl Chat<'_> {
         for command in &call.script.commands {
             let folder = command.folder.as_deref().map(|folder| self.view.locator.resolve(folder));
             let holding = guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
+            let holding =
+                holding.filter(|guard| !guard.is_out_of_reach(command, |path| self.view.locator.resolve(path)));
             let lost =
                 forbids_discards.then(|| discards.lost_by(command, previous.replace(command), branches)).flatten();
             let judge =

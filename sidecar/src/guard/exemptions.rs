@@ -1,4 +1,4 @@
-//! What a rule lets through although its other keys forbid it: `except`, `exceptFilesWith` and `changedBy`.
+//! What a rule lets through although its other keys forbid it: the `except…` keys and `changedBy`.
 
 use super::kinds::TextSearch;
 use crate::{
@@ -11,7 +11,9 @@ use std::{cell::LazyCell, ops::Range};
 #[derive(Debug, Default)]
 pub struct Exemptions {
     except: Vec<Regex>,
+    except_matches: Vec<Regex>,
     except_files_with: Vec<Regex>,
+    pub(super) except_outside: bool,
     changed_by: Vec<CommandPattern>,
 }
 
@@ -20,6 +22,8 @@ impl Exemptions {
         Self {
             except: header.values(guard_keys::EXCEPT).flat_map(pattern::regex).collect(),
             except_files_with: header.values(guard_keys::EXCEPT_FILES_WITH).flat_map(pattern::regex).collect(),
+            except_matches: header.values(guard_keys::EXCEPT_MATCHES).flat_map(pattern::regex).collect(),
+            except_outside: header.values(guard_keys::EXCEPT_OUTSIDE).next().is_some(),
             changed_by: header.values(guard_keys::CHANGED_BY).flat_map(CommandPattern::new).collect(),
         }
     }
@@ -32,7 +36,7 @@ impl Exemptions {
         !self.except.is_empty() && command.spellings().iter().any(|spelling| self.excepts(spelling))
     }
 
-    /// Gives a test for each part of `text` that `search` finds: by the lines that it lies on, or as a piece of code.
+    /// Gives a test for each part of `text` that `search` finds: by the lines that it lies on, or by its own text.
     pub(super) fn excepts_parts<'a>(
         &'a self,
         text: &'a str,
@@ -43,6 +47,9 @@ impl Exemptions {
         let marks_file = |pattern: &Regex| text.lines().any(|line| pattern.is_match(line));
         let is_file_excepted = LazyCell::new(move || self.except_files_with.iter().any(marks_file));
         move |part| {
+            if self.except_matches.iter().any(|pattern| pattern.is_match(&text[part.clone()])) {
+                return true;
+            }
             if self.except.is_empty() || *is_file_excepted {
                 return *is_file_excepted;
             }

@@ -16,7 +16,7 @@ use crate::{
     permission::lists::Permission,
     rules::{
         self, Clause, Dialect, GuardHeader, RuleFolder,
-        guard_keys::{EXCEPT, EXCEPT_FILES_WITH, Subject},
+        guard_keys::{EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES, Subject},
         sources,
     },
     shell::Command,
@@ -81,7 +81,7 @@ impl Guard {
                 header.globs = globs.collect();
                 header.check_code_patterns();
             }
-            let except = header.values(EXCEPT).chain(header.values(EXCEPT_FILES_WITH));
+            let except = [EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES].into_iter().flat_map(|key| header.values(key));
             let except: String = except.map(|pattern| format!("\0{pattern}")).collect();
             restrictions.extend(header.clauses.iter().filter_map(|one| {
                 Some(restriction(&format!("{}{except}", one.key.name), &one.text, kinds::of(one, &header)?))
@@ -179,6 +179,12 @@ impl Guard {
         let Some(folder) = folder else { return self.source.checkout.is_none() };
         let home = if self.source.is_nested { Some(&self.source.base) } else { self.source.checkout.as_ref() };
         home.is_none_or(|home| spelling::is_within(folder, home)) && !self.yields_at(folder)
+    }
+
+    /// Whether `exceptOutside` lets the command pass. `real` gives a path as the guard knows it.
+    pub fn is_out_of_reach(&self, command: &Command, real: impl Fn(&Path) -> PathBuf) -> bool {
+        let project = self.source.checkout.as_ref().unwrap_or(&self.source.base);
+        self.exemptions.except_outside && command.works_outside(|place| spelling::is_within(&real(place), project))
     }
 
     fn yields_at(&self, path: &Path) -> bool {

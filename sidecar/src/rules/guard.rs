@@ -4,7 +4,8 @@
 use super::{
     Dialect, OnLine, RuleWarning,
     guard_keys::{
-        CHANGED_BY, EXCEPT, EXCEPT_FILES_WITH, EXEMPTING_KEYS, FORBID_CODE, GUARD_KEYS, GuardKey, READ_ONLY, Subject,
+        CHANGED_BY, EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES, EXEMPTING_KEYS, FORBID_CODE, GUARD_KEYS, GuardKey,
+        READ_ONLY, Subject,
     },
     keys::Fields,
     stray,
@@ -152,7 +153,9 @@ impl GuardHeader {
             );
             self.broken.push(BrokenKey { subject: Some(Subject::Files), error: HeaderError { line, problem } });
         }
-        if let Some(line) = line_of(EXCEPT).or(line_of(EXCEPT_FILES_WITH)).filter(|_| !self.forbids()) {
+        if let Some(line) =
+            [EXCEPT, EXCEPT_MATCHES, EXCEPT_FILES_WITH].into_iter().find_map(line_of).filter(|_| !self.forbids())
+        {
             let problem = message!(
                 "`except` is for forbidden lines, commands and code, and this rule has none; to leave files out, add a glob that starts with `!`",
                 "`except` 只用于被禁止的行、命令和代码，而此规则没有这些；要排除文件，请添加以 `!` 开头的 glob"

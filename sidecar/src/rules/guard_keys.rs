@@ -61,10 +61,14 @@ pub const GUARD_KEYS: [&GuardKey; 8] =
 pub const EXCEPT: &GuardKey = &GuardKey { name: "except", subject: Subject::Nothing, notation: Notation::Regexes };
 pub const EXCEPT_FILES_WITH: &GuardKey =
     &GuardKey { name: "exceptFilesWith", subject: Subject::Nothing, notation: Notation::Regexes };
+pub const EXCEPT_MATCHES: &GuardKey =
+    &GuardKey { name: "exceptMatches", subject: Subject::Nothing, notation: Notation::Regexes };
+pub const EXCEPT_OUTSIDE: &GuardKey =
+    &GuardKey { name: "exceptOutside", subject: Subject::Nothing, notation: Notation::FlagOr(&[]) };
 pub const CHANGED_BY: &GuardKey = &GuardKey { name: "changedBy", subject: Subject::Nothing, notation: Notation::Words };
 
 /// These make no guard by themselves.
-pub const EXEMPTING_KEYS: [&GuardKey; 3] = [EXCEPT, EXCEPT_FILES_WITH, CHANGED_BY];
+pub const EXEMPTING_KEYS: [&GuardKey; 5] = [EXCEPT, EXCEPT_MATCHES, EXCEPT_FILES_WITH, EXCEPT_OUTSIDE, CHANGED_BY];
 
 impl GuardKey {
     /// Each value, or why it cannot be used. A flag that is false has none.

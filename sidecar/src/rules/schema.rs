@@ -1,7 +1,7 @@
 //! The JSON Schema of a rule's header, for editors. Its keys come from the tables that the header is read with.
 
 use super::{
-    guard_keys::{GUARD_KEYS, Notation},
+    guard_keys::{EXEMPTING_KEYS, GUARD_KEYS, Notation},
     keys::{Fields, GLOB_KEYS, HARMLESS_KEYS},
 };
 use crate::project::{Kind, table};
@@ -32,6 +32,8 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("forbidCommands", "Regular expressions that no simple command may match."),
     ("forbidDiscards", "No command may discard work that git has only one copy of."),
     ("exceptFilesWith", "Regular expressions. A file with a line that matches one passes `forbid` and `forbidCode`."),
+    ("exceptMatches", "As `except`, but tried only on the text that `forbid` or `forbidCode` matched."),
+    ("exceptOutside", "A command that works outside the project passes this rule."),
     ("except", "Regular expressions. A line, command or piece of code that matches one passes this rule."),
     ("readOnly", "The rule's files may not change. With `existing`, new ones may be added."),
     ("changedBy", "With `readOnly`: the commands, written as for `forbidRun`, that may change the files."),
@@ -70,7 +72,7 @@ impl JsonSchema for RuleHeader {
 }
 
 fn property(key: &str) -> Value {
-    let notation = GUARD_KEYS.iter().find(|guard_key| guard_key.name == key).map(|guard_key| &guard_key.notation);
+    let notation = GUARD_KEYS.iter().chain(&EXEMPTING_KEYS).find(|one| one.name == key).map(|one| &one.notation);
     let mut schema = match (key, notation) {
         (_, Some(Notation::FlagOr(words))) => {
             let values = [true, false].map(Value::from).into_iter().chain(words.iter().copied().map(Value::from));

@@ -6,8 +6,8 @@ use super::{
     BrokenKey,
     config::resembling,
     guard_keys::{
-        EXCEPT, EXCEPT_FILES_WITH, FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_DISCARDS, FORBID_RUN, GUARD_KEYS,
-        GuardKey, READ_ONLY, REQUIRES,
+        EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES, FORBID, FORBID_CODE, FORBID_COMMANDS, FORBID_DISCARDS, FORBID_RUN,
+        GUARD_KEYS, GuardKey, READ_ONLY, REQUIRES,
     },
     keys::{Fields, SHARED_TRIGGER_KEYS},
 };
@@ -112,7 +112,7 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
             // Their values are code, which may well look like a key.
             None if SHARED_TRIGGER_KEYS
                 .iter()
-                .chain(&["refuses", "allows", EXCEPT.name, EXCEPT_FILES_WITH.name])
+                .chain(&["refuses", "allows", EXCEPT.name, EXCEPT_MATCHES.name, EXCEPT_FILES_WITH.name])
                 .any(|key| field.is(key)) => {}
             None => {
                 for (line, text) in field.inner_lines() {

@@ -17,6 +17,7 @@ mod state;
 mod syntax;
 mod walk;
 mod word;
+mod workplace;
 
 pub use arguments::Arguments;
 pub use discards::PickedFiles;
@@ -91,6 +92,8 @@ pub struct Command {
     has_expansion: bool,
     /// Its folder is right only if an earlier `cd` ran and succeeded.
     follows_cd: bool,
+    /// Its folder is unknown, but known to be a temporary one.
+    is_in_temporary_folder: bool,
 }
 
 /// A change that the script spells out. `path` is absolute, and may hold a glob or an unknown `$name`.

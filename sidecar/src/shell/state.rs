@@ -16,6 +16,7 @@ const MAX_REMEMBERED: usize = 64;
 pub struct State {
     pub folder: Option<PathBuf>,
     pub has_moved: bool,
+    pub is_in_temporary_folder: bool,
     pub is_behind_runner: bool,
     pub variables: BTreeMap<Rc<str>, Rc<str>>,
     /// What `"$@"` stands for in the script of a git alias.
@@ -82,7 +83,15 @@ impl State {
         }
         self.previous_folder = std::mem::replace(&mut self.folder, next);
         self.has_moved = true;
+        self.is_in_temporary_folder = target.is_some_and(|target| is_temporary(target, self.is_in_temporary_folder));
     }
+}
+
+/// Whether a path whose value is unknown lies in a temporary folder, as `$(mktemp -d)/app` does.
+pub fn is_temporary(word: &str, starts_in_one: bool) -> bool {
+    const STARTS: [&str; 5] = ["$(mktemp -d)", "$(mktemp -d /tmp/", "`mktemp -d`", "$TMPDIR", "${TMPDIR"];
+    let stays = || word != "-" && !word.contains(['$', '`']) && !Path::new(word).has_root();
+    !word.contains("..") && (STARTS.iter().any(|start| word.starts_with(start)) || (starts_in_one && stays()))
 }
 
 /// The name, with the `+` of `+=`, and the value.

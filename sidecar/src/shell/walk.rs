@@ -6,7 +6,7 @@ use super::{
     discards, files, options, output,
     programs::{self, Inner},
     resolve,
-    state::{State, assignment},
+    state::{State, assignment, is_temporary},
     syntax::{Parser, Pipeline, Redirect, Stage},
     word::{Part, Word},
 };
@@ -189,6 +189,7 @@ impl Walk<'_> {
             input: input.cloned(),
             is_behind_runner: shell.is_behind_runner,
             follows_cd: shell.has_moved,
+            is_in_temporary_folder: shell.is_in_temporary_folder,
             ..Command::default()
         };
         command.operands.extend(assignments.iter().filter_map(|word| Some(assignment(word)?.1.to_owned())));
@@ -282,6 +283,7 @@ impl Walk<'_> {
                 shell.is_behind_runner |= is_behind_runner;
                 if let Some(folder) = folder {
                     shell.folder = resolve(shell.folder.as_deref(), folder);
+                    shell.is_in_temporary_folder = is_temporary(folder, shell.is_in_temporary_folder);
                 }
                 self.depth += 1;
                 let printed = self.command(words, input.filter(|_| wrapper != "xargs"), shell);

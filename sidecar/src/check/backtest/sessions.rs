@@ -194,6 +194,7 @@ impl<'a> Session<'_, 'a> {
         for command in &call.script.commands {
             let folder = command.folder.as_deref().map(|folder| self.in_project(folder));
             let holding = self.guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
+            let holding = holding.filter(|guard| !guard.is_out_of_reach(command, |path| self.in_project(path)));
             violations.extend(holding.filter_map(|guard| guard.judge_command(command)));
         }
         for Edit { path, is_new, texts: parts } in edits_of(&call, meta) {

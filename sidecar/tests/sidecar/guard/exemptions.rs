@@ -51,6 +51,7 @@ fn a_new_exemption_weakens_a_rule() {
         ("forbid: a\nexcept: b", "forbid: a\nexcept: c", Revision::Changed),
         ("forbid: a", "forbid: [a, b]\nexcept: bb", Revision::Changed),
         ("readOnly: true", "readOnly: true\nchangedBy: make", Revision::Weakened),
+        ("forbidRun: a", "forbidRun: a\nexceptOutside: true", Revision::Weakened),
         ("forbidRun: [a, b]", "forbidRun: a", Revision::Weakened),
     ] {
         assert_eq!(guard(old).revision_by(Some(&guard(new))), revision, "{new}");
@@ -153,6 +154,8 @@ fn examples_test_the_new_keys() {
     for (keys, refused, allowed) in [
         ("forbidRun: git clean\nexcept: ' -n'", "git clean -f", "git clean -n"),
         ("forbid: zod\nexcept: zod 3", "zod 4", "zod 3"),
+        ("forbid: key_\\w+\nexceptMatches: xx", "key_1 key_xx", "key_xx"),
+        ("forbidRun: make\nexceptOutside: true", "cd a; make", "cd ..; make"),
         ("readOnly: true\nchangedBy: seq", "echo 1 > lock", "seq 1 > lock"),
         ("requires: notes/", "lock", "lock notes/a.md"),
     ] {

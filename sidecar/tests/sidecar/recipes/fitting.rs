@@ -217,6 +217,39 @@ fn package_manager_refuses_only_a_rivals_installs() {
 }
 
 #[test]
+fn a_rival_may_install_outside_the_project_where_other_rules_still_hold() {
+    let project = with_recipe("package-manager", &[("pnpm-lock.yaml", "a: 1\n"), ("uv.lock", "a\n")]);
+    project.write(".dsh/rules/cluster.md", "---\nfiles: [k8s/**]\nforbidRun: kubectl delete\n---\nKeep it.\n");
+    project.git("worktree add -q ../beside");
+    project.scratch.link("link", "project");
+    expect(
+        &project,
+        &[
+            "cd ../x && kubectl delete pod a",
+            "cd ../x && npm install --prefix ../project",
+            "cd ../beside && npm install",
+            "cd ../link && npm install",
+            "(cd ../x && npm install); npm install",
+            "cd $dir && npm install",
+            "cd $(mktemp -d) && cd - && npm install",
+            "cd $(mktemp -d) && cd $dir && npm install",
+            "npm install --prefix web",
+            "npm install ../x",
+            "cd .. && project/.venv/bin/pip install rich",
+        ],
+        &[
+            "cd ../x && npm install",
+            "npm install --prefix ../x",
+            "yarn --cwd=../x add zod",
+            "d=$(mktemp -d); cd \"$d\" && mkdir app && cd app && yarn",
+            "npm install --prefix \"$(mktemp -d)\" zod",
+            "python3 -m pip install --target ../x rich",
+            "../venv/bin/pip install rich",
+        ],
+    );
+}
+
+#[test]
 fn migrations_are_locked_and_their_tools_own_files_are_not() {
     let mut locked = vec![
         "shop/migrations/0001_initial.py",
@@ -266,6 +299,8 @@ fn secrets_are_refused_and_the_rule_holds_none() {
             &format!("a.js <- const token = '{token}'"),
             &format!(".env.example <- TOKEN={token}"),
             &format!("echo {token} >> notes"),
+            &format!("a.js <- login('{token}') // like ghp_{}", "x".repeat(36)),
+            &format!("a.py <- put_your_token = '{token}'"),
             &format!("key.pem <- {begin}\n{}\n", "MIIE".repeat(16)),
             &format!(r#"a.json <- {{"key": "{begin}\n{}"}}"#, "MIIE".repeat(16)),
         ],
