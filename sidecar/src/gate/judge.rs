@@ -8,7 +8,7 @@ use super::{
     scan, words,
 };
 use crate::{
-    call::{Action, Call},
+    call::Call,
     files::disk,
     guard::{
         FileChange, Guard, GuardAction, Guards, MAX_FILE_BYTES, Offence, Revision, Version, Violation,
@@ -19,7 +19,6 @@ use crate::{
     rules::config::Caller,
     rules::guard_keys::{FORBID_DISCARDS, Subject},
     secrets,
-    shell::Command,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -250,18 +249,6 @@ impl Chat<'_> {
         violations
     }
 
-    fn judge_reads<'g>(&self, call: &Call, prediction: &Prediction, guards: &[&'g Guard]) -> Vec<Violation<'g>> {
-        if !guards.iter().any(|guard| guard.denies_reads()) {
-            return Vec::new();
-        }
-        let named = call.script.commands.iter().flat_map(shown_files).flat_map(|path| prediction.expand(&path));
-        let by_tool = call.file.clone().filter(|_| matches!(call.action, Action::Read { .. }));
-        let mut paths: Vec<PathBuf> =
-            named.chain(by_tool).flat_map(|path| [self.view.locator.resolve(&path), path]).collect();
-        paths.dedup();
-        paths.iter().flat_map(|path| guards.iter().filter_map(|guard| guard.judge_read(path))).collect()
-    }
-
     /// Why parts of a header that might have refused the call cannot be evaluated.
     fn broken_parts(&self, call: &Call, prediction: &Prediction, guards: &[&Guard]) -> Vec<Message> {
         let mut doubts = Vec::new();
@@ -285,12 +272,6 @@ impl Chat<'_> {
         }
         doubts
     }
-}
-
-/// Running a script shows none of it. Loading a file of secrets puts them where the next command can.
-fn shown_files(command: &Command) -> Vec<PathBuf> {
-    let executed = Vec::from_iter(command.executed_words().iter().filter_map(|word| command.resolve(word)));
-    command.reads.iter().filter(|path| !executed.contains(path) || secrets::is_secret_file(path)).cloned().collect()
 }
 
 /// A denial of reads keeps no file but a secret from being deleted. A worktree or a clone may go as a whole, apart

@@ -32,6 +32,7 @@ mod losses;
 mod opaque;
 mod pathspecs;
 mod predict;
+mod reads;
 mod reload;
 mod report;
 mod review;

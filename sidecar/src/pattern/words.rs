@@ -1,7 +1,7 @@
 //! A command written as words, such as `git push --force|-f`. `shell::Command::fits` says what it matches.
 
 use super::{BadPattern, check_length, glob};
-use crate::message;
+use crate::{message, message::Message};
 
 /// An argument is no path, so `*` also takes a slash. Globs and arguments both get this in its place.
 const SLASH: &str = "\u{1}";
@@ -39,11 +39,7 @@ impl CommandPattern {
                 "它必须是一条不含 `--` 的命令，且每个 `|` 都须紧接在两个词之间"
             )));
         }
-        let glob = |typed: &str| {
-            let glob = typed.replace('/', SLASH);
-            let glob = if glob.starts_with('!') { format!("\\{glob}") } else { glob };
-            glob::check(&glob).map(|()| WordGlob { typed: typed.to_owned(), glob }).map_err(bad)
-        };
+        let glob = |typed: &str| WordGlob::new(typed).map_err(bad);
         // A program is known by its name, wherever it lies.
         let names = program.split('|').map(|path| path.rsplit('/').next().unwrap_or(path).to_lowercase());
         Ok(Self {
@@ -54,6 +50,12 @@ impl CommandPattern {
 }
 
 impl WordGlob {
+    pub fn new(typed: &str) -> Result<Self, Message> {
+        let glob = typed.replace('/', SLASH);
+        let glob = if glob.starts_with('!') { format!("\\{glob}") } else { glob };
+        glob::check(&glob).map(|()| Self { typed: typed.to_owned(), glob })
+    }
+
     pub fn matches(&self, word: &str) -> bool {
         fast_glob::glob_match(&self.glob, word.replace('/', SLASH))
     }

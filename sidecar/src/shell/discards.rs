@@ -122,10 +122,7 @@ fn sweep(command: &mut Command, paths: &[&str], kind: &WriteKind) {
 pub fn note_find(command: &mut Command, arguments: &[String]) {
     /// With more, the names narrow nothing, so that memory stays in step with the script.
     const MAX_NAME_BYTES: usize = 256;
-    let link_options = arguments.iter().take_while(|word| matches!(word.as_str(), "-H" | "-L" | "-P")).count();
-    let arguments = &arguments[link_options..];
-    let (starts, expression) =
-        arguments.split_at(arguments.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
+    let (starts, expression) = super::find::split(arguments);
     let Some(last) = (0..expression.len()).rfind(|index| deletes(&expression[*index..])) else { return };
     let branches: Vec<_> = expression[..last].split(|word| word == "-o" || word == "-or" || word == ",").collect();
     // `-delete` takes a folder only when it is empty.

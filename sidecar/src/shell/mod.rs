@@ -8,6 +8,7 @@ mod arguments;
 mod discards;
 mod effects;
 mod files;
+pub mod find;
 mod flags;
 mod options;
 mod output;
@@ -29,6 +30,7 @@ use crate::{
         paths, spelling,
     },
     pattern::words::CommandPattern,
+    secrets,
 };
 use std::{
     path::{Component, Path, PathBuf},
@@ -252,6 +254,12 @@ impl Command {
     /// The words that may name a file which it executes. Its data arguments are not among them.
     pub fn executed_words(&self) -> Vec<String> {
         programs::executed_words(self)
+    }
+
+    /// Of its reads. Running a script shows none of it. Loading a file of secrets puts them where the next command can.
+    pub fn shown_files(&self) -> Vec<PathBuf> {
+        let executed = Vec::from_iter(self.executed_words().iter().filter_map(|word| self.resolve(word)));
+        self.reads.iter().filter(|path| !executed.contains(path) || secrets::is_secret_file(path)).cloned().collect()
     }
 
     pub fn git_subcommand(&self) -> Option<&str> {

@@ -52,6 +52,43 @@ fn deny_refuses_ask_asks_and_allow_does_nothing() {
     assert_eq!((chat.unseen("echo 2 > dist/a.js"), chat.stop(0), chat.asked.len()), Default::default());
 }
 
+/// Each script is also run, to see that the refused ones are those that show a denied file.
+#[test]
+fn find_may_not_hand_a_denied_file_to_a_reader() {
+    let mut chat = used(SETTINGS);
+    chat.as_user(
+        "mkdir -p src secrets/deep; echo open > src/a.ts; echo HIDDEN | tee .env secrets/a secrets/deep/b.Key",
+    );
+    for script in [
+        "find secrets -type f -exec cat {} +",
+        "find secrets | xargs cat",
+        "find secrets/ -type f -print0 | sort -z | xargs -0 -n 1 head -n 1",
+        "find sec* -type f | head -n 5 | xargs -I % sh -c 'cat %'",
+        "find . -iname '*.key' -exec grep H {} ';'",
+        "find -maxdepth 1 -type f -mmin -60 | xargs -I{} cat {}",
+        r"find . \( -name '*.ts' -o -name .env \) -exec cat {} +",
+        "cd src && find .. -path '*/deep/*' | while read -r f; do cat \"$f\"; done",
+        "cat $(find secrets -type f)",
+        "for f in $(find secrets -type f); do cat $f; done",
+        "find . -name '*.ts' -exec cat {} +",
+        "find . -name '*.ts' | xargs cat",
+        "find secrets -type f -exec ls -l {} +",
+        "find secrets | xargs -n 1 basename; find secrets | xargs; find secrets | wc -l",
+        "find secrets -type f; echo src/a.ts | xargs cat",
+        "find secrets -type f -exec cat src/a.ts ';'",
+        "find secrets -maxdepth 1 -name '*.Key' -exec cat {} +",
+        "find . -mindepth 2 -type f -not -path './secrets/*' ! -path './.git/*' -exec cat {} +",
+        r"find . \( -name secrets -o -name '.?*' \) -prune -o -type f -print | xargs cat",
+        "find . -name .env -o -name '*.ts' -exec cat {} +",
+        "find . -type f | grep '[.]ts$' | xargs cat",
+        "cat $(find . -type f | grep '[.]ts$')",
+        "find . -regex '.*[.]ts' -exec cat {} +",
+    ] {
+        let shows = chat.as_user(&format!("{script}; true")).contains("HIDDEN");
+        assert_eq!(chat.refusal(script).contains("reading it falls under"), shows, "{script}");
+    }
+}
+
 #[test]
 fn a_search_leaves_denied_files_out() {
     let mut chat = used(SETTINGS);

@@ -98,6 +98,9 @@ fn verify_runs_before_a_commit_or_a_push_when_its_files_have_changed() {
     chat.write("a.py", "good");
     assert_eq!((chat.refusal("git commit -am x"), chat.refusal("git push"), chat.stop(0)), Default::default());
     assert_eq!(chat.as_user("cat ../runs").len(), 4);
+    // No check can run between a program and a commit in one call, so the push is what waits.
+    chat.unseen("echo bad > a.py && git add -A && git commit -qm Generate");
+    has(&chat.refusal("git push"), "failed with exit code 1");
 }
 
 #[test]
