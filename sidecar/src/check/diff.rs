@@ -7,7 +7,7 @@ use super::{
     git::{Changes, Git, SUBMODULE_FILE, Side},
     git_disk::GitDisk,
     lint::Lints,
-    parallel,
+    moves, parallel,
     rules::Rules,
     waivers::{self, History},
 };
@@ -79,7 +79,9 @@ impl Diff<'_> {
         let before = GitDisk::new(self.git, root, &listing, &Changes::new());
         let older = before.with_rules(view, |rules, files| {
             if !lints.findings.is_empty() {
-                found.extend(lints.new_since(&Lints::of(rules, Some(files), options), &changed));
+                let older = Lints::of(rules, Some(files), options);
+                let earlier_paths = moves::earlier_paths((&before, &older.findings), (&after, &lints.findings));
+                found.extend(lints.new_since(&older, &earlier_paths));
             }
             Guards::new(rules.guards())
         });

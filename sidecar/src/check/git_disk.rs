@@ -1,6 +1,7 @@
 //! One side of a diff, seen as the project's folder. The usual loaders then find the setup that it has.
 
 use super::{
+    content::HashedContent,
     git::{Blob, Changes, Git, GitListing, Side},
     rules::Rules,
 };
@@ -51,6 +52,20 @@ impl<'a> GitDisk<'a> {
         let (locator, names) = (Locator::new(self), Vec::from_iter(self.files.keys().cloned()));
         let view = DiskView::new(&locator, live.places, live.config, Some(self.root));
         work(&Rules::gather(&view, self.root, &names), &names)
+    }
+
+    /// Whether anything is at this path from the root, be it a link that leads nowhere.
+    pub fn has(&self, name: &str) -> bool {
+        let path = self.root.join(name);
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return true };
+        self.inspect(&Locator::new(self).resolve(folder).join(name)).is_ok()
+    }
+
+    /// The start of the file that this path from the root leads to. Empty where it leads to no file of this side.
+    pub fn content_of(&self, name: &str) -> Vec<u8> {
+        let stored = self.stored_path(&Locator::new(self).resolve(&self.root.join(name)));
+        let content = stored.and_then(|stored| HashedContent::of_side(self.git, self.files.get(&stored)?).ok()?);
+        content.map(|content| content.start).unwrap_or_default()
     }
 
     /// `None` for what git does not store: the folders above the project, and `.git`.

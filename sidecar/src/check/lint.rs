@@ -4,13 +4,12 @@ use super::{
     Options, examples,
     finding::{Code, Finding, Findings, line_holding},
     frame::Frame,
-    git::{Changes, Side},
     globs, links, loading,
     rules::{Rules, text_of},
 };
 use crate::{
     pattern::glob::{self, BareGlob, Glob},
-    project::{Item, Scope, Status},
+    project::{Item, Kind, Scope, Status},
     rules::{
         config::items,
         sources::{DiskView, project_settings::ProjectSettings},
@@ -58,34 +57,37 @@ impl Lints {
         Self { findings, files: documents.len(), examples, always_on_tokens }
     }
 
-    /// A finding stays old when its line moves, and when its file is renamed.
-    pub fn new_since(&self, before: &Self, changes: &Changes) -> Vec<Finding> {
-        let removed: HashMap<&str, &str> = HashMap::from_iter(changes.iter().filter_map(|(name, sides)| match sides {
-            (Side::Stored(blob), Side::Absent) => Some((blob.id.as_str(), name.as_str())),
-            _ => None,
-        }));
-        let earlier_name = |name: &str| match changes.get(name)? {
-            (Side::Absent, Side::Stored(blob)) => removed.get(blob.id.as_str()).copied(),
-            _ => None,
-        };
-        let identity = |path: &str, Finding { code, message, .. }: &Finding| {
-            // A parser's message holds the line's number.
-            let is_position = |c: char| *code == Code::Broken && c.is_ascii_digit();
-            (path.to_owned(), *code, message.replace(is_position, ""))
-        };
-        let mut old: BTreeMap<_, usize> = BTreeMap::new();
-        for finding in &before.findings {
-            *old.entry(identity(&finding.path, finding)).or_default() += 1;
+    /// A finding stays old when its line moves, and when its file does.
+    pub fn new_since(&self, before: &Self, earlier_paths: &HashMap<&str, &str>) -> Vec<Finding> {
+        let mut unmatched: BTreeMap<(&str, Code), Vec<[String; 2]>> = BTreeMap::new();
+        for old in before.findings.iter().rev() {
+            unmatched.entry((&old.path, old.code)).or_default().push(gists(old));
         }
-        let is_new = |finding: &&Finding| {
-            if finding.code == Code::TooManyTokens {
-                return self.always_on_tokens > before.always_on_tokens;
-            }
-            let path = earlier_name(&finding.path).unwrap_or(&finding.path);
-            old.get_mut(&identity(path, finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-        };
-        self.findings.iter().filter(is_new).cloned().collect()
+        let mut new = Vec::new();
+        for finding in &self.findings {
+            let earlier_path = earlier_paths.get(finding.path.as_str()).copied();
+            let old = unmatched.entry((earlier_path.unwrap_or(&finding.path), finding.code)).or_default();
+            let [here, anywhere] = gists(finding);
+            let is_same = |old: &[String; 2]| old[0] == here || (earlier_path.is_some() && old[1] == anywhere);
+            let is_new = match finding.code {
+                Code::TooManyTokens => self.always_on_tokens > before.always_on_tokens,
+                _ => old.iter().rposition(is_same).map(|at| old.remove(at)).is_none(),
+            };
+            new.extend(is_new.then(|| finding.clone()));
+        }
+        new
     }
+}
+
+/// A finding's message without what depends on its line, and the same also without what depends on its file's path.
+fn gists(Finding { path, code, message, .. }: &Finding) -> [String; 2] {
+    // A parser's message holds the line's number.
+    let without_line = |text: &str| text.replace(|c: char| *code == Code::Broken && c.is_ascii_digit(), "");
+    // As in "skill `deploy`: …", where the name comes from the path.
+    let names_item = |start: &str| Kind::ALL.iter().any(|kind| start.starts_with(&format!("{} `", kind.word())));
+    let problem = message.split_once("`: ").filter(|(start, _)| names_item(start)).map_or(&**message, |(_, rest)| rest);
+    let folder = path.trim_end_matches(|c| c != '/');
+    [without_line(message), without_line(&problem.replace('\\', "/").replace(path, "").replace(folder, ""))]
 }
 
 /// The files in which `.dsh/injector.yml` excludes one lint, or every lint.

@@ -16,6 +16,7 @@ mod globs;
 mod links;
 mod lint;
 mod loading;
+mod moves;
 mod output;
 mod parallel;
 mod pre_commit;

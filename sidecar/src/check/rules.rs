@@ -7,7 +7,7 @@ use crate::{
     guard::{Guard, GuardSource},
     project::{Item, Kind, table},
     rules::{
-        SessionFacts,
+        RuleFolder, SessionFacts,
         config::MAX_CAP_BYTES,
         guard_keys::Subject,
         reason::Reason,
@@ -82,7 +82,9 @@ impl<'a> Rules<'a> {
                 ),
                 _ => return holds,
             };
-            if paths.iter().any(|path| guard.covers(path)) {
+            // No rule file is searched, so one that is only moved or edited needs no guard that is about all files.
+            let skips_rules = guard.header.globs.is_empty() && guard.lock().is_none();
+            if paths.iter().any(|path| guard.covers(path) && !(skips_rules && RuleFolder::of(path).is_some())) {
                 let message = format!("the files were not held to all of the rule {}: {cause}", guard.source.name());
                 let at = (guard.rule(), line);
                 warnings.push(findings.finding(Severity::Warning, Code::NotChecked, at, message, remedy).about(guard));

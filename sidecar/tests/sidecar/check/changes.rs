@@ -42,6 +42,67 @@ fn older_faults_of_the_setup_do_not_count_against_a_change() {
     assert_eq!(brought(&project), NONE);
 }
 
+const BROKEN_SKILL: &str = "---\nname: [\n---\nBuild the image.\nPush it to the registry.\n";
+
+fn moved(project: &Project, from: &str, to: &str) {
+    fs::create_dir_all(project.root.join(to).parent().unwrap()).unwrap();
+    fs::rename(project.root.join(from), project.root.join(to)).unwrap();
+}
+
+#[test]
+fn moving_a_faulty_file_brings_nothing() {
+    let project = Project::new(&[
+        (".dsh/skills/a1/SKILL.md", BROKEN_SKILL),
+        (".claude/skills/b/SKILL.md", "---\ndisallowed-tools: [Write\n---\n"),
+        (".gemini/commands/c.toml", "prompt = [\n"),
+        (".dsh/rules/guard.md", "---\nforbidCommands: '('\n---\nNo.\n"),
+        (".claude/rules/import.md", "@gone.md\n[gone](gone.md)\n"),
+        (".cursor/rules/open.mdc", "---\nglobs: '*.ts'\nUse types.\n"),
+        (".dsh/rules/empty.md", ""),
+    ]);
+    let older = findings(&project.scratch, "").len();
+    moved(&project, ".dsh/skills/a1", ".dsh/skills/deploy");
+    project.write(".dsh/skills/deploy/SKILL.md", format!("{BROKEN_SKILL}Tag it.\n").replace('\n', "\r\n"));
+    moved(&project, ".claude/skills/b", ".claude/skills/review");
+    moved(&project, ".gemini/commands/c.toml", ".gemini/commands/git/commit.toml");
+    moved(&project, ".dsh/rules/guard.md", ".dsh/rules/brackets.md");
+    moved(&project, ".claude/rules/import.md", ".claude/rules/web/setup.md");
+    moved(&project, ".cursor/rules/open.mdc", ".cursor/rules/types.mdc");
+    moved(&project, ".dsh/rules/empty.md", ".dsh/rules/later.md");
+    assert_eq!((older, findings(&project.scratch, "").len()), (8, 8));
+    assert_eq!(brought(&project), NONE);
+    project.commit_all("Move");
+    assert_eq!(findings(&project.scratch, "--since HEAD~"), NONE);
+
+    project.write(".dsh/rules/all.md", "---\nforbid: '('\n---\nNo.\n");
+    project.commit_all("Break a guard that is about all files");
+    moved(&project, ".dsh/rules/all.md", ".dsh/rules/everywhere.md");
+    assert_eq!(brought(&project), NONE);
+    project.write("README.md", "(\n");
+    assert_eq!(brought(&project), [".dsh/rules/everywhere.md:2 warning not-checked"]);
+}
+
+#[test]
+fn a_copy_another_file_and_what_a_move_breaks_are_brought() {
+    let project = Project::new(&[
+        (".dsh/skills/a/SKILL.md", BROKEN_SKILL),
+        (".dsh/skills/b/SKILL.md", "---\nname: [\n---\nRead the whole diff first.\n"),
+        (".claude/rules/a.md", "[gone](gone.md) [here](here.md)\n"),
+        (".claude/rules/here.md", "Here.\n"),
+    ]);
+    moved(&project, ".dsh/skills/a", ".dsh/skills/c");
+    project.write(".dsh/skills/copy/SKILL.md", BROKEN_SKILL);
+    moved(&project, ".dsh/skills/b", ".dsh/skills/other");
+    project.write(".dsh/skills/other/SKILL.md", "---\nname: [\n---\nTranslate each new text.\n");
+    moved(&project, ".claude/rules/a.md", ".dsh/rules/a.md");
+    let expected = [
+        ".dsh/rules/a.md:1 warning dead-link",
+        ".dsh/skills/copy/SKILL.md:1 error broken",
+        ".dsh/skills/other/SKILL.md:1 error broken",
+    ];
+    assert_eq!(brought(&project), expected);
+}
+
 #[test]
 fn a_change_answers_for_the_faults_that_it_causes_in_any_file() {
     let skill = "---\nname: b\ndescription: Does b.\n---\nB.\n";
