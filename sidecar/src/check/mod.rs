@@ -84,23 +84,15 @@ pub struct Report {
 }
 
 pub fn run(mut options: Options) -> Result<Report> {
-    with_project(&options.cwd.clone(), |_, view, root| {
-        pre_commit::adapt(&mut options, root)?;
-        report(&options, view, root)
-    })
-}
-
-/// Gives `work` the project as it is seen from `cwd` and from its root, and that root.
-fn with_project<T>(cwd: &Path, work: impl FnOnce(&DiskView, &DiskView, &Path) -> Result<T>) -> Result<T> {
     let (disk, config) = (LiveDisk::without_variables(), InjectConfig::default());
     let locator = Locator::new(&disk);
-    let user = without_personal_setup(cwd);
-    let from_cwd = DiskView::new(&locator, &user, &config, Some(cwd));
-    let root = from_cwd.boundary.project.clone().ok_or_else(|| {
-        let cwd = cwd.display();
+    let user = without_personal_setup(&options.cwd);
+    let root = DiskView::new(&locator, &user, &config, Some(&options.cwd)).boundary.project.ok_or_else(|| {
+        let cwd = options.cwd.display();
         Failure::new(ErrorCode::NoProject, format!("{cwd} is your home folder or above it; give a project with --cwd"))
     })?;
-    work(&from_cwd, &DiskView::new(&locator, &user, &config, Some(&root)), &root)
+    pre_commit::adapt(&mut options, &root)?;
+    report(&options, &DiskView::new(&locator, &user, &config, Some(&root)), &root)
 }
 
 fn report(options: &Options, view: &DiskView, root: &Path) -> Result<Report> {

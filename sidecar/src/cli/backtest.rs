@@ -1,9 +1,8 @@
 use super::{Exit, print, show_progress, terminal};
 use crate::{
-    check::backtest::{self, Options},
     failure::Result,
+    rulebook::{self, RulePlace},
 };
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,9 +19,9 @@ pub struct Args {
     detail: terminal::Detail,
 }
 
-pub fn run(cwd: PathBuf, args: Args) -> Result<Exit> {
-    let options = Options { cwd, subject: args.rule, commits: args.commits as usize };
-    let backtest = backtest::run(&options, &|things, done, all| show_progress("Read", things, done, all))?;
+pub fn run(place: &RulePlace, args: Args) -> Result<Exit> {
+    let progress = |things: &str, done, all| show_progress("Read", things, done, all);
+    let backtest = rulebook::backtest_named(place, args.rule.as_deref(), args.commits as usize, &progress)?;
     if args.json {
         print(format_args!("{:#}", serde_json::json!(backtest)));
     } else {

@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<Exit> {
         RuleAction::List { json, detail } => list(place, json, &detail),
         RuleAction::Add { recipe: None } => list_recipes(&view),
         RuleAction::Add { recipe: Some(name) } => add(&view, &name),
-        RuleAction::Backtest(args) => super::backtest::run(cwd.clone(), args),
+        RuleAction::Backtest(args) => super::backtest::run(&place, args),
         RuleAction::Try(args) => try_call(place, args),
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     guard::verification,
     message,
     message::Message,
+    process::Cancel,
     rules::{
         RuleFolder, SessionFacts,
         config::InjectConfig,
@@ -182,7 +183,7 @@ fn revise(record: &Record, config: &InjectConfig, digest: &str, text: &str) -> R
             let file = prose.read(&root.join(&place.path)).ok();
             place.line = file.and_then(|file| prose::line_of(&old.sentence, &file.text)).unwrap_or(place.line);
         }
-        proof::prove(&prose, record, &mut draft)
+        proof::prove(&prose, record, &mut draft, &Cancel::new())
     })?;
     Ok(draft)
 }

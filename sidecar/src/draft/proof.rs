@@ -16,6 +16,7 @@ use crate::{
     guard::{Guard, GuardAction, Guards, quoted},
     message,
     message::Message,
+    process::Cancel,
     recipes,
     rules::{Dialect, RuleForm},
 };
@@ -27,7 +28,7 @@ const MAX_EXAMPLES: usize = 3;
 /// Gives the draft its destination and its evidence, and says whether it catches its mistake.
 ///
 /// It fails if the draft does not load or disagrees with an example, as `check` would once it is written.
-pub fn prove(prose: &Prose, record: &Record, draft: &mut RuleDraft) -> Result<bool> {
+pub fn prove(prose: &Prose, record: &Record, draft: &mut RuleDraft, cancel: &Cancel) -> Result<bool> {
     let (mut destination, guard) = placement::place(prose, draft, &record.drafts)?;
     let mut guards = Guards::new(vec![guard]);
     if let Some(text) = without_own_prose(prose, draft, &guards) {
@@ -58,7 +59,7 @@ pub fn prove(prose: &Prose, record: &Record, draft: &mut RuleDraft) -> Result<bo
         evidence.push(found(true, text, others));
     }
 
-    let history = backtest::of_guards(prose.view, prose.root, &prose.files, &guards, COMMITS, &|_, _, _| {})?;
+    let history = backtest::run(prose.view, &guards, COMMITS, &|_, _, _| {}, cancel)?;
     evidence.extend(history.rules.iter().flat_map(|rule| of_history(prose, guard, rule)));
     if history.is_shallow {
         evidence.push(found(

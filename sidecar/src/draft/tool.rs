@@ -14,6 +14,7 @@ use crate::{
     },
     failure::{Failure, Result},
     files::text,
+    process::Cancel,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,10 @@ pub fn declaration() -> ToolDeclaration {
     )
 }
 
-pub fn propose(DraftProposeParams { target, arguments }: DraftProposeParams) -> Result<DraftProposeResult> {
+pub fn propose(
+    DraftProposeParams { target, arguments }: DraftProposeParams,
+    cancel: &Cancel,
+) -> Result<DraftProposeResult> {
     let (proposal, store): (Proposal, _) = (parse_arguments(arguments)?, Store::of(&target.session));
     let name = text::slug(&proposal.name).to_lowercase();
     if name.is_empty() || name.len() > MAX_NAME_BYTES {
@@ -68,7 +72,7 @@ pub fn propose(DraftProposeParams { target, arguments }: DraftProposeParams) -> 
         let mut is_caught = proposal.verify.as_ref().is_some_and(|command| !command.is_empty());
         for draft in &mut drafts {
             replaceable(&record, &draft.name)?;
-            let catches = proof::prove(&prose, &record, draft)?;
+            let catches = proof::prove(&prose, &record, draft, cancel)?;
             is_caught |= catches;
             draft.mistake = draft.mistake.filter(|_| catches);
         }

@@ -126,6 +126,11 @@ impl<'a> Project<'a> {
         self.choices = Choices::default();
         // Which plugins are installed differs from machine to machine.
         (self.layers, self.enabled_plugins) = (OnceLock::new(), Vec::new().into());
+        self.after_use()
+    }
+
+    /// As `project use` would leave it, with the user's other choices.
+    pub fn after_use(mut self) -> Self {
         if let Some(key) = &self.key {
             self.choices.project(key).used = true;
         }

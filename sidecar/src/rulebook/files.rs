@@ -246,21 +246,28 @@ impl Lister<'_> {
     }
 
     fn permissions(&self) -> Vec<Member> {
-        let listed = self.view.start.iter().flat_map(|cwd| lists::load(self.project, cwd));
+        let load = |project| self.view.start.as_ref().map(|cwd| lists::load(project, cwd)).unwrap_or_default();
+        let in_force: HashSet<PathBuf> = load(self.project).into_iter().map(|listed| listed.file).collect();
+        let used = self.view.project().after_use();
+        let listed = load(&used).into_iter();
         let mut guards = Vec::from_iter(listed.filter_map(|one| Guard::new(GuardSource::from(one), self.view.home())));
         guards.sort_by_key(|guard| (guard.rule().to_owned(), guard.header.action != GuardAction::Block));
         let member = |of_file: &[Guard]| {
             let by_action = of_file.chunk_by(|one, other| one.header.action == other.header.action);
-            let guards = Vec::from_iter(by_action.map(ListedGuard::of_permissions));
-            let is_broken = guards.iter().any(|guard| !guard.problems.is_empty());
-            let status = if is_broken { RuleStatus::Broken } else { RuleStatus::Active };
             let path = of_file[0].rule();
+            let holds = in_force.contains(path);
+            let guards = Vec::from_iter(by_action.map(|guards| ListedGuard::of_permissions(guards, holds)));
+            let (status, reason) = match guards.iter().any(|guard| !guard.problems.is_empty()) {
+                _ if !holds => (RuleStatus::Unused, Some(Obstacle::Unused.reason())),
+                true => (RuleStatus::Broken, None),
+                false => (RuleStatus::Active, None),
+            };
             let tool =
                 table::places(Kind::Permissions).find(|place| path.ends_with(place.path)).map(|place| place.tool);
             Member {
                 kind: RuleKind::Permissions,
                 name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                file: ListedRuleFile { tool, status, guards, ..self.file_at(path) },
+                file: ListedRuleFile { tool, status, reason, guards, ..self.file_at(path) },
                 ..Member::default()
             }
         };

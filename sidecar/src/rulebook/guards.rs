@@ -56,12 +56,12 @@ impl ListedGuard {
     }
 
     /// `guards` share a settings file and an action.
-    pub fn of_permissions(guards: &[Guard]) -> Self {
+    pub fn of_permissions(guards: &[Guard], holds: bool) -> Self {
         let permissions = || guards.iter().filter_map(|guard| guard.permission.as_ref());
         let mut problems: Vec<Message> = permissions().filter_map(|one| one.doubt.clone()).collect();
         problems.dedup();
         let entries =
             ListedGuardKey { key: "permissions", values: permissions().map(|one| one.entry.clone()).collect() };
-        Self { action: guards[0].header.action, holds: true, keys: vec![entries], problems, ..Self::default() }
+        Self { action: guards[0].header.action, holds, keys: vec![entries], problems, ..Self::default() }
     }
 }

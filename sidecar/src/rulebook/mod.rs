@@ -15,7 +15,7 @@ mod when;
 
 pub use edit::{add_recipe, delete, open, preview, recipes, save};
 pub use list::{RuleListParams, list};
-pub use trial::{RuleTryParams, RuleTryResult, TriedCall, backtest, is_own_folder_in_use, try_call};
+pub use trial::{RuleTryParams, RuleTryResult, TriedCall, backtest, backtest_named, is_own_folder_in_use, try_call};
 
 use crate::{
     failure::Result,

@@ -7,15 +7,19 @@ use super::{
 };
 use crate::{
     call::tools,
-    check::backtest::{self, Backtest, CommitSpan},
+    check::backtest::{self, Backtest, CommitSpan, Progress},
     failure::{ErrorCode, Failure, Result},
-    files::disk::{Disk, LiveDisk},
+    files::{
+        disk::{Disk, LiveDisk},
+        paths, text,
+    },
     gate::{self, CallTrial},
     guard::{Guard, GuardSource, Guards},
     process::Cancel,
     project::{Place, Tool},
     rules::{
         RuleFolder,
+        config::MAX_CAP_BYTES,
         sources::{self, DiskView},
     },
 };
@@ -53,7 +57,7 @@ pub enum TriedCall {
 #[serde(rename_all = "camelCase")]
 pub struct RuleTryResult {
     pub trial: CallTrial,
-    /// Otherwise the project's rule folders were tried as if they were.
+    /// Otherwise the project was tried as if it were.
     pub is_in_use: bool,
 }
 
@@ -72,6 +76,13 @@ impl RulePlace {
         let target = self.open(&LiveDisk::default(), |view| RuleTarget::find(view, &draft.path))?;
         Ok(Box::new(DraftDisk::new(&target, draft.text_for(&target)?)))
     }
+
+    /// The guards of the listed rules, whether they are on or not.
+    fn possible_guards(&self, view: &DiskView) -> Vec<Guard> {
+        let sources = self.possible_sources(view);
+        let sources = BTreeSet::from_iter(sources.iter().filter_map(|source| GuardSource::of(view, source)));
+        sources.into_iter().filter_map(|source| Guard::new(source, view.home())).collect()
+    }
 }
 
 pub fn try_call(RuleTryParams { place, call, draft }: RuleTryParams) -> Result<RuleTryResult> {
@@ -89,7 +100,7 @@ pub fn try_call(RuleTryParams { place, call, draft }: RuleTryParams) -> Result<R
         let is_in_use = folder.map_or_else(|| is_own_folder_in_use(view), |folder| is_in_use(view, folder.place));
         // A rule is tried before it is put to use.
         let mut config = view.config.clone();
-        config.project_rules |= !is_in_use;
+        config.assumes_use = !is_in_use;
         let view = DiskView::new(view.locator, view.places, &config, place.session.cwd.as_deref());
         Ok(RuleTryResult { trial: gate::try_call(&view, place.session.clone(), tool, input)?, is_in_use })
     })
@@ -118,11 +129,44 @@ pub fn backtest(params: RuleBacktestParams, cancel: &Cancel) -> Result<RuleBackt
     place.open(disk.as_ref(), |view| {
         let listed = paths.iter().chain(draft.as_ref().map(|draft| &draft.path));
         let wanted = BTreeSet::from_iter(listed.map(|path| absolute(view, path)));
-        let mut sources = place.possible_sources(view);
-        sources.retain(|source| wanted.is_empty() || wanted.contains(source.file()));
-        let sources = BTreeSet::from_iter(sources.iter().filter_map(|source| GuardSource::of(view, source)));
-        let guards = Guards::new(sources.into_iter().filter_map(|source| Guard::new(source, view.home())).collect());
-        let mut backtest = backtest::until_cancelled(view, &guards, commits as usize, cancel)?;
+        let mut guards = place.possible_guards(view);
+        guards.retain(|guard| wanted.is_empty() || wanted.contains(guard.rule()));
+        let mut backtest = backtest::run(view, &Guards::new(guards), commits as usize, &|_, _, _| {}, cancel)?;
         Ok(RuleBacktestResult { chart: std::mem::take(&mut backtest.chart), backtest })
     })
+}
+
+/// For `rule backtest`. Without a `subject`, every rule with a guard.
+pub fn backtest_named(
+    place: &RulePlace,
+    subject: Option<&str>,
+    commits: usize,
+    show_progress: Progress,
+) -> Result<Backtest> {
+    place.open(&LiveDisk::default(), |view| {
+        let mut guards = place.possible_guards(view);
+        if let Some(subject) = subject {
+            guards = named(view, guards, subject)?;
+        }
+        backtest::run(view, &Guards::new(guards), commits, show_progress, &Cancel::new())
+    })
+}
+
+/// `subject` is a rule's name, or a file, which need not be in a rule folder yet.
+fn named(view: &DiskView, mut guards: Vec<Guard>, subject: &str) -> Result<Vec<Guard>> {
+    let typed = view.start.as_ref().map(|cwd| cwd.join(paths::typed(subject, view.home())));
+    let file = typed.and_then(|typed| dunce::canonicalize(typed).ok()).filter(|file| file.is_file());
+    guards.retain(|guard| {
+        guard.source.name().eq_ignore_ascii_case(subject) || file.iter().any(|file| guard.source.is_at(file))
+    });
+    if let Some((file, root)) = file.zip(view.root()).filter(|_| guards.is_empty()) {
+        let text = text::read(&file, MAX_CAP_BYTES)
+            .map_err(|fault| Failure::new(ErrorCode::Usage, format!("cannot read {subject}: {fault}")))?;
+        guards.extend(Guard::new(GuardSource::new(&file, &text, root), view.home()));
+    }
+    if guards.is_empty() {
+        let message = format!("{subject} is neither the name nor the file of a rule with a guard");
+        return Err(Failure::new(ErrorCode::NotFound, message));
+    }
+    Ok(guards)
 }

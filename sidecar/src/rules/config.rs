@@ -59,6 +59,9 @@ pub struct InjectConfig {
     pub warn_tokens: u64,
     #[serde(skip)]
     pub caller: Caller,
+    /// The project counts as used. It is no setting: only a trial of the rules changes it.
+    #[serde(skip)]
+    pub assumes_use: bool,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: UnknownKeys,
@@ -175,6 +178,7 @@ impl Default for InjectConfig {
             exclude: Vec::new(),
             warn_tokens: DEFAULT_WARN_TOKENS,
             caller: Caller::Dsh,
+            assumes_use: false,
             unknown: UnknownKeys::new(),
         }
     }

@@ -62,6 +62,26 @@ fn a_rule_is_tried_before_it_is_in_the_project_however_it_was_saved() {
 }
 
 #[test]
+fn list_try_and_backtest_see_the_rules_of_one_profile() {
+    let chat = history();
+    chat.scratch.write("home/team/.dsh/rules/queries.md", "---\nforbid: SELECT\n---\nNo queries.\n");
+    let config = "{entries: [{path: ~/team/.dsh/rules, mode: whenNeeded}], exclude: ['**/sql.md']}";
+    chat.scratch.write("home/.dsh/profiles/work/package.json", "{}");
+    chat.scratch
+        .write("home/.dsh/profiles/work/cordis.patch.yml", format!("- id: prompt-file-injector\n  config: {config}\n"));
+    for (flags, name) in [(&[][..], "sql"), (&["--profile", "work"], "queries")] {
+        let run =
+            |words: &[&str]| chat.scratch.run(&[&["rule"], words, &["--json"], flags].concat()).json()["rules"].take();
+        let names = |rules: Value, is_wanted: fn(&&Value) -> bool| {
+            Vec::from_iter(rules.as_array().unwrap().iter().filter(is_wanted).map(|rule| text(&rule["name"])))
+        };
+        assert_eq!(names(run(&["list"]), |rule| rule["files"][0]["guards"][0].is_object()), [name]);
+        assert_eq!(run(&["try", "--file", "db/c.sql", "--text", "SELECT 1; DROP TABLE c;"]), json!([name]));
+        assert_eq!(names(run(&["backtest"]), |_| true), [name]);
+    }
+}
+
+#[test]
 fn a_shallow_clone_says_so_and_a_folder_without_git_has_its_tree() {
     let chat = history();
     chat.as_user("git clone -q --no-local --depth 3 . ../shallow");

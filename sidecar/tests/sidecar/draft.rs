@@ -178,6 +178,28 @@ fn a_proposal_that_fails_its_proof_gets_the_cause_and_no_card() {
     assert!(chat.cards().is_empty());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_cancelled_proposal_stops_its_backtest_and_gets_no_card() {
+    use crate::support::Sidecar;
+    use std::os::unix::fs::PermissionsExt;
+    let mut chat = drafting(&[SQL, TABLE]);
+    let script = "#!/bin/sh\nuntil [ -e \"$0.go\" ]; do sleep 0.01; done\nPATH=${PATH#*:} exec git \"$@\"\n";
+    fs::set_permissions(chat.scratch.write("bin/git", script), fs::Permissions::from_mode(0o755)).unwrap();
+    let search_path = format!("{}:{}", chat.scratch.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut sidecar = Sidecar::start(chat.scratch.command().env("PATH", search_path).arg("serve"));
+    let params = json!({ "session": SESSION, "arguments": no_drop(json!({})) });
+    sidecar.send(json!({ "jsonrpc": "2.0", "id": 2, "method": "draft/propose", "params": params }));
+    sidecar.send(json!({ "jsonrpc": "2.0", "method": "$/cancelRequest", "params": { "id": 2 } }));
+    // Once a later request has its answer, the cancellation has been read.
+    sidecar.send(json!({ "jsonrpc": "2.0", "id": 3, "method": "draft/list", "params": { "session": SESSION } }));
+    let first = sidecar.receive();
+    chat.scratch.write("bin/git.go", "");
+    let answer = if first["id"] == 2 { first } else { sidecar.receive() };
+    has(&text(&answer["error"]["message"]), "the backtest was cancelled");
+    assert!(chat.cards().is_empty());
+}
+
 #[test]
 fn a_guard_must_catch_the_mistake() {
     let mut chat = Chat::new(&[SQL, TABLE]);

@@ -7,17 +7,16 @@ mod sessions;
 
 pub use sessions::{LoggedCall, judge_calls};
 
-use super::{parallel, rules::Rules, whole, with_project};
+use super::{parallel, whole};
 use crate::{
     failure::{ErrorCode, Failure, Result},
-    files::{paths, text},
     git::walk,
-    guard::{FileChange, Guard, GuardAction, GuardSource, Guards, Offence, Violation, shown},
+    guard::{FileChange, Guard, GuardAction, Guards, Offence, Violation, shown},
     message,
     message::Message,
     permission::lists::ReadDenials,
     process::Cancel,
-    rules::{config::MAX_CAP_BYTES, sources::DiskView},
+    rules::sources::DiskView,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -27,13 +26,6 @@ use std::{
 };
 
 const MAX_EXAMPLES: usize = 3;
-
-pub struct Options {
-    pub cwd: PathBuf,
-    /// A rule's name, or a file, which need not be in a rule folder yet. Without one, every rule with a guard.
-    pub subject: Option<String>,
-    pub commits: usize,
-}
 
 /// Gets what is being read, how many of those are done, and how many there are.
 pub type Progress<'a> = &'a dyn Fn(&str, usize, usize);
@@ -117,32 +109,18 @@ struct Trial<'a> {
     cancel: Cancel,
 }
 
-pub fn run(options: &Options, show_progress: Progress) -> Result<Backtest> {
-    with_project(&options.cwd, |_, view, root| {
-        let files = project_files(view, root)?;
-        let rules = Rules::gather(view, root, &files);
-        of_guards(view, root, &files, &Guards::new(chosen(&rules, options)?), options.commits, show_progress)
-    })
-}
-
-/// For guards that need not be on the disk. `files` are all of the project's, from its root.
-pub fn of_guards(
+/// The guards need not be on the disk.
+pub fn run(
     view: &DiskView,
-    root: &Path,
-    files: &[String],
     guards: &Guards,
     commits: usize,
     show_progress: Progress,
+    cancel: &Cancel,
 ) -> Result<Backtest> {
-    Trial::new(view, root, guards, show_progress).run(view, files, commits)
-}
-
-/// [`of_guards`] for a page, which may be closed meanwhile.
-pub fn until_cancelled(view: &DiskView, guards: &Guards, commits: usize, cancel: &Cancel) -> Result<Backtest> {
     let root = view.boundary.project.as_deref().ok_or_else(|| {
         Failure::new(ErrorCode::NoProject, message!("This folder is not in a project.", "此文件夹不在任何项目中。"))
     })?;
-    let trial = Trial { cancel: cancel.clone(), ..Trial::new(view, root, guards, &|_, _, _| {}) };
+    let trial = Trial { cancel: cancel.clone(), ..Trial::new(view, root, guards, show_progress) };
     trial.run(view, &project_files(view, root)?, commits)
 }
 
@@ -154,28 +132,6 @@ pub fn project_files(view: &DiskView, root: &Path) -> Result<Vec<String>> {
             message!("cannot list the project's files: {error}", "无法列出项目的文件：{error}"),
         )
     })
-}
-
-fn chosen(rules: &Rules, Options { cwd, subject, .. }: &Options) -> Result<Vec<Guard>> {
-    let mut guards = rules.guards_of_any_branch();
-    let Some(subject) = subject else { return Ok(guards) };
-    let file =
-        dunce::canonicalize(cwd.join(paths::typed(subject, rules.view.home()))).ok().filter(|file| file.is_file());
-    guards.retain(|guard| {
-        guard.source.name().eq_ignore_ascii_case(subject) || file.iter().any(|file| guard.source.is_at(file))
-    });
-    if let Some(file) = file.filter(|_| guards.is_empty()) {
-        let text = text::read(&file, MAX_CAP_BYTES)
-            .map_err(|fault| Failure::new(ErrorCode::Usage, format!("cannot read {subject}: {fault}")))?;
-        guards.extend(Guard::new(GuardSource::new(&file, &text, rules.root), rules.view.home()));
-    }
-    if guards.is_empty() {
-        return Err(Failure::new(
-            ErrorCode::NotFound,
-            format!("{subject} is neither the name nor the file of a rule with a guard"),
-        ));
-    }
-    Ok(guards)
 }
 
 impl<'a> Trial<'a> {
@@ -203,6 +159,7 @@ impl<'a> Trial<'a> {
         // git takes no larger count.
         let is_shallow = self.judge_commits(commits.min(i32::MAX as usize), view.branch(root))?;
         self.judge_sessions()?;
+        self.check_not_cancelled()?;
         let unsearched = self.unsearched.iter().map(|path| shown(root, path)).map(|path| {
             message!(
                 "{path} is past a limit of the search, so its matches are not counted",

@@ -61,7 +61,7 @@ impl<'a> DiskView<'a> {
             project = project.as_if_used();
             project.problem = None;
         }
-        project
+        if self.config.assumes_use { project.after_use() } else { project }
     }
 
     pub fn home(&self) -> Option<&Path> {

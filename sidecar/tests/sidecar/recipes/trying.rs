@@ -71,6 +71,22 @@ fn the_answer_names_the_rule_and_says_when_it_does_not_hold_yet() {
 }
 
 #[test]
+fn a_denial_is_a_guard_also_before_the_project_is_used() {
+    let denial = r#"{ "permissions": { "deny": ["Read(vault/**)"] } }"#;
+    for (path, text) in [(".cursorignore", "vault/\n"), (".claude/settings.json", denial)] {
+        let scratch = Scratch::new();
+        scratch.write(format!("project/{path}"), text);
+        for (status, guards) in [("unused", 0), ("active", 1)] {
+            scratch.run(&["rule", "try", "--command", "cat vault/key"]).expect(1, &["would be refused", path]);
+            scratch.run(&["rule", "try", "--command", "cat notes"]).expect(0, &["It would run.\n"]);
+            let list = scratch.run(&["rule", "list", "--json"]).json();
+            assert_eq!([&list["rules"][0]["status"], &list["totals"]["guards"]], [&json!(status), &json!(guards)]);
+            scratch.run(&["project", "use"]).expect(0, &[]);
+        }
+    }
+}
+
+#[test]
 fn unusable_input_is_told_apart_from_a_refusal() {
     let scratch = Scratch::new();
     scratch.run(&["rule", "try", "--command", "ls"]).expect(0, &["no guards"]);
