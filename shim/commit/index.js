@@ -108,7 +108,7 @@ function run(ctx, config, contested) {
   }
   contested(ctx.provide('gitCommitAgent', Object.freeze({ start, status })))
   return confineSessions(ctx, notices, {
-    prefix: SESSION_PREFIX,
+    includes: (agent) => agent.id.startsWith(SESSION_PREFIX),
     section: ROW,
     loss: LOST.commitTools,
     describe: (agent) => sidecar.call('commit/describe', plans.target(agent), DESCRIBING),

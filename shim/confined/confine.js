@@ -8,7 +8,7 @@ import { messageOf } from '../errors.js'
 
 /**
  * @typedef {object} SessionKind
- * @property {string} prefix starts the id of each such session, which is how one is known after a restart
+ * @property {(agent: Agent) => boolean} includes goes by what dsh stores, so that a session is known after a restart
  * @property {string} section the name of its part of the system prompt
  * @property {Bilingual} loss for while the sidecar is down
  * @property {(agent: Agent) => Promise<ConfinedSession>} describe
@@ -42,7 +42,7 @@ export async function confineSessions(ctx, notices, kind) {
 
   /** @param {Agent} agent */
   async function confine(agent) {
-    if (!agent.id.startsWith(kind.prefix)) return
+    if (!kind.includes(agent)) return
     const confinement = confined.get(agent) ?? new Confinement(agent, kind, () => confined.delete(agent))
     confined.set(agent, confinement)
     if (confinement.description) return

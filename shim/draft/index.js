@@ -8,12 +8,12 @@ import { PAGE_DEADLINE_MS, expose } from '../route.js'
 import { LOST } from '../wording.js'
 import { entriesOf } from './entries.js'
 import { SESSION_PREFIX } from './names.js'
+import { draftingSessionOf, sourceFor } from './origin.js'
 
 /** @import { DraftDecision } from '../../schemas/protocol.js' */
 /** @import { Agent, Context } from '../host.js' */
 /** @import { Injector } from '../inject/listeners.js' */
 
-const SOURCE = { kind: 'prompt-file-injector-draft' }
 const SUBCOMMAND = /^\s*draft(?:\s|$)/
 /** A proof reads the whole tree, 200 commits and the project's logs. */
 const PROOF_DEADLINE_MS = 600_000
@@ -27,20 +27,27 @@ const PROOF_DEADLINE_MS = 600_000
 export function offerDrafts(ctx, { sessions, sidecar, notices }) {
   /** @param {string} session */
   const target = (session) => ({ session, config: sessions.config() })
+  /** A fork's proposals join the cards of its drafting session. @param {Agent} agent */
+  const targetOf = (agent) => target(draftingSessionOf(agent) ?? agent.id)
 
   ctx.inject(['agents', 'tools', 'systemPrompt'], (scoped) =>
     confineSessions(scoped, notices, {
-      prefix: SESSION_PREFIX,
+      includes: (agent) => Boolean(draftingSessionOf(agent)),
       section: 'rule-draft',
       loss: LOST.draftTools,
-      describe: (agent) => sidecar.call('draft/describe', target(agent.id), DESCRIBING),
+      describe: (agent) =>
+        sidecar.call(
+          'draft/describe',
+          { ...targetOf(agent), isFork: !agent.id.startsWith(SESSION_PREFIX) },
+          DESCRIBING,
+        ),
       define: (tool, agent) => ({
         ...tool,
         output: TEXT_OUTPUT,
         execute: (input, { signal }) =>
           sidecar.call(
             'draft/propose',
-            { ...target(agent.id), arguments: input },
+            { ...targetOf(agent), arguments: input },
             { timeoutMs: PROOF_DEADLINE_MS, signal },
           ),
       }),
@@ -74,7 +81,7 @@ export function offerDrafts(ctx, { sessions, sidecar, notices }) {
     const [chat, entries] = [await sessions.of(agent).facts(), entriesOf(agent.session)]
     const params = { ...target(sessionId), chat, entries, input, isInChinese: userLanguage() === 'zh' }
     const opening = await sidecar.call('draft/prepare', params, { timeoutMs: PAGE_DEADLINE_MS, repeatable: true })
-    await startSession(ctx, sessionId, { ...opening, context: userMessage(opening.material, SOURCE) })
+    await startSession(ctx, sessionId, { ...opening, context: userMessage(opening.material, sourceFor(sessionId)) })
     return sessionId
   }
   return (agent, rawInput) => (SUBCOMMAND.test(rawInput) ? start(agent, rawInput.replace(SUBCOMMAND, '')) : undefined)

@@ -318,7 +318,8 @@ test('dsh is killed after the first of three commits, and the resumed session fi
   const waiting = await planCommits(await host.session({ cwd: unanswered.root }), [byPaths('a'), review])
   await waitFor(() => host.run((_, root, { state }) => state.reviews[root].asked.length, unanswered.root))
   const drafting = await draftRule()
-  for (const one of [waiting, drafting]) await one.run((ctx, agent) => ctx.get('sessions').flush(agent.session))
+  const fork = await (await drafting.fork()).fork()
+  for (const one of [waiting, drafting, fork]) await one.run((ctx, agent) => ctx.get('sessions').flush(agent.session))
   process.kill(-host.pid, 'SIGKILL')
   await host.stop()
   repo.release()
@@ -345,10 +346,15 @@ test('dsh is killed after the first of three commits, and the resumed session fi
   await waitFor(async () => (await stateOf(waiting)) === 'completed')
   assert.deepEqual([unanswered.subjects(), waiting.requests.length], [['Start', 'a'], requestCount])
 
-  // A drafting session is still confined, and its card can still be approved.
-  const resumed = await drafting.send('Write it yourself.', [toolCall('write', { file_path: 'a', content: 'a' })])
-  assert.deepEqual([resumed[0].toolNames.toSorted(), lastResult(resumed).isError], [DRAFT_TOOLS, true])
-  const [{ digest }] = (await host.call('draft/list', { sessionId: drafting.id })).cards
+  // A drafting session is still confined, as is a fork of its fork, and its card can still be approved.
+  for (const one of [drafting, fork]) {
+    const resumed = await one.send('Write it yourself.', [toolCall('write', { file_path: 'a', content: 'a' })])
+    assert.deepEqual([resumed[0].toolNames.toSorted(), lastResult(resumed).isError], [DRAFT_TOOLS, true])
+  }
+  const [forked] = await fork.send('One more.', [toolCall('propose_rule', { ...NO_NPM, name: 'other' })])
+  assert.match(JSON.stringify(forked.body.messages), /This chat is a fork/)
+  const [{ digest }, other] = (await host.call('draft/list', { sessionId: drafting.id })).cards
+  assert.equal(other.name, 'other')
   await host.call('draft/decide', { sessionId: drafting.id, digest, decision: { kind: 'approve' } })
   assert.deepEqual(fs.readdirSync(drafting.cwd).toSorted(), ['.claude', '.dsh', '.git'])
   assert.match(fs.readFileSync(path.join(drafting.cwd, '.dsh/rules/pnpm.md'), 'utf8'), /forbidRun: \['npm'\]/)

@@ -1,6 +1,6 @@
 // What Claude Code's settings change in a chat. See docs/settings.md.
 import { SESSION_PREFIX as COMMIT_PREFIX } from '../../commit/names.js'
-import { SESSION_PREFIX as DRAFT_PREFIX } from '../../draft/names.js'
+import { draftingSessionOf } from '../../draft/origin.js'
 import { textOf } from '../../messages.js'
 import { onChoicesChanged } from '../../project/changes.js'
 import { tellAboutSetup } from '../../project/index.js'
@@ -24,8 +24,7 @@ const OUTERMOST = { prepend: true }
 
 /** A commit or drafting session has its own prompt and tools. @type {(agent: Agent) => boolean} */
 const isChat = (agent) =>
-  agent.session.header.origin !== 'subagent' &&
-  ![COMMIT_PREFIX, DRAFT_PREFIX].some((prefix) => agent.id.startsWith(prefix))
+  agent.session.header.origin !== 'subagent' && !agent.id.startsWith(COMMIT_PREFIX) && !draftingSessionOf(agent)
 
 /** @param {Context} ctx */
 export async function apply(ctx) {

@@ -50,6 +50,16 @@ pub struct DraftPrepareParams {
     is_in_chinese: bool,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DraftDescribeParams {
+    #[serde(flatten)]
+    target: DraftSession,
+    /// It is a fork of that session which is to be described.
+    #[serde(default)]
+    is_fork: bool,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct DraftPrepareResult {
     /// Where the session is to start.
@@ -186,8 +196,12 @@ fn about_chat(recent: &RecentChat) -> String {
     )
 }
 
-pub fn describe(target: DraftSession) -> Result<ConfinedSession> {
+pub fn describe(DraftDescribeParams { target, is_fork }: DraftDescribeParams) -> Result<ConfinedSession> {
     let mut instructions = include_str!("instructions.md").trim_end().to_owned();
+    if is_fork {
+        instructions += "\n\nThis chat is a fork. The cards of your proposals appear only in the drafting session that it \
+                         was forked from, so tell the user to decide there.";
+    }
     // An unreadable store is reported by the first proposal.
     if Store::of(&target.session).load().is_ok_and(|record| record.language == Language::Chinese) {
         instructions += "\n\n请用中文与用户交流。";
