@@ -4,7 +4,10 @@
 use crate::message::Message;
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
-use textwrap::{WordSplitter, core::display_width};
+use textwrap::{
+    core::{Word, display_width},
+    wrap_algorithms::wrap_first_fit,
+};
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -17,10 +20,23 @@ pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 const GAP: &str = "  ";
 /// A longer name gets a line of its own, instead of widening its column.
 const MAX_NAME_WIDTH: usize = 60;
+/// With less room than this for the names, a table is written as a list.
+const MIN_NAME_WIDTH: usize = 16;
 /// With less room than this beside a table's cells, the remarks go below their rows.
 const MIN_REMARK_WIDTH: usize = 36;
 /// A longer list shows only the rows that need attention, unless it is verbose.
 const MAX_BRIEF_ROWS: usize = 20;
+
+/// Whether a line may end between two characters. Each way is used only on what is still too long for a line.
+const BREAKS: [fn(char, char) -> bool; 4] = [
+    |last, next| last == ' ' && next != ' ',
+    |last, next| std::path::is_separator(last) && next != ' ',
+    // Chinese has no spaces, and a long name has hyphens in their place.
+    |last, next| {
+        (is_wide(last) || is_wide(next) || "-_,|".contains(last)) && !" ，。、：；！？）”.,:;)`".contains(next)
+    },
+    |_, next| next != ' ',
+];
 
 /// The default is for the chat: plain text, which the page wraps.
 #[derive(Debug, Clone, Copy, Default)]
@@ -38,6 +54,13 @@ impl Layout {
     /// Whether a list of this length is shown whole.
     pub fn lists_all(self, rows: usize) -> bool {
         self.is_verbose || rows <= MAX_BRIEF_ROWS
+    }
+
+    /// With the line breaks that a text needs to fit beside a margin of this width.
+    pub fn wrapped(self, margin: usize, text: &str) -> String {
+        let Some(width) = self.width else { return text.to_owned() };
+        let room = width.saturating_sub(margin);
+        Vec::from_iter(text.split('\n').flat_map(|line| lines_of(line, [room, room]))).join("\n")
     }
 }
 
@@ -167,6 +190,9 @@ impl Page {
         let mut widths: Vec<usize> = (0..).map_while(|column| widest(column, usize::MAX)).collect();
         let start_of = |columns: &[usize]| columns.iter().map(|width| width + GAP.len()).sum::<usize>();
         let beside_name = start_of(&widths) - widths[name_column] - GAP.len();
+        if beside_name + widths[name_column].min(MIN_NAME_WIDTH) > limit {
+            return self.list(&rows, name_column);
+        }
         widths[name_column] = widest(name_column, limit.saturating_sub(beside_name).min(MAX_NAME_WIDTH)).unwrap_or(0);
 
         let (name_start, remark_start) = (start_of(&widths[..name_column]), start_of(&widths));
@@ -205,6 +231,19 @@ impl Page {
         }
     }
 
+    /// A table that is too wide: below each name, a line for each of its cells.
+    fn list(&mut self, rows: &[Row], name_column: usize) {
+        for Row { cells, remarks } in &rows[1..] {
+            self.wrap(String::new(), 0, &cells[name_column]);
+            for (column, (heading, cell)) in rows[0].cells.iter().zip(cells).enumerate() {
+                if column != name_column && !cell.text.is_empty() {
+                    self.indented(GAP.len(), cell.style, format_args!("{}: {}", heading.text, cell.text));
+                }
+            }
+            remarks.iter().for_each(|remark| self.wrap(GAP.to_owned(), GAP.len(), remark));
+        }
+    }
+
     fn code_line(&mut self, indent: usize, style: Style, line: &str) {
         self.wrap(" ".repeat(indent), indent + 4, &styled(style, line.replace('\t', "    ")));
     }
@@ -214,19 +253,11 @@ impl Page {
         let Some(width) = self.layout.width else {
             return self.lines.push(start + &self.painted(cell.style, &cell.text));
         };
-        let indent = " ".repeat(indent);
-        let options = textwrap::Options::new(width).initial_indent(&start).subsequent_indent(&indent);
-        let options = options.word_splitter(WordSplitter::NoHyphenation);
-        // Only a word that is longer than a line is split. Where it is a path, that is done after a folder's name.
-        let is_too_long = |word: &str| indent.len() + display_width(word) > width;
-        let options = match cell.text.split(' ').any(is_too_long) {
-            true => options.word_separator(textwrap::WordSeparator::Custom(words_and_folders)),
-            false => options,
-        };
-        for (index, line) in textwrap::wrap(&cell.text, options).iter().enumerate() {
-            let margin = if index == 0 { &start } else { &indent };
-            let (margin, text) = line.split_at_checked(margin.len()).unwrap_or((margin.trim_end(), ""));
-            self.lines.push(margin.to_owned() + &self.painted(cell.style, text));
+        let rooms = [display_width(&start), indent].map(|margin| width.saturating_sub(margin));
+        let mut margin = start;
+        for line in lines_of(&cell.text, rooms) {
+            self.lines.push((margin + &self.painted(cell.style, &line)).trim_end().to_owned());
+            margin = " ".repeat(indent);
         }
     }
 
@@ -235,6 +266,32 @@ impl Page {
     }
 }
 
-fn words_and_folders(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> {
-    Box::new(line.split_inclusive([' ', '/', '\\']).map(textwrap::core::Word::from))
+/// `rooms` are the widths of the first line and of the further ones.
+fn lines_of(text: &str, rooms: [usize; 2]) -> Vec<String> {
+    let mut pieces = vec![text];
+    for may_break in BREAKS {
+        let is_too_long = |piece: &str| display_width(piece.trim_end()) > rooms[0].min(rooms[1]);
+        let split = |piece| if is_too_long(piece) { split_where(piece, may_break) } else { vec![piece] };
+        pieces = pieces.into_iter().flat_map(split).collect();
+    }
+    let words = Vec::from_iter(pieces.into_iter().map(Word::from));
+    let joined = |line: &[Word]| String::from_iter(line.iter().flat_map(|word| [word.word, word.whitespace]));
+    let lines = wrap_first_fit(&words, &rooms.map(|room| room as f64));
+    lines.into_iter().map(|line| joined(line).trim_end().to_owned()).collect()
+}
+
+fn split_where(text: &str, may_break: fn(char, char) -> bool) -> Vec<&str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (last, (at, next)) in text.chars().zip(text.char_indices().skip(1)) {
+        if may_break(last, next) {
+            pieces.push(&text[start..at]);
+            start = at;
+        }
+    }
+    pieces.push(&text[start..]);
+    pieces
+}
+
+fn is_wide(character: char) -> bool {
+    display_width(character.encode_utf8(&mut [0; 4])) > 1
 }

@@ -2,10 +2,13 @@
 
 use crate::{layout::printable, secrets};
 use std::ops::Range;
+use textwrap::core::display_width;
 
 /// On each side of the mark, enough of a long line to tell whether it is a secret.
 const KEPT_CHARS: usize = 500;
-const SHOWN_CHARS: usize = 160;
+const MAX_SHOWN_COLUMNS: usize = 160;
+/// As the renderer shows one.
+const TAB_COLUMNS: usize = 4;
 /// Counting the columns of a longer line for each of its matches would take quadratic time.
 const MAX_COUNTED_BYTES: usize = 64 << 10;
 const SHORTEST_KEY: usize = 12;
@@ -46,8 +49,8 @@ impl Frame {
         Some(Self { keys, label: Some(label.to_owned()), ..Self::new(line, span)? })
     }
 
-    /// The three parts without secrets and control characters, and cut to fit a screen.
-    pub fn shown(&self) -> [String; 3] {
+    /// The three parts without secrets and control characters, and cut to fit into `room` columns.
+    pub fn shown(&self, room: usize) -> [String; 3] {
         let [before, _, after] = &self.parts;
         let line = self.parts.concat();
         let hide = |text: &str| without_keys(&secrets::redact_definition(text), &self.keys);
@@ -57,11 +60,21 @@ impl Frame {
         let end = hidden.len() - shared_bytes(hidden[start..].chars().rev(), hide(after).chars().rev());
 
         let [before, marked, after] = [&hidden[..start], &hidden[start..end], &hidden[end..]];
-        let mut room = SHOWN_CHARS;
+        let is_short = columns_of(&hidden) <= room.min(MAX_SHOWN_COLUMNS);
+        // Each part may get an ellipsis.
+        let mut room = if is_short { room } else { room.saturating_sub(3).min(MAX_SHOWN_COLUMNS) };
+        let (all, half) = (room, if is_short { room } else { room / 2 });
         let mut fit = |text: &str, most: usize, keeps_end: bool| {
-            let most = most.min(room);
-            let kept = if keeps_end { tail(text, most) } else { head(text, most) };
-            room -= kept.chars().count();
+            let mut used = 0;
+            let fits = |character: &char| {
+                used += columns_of(character.encode_utf8(&mut [0; 4]));
+                used <= most.min(room)
+            };
+            let kept = match keeps_end {
+                true => tail(text, text.chars().rev().take_while(fits).count()),
+                false => head(text, text.chars().take_while(fits).count()),
+            };
+            room = room.saturating_sub(columns_of(kept));
             let spelled = Vec::from_iter(kept.split('\t').map(printable)).join("\t");
             match (kept.len() < text.len(), keeps_end) {
                 (false, _) => spelled,
@@ -69,7 +82,7 @@ impl Frame {
                 (true, false) => format!("{spelled}…"),
             }
         };
-        [fit(before, SHOWN_CHARS / 2, true), fit(marked, SHOWN_CHARS / 2, false), fit(after, SHOWN_CHARS, false)]
+        [fit(before, half, true), fit(marked, half, false), fit(after, all, false)]
     }
 
     /// A rule may forbid a kind of key that we do not know, so a word of its match that looks like one is hidden.
@@ -82,6 +95,11 @@ impl Frame {
         let keys = words.split(|c| !is_in_word(c)).filter(|word| secrets::is_token(word, SHORTEST_KEY));
         keys.map(str::to_owned).collect()
     }
+}
+
+/// How wide a part of a line is once it is shown.
+pub fn columns_of(text: &str) -> usize {
+    display_width(&printable(&text.replace('\t', &" ".repeat(TAB_COLUMNS))))
 }
 
 pub fn without_keys(text: &str, keys: &[String]) -> String {

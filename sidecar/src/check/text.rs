@@ -3,9 +3,10 @@
 use super::{
     Report,
     finding::{Finding, Severity},
+    frame::columns_of,
     output::word,
 };
-use crate::layout::{BAD, GOOD, Layout, PLAIN, printable};
+use crate::layout::{BAD, GOOD, Layout, cell, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -15,7 +16,8 @@ const NO_CUT: usize = 10_000;
 impl Report {
     pub(super) fn text(&self, layout: Layout) -> String {
         let renderer = if layout.is_coloured { Renderer::styled() } else { Renderer::plain() }.term_width(NO_CUT);
-        let findings: String = self.findings.iter().map(|finding| as_text(finding, &renderer) + "\n\n").collect();
+        let findings: String =
+            self.findings.iter().map(|finding| as_text(finding, &renderer, layout) + "\n\n").collect();
 
         let mut totals: BTreeMap<String, usize> = BTreeMap::new();
         for finding in self.findings.iter().filter(|finding| finding.severity > Severity::Note) {
@@ -27,37 +29,45 @@ impl Report {
         totals.sort_by_key(|(_, count)| Reverse(*count));
         let digits = totals.first().map_or(0, |(_, most)| most.to_string().len());
 
-        let mut page = Layout { width: None, ..layout }.page();
-        totals.iter().for_each(|(name, count)| page.line(PLAIN, format!("{count:digits$}  {name}")));
+        let mut page = layout.page();
+        totals.iter().for_each(|(name, count)| page.labelled(&cell(format!("{count:digits$}  ")), name));
         page.line(if self.passed { GOOD } else { BAD }, self.summary());
         findings + &page.finish()
     }
 }
 
-fn as_text(finding: &Finding, renderer: &Renderer) -> String {
+/// The line with the finding's place is never wrapped, so that a terminal or an editor can open it.
+fn as_text(finding: &Finding, renderer: &Renderer, layout: Layout) -> String {
     let level = match finding.severity {
         Severity::Note => Level::NOTE,
         Severity::Warning => Level::WARNING,
         Severity::Error => Level::ERROR,
     };
     let (path, line, heading) = (printable(&finding.path), finding.line, finding.heading());
-    let title = level.primary_title(heading.clone().unwrap_or_else(|| finding.printable_message()));
-    let mut group = Group::with_title(title.id(word(finding.code)));
+    let title = heading.clone().unwrap_or_else(|| finding.printable_message());
+    let title = layout.wrapped(format!("{}[{}]: ", word(finding.severity), word(finding.code)).len(), &title);
+    let mut group = Group::with_title(level.primary_title(title).id(word(finding.code)));
+    let gutter = format!("{line} | ").len();
+    let wrapped = |text: String| layout.wrapped(gutter + "help: ".len(), &text);
     let mut places = None;
+    let note;
     if let Some(frame) = &finding.frame {
-        let [before, marked, after] = frame.shown();
-        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-        let mark = mark.label(frame.label.as_deref().map(printable));
+        let room = layout.width.map_or(NO_CUT, |width| width.saturating_sub(gutter));
+        let [before, marked, after] = frame.shown(room);
+        let mut label = frame.label.as_deref().map(printable);
+        note = label.take_if(|label| columns_of(&format!("{before}{marked} {label}")) > room);
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(label);
         let source = Snippet::source(format!("{before}{marked}{after}"));
         group = group.element(source.path(path.clone()).line_start(line).annotation(mark));
         let column = frame.columns.map(|(column, _)| format!(":{column}")).unwrap_or_default();
         places = Some((format!("{path}:{line}:{}", before.chars().count() + 1), format!("{path}:{line}{column}")));
     } else {
         group = group.element(Origin::path(path).line(line));
-        group = group.elements(heading.map(|_| Level::NOTE.message(finding.printable_message())));
+        note = heading.map(|_| finding.printable_message());
     }
+    group = group.elements(note.map(|text| Level::NOTE.message(wrapped(text))));
     let advice = [printable(&finding.remedy)].into_iter().chain(finding.waiver());
-    let text = renderer.render(&[group.elements(advice.map(|text| Level::HELP.message(text)))]);
+    let text = renderer.render(&[group.elements(advice.map(|text| Level::HELP.message(wrapped(text))))]);
     // The renderer counts the column in the line as it is shown, which may be cut or redacted.
     match places {
         Some((shown, real)) if shown != real => text.replacen(&shown, &real, 1),

@@ -1,4 +1,4 @@
-use super::{Exit, print, read_stdin};
+use super::{Exit, print, read_stdin, terminal};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     rpc::{self, Dispatcher},
@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Err(error) if error.is_callers_fault() => Err(Failure::new(ErrorCode::Request, error.to_string())),
         Err(error) => {
-            eprintln!("dsh-sidecar: {error}");
+            terminal::complain(error);
             Ok(Exit::Failed)
         }
     }

@@ -20,10 +20,10 @@ use crate::{
     dsh::profiles,
     failure::{ErrorCode, Failure, Result},
     files::{paths, text},
-    layout::printable_lines,
     rpc,
     rules::{config::InjectConfig, config_file::Settings},
 };
+use anstream::{AutoStream, ColorChoice};
 use clap::{Parser, Subcommand};
 use std::{
     io::{IsTerminal, Read, Write},
@@ -83,17 +83,25 @@ enum Exit {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // clap wraps its help, but not its errors.
+        Err(error) if error.use_stderr() => {
+            terminal::show_on_stderr(error.render().ansi().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).with_env_var("DSH_SIDECAR_LOG");
     tracing_subscriber::fmt()
         .with_env_filter(filter.from_env_lossy())
         .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
+        .with_ansi(AutoStream::choice(&std::io::stderr()) != ColorChoice::Never)
         .init();
     match run(cli.command) {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(failure) => {
-            eprintln!("dsh-sidecar: {}", printable_lines(&failure.to_string()));
+            terminal::complain(failure);
             ExitCode::from(2)
         }
     }
@@ -154,8 +162,7 @@ fn optional_profile_config(name: Option<&str>) -> Result<InjectConfig> {
         Ok(settings) => Ok(settings.config),
         Err(failure) if name.is_some() => Err(failure),
         Err(failure) => {
-            let failure = printable_lines(&failure.to_string());
-            eprintln!("dsh-sidecar: going on without the settings of the profile {DEFAULT_PROFILE}: {failure}");
+            terminal::complain(format!("going on without the settings of the profile {DEFAULT_PROFILE}: {failure}"));
             Ok(InjectConfig::default())
         }
     }

@@ -1,4 +1,4 @@
-use super::Exit;
+use super::{Exit, terminal};
 use crate::{
     failure::{ErrorCode, Failure, Result},
     files::paths,
@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<Exit> {
             recorder => (recorder.and_then(Result::ok), None),
         };
     if let Some(warning) = warning.as_ref().filter(|_| io::IsTerminal::is_terminal(&io::stdin())) {
-        eprintln!("dsh-sidecar: {warning}");
+        terminal::complain(warning);
     }
     rpc::serve(Dispatcher::new(rpc::table_with(recorder, warning)), io::stdin(), io::stdout())
         .map_err(|error| Failure::new(ErrorCode::Io, format!("cannot serve: {error}")))?;

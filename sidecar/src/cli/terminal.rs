@@ -1,6 +1,6 @@
-//! What stdout can show: how wide it is, and whether it takes colour.
+//! What the terminal can show: how wide it is, and whether it takes colour.
 
-use crate::layout::Layout;
+use crate::layout::{Layout, printable_lines};
 use anstream::{AutoStream, ColorChoice};
 use std::{
     fmt::Display,
@@ -38,4 +38,15 @@ pub fn layout() -> Layout {
 /// Prints a report, with its colours in the form that the console understands. A reader such as `head` may have left.
 pub fn show(report: impl Display) {
     let _ = writeln!(anstream::stdout().lock(), "{report}");
+}
+
+/// Prints a failure or a warning on stderr.
+pub fn complain(text: impl Display) {
+    show_on_stderr(&printable_lines(&format!("dsh-sidecar: {text}")));
+}
+
+/// Only a terminal gets it wrapped.
+pub fn show_on_stderr(text: &str) {
+    let width = terminal_size::terminal_size_of(io::stderr()).map(|(width, _)| usize::from(width.0).max(MIN_WIDTH));
+    let _ = writeln!(anstream::stderr().lock(), "{}", Layout { width, ..Layout::default() }.wrapped(0, text));
 }

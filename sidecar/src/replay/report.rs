@@ -9,8 +9,11 @@ use crate::{
 };
 use serde::Serialize;
 use std::collections::BTreeMap;
+use textwrap::core::display_width;
 
 const MAX_NAMED_STEPS: usize = 3;
+/// That of the longest label in `totals`.
+const LABEL_WIDTH: usize = 31;
 const CHART_WIDTH: usize = 40;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -98,8 +101,28 @@ impl Comparison {
         }
     }
 
-    fn table<'a>(&self, title: &str, amounts: impl Iterator<Item = (&'a str, Vec<String>)>) -> Table {
-        let headings = [title].into_iter().chain(self.configs.iter().map(|outcome| outcome.config.as_str()));
+    /// What heads each config's column: its name, or where the names do not fit a number, which this explains.
+    fn write_legend(&self, page: &mut Page) -> Vec<String> {
+        let names = self.configs.iter().map(|outcome| outcome.config.clone());
+        let needed = LABEL_WIDTH + names.clone().map(|name| 2 + display_width(&name)).sum::<usize>();
+        if page.layout.width.is_none_or(|width| needed <= width) {
+            return names.collect();
+        }
+        let numbers = Vec::from_iter((1..=self.configs.len()).map(|number| format!("#{number}")));
+        for (number, name) in numbers.iter().zip(names) {
+            page.labelled(&styled(STRONG, format_args!("{number} ")), name);
+        }
+        page.gap();
+        numbers
+    }
+
+    fn table<'a>(
+        &self,
+        title: &str,
+        columns: &[String],
+        amounts: impl Iterator<Item = (&'a str, Vec<String>)>,
+    ) -> Table {
+        let headings = [title].into_iter().chain(columns.iter().map(String::as_str));
         let mut rows =
             vec![Row { cells: headings.map(|heading| styled(STRONG, heading)).collect(), remarks: Vec::new() }];
         for (label, amounts) in amounts {
@@ -109,7 +132,7 @@ impl Comparison {
         Table { rows, name_column: 0, number_columns: Vec::from_iter(1..=self.configs.len()) }
     }
 
-    fn totals(&self) -> Table {
+    fn totals(&self, columns: &[String]) -> Table {
         let row = |label, amount: fn(&ConfigOutcome) -> u64| {
             (label, self.configs.iter().map(|outcome| amount(outcome).to_string()).collect())
         };
@@ -122,10 +145,10 @@ impl Comparison {
             row("~Tokens in system blocks", |outcome| outcome.system_tokens),
             row("~Tokens carried by all requests", |outcome| outcome.carried_tokens),
         ];
-        self.table("TOTAL", rows.into_iter())
+        self.table("TOTAL", columns, rows.into_iter())
     }
 
-    fn files(&self) -> Option<Table> {
+    fn files(&self, columns: &[String]) -> Option<Table> {
         let paths: std::collections::BTreeSet<_> =
             self.configs.iter().flat_map(|outcome| outcome.files.keys()).collect();
         let amount = |total: &FileTotal| format!("{} ({})", total.tokens, total.copies);
@@ -133,38 +156,32 @@ impl Comparison {
             self.configs.iter().map(|outcome| outcome.files.get(path).map_or("-".into(), amount)).collect()
         };
         (!paths.is_empty())
-            .then(|| self.table("~TOKENS (COPIES)", paths.into_iter().map(|path| (path.as_str(), row(path)))))
+            .then(|| self.table("~TOKENS (COPIES)", columns, paths.into_iter().map(|path| (path.as_str(), row(path)))))
     }
 
-    /// With its heading.
-    fn chart(&self) -> Option<(String, Table)> {
-        let sessions = self.configs.first()?.sessions.iter().enumerate();
-        let (index, longest) = sessions.max_by_key(|(_, session)| session.context_tokens.len())?;
-        let series = |outcome: &'_ ConfigOutcome| outcome.sessions[index].context_tokens.clone();
-        let top = self.configs.iter().flat_map(series).max().filter(|&top| top > 0)?;
-        let row = |outcome: &ConfigOutcome| {
-            let sizes = series(outcome);
-            let peak = |sizes: &[u64]| sizes.iter().copied().max().unwrap_or(0);
-            let bar = |sizes: &[u64]| BARS[(peak(sizes) * (BARS.len() as u64 - 1) / top) as usize];
-            let bars: String = sizes.chunks(sizes.len().div_ceil(CHART_WIDTH)).map(bar).collect();
-            let cells =
-                vec![cell(&outcome.config), styled(ACCENT, bars), cell(format_args!("peak ~{} tokens", peak(&sizes)))];
-            Row { cells, remarks: Vec::new() }
-        };
-        let table = Table { rows: self.configs.iter().map(row).collect(), name_column: 0, number_columns: Vec::new() };
-        Some((format!("Context over the {} steps of {}:", longest.context_tokens.len(), longest.id), table))
+    /// Of the longest session.
+    fn write_chart(&self, page: &mut Page, columns: &[String]) {
+        let sessions = self.configs.iter().take(1).flat_map(|outcome| outcome.sessions.iter().enumerate());
+        let Some((index, longest)) = sessions.max_by_key(|(_, session)| session.context_tokens.len()) else { return };
+        let series = Vec::from_iter(self.configs.iter().map(|outcome| &outcome.sessions[index].context_tokens));
+        let peak = |sizes: &[u64]| sizes.iter().copied().max().unwrap_or(0);
+        let Some(top) = series.iter().map(|sizes| peak(sizes)).max().filter(|&top| top > 0) else { return };
+        let bar = |sizes: &[u64]| BARS[(peak(sizes) * (BARS.len() as u64 - 1) / top) as usize];
+        page.line(STRONG, format_args!("Context over the {} steps of {}:", longest.context_tokens.len(), longest.id));
+        for (name, sizes) in columns.iter().zip(series) {
+            page.line(PLAIN, format_args!("{name}: peak ~{} tokens", peak(sizes)));
+            page.line(ACCENT, String::from_iter(sizes.chunks(sizes.len().div_ceil(CHART_WIDTH)).map(bar)));
+        }
     }
 
     pub fn report(&self, layout: Layout) -> String {
         let mut page = layout.page();
-        for table in [self.totals()].into_iter().chain(self.files()) {
+        let columns = self.write_legend(&mut page);
+        for table in [self.totals(&columns)].into_iter().chain(self.files(&columns)) {
             page.table(table);
             page.gap();
         }
-        if let Some((heading, chart)) = self.chart() {
-            page.line(STRONG, heading);
-            page.table(chart);
-        }
+        self.write_chart(&mut page, &columns);
         for ConfigOutcome { config, never_fired, skipped, .. } in &self.configs {
             for (title, list) in [("Never fired", never_fired), ("Skipped", skipped)] {
                 page.gap();

@@ -6,13 +6,18 @@ use crate::{
 };
 use serde_json::json;
 
-const REPORTS: [&[&str]; 6] = [
+const LONG_CONFIG: &str = "services/payments/reconciliation-worker/experiments/每一轮都发送.yml";
+const CHINESE: &str =
+    "永远不要在迁移脚本中直接删除数据表，因为生产环境的reconciliation服务和PostgreSQL只读副本仍然依赖这些表。";
+
+const REPORTS: [&[&str]; 7] = [
     &["project"],
     &["explain", "--touch", "db/a.sql"],
     &["doctor"],
     &["stats"],
     &["rule", "list"],
     &["replay", "log.jsonl", "--config", "rules.yml"],
+    &["replay", "log.jsonl", "--config", LONG_CONFIG, "--config", "rules.yml"],
 ];
 
 fn fill(disk: &Scratch) {
@@ -21,6 +26,7 @@ fn fill(disk: &Scratch) {
         ("db/a.sql", "SELECT 1;\n"),
         ("tools/lint.sh", "npm run lint\n"),
         ("rules.yml", "projectRules: true\n"),
+        (LONG_CONFIG, "projectRules: true\nentries: [{path: tools/lint.sh, mode: everyRound}]\n"),
         (".claude/rules/sql.md", "---\npaths: ['db/**']\nforbid: ['DROP TABLE', 'TRUNCATE']\n---\nKeep the data.\n"),
         (".claude/rules/数据库迁移.md", "---\npaths: ['db/**']\nreadOnly: existing\naction: ask\n---\n不要改。\n"),
         (".claude/rules/python.md", "---\npaths: ['**/*.py']\n---\nUse type hints.\n"),
@@ -64,6 +70,46 @@ fn reports_fit_the_terminal() {
             outputs.push(format!("$ {}\n{output}", words.join(" ")));
         }
         insta::assert_snapshot!(format!("at_{columns}_columns"), outputs.join("\n"));
+    }
+}
+
+/// A rule in Chinese with a long name and a long glob, and a long line that breaks it.
+fn with_long_texts() -> Scratch {
+    let disk = Scratch::new();
+    let rule = "never-drop-a-table-that-the-reconciliation-service-or-a-replica-in-production-still-reads";
+    let glob = "{db,migrations,services/payments/reconciliation-worker/internal/persistence/migrations}/**";
+    let header = format!("paths: ['{glob}']\nforbid: ['(?i)drop +(table|schema|database|materialized +view)']");
+    disk.write(format!("project/.dsh/rules/{rule}.md"), format!("---\n{header}\n---\n{CHINESE}\n"));
+    disk.write("project/db/a.sql", format!("\t/* {CHINESE} */ DROP TABLE orders; -- {CHINESE}\nDROP TABLE a;\n"));
+    disk
+}
+
+#[test]
+fn findings_and_refusals_fit_the_terminal() {
+    let disk = with_long_texts();
+    let commands: [&[&str]; 2] = [&["check", "db"], &["rule", "try", "--file", "db/b.sql", "--text", "DROP TABLE b;"]];
+    for columns in ["80", "120"] {
+        let outputs = commands.map(|words| run(&disk, words, &[("COLUMNS", columns)]));
+        insta::assert_snapshot!(format!("findings_at_{columns}_columns"), outputs.join("\n"));
+    }
+}
+
+#[test]
+fn no_line_is_too_wide_and_no_word_is_split() {
+    let disk = with_long_texts();
+    disk.write("project/log.jsonl", session_log(&disk));
+    disk.write("project/a.yml", "{}");
+    let many_configs = format!("replay log.jsonl{}", " --config a.yml".repeat(20));
+    let reports = ["check db", "rule list -v", "rule add", "project -v"];
+    let more = ["explain -v --touch db/a.sql", &many_configs, "--help", "check --help", "rule add --help"];
+    for (line, columns) in reports.into_iter().chain(more).flat_map(|line| [(line, 60), (line, 80)]) {
+        let output = run(&disk, &Vec::from_iter(line.split(' ')), &[("COLUMNS", &columns.to_string())]);
+        let fits = |line: &str| textwrap::core::display_width(line) <= columns;
+        assert!(output.lines().all(fits), "{output}");
+        let joined = output.replace(char::is_whitespace, "");
+        for word in ["reconciliation", "PostgreSQL", "production"] {
+            assert_eq!(output.matches(word).count(), joined.matches(word).count(), "{output}");
+        }
     }
 }
 
