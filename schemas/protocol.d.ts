@@ -1073,7 +1073,7 @@ export interface Methods {
    * A drafting session's tools and instructions.
    */
   'draft/describe': {
-    params: DraftSession
+    params: DraftDescribeParams
     result: ConfinedSession
   }
   /**
@@ -3477,12 +3477,16 @@ export interface DraftPrepareResult {
    */
   material: string
 }
-export interface DraftSession {
+export interface DraftDescribeParams {
   /**
    * The id of the drafting session.
    */
   session: string
   config?: InjectConfig
+  /**
+   * It is a fork of that session which is to be described.
+   */
+  isFork?: boolean
 }
 export interface DraftProposeParams {
   /**
@@ -3502,6 +3506,13 @@ export interface DraftProposeResult {
    * For the model.
    */
   text: string
+}
+export interface DraftSession {
+  /**
+   * The id of the drafting session.
+   */
+  session: string
+  config?: InjectConfig
 }
 export interface DraftListResult {
   root: string
@@ -6024,7 +6035,7 @@ export interface RuleTryParams {
 export interface RuleTryResult {
   trial: CallTrial
   /**
-   * Otherwise the project's rule folders were tried as if they were.
+   * Otherwise the project was tried as if it were.
    */
   isInUse: boolean
 }
