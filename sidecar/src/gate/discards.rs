@@ -120,6 +120,8 @@ impl<'a> Discards<'a> {
                 let head = moves_head.then(|| {
                     branches::switched_to(command).unwrap_or_else(|| heads.head_at(command.folder.as_deref()))
                 });
+                // A rebase may drop commits, so its branch no longer vouches for those of another.
+                self.dropped.extend(head.clone().filter(|_| subcommand == "rebase").and_then(Head::branch));
                 // Only a rebase, during which no branch is checked out, is left for other commits by `--abort`.
                 self.moved_heads.extend(head.filter(|head| !(given.has("--abort") && matches!(head, Head::Branch(_)))));
             }
@@ -131,23 +133,13 @@ impl<'a> Discards<'a> {
         self.checkout_of(command).is_some_and(|checkout| AUTOSTASHES.iter().any(|name| has(&checkout, name)))
     }
 
-    /// Whether the command sets a branch that does not exist yet, or that is where it is set to.
-    fn is_new_branch(&self, command: &Command, stake: &Stake, heads: &Branches) -> bool {
-        let (Stake::Commits { branch: Some(name), keeper: Some(keeper) }, Some(folder)) = (stake, &command.folder)
-        else {
-            return false;
-        };
-        let exists = || unsaved::is_commit(folder, &format!("refs/heads/{name}"));
-        (keeper == "HEAD" && heads.head_at(Some(folder)) == Head::Branch(name.clone()))
-            || !(name.contains(['$', '`']) || disk::consult(self.view.locator.disk, &format!("branch {name}"), exists))
-    }
-
     /// Whether git's answer from before the call may no longer hold when the command runs.
     fn is_outdated(&self, command: &Command, stake: &Stake, heads: &Branches) -> bool {
-        let Stake::Commits { branch, .. } = stake else { return self.has_moved_edits };
-        let has_moved = |head: Head| self.moved_heads.iter().any(|moved| *moved == head || *moved == Head::Unknown);
-        let current = || heads.head_at(command.folder.as_deref());
-        has_moved(branch.clone().map_or_else(current, Head::Branch))
+        let Stake::Commits { branch, keeper } = stake else { return self.has_moved_edits };
+        let current = heads.head_at(command.folder.as_deref());
+        let head = branch.clone().map_or(current.clone(), Head::Branch);
+        let stays = head == current && keeper.as_deref() == Some("HEAD");
+        !stays && self.moved_heads.iter().any(|moved| *moved == head || *moved == Head::Unknown)
     }
 
     /// The names of the work at stake. `None` where that cannot be known.
@@ -166,7 +158,7 @@ impl<'a> Discards<'a> {
             return None;
         }
         if stake.is_plain() && self.is_outdated(command, stake, heads) {
-            return self.is_new_branch(command, stake, heads).then(Vec::new);
+            return None;
         }
         let (folder, disk) = (command.folder.as_deref()?, self.view.locator.disk);
         let question = format!("{stake:?} in {} after {}", folder.display(), self.questions);

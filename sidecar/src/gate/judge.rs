@@ -102,8 +102,8 @@ impl Chat<'_> {
             let holding = guards.iter().filter(|guard| guard.holds_in(folder.as_deref()));
             let holding =
                 holding.filter(|guard| !guard.is_out_of_reach(command, |path| self.view.locator.resolve(path)));
-            let lost =
-                forbids_discards.then(|| discards.lost_by(command, previous.replace(command), branches)).flatten();
+            let asks_git = forbids_discards && !command.is_git_alias();
+            let lost = asks_git.then(|| discards.lost_by(command, previous.replace(command), branches)).flatten();
             let judge =
                 |guard: &&'g Guard| guard.judge_words(command).or_else(|| guard.discard_by(command, lost.clone()?));
             for violation in holding.filter_map(judge) {

@@ -267,6 +267,11 @@ impl Command {
         self.git_arguments().first().map(String::as_str)
     }
 
+    /// What it stands for follows it in the script.
+    pub fn is_git_alias(&self) -> bool {
+        self.runs_others && self.git_subcommand().is_some()
+    }
+
     pub fn is_git(&self, subcommand: &str) -> bool {
         self.git_subcommand() == Some(subcommand)
     }

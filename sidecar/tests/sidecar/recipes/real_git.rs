@@ -162,6 +162,7 @@ fn a_branch_may_go_once_another_has_its_changes() {
             );
         }
     }
+    assert_eq!(verdict(&scratch, &["--command", "git rebase -i main reworded && git branch -D twin"]), "refuse");
     assert!(!scratch.path("ran").exists());
     assert_eq!(records(), before);
 }
