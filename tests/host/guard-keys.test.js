@@ -89,11 +89,14 @@ test("requires holds up a commit and the turn's end until the migration is there
     commit,
     'Done.',
     write('migrations/2.sql', 'b\n'),
+    bash('git config alias.ci commit'),
+    bash('git ci -qam Widen'),
     commit,
     'Done.',
   ])
-  assert.equal(requests.length, 7)
-  assert.deepEqual(errors(requests[6].toolResults), [false, false, true, false, false])
+  assert.equal(requests.length, 9)
+  assert.deepEqual(errors(requests[8].toolResults), [false, false, true, false, false, true, false])
+  assert.match(requests[7].toolResults.at(-1).text, /If it is made, stage it/)
   assert.match(requests[3].toolResults.at(-1).text, lack)
   assert.match(news(requests[4]), lack)
   assert.deepEqual(subjects(), ['Start', 'Widen'])
@@ -105,7 +108,7 @@ test("requires holds up a commit and the turn's end until the migration is there
 
 test('the recording of these chats replays the same, although their files have changed since', async () => {
   await host.stop()
-  assert.match(fs.readFileSync(recording, 'utf8'), /changes in /)
+  assert.match(fs.readFileSync(recording, 'utf8'), /changes in .*alias ci in /s)
   const replay = spawnSync(SIDECAR, ['replay', recording], {
     env: host.home.environment(''),
     encoding: 'utf8',
