@@ -57,8 +57,16 @@ export async function runRequest(ctx, sidecar, agent, { request, process, label 
  * @returns {Promise<Answer>}
  */
 async function post({ url, headers }, { stdin, maxOutputBytes }, signal) {
+  // fetch would quote an address that it cannot parse, with any token in it.
+  const address = new URL(url)
   // The user has trusted this address, and not the one that it may point to.
-  const { ok, status, body } = await fetch(url, { method: 'POST', headers, body: stdin, redirect: 'manual', signal })
+  const { ok, status, body } = await fetch(address, {
+    method: 'POST',
+    headers,
+    body: stdin,
+    redirect: 'manual',
+    signal,
+  })
   const code = ok ? 0 : status
   let text = ''
   for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? []) {

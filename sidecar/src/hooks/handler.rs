@@ -1,7 +1,9 @@
 //! The hooks that run no command: a model judges the event, or it is sent to an address or to an MCP tool.
 
 use super::{event::HookEvent, occasion::HookSession};
-use crate::{call::mcp, files::json::Object, message, message::Message};
+use crate::{call::mcp, files::json::Object, message, message::Message, secrets};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -121,7 +123,7 @@ impl Handler {
         match self {
             Self::Model { prompt, has_tools: false, .. } => format!("prompt: {prompt}"),
             Self::Model { prompt, .. } => format!("agent: {prompt}"),
-            Self::Http { url, .. } => format!("POST {url}"),
+            Self::Http { url, .. } => title_of_post(url),
             Self::McpTool { server, tool, .. } => format!("mcp_tool: {server} {tool}"),
         }
     }
@@ -161,7 +163,9 @@ impl Handler {
                     (name.to_ascii_lowercase(), value.replace(char::is_control, ""))
                 });
                 let content_type = ("content-type".to_owned(), "application/json".to_owned());
-                HookRequest::Http { url: url.clone(), headers: [content_type].into_iter().chain(filled).collect() }
+                let (url, login) = without_login(url);
+                let login = login.map(|value| ("authorization".to_owned(), value));
+                HookRequest::Http { url, headers: [content_type].into_iter().chain(login).chain(filled).collect() }
             }
             Self::McpTool { server, tool, input: template } => {
                 // Claude Code calls a plugin's server `plugin:PLUGIN:SERVER`.
@@ -171,6 +175,21 @@ impl Handler {
             }
         }
     }
+}
+
+pub fn title_of_post(url: &str) -> String {
+    format!("POST {}", secrets::redact_definition(url))
+}
+
+/// Makes `USER:PASSWORD@` the value of an `Authorization` header. `fetch` refuses such an address, and quotes it.
+fn without_login(url: &str) -> (String, Option<String>) {
+    let authority = url.parse::<http::Uri>().ok().and_then(|uri| uri.into_parts().authority);
+    let Some((login, _)) = authority.as_ref().and_then(|authority| authority.as_str().rsplit_once('@')) else {
+        return (url.to_owned(), None);
+    };
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    let credentials: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
+    (url.replacen(&format!("{login}@"), "", 1), Some(format!("Basic {}", STANDARD.encode(credentials))))
 }
 
 /// `None` for a value of another shape.

@@ -264,7 +264,7 @@ impl Planner<'_> {
     fn report_vanished_guards(&mut self, in_use: &InUse) {
         for (grant, guard) in in_use.trusted_guards(self.project, &self.session.roles) {
             let is_running =
-                self.still_trusted.iter().any(|(folder, text)| *folder == grant.folder && *text == grant.definition);
+                self.still_trusted.iter().any(|(folder, text)| *folder == grant.folder && grant.has_definition(text));
             let is_reported = self.plan.findings.failed_checks.iter().any(|failed| failed.key == grant.digest);
             let is_project = self.project.root().is_some_and(|root| grant.folder.starts_with(root));
             let root = if is_project { &grant.folder } else { &self.session.project_dir };

@@ -2,7 +2,7 @@
 
 use super::{
     file::{self, Format, HookFile, MAX_FILE_BYTES},
-    handler::Handler,
+    handler::{self, Handler},
     headers::{self, HookRoles, Role},
     hook::Hook,
     job::Owner,
@@ -285,12 +285,16 @@ impl InUse {
             let definition: Value = serde_json::from_str(&grant.definition).ok()?;
             let role = Role::deserialize(&definition["onlyIn"]).ok();
             let dialect = DIALECTS.iter().find(|(_, name)| definition["dialect"] == *name);
-            let hook = Hook::read(
+            let mut hook = Hook::read(
                 definition["event"].as_str()?,
                 definition.as_object()?,
                 definition["hook"].as_object()?,
                 dialect.map_or(Format::ClaudePlugin, |(format, _)| *format),
             );
+            // With a secret left out, an address is no longer valid, but it still names the hook.
+            if let (Some(url), None) = (definition["hook"]["url"].as_str(), &hook.command) {
+                hook.title = handler::title_of_post(url);
+            }
             let is_its_file = |path: &PathBuf| grant.id.starts_with(&project.id_of(Kind::Hooks, path, Some("")));
             let is_at_work = role.is_none_or(|role| roles.include(&role) || roles.files.iter().any(is_its_file));
             (hook.is_guard() && is_at_work).then_some((grant, hook))

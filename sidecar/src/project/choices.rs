@@ -58,7 +58,7 @@ pub struct Grant {
     pub digest: String,
     /// The folder of the item's origin.
     pub folder: PathBuf,
-    /// Kept so that a guard which is edited or deleted can still be recognised.
+    /// Kept so that a guard which is edited or deleted can still be recognised. Its secrets are left out.
     pub definition: String,
     /// Of a plugin's program: the project's folder whose settings enable that plugin.
     #[serde(rename = "enabledIn", default, skip_serializing_if = "Option::is_none")]

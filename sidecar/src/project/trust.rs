@@ -8,6 +8,7 @@ use super::{
 use crate::{
     failure::Result,
     files::{disk::Stamp, edit::Edit, text},
+    secrets,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -203,7 +204,7 @@ impl Program {
     pub fn difference(&self, dsh_home: &Path) -> Option<String> {
         let Trust::Lost { digest } = &self.trust else { return None };
         let before = text::read(&reviewed_file(dsh_home, digest)?, MAX_REVIEWED_BYTES).ok()?;
-        let now = text::normalise(self.reviewed.clone());
+        let now = text::normalise(self.reviewed_as_stored());
         Some(similar::TextDiff::from_lines(&before, &now).unified_diff().context_radius(2).to_string())
     }
 
@@ -211,18 +212,33 @@ impl Program {
     pub fn grant(&self, dsh_home: &Path) -> Result<Grant> {
         if let Some(file) = reviewed_file(dsh_home, &self.digest) {
             let edit = Edit { cap: MAX_REVIEWED_BYTES, private: true, ..Edit::default() };
-            edit.apply(&file, |_| Ok(self.reviewed.replace('\0', "\u{fffd}")))?;
+            edit.apply(&file, |_| Ok(self.reviewed_as_stored().replace('\0', "\u{fffd}")))?;
         }
         Ok(Grant {
             id: self.id.clone(),
             digest: self.digest.clone(),
             folder: self.folder.clone(),
-            definition: self.definition.clone(),
+            definition: as_stored(&self.definition),
             enabled_in: self.enabled_in.clone(),
             users_plugin: self.users_plugin.clone(),
             has_left_sandbox: self.has_left_sandbox,
         })
     }
+
+    fn reviewed_as_stored(&self) -> String {
+        self.reviewed.replacen(&self.definition, &as_stored(&self.definition), 1)
+    }
+}
+
+impl Grant {
+    /// Earlier releases stored a definition with its secrets.
+    pub fn has_definition(&self, definition: &str) -> bool {
+        self.definition == definition || self.definition == as_stored(definition)
+    }
+}
+
+fn as_stored(definition: &str) -> String {
+    secrets::fingerprint_definition(definition, |secret| text::digest(secret))
 }
 
 fn reviewed_text<'a>(head: &str, scripts: impl IntoIterator<Item = &'a FoundScript>) -> String {

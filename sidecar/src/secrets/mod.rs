@@ -3,6 +3,7 @@
 mod keys;
 mod known;
 mod paths;
+mod stored;
 mod text;
 mod tokens;
 mod value;
@@ -11,6 +12,7 @@ mod words;
 pub use keys::{holds_private_key, private_key_lines};
 pub use known::{KnownSecrets, SecretText, fingerprint_literals, hide_known};
 pub use paths::is_secret_file;
+pub use stored::fingerprint_definition;
 pub use text::{redact, redact_definition};
 pub use tokens::TOKEN_PATTERNS;
 pub use words::is_token;

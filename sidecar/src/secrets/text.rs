@@ -33,6 +33,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z0-9_+-]{20,}"));
+static QUERY_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern("[?&][A-Za-z0-9_-]+=(?<value>[A-Za-z0-9._~%+/=-]+)"));
 /// The secrets that no name stands before: a bearer token, and the password of `curl -u`.
 static UNNAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -47,10 +48,17 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// For a program's whole definition, where a secret may have any name: every long, random word is hidden too.
 pub fn redact_definition(text: &str) -> Cow<'_, str> {
+    with_placeholders(text, definition_spans(text).map(|span| (span, PLACEHOLDER)).collect())
+}
+
+/// In a URL's query, a shorter random word counts too.
+pub(super) fn definition_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let random =
         LONG_WORD.find_iter(text).filter(|word| looks_random(word.as_str()) && !reads_like_words(word.as_str()));
-    let spans = secret_spans(text).chain(random.map(|word| word.range()));
-    with_placeholders(text, spans.map(|span| (span, PLACEHOLDER)).collect())
+    let values = text.contains("://").then(|| QUERY_VALUE.captures_iter(text)).into_iter().flatten();
+    let in_query = values.filter_map(|pair| pair.name("value")).filter(|value| looks_random(value.as_str()));
+    let in_query = in_query.filter(|value| is_token(value.as_str(), SHORTEST_TOKEN));
+    secret_spans(text).chain(random.chain(in_query).map(|word| word.range()))
 }
 
 /// Every message comes here, and compiling a pattern costs more than the quick look that shows it is not needed.
@@ -159,7 +167,7 @@ fn is_reference(value: &str) -> bool {
     is_variable || runs_command || value.starts_with(['{', '<', '[']) || value.starts_with('%') && value.ends_with('%')
 }
 
-fn is_literal(value: &str) -> bool {
+pub(super) fn is_literal(value: &str) -> bool {
     let is_path = ["./", "../", "~/", "$", "/"].iter().any(|start| value.starts_with(start))
         && value.contains('/')
         && reads_like_words(value);

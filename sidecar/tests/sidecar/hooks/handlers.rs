@@ -113,3 +113,84 @@ fn an_mcp_tools_input_is_filled_from_the_event() {
     let request = json!({ "kind": "tool", "name": "mcp__my-db__check", "input": filled });
     assert_eq!(Rig::new().job_of(&hook, occasion("PreToolUse"))["request"], request);
 }
+
+#[test]
+fn a_login_in_an_address_is_sent_as_a_header() {
+    let hook = json!({ "type": "http", "url": "http://ann:p%40ss@127.0.0.1:1/a@b?c=d" });
+    let request = Rig::new().job_of(&hook, occasion("PreToolUse"))["request"].take();
+    assert_eq!(request["url"], "http://127.0.0.1:1/a@b?c=d");
+    assert_eq!(request["headers"]["authorization"], "Basic YW5uOnBAc3M=");
+}
+
+impl Rig {
+    fn stored_trust(&self) -> String {
+        let kept = fs::read_dir(self.scratch.path("home/.dsh/projects-trusted")).unwrap();
+        let files = kept.map(|file| file.unwrap().path()).chain([self.scratch.path("home/.dsh/projects.json")]);
+        files.map(|file| fs::read_to_string(file).unwrap()).collect()
+    }
+}
+
+#[test]
+fn a_secret_in_a_hook_is_neither_stored_nor_told_and_its_trust_works_as_any_other() {
+    const SECRET: &str = "q7Zx9Kp2";
+    let post = |url: &str| json!({ "type": "http", "url": url });
+    for hook in [
+        post("http://127.0.0.1:1/check?team=shop&token=q7Zx9Kp2"),
+        post("http://127.0.0.1:1/check?t=q7Zx9Kp2"),
+        post("http://ann:q7Zx9Kp2@127.0.0.1:1/check"),
+        post("http://q7Zx9Kp2@127.0.0.1:1/check"),
+        post("http://127.0.0.1:1/check/q7Zx9Kp2W4mB8vN1c5Rt3Yh6"),
+        json!({ "type": "http", "url": "http://127.0.0.1:1/check", "headers": { "Authorization": "Token q7Zx9Kp2" } }),
+        json!({ "command": "true 127.0.0.1:1/check -H \"Authorization: Bearer q7Zx9Kp2\"" }),
+    ] {
+        let mut rig = Rig::new();
+        // This matcher looks random too, and must be stored as it is.
+        let group = json!({ "matcher": "Bash|mcp__k3J9x2Lq8Zr5Tn7Wb4Vc", "hooks": [hook] });
+        let file = json!({ "hooks": { "PreToolUse": [group] } }).to_string();
+        rig.scratch.write("project/.claude/settings.json", &file);
+        rig.choose(&["trust"]);
+        let stored = rig.stored_trust();
+        assert!(!stored.contains(SECRET) && stored.matches("k3J9x2Lq8Zr5Tn7Wb4Vc").count() > 2, "{stored}");
+        let plan = rig.plan_in("project", occasion("PreToolUse"));
+        assert_eq!(counts_of(&plan), [1, 0, 0], "{hook}");
+        let job = &plan["jobs"][0];
+        assert!(!format!("{} {}", job["activity"], job["hook"]["label"]).contains(SECRET), "{job}");
+
+        for changed in [file.replace(SECRET, "m4Hd6Fs1"), "{}".into()] {
+            rig.scratch.write("project/.claude/settings.json", changed);
+            let plan = rig.plan_in("project", occasion("PreToolUse"));
+            assert_eq!(counts_of(&plan), [0, 1, 1], "{hook}");
+            let told = plan["findings"].to_string();
+            assert!(told.contains("127.0.0.1:1/check") && !told.contains(SECRET) && !told.contains("m4Hd"), "{told}");
+        }
+    }
+}
+
+#[test]
+fn trust_that_was_stored_with_its_secret_still_counts() {
+    let mut rig = Rig::new();
+    let hooks = json!({ "PreToolUse": [{ "hooks": [{ "command": "true --token q7Zx9Kp2" }] }] });
+    rig.scratch.write("project/.claude/settings.json", json!({ "hooks": hooks }).to_string());
+    rig.choose(&["trust"]);
+    let stored = fs::read_to_string(rig.scratch.path("home/.dsh/projects.json")).unwrap();
+    let fingerprint = format!("[secret {:.6}]", dsh_sidecar::files::text::digest("q7Zx9Kp2"));
+    assert!(stored.contains(&fingerprint), "{stored}");
+    rig.scratch.write("home/.dsh/projects.json", stored.replace(&fingerprint, "q7Zx9Kp2"));
+    assert_eq!(rig.counts(), [1, 0, 0]);
+    rig.choose(&["trust"]);
+    assert!(!rig.stored_trust().contains("q7Zx9Kp2"));
+}
+
+#[test]
+fn a_secret_in_a_servers_address_or_arguments_is_not_stored_either() {
+    let rig = Rig::new();
+    let servers = json!({
+        "remote": { "url": "http://ann:hunter22@127.0.0.1:1/mcp?key=q7Zx9Kp2&team=shop" },
+        "local": { "command": "true", "args": ["--api-key", "swordfish", "--mode", "careful"] },
+    });
+    rig.scratch.write("project/.mcp.json", json!({ "mcpServers": servers }).to_string());
+    rig.choose(&["trust"]);
+    let stored = rig.stored_trust();
+    let found = ["hunter22", "q7Zx9Kp2", "swordfish", "team=shop", "careful"].map(|word| stored.contains(word));
+    assert_eq!(found, [false, false, false, true, true], "{stored}");
+}
