@@ -126,7 +126,9 @@ fn runs_another_venv(script: &Path, venv: &Path) -> bool {
     let Some(prefix) = PREFIX.captures(&head).map(|found| PathBuf::from(&*String::from_utf8_lossy(&found[1]))) else {
         return false;
     };
-    prefix != venv && (layout::is_venv(&prefix) || !prefix.exists()) && layout::real(&prefix) != layout::real(venv)
+    // A link to a tool of another venv, such as one of pipx's, needs that venv's Python.
+    let is_at_home = || layout::real(script).starts_with(layout::real(&prefix).join("bin"));
+    prefix != venv && (layout::is_venv(&prefix) || !prefix.exists()) && !is_at_home()
 }
 
 /// A file's name and text.

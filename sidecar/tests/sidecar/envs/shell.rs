@@ -74,7 +74,11 @@ fn the_scripts_of_a_copied_or_moved_venv_run_with_its_own_python() {
     ] {
         fs::write(world.script(&format!("project/.venv/bin/{name}"), ""), text).unwrap();
     }
+    let tool = world.script("original/.venv/bin/tool", "");
+    fs::write(&tool, format!("#!{original}\n")).unwrap();
+    std::os::unix::fs::symlink(tool, world.scratch.path("project/.venv/bin/linked")).unwrap();
     world.env("python=.venv");
+    assert_eq!(run(&mut world, "command -v linked"), "@/project/.venv/bin/linked");
     assert_eq!(
         run(&mut world, "pip install x; pytest; command -v own system"),
         "@/project/.venv/bin/python @/project/.venv/bin/pip install x\n\
