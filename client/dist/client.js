@@ -9131,6 +9131,7 @@ var init_messages14 = __esm({
           loaded: "Sent",
           truncated: "Cut short",
           overBudget: "Over the budget, not sent",
+          excluded: "Left out by claudeMdExcludes, not sent",
           duplicate: "Same text as an earlier file, not sent again",
           tooLarge: "Too large, not sent",
           notUtf8: "Not sent: save it as UTF-8",
@@ -9173,6 +9174,7 @@ var init_messages14 = __esm({
           loaded: "会发送",
           truncated: "被截断",
           overBudget: "超出预算，不发送",
+          excluded: "已被 claudeMdExcludes 排除，不发送",
           duplicate: "与前面的文件内容相同，不重复发送",
           tooLarge: "过大，不发送",
           notUtf8: "不发送：请另存为 UTF-8",
@@ -9372,7 +9374,7 @@ var init_InstructionsTab = __esm({
     init_messages14();
     init_OtherTools();
     import_jsx_runtime83 = require("react/jsx-runtime");
-    TONES11 = { loaded: "success", duplicate: "neutral" };
+    TONES11 = { loaded: "success", duplicate: "neutral", excluded: "neutral" };
   }
 });
 

@@ -27,7 +27,7 @@ import {
 import { messages } from './messages'
 import { OtherTools } from './OtherTools'
 
-const TONES: Partial<Record<InstructionStatus, Tone>> = { loaded: 'success', duplicate: 'neutral' }
+const TONES: Partial<Record<InstructionStatus, Tone>> = { loaded: 'success', duplicate: 'neutral', excluded: 'neutral' }
 
 type Task = { kind: 'warn' | 'edit' | 'delete'; file: InstructionFile }
 

@@ -1,5 +1,6 @@
 // The Instructions tab's methods. dsh discovers and renders the files; the sidecar lists and writes them.
 import { discoverBaselineInstructionFiles, loadBaselineInstructions } from '@deepseek-ai/dsh-agent-instructions'
+import { locationOf } from '../location.js'
 import { useQueue } from '../queue.js'
 import { configsOf, inScope } from '../scopes.js'
 import { PAGE_DEADLINE_MS, expose } from '../../route.js'
@@ -55,7 +56,8 @@ export function apply(ctx) {
   const factsOf = (workspaceId) =>
     inScope(ctx, workspaceId, async (scope) => {
       const configs = /** @type {LoaderConfig[]} */ (configsOf(ctx, 'agent-instructions', scope))
-      return { cwd: scope.cwd, loaders: await Promise.all(configs.map((config) => runLoader(ctx, config, scope.cwd))) }
+      const loaders = await Promise.all(configs.map((config) => runLoader(ctx, config, scope.cwd)))
+      return { ...locationOf(ctx, scope.cwd), loaders }
     })
 
   /** @type {Handlers<InstructionsPage>} */

@@ -1,6 +1,6 @@
 //! The files of a scope, each with what dsh does with it.
 
-use super::{InstructionDiscovered, InstructionFacts, InstructionLoader};
+use super::{InstructionDiscovered, InstructionFacts, InstructionLoader, is_excluded};
 use crate::{
     dsh::instructions::{PERSONAL_NAME, is_valid_name, personal_files},
     failure::Result,
@@ -11,6 +11,7 @@ use crate::{
         paths,
         text::{self, Fault},
     },
+    project::Project,
     tokens,
 };
 use schemars::JsonSchema;
@@ -72,6 +73,8 @@ pub(super) enum InstructionStatus {
     Loaded,
     Truncated,
     OverBudget,
+    /// By `claudeMdExcludes`. dsh still counts it against its budget.
+    Excluded,
     /// An earlier file in its folder has the same text.
     Duplicate,
     TooLarge,
@@ -100,10 +103,12 @@ pub(super) fn describe(facts: &InstructionFacts) -> InstructionsList {
 
     let mut seen = HashSet::new();
     let mut files = Vec::new();
-    for loader in &loaders {
-        let new = loader.discovered.iter().filter(|found| seen.insert(found.absolute_path.clone()));
-        files.extend(new.map(|found| discovered(found, loader)));
-    }
+    facts.location().open(|project| {
+        for loader in &loaders {
+            let new = loader.discovered.iter().filter(|found| seen.insert(found.absolute_path.clone()));
+            files.extend(new.map(|found| discovered(project, found, loader)));
+        }
+    });
     let in_workspace = facts.cwd.iter().flat_map(|cwd| candidates_in(cwd, facts));
     for path in std::iter::once(paths::dsh_home().join(PERSONAL_NAME)).chain(in_workspace) {
         if seen.insert(path.clone()) {
@@ -159,12 +164,14 @@ fn undiscovered(path: &Path) -> Option<InstructionFile> {
     }
 }
 
-fn discovered(found: &InstructionDiscovered, loader: &InstructionLoader) -> InstructionFile {
+fn discovered(project: &Project, found: &InstructionDiscovered, loader: &InstructionLoader) -> InstructionFile {
     let InstructionDiscovered { absolute_path: path, display_path: name } = found;
     let bytes = fs::metadata(path).map(|metadata| metadata.len()).ok();
     let content = text::read(path, loader.max_source_bytes);
-    let cut = loader.truncated.iter().find(|cut| cut.display_path == *name);
+    let is_excluded = is_excluded(project, path);
+    let cut = loader.truncated.iter().find(|cut| cut.display_path == *name && !is_excluded);
     let status = match &content {
+        _ if is_excluded => InstructionStatus::Excluded,
         _ if bytes > Some(loader.max_source_bytes) => InstructionStatus::TooLarge,
         _ if cut.is_some() => InstructionStatus::Truncated,
         _ if loader.omitted.iter().any(|omitted| omitted.absolute_path == *path) => InstructionStatus::OverBudget,

@@ -1,7 +1,7 @@
 //! `claudeMdExcludes` for the files that dsh loads itself. dsh cannot be told to skip one, so its text is taken out of
 //! dsh's message. The heading and the message's `source` stay, or dsh would send the file again at every step.
 
-use crate::{dsh::instructions, failure::Result, files::boundary, project::Location, rules::sources::is_claudes_file};
+use crate::{dsh::instructions, failure::Result, files::boundary, instructions::is_excluded, project::Location};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -26,16 +26,11 @@ pub struct InstructionsExcludeResult {
 pub fn apply(params: InstructionsExcludeParams) -> Result<InstructionsExcludeResult> {
     let InstructionsExcludeParams { location, folder, mut text, source } = params;
     location.open(|project| {
-        let excludes = project.claude_excludes();
         let root = boundary::checkout_root(project.locator, &folder, None).unwrap_or(&folder);
-        let is_excluded = |relative: &str| {
-            let path = root.join(relative);
-            let mut spellings = [project.locator.resolve(&path), path.clone()].into_iter();
-            is_claudes_file(&path) && spellings.any(|path| excludes.pattern_for(&path).is_some())
-        };
         let mut spans = instructions::spans_of(&text, &source);
         spans.sort_by_key(|(_, span)| span.as_ref().map(|span| span.start));
-        for span in spans.into_iter().rev().filter(|(path, _)| is_excluded(path)).filter_map(|(_, span)| span) {
+        spans.retain(|(path, _)| is_excluded(project, &root.join(path)));
+        for span in spans.into_iter().rev().filter_map(|(_, span)| span) {
             text.replace_range(span, LEFT_OUT);
         }
     });
