@@ -1,5 +1,6 @@
 // A prelude is shell text that runs before each of a session's shell commands, inside dsh's sandbox.
 // It is added after hooks and approval have seen the command, and never appears in the session's log.
+import { wrapMethod } from './wrap-method.js'
 
 /** @import { Agent, Context, Disposer, Fiber, ToolExecution } from './host.js' */
 /** @import { ShellRequest } from './sandbox.types.js' */
@@ -99,24 +100,14 @@ function install(ctx) {
  * @param {Context} ctx
  */
 function wrapExecutor(ctx) {
-  const executor = Reflect.get(ctx.shell, Symbol.for('cordis.original')) ?? ctx.shell
-  const own = Object.getOwnPropertyDescriptor(executor, 'resolve')
-  const original = executor.resolve
-  /**
-   * @this {unknown}
-   * @param {ShellRequest} request
-   */
-  function resolve(request) {
-    const { [CARRIER]: prelude, ...dshEnv } = request.dshEnv ?? {}
-    return original.call(this, prelude ? { ...request, dshEnv, command: prelude + request.command } : request)
-  }
-  ctx.effect(() => {
-    executor.resolve = resolve
-    return () => {
-      // If another plugin has wrapped our wrapper, ours has to stay. It then finds no more preludes.
-      if (executor.resolve !== resolve) return
-      if (own) Object.defineProperty(executor, 'resolve', own)
-      else delete executor.resolve
+  wrapMethod(ctx, ctx.shell, 'resolve', (original) => {
+    /**
+     * @this {unknown}
+     * @param {ShellRequest} request
+     */
+    return function resolve(request) {
+      const { [CARRIER]: prelude, ...dshEnv } = request.dshEnv ?? {}
+      return original.call(this, prelude ? { ...request, dshEnv, command: prelude + request.command } : request)
     }
   })
 }

@@ -15,7 +15,9 @@ export function useWatcher(ctx, onChange) {
   /** @type {Set<string>} */
   let watched = new Set()
   let isRunning = true
-  const listener = () => void (isRunning && onChange())
+  const tell = () => void (isRunning && onChange())
+  /** Node also calls this once for each path that is missing from the start. @type {import('node:fs').StatsListener} */
+  const listener = (now, before) => void ((now.nlink > 0 || before.nlink > 0) && tell())
 
   /** @param {string[]} paths */
   function watch(paths) {
@@ -25,7 +27,7 @@ export function useWatcher(ctx, onChange) {
     for (const path of added) watchFile(path, POLLING, listener)
     watched = wanted
     // A change between the listing and a watcher's first look would go unseen.
-    if (added.length) setTimeout(listener, POLLING.interval).unref()
+    if (added.length) setTimeout(tell, POLLING.interval).unref()
   }
 
   ctx.effect(() => () => {

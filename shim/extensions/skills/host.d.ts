@@ -12,6 +12,10 @@ interface Provider {
 }
 
 declare module '../../host.js' {
+  interface Events {
+    'skills/change'(): void
+  }
+
   interface Services {
     /** Only handed on to dsh's own functions. */
     fs: unknown

@@ -7,6 +7,7 @@ import { LOST } from '../../wording.js'
 import { tellFailure } from '../failures.js'
 import { folderOf, locationOf } from '../location.js'
 import { useWatcher } from '../watcher.js'
+import { repeatOvertakenListings } from './catalog.js'
 import { PROVIDER, TOOL, lookupOf } from './fill.js'
 import { noteTouchedFiles, touchedBy } from './touched.js'
 
@@ -111,10 +112,8 @@ export function provideOtherSkills(ctx, sidecar) {
     })
     return { ...assembly, tools }
   })
+  repeatOvertakenListings(ctx)
+  // dsh keeps a list for each session, so a new one follows a choice that no watcher has seen yet.
   onChoicesChanged(ctx, () => forgetSkills())
-  // A choice that was just made in a terminal holds for the next session, before any watcher has seen it.
-  ctx.on('agent/created', ({ agent }) => {
-    if (agent.session.header.origin !== 'subagent' && existsSync(choicesFile())) forgetSkills()
-  })
   return () => forgetSkills()
 }
