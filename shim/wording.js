@@ -146,7 +146,7 @@ export const MISSING = {
   tool: (/** @type {string} */ name) => text(`No connected server has ${name}.`, `没有已连接的服务器提供 ${name}。`),
   skill: (/** @type {string} */ name) =>
     text(`dsh no longer offers the skill ${name}.`, `dsh 已不再提供技能 ${name}。`),
-  skillForModel: text('The model can call no skill of that name.', '没有可供模型调用的同名技能。'),
+  agentSkill: text('The model can call no skill of that name.', '没有可供模型调用的同名技能。'),
   mcpServer: (/** @type {string} */ name) => text(`There is no MCP server "${name}".`, `没有 MCP 服务器“${name}”。`),
   profileServer: (/** @type {string} */ id) =>
     text(`The profile has no MCP server ${id}.`, `Profile 中没有 MCP 服务器 ${id}。`),

@@ -3,6 +3,7 @@ import { joinGate } from '../gate/index.js'
 import { callOf } from '../gate/pass.js'
 import { PAGE_DEADLINE_MS } from '../route.js'
 import { useSidecar } from '../sidecar/index.js'
+import { calledIn, recordCall } from './called.js'
 import { folderOf, locationOf } from './location.js'
 
 /** @import { ToolLimit } from '../../schemas/protocol.js' */
@@ -16,31 +17,41 @@ import { folderOf, locationOf } from './location.js'
  * @property {'turn' | 'session'} lasts how long its limit holds
  */
 
-/** By session id, so that a subagent can be given its own before it exists. @type {Map<string, Activation[]>} */
-const active = new Map()
+/** Each session's agent file, which is read again whenever the session opens. @type {WeakMap<Agent, Activation>} */
+const agentFiles = new WeakMap()
+/** By session id: the skills and commands of a subagent that has no log yet. @type {Map<string, Activation[]>} */
+const promised = new Map()
 
 /**
- * @param {string} sessionId
- * @param {Activation} activation
- * @returns {() => void} ends it early
+ * @param {Agent} agent
+ * @param {Activation} activation of the agent file that it runs as
+ * @returns {() => void} ends it
  */
-export function activate(sessionId, activation) {
-  const others = (active.get(sessionId) ?? []).filter(({ file }) => file !== activation.file)
-  active.set(sessionId, [...others, activation])
-  return () =>
-    void (
-      active.has(sessionId) && active.set(sessionId, active.get(sessionId)?.filter((one) => one !== activation) ?? [])
-    )
+export function activateAgentFile(agent, activation) {
+  agentFiles.set(agent, activation)
+  return () => void (agentFiles.get(agent) === activation && agentFiles.delete(agent))
+}
+
+/**
+ * @template T
+ * @param {string} childId
+ * @param {Activation[]} activations
+ * @param {() => Promise<T>} start creates the subagent of that id
+ */
+export function startWith(childId, activations, start) {
+  promised.set(childId, activations)
+  return start().catch((error) => {
+    promised.delete(childId)
+    throw error
+  })
 }
 
 /**
  * An agent's file for as long as the session runs as that agent, and a skill or command from its call on.
  * @type {(agent: Agent) => Activation[]}
  */
-export const activeIn = (agent) => active.get(agent.id) ?? []
-
-/** For a subagent that could not be started. @type {(sessionId: string) => void} */
-export const deactivate = (sessionId) => void active.delete(sessionId)
+export const activeIn = (agent) =>
+  [agentFiles.get(agent) ?? [], promised.get(agent.id) ?? [], calledIn(agent.session)].flat()
 
 /** @param {Context} ctx */
 export function apply(ctx) {
@@ -54,13 +65,9 @@ export function apply(ctx) {
     const { origin, parentSession = '' } = agent.session.header
     const parent = origin === 'subagent' && ctx.get('agents')?.get(parentSession)
     if (parent) inherited.set(agent, limitsOf(parent))
+    for (const activation of promised.get(agent.id) ?? []) recordCall(agent.session, activation)
+    promised.delete(agent.id)
   })
-  ctx.on('session/event', ({ id }, { type }) => {
-    if (type !== 'turn/end') return
-    for (const activation of active.get(id) ?? []) if (activation.lasts === 'turn') activation.limit = null
-  })
-  ctx.on('agent/disposed', ({ agent }) => deactivate(agent.id))
-  ctx.effect(() => () => active.clear())
 
   joinGate(ctx, 'limits', {
     async judge(execution, { isInsert }) {

@@ -210,6 +210,20 @@ test('each instruction file’s status agrees with what the model is sent', asyn
   assert.equal(limits.usedBytes, request.texts.find((text) => text.includes('APP y')).length)
   assert.equal(limits.budgetBytes, 65_536)
 
+  const excluding = await open({
+    'AGENTS.md': 'Kept rule.',
+    'CLAUDE.md': 'Excluded rule.',
+    '.claude/settings.json': JSON.stringify({ claudeMdExcludes: ['**/CLAUDE.md', '**/AGENTS.md'] }),
+  })
+  assert.equal((await excluding.instructions())['CLAUDE.md'].status, 'loaded')
+  const chat = await host.session({ workspace: excluding.workspace })
+  await chat.command('/project use')
+  const [[sent], shown] = [await chat.send('hello'), await excluding.instructions()]
+  assert.deepEqual(
+    [shown['AGENTS.md'].status, sent.count('Kept rule.'), shown['CLAUDE.md'].status, sent.count('Excluded rule.')],
+    ['loaded', 1, 'excluded', 0],
+  )
+
   const global = await host.call('instructions/list')
   assert.deepEqual(
     global.files.map(({ personal, status }) => [personal, status]),
@@ -251,6 +265,20 @@ test("other tools' skills reach the model in a used project alone, after dsh's o
   await waitFor(() =>
     session.run((ctx, agent) => ctx.get('skills').get('late', { cwd: agent.session.header.cwd, scope: agent })),
   )
+})
+
+test('the first request has the skills, though changes overtake their listing', async () => {
+  const session = await host.session()
+  await session.run((ctx, agent, _, { state }) => {
+    let changes = 6
+    state.removeProvider = ctx.get('skills').registerProvider(({ invalidate }) => ({
+      name: 'restless',
+      list: async ({ scope, signal }) => (scope === agent && signal && changes-- > 0 && invalidate(), []),
+    }))
+  })
+  const [request] = await session.send('hello')
+  await host.run((_ctx, _args, { state }) => void state.removeProvider())
+  assert.equal(request.count('About twin'), 1)
 })
 
 test('a typed skill is sent once, runs only where the user names it, and outlasts a fork', async () => {
@@ -314,7 +342,53 @@ test("the project's list and dsh agree on which skills load, and on why not", as
 
 const SCOUT = '---\nname: scout\ndescription: Looks around\ntools: Read, Glob\n---\nYou only look at {{things}}.'
 
-test('an agent file is a subagent with its prompt and only its tools, also after a restart', async () => {
+/** Calls commands that have a hook or a limit. Gives the check that these hold after a restart. */
+async function callRestrictingCommands() {
+  const hook = 'hooks:\n  PreToolUse:\n    - matcher: Glob\n      hooks: [{ command: "echo Not now >&2; exit 2" }]\n'
+  const limit = 'disallowed-tools: Write\n'
+  const files = {
+    '.claude/commands/careful.md': `---\n${hook}---\nBe careful.`,
+    '.claude/commands/look.md': `---\n${limit}---\nOnly look.`,
+    '.claude/commands/apart.md': `---\ncontext: fork\n${limit}${hook}---\nWork apart.`,
+  }
+  const cwd = host.project(files)
+  execFileSync(SIDECAR, ['project', 'trust', '--cwd', cwd], { env: host.home.environment('') })
+  const workspace = await host.workspace(cwd)
+  const [typed, forking, queued] = await Promise.all([1, 2, 3].map(() => host.session({ workspace })))
+  const settle = (chat) =>
+    chat.run(async (ctx, agent) => (await ctx.get('subagents').waitForChildren(agent), agent.whenIdle()))
+  await typed.command('/careful')
+  await typed.command('/look')
+  await forking.command('/apart')
+  await settle(forking)
+  const childId = host.model.steps().find(({ texts }) => texts.some((text) => text.startsWith('Work apart.'))).sessionId
+  await queued.run(async (ctx, agent) => {
+    // As behind a running turn when dsh crashes. A clean exit empties the queue.
+    agent.inbox.clear = () => {}
+    agent.followup = (message) => agent.inbox.append('next-turn', message)
+    await ctx.get('commands').execute(agent, '/look', [], new AbortController().signal)
+  })
+
+  const sample = fs.readFileSync(new URL('../formats/called-v1.jsonl', import.meta.url), 'utf8')
+  const { type, data } = JSON.parse(sample.replace('SESSION', typed.id))
+  assert.deepEqual((await typed.events(type))[0].data, { ...data, file: path.join(data.file.replace('ROOT', cwd)) })
+
+  const attempts = (name) =>
+    toolCalls(toolCall('glob', { pattern: '*' }), toolCall('write', { file_path: name, content: 'x' }))
+  const refusals = (requests) => requests[1].toolResults.slice(-2).map(({ isError }) => isError)
+  return async () => {
+    assert.deepEqual(refusals(await typed.send('go', [attempts('a')])), [true, false])
+    assert.deepEqual(refusals(await (await typed.fork()).send('go', [attempts('b')])), [true, false])
+    assert.deepEqual(refusals(await queued.send('go', [attempts('c')])), [false, true])
+    host.model.script(childId, [attempts('d')])
+    await forking.send('again', [toolCall('send_message', { agent_id: childId, message: 'More.' })])
+    await settle(forking)
+    assert.deepEqual(refusals(host.model.steps(childId).slice(1)), [true, true])
+    assert.deepEqual(refusals(await forking.send('go', [attempts('e')])), [false, false])
+  }
+}
+
+test("an agent file is a subagent with its prompt and only its tools; that and a command's restrictions outlast a restart", async () => {
   const files = { '.claude/agents/scout.md': SCOUT, 'AGENTS.md': 'Use tabs.', 'a.txt': 'Seen.' }
   const [session, other] = [await host.session({ files, preset: 'standard' }), await host.session({ files })]
   assert.ok(!(await session.send('hello'))[0].toolNames.includes('start_agent'))
@@ -355,7 +429,9 @@ test('an agent file is a subagent with its prompt and only its tools, also after
   const [reworded] = await session.send('and now')
   assert.deepEqual([reworded.count('- scout: Looks closely'), reworded.body.tools], [1, first.body.tools])
 
+  const checkCommands = await callRestrictingCommands()
   await host.restart()
+  await checkCommands()
   host.model.script(isChild, [attempts])
   await session.send('again', [toolCall('send_message', { agent_id: childRequests()[0].sessionId, message: 'More.' })])
   await checkChild(4)

@@ -3,7 +3,7 @@ import { messageOf } from '../../errors.js'
 import { userMessage } from '../../messages.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { LOST } from '../../wording.js'
-import { activate } from '../active.js'
+import { activateAgentFile } from '../active.js'
 import { tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { agentNameOf } from './ids.js'
@@ -62,7 +62,7 @@ export async function equipSubagents(ctx, sidecar) {
       .get(child)
       ?.push(
         ...equip(child, description),
-        ...(file ? [activate(child.id, { file, limit, hasToolList: Boolean(tools), lasts: 'session' })] : []),
+        ...(file ? [activateAgentFile(child, { file, limit, hasToolList: Boolean(tools), lasts: 'session' })] : []),
         ...(maxTurns && agentNameOf(child) ? [limitTurns(child, parent, maxTurns)] : []),
       )
   }

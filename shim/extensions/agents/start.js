@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { PAGE_DEADLINE_MS } from '../../route.js'
 import { LOST } from '../../wording.js'
-import { activate, activeIn, deactivate } from '../active.js'
+import { activeIn, startWith } from '../active.js'
 import { tell, tellFailure } from '../failures.js'
 import { locationOf } from '../location.js'
 import { preloadSkill } from '../skills/fill.js'
@@ -66,21 +66,21 @@ export async function startAgent(ctx, sidecar, parent, { described, label, conte
   const { name, skills = [], model, notice } = described ?? {}
   const childId = name ? newAgentId(name) : randomUUID()
   if (notice) tell(parent, { kind: 'success', text: notice }, 'agents')
-  if (forked) activate(childId, { ...forked, lasts: 'session' })
+  /** @type {Activation[]} */
+  const activations = forked ? [{ ...forked, lasts: 'session' }] : []
   const prompt = [...content]
   for (const skill of skills) {
     try {
       const { text, effect } = await preloadSkill(ctx, sidecar, { agent: parent, name: skill, signal })
       prompt.push({ type: 'text', text })
-      if (effect) activate(childId, { file: effect.file, limit: effect.limit, lasts: 'session' })
+      if (effect) activations.push({ file: effect.file, limit: effect.limit, lasts: 'session' })
     } catch (error) {
       if (!signal.aborted) tellFailure(parent, LOST.agentSkill(skill), error, 'agents')
     }
   }
   const request = { parent, prompt, maxDepth: subagents.resolveMaxDepth(), ...(model && { agentOptions: { model } }) }
   const delivery = waits ? 'caller' : 'parent'
-  return subagents.startActivation({ provider: 'spawn', childId, label, delivery, signal, request }).catch((error) => {
-    deactivate(childId)
-    throw error
-  })
+  return startWith(childId, activations, () =>
+    subagents.startActivation({ provider: 'spawn', childId, label, delivery, signal, request }),
+  )
 }

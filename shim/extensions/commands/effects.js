@@ -2,8 +2,8 @@
 import { WordedError, withCause } from '../../errors.js'
 import { textOf } from '../../messages.js'
 import { LOST } from '../../wording.js'
-import { activate } from '../active.js'
 import { canDelegate, describeAgent, startAgent } from '../agents/start.js'
+import { recordCall } from '../called.js'
 
 /** @import { CommandEffect } from '../../../schemas/protocol.js' */
 /** @import { Agent, ContentBlock, Context } from '../../host.js' */
@@ -17,7 +17,7 @@ import { canDelegate, describeAgent, startAgent } from '../agents/start.js'
  * @returns {Promise<string | undefined>} what the model gets in place of `content`, if a subagent has taken that
  */
 export async function takeEffect(ctx, sidecar, { agent, effect: { file, limit, fork }, content, signal, waits }) {
-  if (!fork || !canDelegate(ctx, agent)) return void activate(agent.id, { file, limit, lasts: 'turn' })
+  if (!fork || !canDelegate(ctx, agent)) return void recordCall(agent.session, { file, limit, lasts: 'turn' })
   const start = async () => {
     const described = fork.agent ? await describeAgent(ctx, sidecar, agent, fork.agent, signal) : undefined
     const task = { described, label: fork.label, content, signal, waits, forked: { file, limit } }

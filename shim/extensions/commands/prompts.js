@@ -28,7 +28,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
    */
   async function interpret({ agent, signal }, message) {
     const [first] = message.content
-    const isTyped = message.source.kind === 'user' && !isExpanded(agent, message.id)
+    const isTyped = message.source.kind === 'user' && !isExpanded(message)
     if (!isTyped || !first?.text?.trimStart().startsWith('/')) return message
 
     const place = menus.placeOf(agent)
@@ -82,7 +82,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
     if (decision.kind === 'reject') return decision
     const [messages, failed] = [[...decision.messages], new Set()]
     for (const [index, message] of messages.entries()) {
-      const effect = effectOf(agent, message.id)
+      const effect = effectOf(message)
       try {
         const text = effect && (await takeEffect(ctx, sidecar, { agent, effect, content: message.content, signal }))
         if (text)

@@ -14,7 +14,7 @@ import { LOST } from '../../wording.js'
 
 /**
  * The prompts that commands gave, by id.
- * @type {WeakMap<Agent, Map<string, { text: string, typed: Message, effect?: CommandEffect | null }>>}
+ * @type {WeakMap<Agent, Map<string, { text: string, typed: Message }>>}
  */
 const expansions = new WeakMap()
 
@@ -64,11 +64,10 @@ export const expand = (ctx, sidecar, { agent, place, item: { name, scope, folder
  * @returns {Message} the prompt for the model
  */
 export function replaceLine(agent, typed, { text, effect }) {
-  const message = { ...typed, content: [{ type: 'text', text }, ...typed.content.slice(1)] }
-  expansions.set(
-    agent,
-    (expansions.get(agent) ?? new Map()).set(typed.id, { text: textOf(message.content), typed, effect }),
-  )
+  // The prompt may wait in dsh's queue, which outlasts a crash, so it carries its effect itself.
+  const source = { ...typed.source, commandEffect: effect ?? null }
+  const message = { ...typed, source, content: [{ type: 'text', text }, ...typed.content.slice(1)] }
+  expansions.set(agent, (expansions.get(agent) ?? new Map()).set(typed.id, { text: textOf(message.content), typed }))
   return message
 }
 
@@ -83,15 +82,15 @@ export function sendExpanded(agent, { line, prompt, attachments }) {
 
 /**
  * A command's prompt that starts with `/` is not a command again.
- * @type {(agent: Agent, messageId: string) => boolean}
+ * @type {(message: Message) => boolean}
  */
-export const isExpanded = (agent, messageId) => expansions.get(agent)?.has(messageId) ?? false
+export const isExpanded = ({ source }) => 'commandEffect' in source
 
 /**
  * What is to hold once a command's prompt reaches the model. It may wait in the queue behind another turn until then.
- * @type {(agent: Agent, messageId: string) => CommandEffect | undefined}
+ * @type {(message: Message) => CommandEffect | undefined}
  */
-export const effectOf = (agent, messageId) => expansions.get(agent)?.get(messageId)?.effect ?? undefined
+export const effectOf = ({ source }) => Object(source).commandEffect ?? undefined
 
 /**
  * @param {Agent} agent

@@ -82,7 +82,7 @@ export function answerSkillCalls(ctx, sidecar) {
    */
   async function fillNamedSkills(step, proposed) {
     const { agent } = step
-    const prompts = proposed.filter(({ id, source }) => source.kind === 'user' && !isExpanded(agent, id))
+    const prompts = proposed.filter((message) => message.source.kind === 'user' && !isExpanded(message))
     const typed = agent.session.header.origin === 'subagent' ? [] : prompts
     const foundByDsh = proposed.flatMap((message) => skillNameOf(message) ?? [])
     /** @type {Message[]} */

@@ -71,6 +71,6 @@ export async function preloadSkill(ctx, sidecar, call) {
   const filled = await fillSkill(ctx, sidecar, 'agent', call)
   if (filled) return { text: renderSkill(ctx, agent, filled.skill), effect: filled.effect }
   const skill = await ctx.get('skills')?.get(name, lookupOf(ctx, agent))
-  if (!skill?.invocation.modelInvocable) throw new WordedError(MISSING.skillForModel)
+  if (!skill?.invocation.modelInvocable) throw new WordedError(MISSING.agentSkill)
   return { text: renderSkill(ctx, agent, skill) }
 }
