@@ -185,6 +185,26 @@ fn a_past_call_may_change_a_file_until_that_is_committed() {
 }
 
 #[test]
+fn a_generator_frees_only_its_own_writes_as_in_a_chat() {
+    let rule = (".dsh/rules/lock.md", "---\nfiles: [lock]\nreadOnly: true\nchangedBy: seq\n---\nGenerate it.\n");
+    let mut chat = Chat::new(&[rule, ("lock", "1\n")]);
+    let mut log = Log::new(&chat.scratch, "project");
+    for (command, passes) in [
+        ("seq 2 > lock", true),
+        ("rm lock && seq 2", true),
+        ("seq 2 && sed -i s/1/2/ lock", false),
+        ("seq 2 && rm lo*", false),
+    ] {
+        assert_eq!(chat.refusal(command).is_empty(), passes, "{command}");
+        let arguments = json!({ "command": command }).to_string();
+        log.add("tool/call", json!({ "callId": command, "name": "bash", "arguments": arguments }), Value::Null);
+        log.add("tool/result", json!({ "message": { "toolCallId": command } }), Value::Null);
+    }
+    log.save(&chat.scratch, "one");
+    assert_eq!(totals(&backtest(&chat, &[])["rules"][0]["sessions"]), (4, 2));
+}
+
+#[test]
 fn check_holds_whole_files_to_the_guards() {
     let chat = history();
     chat.as_user(

@@ -13,7 +13,7 @@ use crate::{
     project::Project,
     replay::{self, Input},
     rules::sources::DiskView,
-    shell::WriteKind,
+    shell::{Write, WriteKind},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -56,8 +56,10 @@ struct Session<'s, 'a> {
 }
 
 /// What a call does to one file. The texts may be only the parts that differ.
-struct Edit {
+struct Edit<'c> {
     path: PathBuf,
+    /// `None` for a file tool's.
+    write: Option<&'c Write>,
     is_new: bool,
     texts: Option<(String, String)>,
 }
@@ -197,9 +199,10 @@ impl<'a> Session<'_, 'a> {
             let holding = holding.filter(|guard| !guard.is_out_of_reach(command, |path| self.in_project(path)));
             violations.extend(holding.filter_map(|guard| guard.judge_command(command)));
         }
-        for Edit { path, is_new, texts: parts } in edits_of(&call, meta) {
+        for Edit { path, write, is_new, texts: parts } in edits_of(&call, meta) {
             let (path, all) = (self.in_project(&path), self.trial.guards);
-            violations.extend(self.guards.iter().filter_map(|guard| self.locked(guard, &call, &path, is_new)));
+            let locked = self.guards.iter().filter_map(|guard| self.locked(guard, &path, is_new));
+            violations.extend(locked.filter(|one| write.is_none_or(|write| is_by_hand(one.guard, &call, write))));
             let Some((before, after)) = parts.filter(|_| all.watch(&path)) else { continue };
             let [old, new] = [&before, &after].map(|text| Some(all.version(&path, text.as_bytes())));
             changes.push(FileChange { path: path.clone(), before: old, after: new, is_committed: false });
@@ -232,16 +235,15 @@ impl<'a> Session<'_, 'a> {
             let files = gate::files_named(&self.in_project(&write.path), self.locked_files.all(), goes_below);
             violations.extend(self.guards.iter().filter_map(|guard| {
                 let mut own = files.iter().filter(|file| guard.locks(file).is_some()).take(MAX_TRIED_FILES);
-                own.find_map(|file| self.locked(guard, call, file, false))
+                own.find_map(|file| self.locked(guard, file, false)).filter(|_| is_by_hand(guard, call, write))
             }));
         }
         violations
     }
 
-    fn locked(&self, guard: &'a Guard, call: &Call, path: &Path, is_new: bool) -> Option<Violation<'a>> {
+    fn locked(&self, guard: &'a Guard, path: &Path, is_new: bool) -> Option<Violation<'a>> {
         let (restriction, lock) = guard.locks(path)?;
-        let is_free = (lock == Lock::Committed && !self.locked_files.was_committed_before(path, self.time))
-            || call.script.commands.iter().any(|command| guard.exemptions.is_generator(command));
+        let is_free = lock == Lock::Committed && !self.locked_files.was_committed_before(path, self.time);
         (!is_free).then(|| Violation {
             guard,
             restriction,
@@ -266,7 +268,11 @@ impl<'a> Session<'_, 'a> {
     }
 }
 
-fn edits_of(call: &Call, meta: &Value) -> Vec<Edit> {
+fn is_by_hand(guard: &Guard, call: &Call, write: &Write) -> bool {
+    guard.exemptions.writes_by_hand(&call.script).any(|own| std::ptr::eq(own, write))
+}
+
+fn edits_of<'c>(call: &'c Call, meta: &Value) -> Vec<Edit<'c>> {
     if let (Action::Write { change, .. }, Some(path)) = (call.action, &call.file) {
         // dsh logs the hunks of a change that it has made to an existing file.
         let hunks = meta["diffs"].as_array().filter(|hunks| !hunks.is_empty() || meta["operation"] == "update");
@@ -277,7 +283,7 @@ fn edits_of(call: &Call, meta: &Value) -> Vec<Edit> {
             _ => (String::new(), change.new_text().to_owned()),
         };
         let is_new = hunks.is_none() && matches!(change, Change::Whole { .. });
-        return vec![Edit { path: path.clone(), is_new, texts: Some(texts) }];
+        return vec![Edit { path: path.clone(), write: None, is_new, texts: Some(texts) }];
     }
     let writes = call.script.commands.iter().flat_map(|command| &command.writes);
     let edits = writes.filter_map(|write| {
@@ -288,7 +294,8 @@ fn edits_of(call: &Call, meta: &Value) -> Vec<Edit> {
             WriteKind::CopyOf(_) => (true, None),
             WriteKind::Edit | WriteKind::Remove | WriteKind::Patch(_) => (false, None),
         };
-        Some(Edit { path: write.target(Path::is_dir), is_new, texts: text.map(|text| (String::new(), text)) })
+        let texts = text.map(|text| (String::new(), text));
+        Some(Edit { path: write.target(Path::is_dir), write: Some(write), is_new, texts })
     });
     edits.collect()
 }
