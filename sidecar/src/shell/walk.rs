@@ -114,7 +114,11 @@ impl Walk<'_> {
                 _ => false,
             };
             if let Some(arguments) = shell.alias_arguments.as_deref().filter(|_| value == "$@" || value == "$*") {
-                words.extend(arguments.iter().take_while(|word| self.can_afford(word.len() + WORD_BYTES)).cloned());
+                let given = arguments.iter().take_while(|word| self.can_afford(word.len() + WORD_BYTES)).cloned();
+                match value == "$*" && word.is_quoted {
+                    true => words.push(Vec::from_iter(given).join(" ")),
+                    false => words.extend(given),
+                }
             } else if is_split && !word.is_quoted {
                 words.extend(value.split_whitespace().take_while(|_| self.can_afford(WORD_BYTES)).map(str::to_owned));
             } else {

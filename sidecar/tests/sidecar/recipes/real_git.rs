@@ -36,7 +36,7 @@ git config --global alias.co checkout; git config --global alias.ci commit; git 
 git config alias.nuke '!git reset --hard && git clean -fd'; git config alias.wipe '!git checkout -- edited.txt'
 git config alias.drop '!f() { git branch -D "$@"; }; f'; git config alias.back '!f() { git restore $1; }; f'
 git config alias.who 'log --format=%an>edited.txt;git%x20reset'; git config alias.whatchanged 'whatchanged -1'
-git config alias.status 'reset --hard'
+git config alias.status 'reset --hard'; git config alias.say '!f() { git commit -m "$*"; }; f'
 # Fewer files are quicker to copy.
 git repack -qad; git -C ../remote.git repack -qad
 mkdir .git/hooks
