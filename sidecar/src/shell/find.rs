@@ -41,8 +41,6 @@ enum Term {
         ignores_case: bool,
     },
     Type(String),
-    /// A test such as `-mtime`, which may go either way.
-    Unknown,
     /// It holds, and does nothing that matters here.
     True,
     Prune,
@@ -87,22 +85,17 @@ impl<'s> Find<'s> {
         shows.then_some(Self { command, starts, expression, min_depth, max_depth })
     }
 
-    /// What may become of the entry.
     pub fn outcome(&self, entry: &Entry) -> Outcome {
-        let [one, other] = [true, false].map(|guess| {
-            let mut outcome = Outcome { is_shown: false, is_entered: entry.depth < self.max_depth };
-            if entry.depth >= self.min_depth {
-                self.expression.holds(entry, guess, &mut outcome);
-            }
-            outcome
-        });
-        Outcome { is_shown: one.is_shown || other.is_shown, is_entered: one.is_entered || other.is_entered }
+        let mut outcome = Outcome { is_shown: false, is_entered: entry.depth < self.max_depth };
+        if entry.depth >= self.min_depth {
+            self.expression.holds(entry, &mut outcome);
+        }
+        outcome
     }
 }
 
 impl Term {
-    /// `guess` is the answer of each unknown test.
-    fn holds(&self, entry: &Entry, guess: bool, outcome: &mut Outcome) -> bool {
+    fn holds(&self, entry: &Entry, outcome: &mut Outcome) -> bool {
         match self {
             Self::Glob { glob, is_of_name, ignores_case } => {
                 let name = entry.spelled.rsplit('/').find(|name| *is_of_name && !name.is_empty());
@@ -110,10 +103,9 @@ impl Term {
                 return if *ignores_case { glob.matches(&text.to_lowercase()) } else { glob.matches(text) };
             }
             Self::Type(letters) => return letters.contains(entry.kind),
-            Self::Unknown => return guess,
-            Self::Not(term) => return !term.holds(entry, guess, outcome),
-            Self::All(terms) => return terms.iter().all(|term| term.holds(entry, guess, outcome)),
-            Self::Any(terms) => return terms.iter().any(|term| term.holds(entry, guess, outcome)),
+            Self::Not(term) => return !term.holds(entry, outcome),
+            Self::All(terms) => return terms.iter().all(|term| term.holds(entry, outcome)),
+            Self::Any(terms) => return terms.iter().any(|term| term.holds(entry, outcome)),
             Self::Prune => outcome.is_entered = false,
             Self::Show => outcome.is_shown = true,
             Self::True => {}
@@ -151,7 +143,8 @@ impl Parser<'_> {
             "(" => self.any()?,
             "!" | "-not" => Term::Not(Box::new(self.words.next().and_then(|word| self.term(word))?)),
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
-                let (typed, ignores_case) = (self.words.next()?, word.starts_with("-i"));
+                let typed = self.words.next().filter(|typed| !typed.contains(['$', '`']))?;
+                let ignores_case = word.starts_with("-i");
                 let glob = WordGlob::new(&if ignores_case { typed.to_lowercase() } else { typed.clone() }).ok()?;
                 Term::Glob { glob, is_of_name: matches!(word, "-name" | "-iname"), ignores_case }
             }
@@ -163,16 +156,17 @@ impl Parser<'_> {
             }
             "-exec" | "-execdir" | "-ok" => {
                 let words = self.words.by_ref().take_while(|word| *word != ";" && *word != "+").cloned();
-                let is_shown = shows(&Vec::from_iter(words), "{}");
-                self.action(is_shown)
+                let words = Some(Vec::from_iter(words)).filter(|words| !is_condition(words))?;
+                self.action(shows(&words, "{}"))
             }
             "-print" | "-print0" => self.action(self.is_output_shown),
             "-ls" | "-delete" => self.action(false),
             "-prune" => Term::Prune,
             "-depth" | "-xdev" | "-mount" | "-follow" | "-true" | "-quit" => Term::True,
-            "-empty" | "-readable" | "-writable" | "-executable" => Term::Unknown,
-            "-size" | "-mtime" | "-mmin" | "-ctime" | "-cmin" | "-newer" | "-newermt" | "-perm" | "-user"
-            | "-group" => self.words.next().map(|_| Term::Unknown)?,
+            // Nearly every file of text passes `-readable`, `! -empty` and `-size -100k`.
+            "-readable" | "-writable" => Term::True,
+            "-empty" => Term::Not(Box::new(Term::True)),
+            "-size" => self.words.next().filter(|size| size.starts_with('-')).map(|_| Term::True)?,
             _ => return None,
         })
     }
@@ -191,9 +185,12 @@ fn shows_listed_files(later: &[Command]) -> bool {
     };
     let users = &later[later.iter().take_while(passes_names).count()..];
     let Some(next) = users.first() else { return false };
-    let is_shown_as = |name: &str| users.iter().take(MAX_USERS).any(|user| shows(&user.words, name));
+    // A condition may pass over any file, and another `find` may fill the same variable.
+    let certain = users.iter().take(MAX_USERS);
+    let certain = certain.take_while(|user| !is_condition(&user.words) && user.program() != Some("find"));
+    let is_shown_as = |name: &str| certain.clone().any(|user| shows(&user.words, name));
     match (next.program(), next.words.last()) {
-        (Some("xargs"), _) => next.reads.is_empty() && xargs_shows(&next.words[1..]),
+        (Some("xargs"), _) => next.reads.is_empty() && next.input.is_none() && xargs_shows(&next.words[1..]),
         (Some("read"), Some(name)) => is_shown_as(&format!("${name}")) || is_shown_as(&format!("${{{name}}}")),
         // A value that the parser does not know stays as it was typed, also in a variable.
         _ => next
@@ -202,6 +199,17 @@ fn shows_listed_files(later: &[Command]) -> bool {
             .chain(&next.operands)
             .find(|word| word.starts_with("$(find "))
             .is_some_and(|word| is_shown_as(word)),
+    }
+}
+
+/// Whether the command picks among files. A test that a file exists drops none that `find` gives.
+fn is_condition(words: &[String]) -> bool {
+    match words {
+        [program, rest @ ..] if matches!(program.as_str(), "test" | "[" | "[[") => {
+            let is_operator = |word: &&String| word.starts_with(['-', '=', '!']) && *word != "!";
+            rest.iter().filter(is_operator).any(|word| !matches!(word.as_str(), "-e" | "-f" | "-r" | "-s"))
+        }
+        _ => false,
     }
 }
 
