@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 import type { CommitEntry, CommitPlan, CommitState } from '../../schemas/protocol'
-import { useCall, useText } from '../core'
+import { useCall, usePolling, useText } from '../core'
 import { Badge, Banner, Code, CodeBlock, ErrorBanner, Fold, Inline, List, ListRow, Note, Stack, type Tone } from '../ui'
 import { EditMessage, NextStep, planChanges } from './actions'
 import type { CommitAddress } from './api'
@@ -35,15 +35,11 @@ interface PlanCardProps {
 /** A revision as it stands now. Renders nothing for a session without a plan. */
 export function PlanCard({ sessionId, revision, readOnly = false }: PlanCardProps) {
   const t = useText(messages)
-  const { data, error, loading, reload } = useCall('commit/plan', { sessionId, revision })
+  const source = useCall('commit/plan', { sessionId, revision })
+  const { data, error, reload } = source
   const { plan, isActive = false, failure } = data ?? {}
   const isMoving = (isActive && plan?.state !== 'superseded') || plan?.state === 'running'
-  const delay = isMoving ? POLL_MS.active : plan?.nextStep && POLL_MS.waiting
-  useEffect(() => {
-    if (loading || !delay) return
-    const timer = setInterval(() => document.hidden || reload(), delay)
-    return () => clearInterval(timer)
-  }, [loading, delay, reload])
+  usePolling(source, isMoving ? POLL_MS.active : plan?.nextStep ? POLL_MS.waiting : undefined)
   useEffect(() => planChanges.subscribe(reload), [reload])
 
   if (!plan) return <ErrorBanner error={error} title={t.title} onRetry={reload} />

@@ -68,6 +68,15 @@ export function useCall<M extends Method>(
   }
 }
 
+/** Asks again `delayMs` after each answer, while the page is visible. Without a delay it rests. */
+export function usePolling({ loading, reload }: Loaded<unknown>, delayMs: number | undefined): void {
+  useEffect(() => {
+    if (loading || !delayMs) return
+    const timer = setInterval(() => document.hidden || reload(), delayMs)
+    return () => clearInterval(timer)
+  }, [loading, delayMs, reload])
+}
+
 export interface Action {
   /** Resolves to whether `work` succeeded; a failure lands in `error`. */
   run(work: () => Promise<unknown>): Promise<boolean>

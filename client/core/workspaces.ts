@@ -9,6 +9,11 @@ export function useWorkspaces(): Workspace[] {
   return useStore(workspaces)
 }
 
+export function useChatWorkspace(): Workspace | undefined {
+  const chatId = useStore(openChatId) ?? ''
+  return useWorkspaces().find(({ sessionIds }) => sessionIds.includes(chatId))
+}
+
 export const inject = ['workspaces']
 
 export function apply(ctx: ClientContext): void {

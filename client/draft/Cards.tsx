@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { DraftCard, DraftDecision, DraftEvidence, DraftListResult } from '../../schemas/protocol'
-import { CallError, call, useAction, useCall, useText } from '../core'
+import { CallError, call, useAction, useCall, usePolling, useText } from '../core'
 import { useLanguage } from '../core/language'
 import { choicesMade } from '../project/changes'
 import {
@@ -27,6 +27,8 @@ declare module '../core/route' {
   }
 }
 
+/** A card can be decided in another window. */
+const POLL_MS = 3000
 const TONES: Record<DraftCard['state'], Tone> = { open: 'info', approved: 'success', declined: 'neutral' }
 
 type OpenFile = (path: string, options?: { line?: number }) => unknown
@@ -34,7 +36,15 @@ type OpenFile = (path: string, options?: { line?: number }) => unknown
 /** Renders nothing for a session without a proposal. */
 export function Cards({ sessionId, openFile }: { sessionId: string; openFile: OpenFile }) {
   const t = useText(messages)
-  const { data, error, loading, reload } = useCall('draft/list', { sessionId })
+  const source = useCall('draft/list', { sessionId })
+  const { data, error, reload } = source
+  usePolling(source, data?.cards.some(({ state }) => state !== 'approved') ? POLL_MS : undefined)
+  // The buttons wait for the list that follows a decision, but not for a poll.
+  const [decidedOn, setDecidedOn] = useState<DraftListResult>()
+  const afterDecision = () => {
+    setDecidedOn(data)
+    reload()
+  }
   // Using the project changes whether an approved guard holds.
   useEffect(() => choicesMade.subscribe(reload), [reload])
   if (!data?.cards.length) return <ErrorBanner error={error} title={t.drafts} onRetry={reload} />
@@ -44,8 +54,10 @@ export function Cards({ sessionId, openFile }: { sessionId: string; openFile: Op
         <Card
           key={card.name}
           card={card}
-          isLoading={loading}
-          decide={(decision) => call('draft/decide', { sessionId, digest: card.digest, decision }).finally(reload)}
+          isLoading={data === decidedOn}
+          decide={(decision) =>
+            call('draft/decide', { sessionId, digest: card.digest, decision }).finally(afterDecision)
+          }
           openFile={(path, options) => openFile(`${data.root}/${path}`, options)}
         />
       ))}

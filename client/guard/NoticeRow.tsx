@@ -51,7 +51,7 @@ function Finding({ finding: { place, code, note }, openFile }: { finding: Notice
       )}{' '}
       {place && code && <Code>{withoutTerminalCodes(code)}</Code>} <WithCode text={useText(note)} />{' '}
       {!place && code && !isBlock && <Code>{withoutTerminalCodes(code)}</Code>}
-      {isBlock && <CodeBlock label={t.output} text={code} maxHeight={160} />}
+      {isBlock && <CodeBlock label={t.output} text={code} maxHeight={160} showsEnd />}
     </li>
   )
 }

@@ -1,6 +1,5 @@
-import { useEffect } from 'react'
 import type { HookRun, HookRunStatus } from '../../schemas/protocol'
-import { useCall, useText } from '../core'
+import { useCall, usePolling, useText } from '../core'
 import { Badge, Code, CodeBlock, Field, Fold, List, ListRow, Note, Section, formatCount, type Tone } from '../ui'
 import { brief } from './HookRow'
 import { messages } from './messages'
@@ -28,12 +27,18 @@ export function RunStatus({ run }: { run: HookRun }) {
   )
 }
 
+interface ExcerptProps {
+  label: string
+  text: string | null | undefined
+  showsEnd?: boolean
+}
+
 /** Nothing for an empty text. */
-export function Excerpt({ label, text }: { label: string; text: string | null | undefined }) {
+export function Excerpt({ label, text, showsEnd }: ExcerptProps) {
   if (!text) return null
   return (
     <Field label={label}>
-      <CodeBlock label={label} text={text} maxHeight={160} />
+      <CodeBlock label={label} text={text} maxHeight={160} showsEnd={showsEnd} />
     </Field>
   )
 }
@@ -43,20 +48,17 @@ export function RunOutput({ run }: { run: HookRun }) {
   return (
     <>
       {run.problems.length > 0 && <Note tone="warning">{run.problemTexts.map(t.wordingOf).join('; ')}</Note>}
-      <Excerpt label="stdout" text={run.stdout} />
-      <Excerpt label="stderr" text={run.stderr} />
+      <Excerpt label="stdout" text={run.stdout} showsEnd />
+      <Excerpt label="stderr" text={run.stderr} showsEnd />
     </>
   )
 }
 
 export function RecentRuns() {
   const t = useText(messages)
-  const { data, loading, reload } = useCall('hooks/recent', {})
-  useEffect(() => {
-    if (loading) return
-    const timer = setTimeout(reload, REFRESH_MS)
-    return () => clearTimeout(timer)
-  }, [loading, reload])
+  const source = useCall('hooks/recent', {})
+  usePolling(source, REFRESH_MS)
+  const { data } = source
   if (!data) return null
   return (
     <Section

@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import { Store, useStore, useText, useWorkspaces } from '../core'
+import { Store, useChatWorkspace, useStore, useText, useWorkspaces } from '../core'
 import { Banner, ErrorBanner, Note, WhileTyping, commonMessages, useScope } from '../ui'
 import { CostSection } from './CostSection'
 import type { ConfigEditor, Draft, EditorState } from './editor'
@@ -16,7 +16,9 @@ export const isPageOpen = new Store(false)
 function Form({ editor, state, draft }: { editor: ConfigEditor; state: EditorState; draft: Draft }) {
   const t = useText(messages)
   const [firstWorkspace] = useWorkspaces()
-  const { workspaceId, path } = useScope() ?? firstWorkspace ?? {}
+  const ofChat = useChatWorkspace()
+  // This page has no Global, which a tab may have chosen.
+  const { workspaceId, path } = useScope() ?? ofChat ?? firstWorkspace ?? {}
   const { report, filesOf, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId)
   return (
     <BaseFolder.Provider value={path}>

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef } from 'react'
 import type { ConversationReport, InjectConfig, InjectFile, InjectReport, Methods } from '../../schemas/protocol'
-import { CallError, useCall, type Loaded } from '../core'
+import { CallError, useCall, usePolling, type Loaded } from '../core'
 import { choicesMade } from '../project/changes'
 import type { Row } from './config'
 import { configOf, type Draft } from './editor'
@@ -21,15 +21,13 @@ const SETTLE_MS = 200
 const REFRESH_MS = 5000
 
 /** Files change without telling the page: ask again now and then, and when the user comes back from an editor. */
-export function useRefresh({ loading, reload }: Loaded<unknown>): void {
+export function useRefresh(source: Loaded<unknown>): void {
+  const { loading, reload } = source
+  usePolling(source, REFRESH_MS)
   useEffect(() => {
     if (loading) return
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS)
     window.addEventListener('focus', reload)
-    return () => {
-      clearInterval(timer)
-      window.removeEventListener('focus', reload)
-    }
+    return () => window.removeEventListener('focus', reload)
   }, [loading, reload])
   useEffect(() => choicesMade.subscribe(reload), [reload])
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { Group, Server, Status } from '../../shim/extensions/mcp/types'
-import { call, useCall, useText } from '../core'
+import { call, useCall, usePolling, useText } from '../core'
 import {
   Banner,
   Button,
@@ -29,17 +29,13 @@ function useOverview(workspaceId: string | undefined) {
   const applied = useCall('mcp/list', { workspaceId })
   const status = useCall('mcp/status', applied.data ? { workspaceId } : null)
   const overview = status.data ?? applied.data
-  const { loading, reload } = status
+  const { reload } = status
   const all = [overview?.servers, overview?.workspace?.servers, overview?.profileServers].flatMap<{ status?: Status }>(
     (list) => list ?? [],
   )
   const delay = all.some((server) => server.status?.state === 'connecting') ? POLL_MS.connecting : POLL_MS.settled
   useEffect(() => reload(), [applied.data, reload])
-  useEffect(() => {
-    if (loading) return
-    const timer = setInterval(() => document.hidden || reload(), delay)
-    return () => clearInterval(timer)
-  }, [loading, delay, reload])
+  usePolling(status, delay)
   return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload }
 }
 

@@ -1,7 +1,7 @@
 import type { Workspace } from '../core/dsh'
 import { useText } from '../core/language'
 import { Store, useStore } from '../core/store'
-import { openChatId, useWorkspaces } from '../core/workspaces'
+import { openChatId, useChatWorkspace, useWorkspaces } from '../core/workspaces'
 import { Select, type Option } from './Choice'
 import { messages } from './messages'
 
@@ -13,10 +13,9 @@ openChatId.subscribe(() => chosenId.set(undefined))
 /** The workspace of every tab: the open chat's, or the one chosen in the `ScopePicker`. `undefined` is global. */
 export function useScope(): Workspace | undefined {
   const id = useStore(chosenId)
-  const chatId = useStore(openChatId) ?? ''
-  return useWorkspaces().find(({ workspaceId, sessionIds }) =>
-    id === undefined ? sessionIds.includes(chatId) : workspaceId === id,
-  )
+  const ofChat = useChatWorkspace()
+  const chosen = useWorkspaces().find(({ workspaceId }) => workspaceId === id)
+  return id === undefined ? ofChat : chosen
 }
 
 export function chooseScope(workspaceId: string): void {

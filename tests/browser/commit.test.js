@@ -238,5 +238,14 @@ test('the row has a settings page', async () => {
   assert.deepEqual(app.errors, [])
 })
 
-test('a correction becomes a draft, which is narrowed, approved, and holds in the open chat', () =>
-  draftFromCorrection(host, app))
+test('a correction becomes a draft, which is narrowed, approved, and holds in the open chat', async () => {
+  await draftFromCorrection(host, app)
+
+  // The cards follow what is done in another window.
+  const sessionId = await app.openSessionId()
+  const { digest, text } = (await host.call('draft/list', { sessionId })).cards.find(
+    ({ state }) => state === 'declined',
+  )
+  await host.call('draft/decide', { sessionId, digest, decision: { kind: 'revise', text } })
+  await button('Reopen').waitFor({ state: 'detached' })
+})

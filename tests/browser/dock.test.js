@@ -147,6 +147,8 @@ test('in a conversation, answers and notices are shown whole, with paths from th
 test('the settings page judges a row in the open chat’s workspace', async () => {
   for (const [workspace, verdict] of Object.entries({ shop: 'Injected', below: 'To fix' })) {
     await app.newSession(workspace)
+    await app.openPluginsTab('Project')
+    await app.page.getByRole('combobox', { name: 'Scope' }).selectOption({ label: 'Global' })
     await app.openPluginPage()
     await app.page.locator('.pfi-entry').getByText(verdict, { exact: true }).waitFor()
   }

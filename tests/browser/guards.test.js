@@ -138,7 +138,7 @@ test("a rejected write, a mended turn, a check and a subagent's refusal each hav
   await app.newSession('lab')
   const replies = [
     write('a.txt', 'TODO'),
-    bash("printf 'bad\\nbad\\n' > a.py"),
+    bash('yes bad | head -20 > a.py'),
     'Done.',
     bash('echo good > a.py'),
     'Mended.',
@@ -149,6 +149,8 @@ test("a rejected write, a mended turn, a check and a subagent's refusal each hav
   await lab.idle()
   assert.match(await rows('rejected').innerText(), /This was not allowed\s+todo: Leave no TODO behind\.\s+a\.txt:1/)
   assert.match(await rows('continued').innerText(), /Keep the code clean\..*failed with exit code 1.*2:bad/s)
+  const output = rows('continued').getByRole('region')
+  assert.ok(await output.evaluate((box) => box.scrollTop > 0), 'the output opens at its end')
   assert.match(await rows('verified').innerText(), /passed/)
   assert.equal(await app.page.getByText(/wrote files/i).count(), 0)
   await app.audit('guard-turn', rows('continued'))

@@ -154,6 +154,7 @@ test('the status and the duplicate warning follow the scope, which AGENTS mode s
   const [first, second] = [settings.row(1), settings.row(2)]
   await first.shows('20 B')
   await second.shows('another workspace')
+  assert.ok(!(await settings.root.innerText()).includes(blog.id))
   await settings.showStatusIn('blog')
   await second.shows('1.9 KB')
   await first.shows('another workspace')

@@ -116,7 +116,7 @@ test("the composer takes a command in Claude Code's spelling, and a skill with a
 test('the tab lists every item, and after the dialog all of it works, in this workspace alone', async () => {
   await app.openPluginsTab('Project')
   const tab = app.page.getByRole('tabpanel')
-  await tab.getByRole('combobox').selectOption({ label: 'shop' })
+  assert.equal(await tab.getByRole('combobox').locator(':checked').textContent(), 'shop')
   const row = (text) => tab.getByRole('listitem').filter({ hasText: text })
   await row('orders').getByText('Not trusted', { exact: true }).waitFor()
   await row('broken.md').getByText('Broken', { exact: true }).waitFor()
