@@ -14,7 +14,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXTENSIONS_ROW_ID: &str = "extension-manager";
 
@@ -186,6 +186,16 @@ fn waits_for_trust(item: &Item) -> bool {
     may_be_trusted(item) && item.programs.iter().any(|program| !program.may_run())
 }
 
+/// A failure starts with its file's whole path, which the item's row has named already.
+fn without_path(reason: &Message, path: &Path) -> Message {
+    let path = path.display().to_string();
+    Message::compose(|| {
+        let text = reason.to_string();
+        let rest = text.strip_prefix(&path).and_then(|rest| rest.strip_prefix([':', '：']));
+        rest.map_or(text.as_str(), str::trim_start).to_owned()
+    })
+}
+
 impl SetupItem {
     fn new(project: &Project, guard: Option<GuardHeader>, item: Item) -> Self {
         let status = item.status();
@@ -209,6 +219,8 @@ impl SetupItem {
                 program,
             }
         };
+        let reason = item.obstacle.as_ref().map(Obstacle::reason).or(item.note).unwrap_or_default();
+        let reason = without_path(&reason, &item.path);
         Self {
             short_path: printable(&paths::shortened(&item.path, project.root(), project.user.home.as_deref())),
             id: item.id,
@@ -218,7 +230,7 @@ impl SetupItem {
             name: item.name.as_deref().map(printable),
             origin: item.origin,
             status,
-            reason: item.obstacle.as_ref().map(Obstacle::reason).or(item.note).unwrap_or_default(),
+            reason,
             switched_on: if has_switch && project.root().is_some() { Some(!is_off) } else { None },
             tokens: item.tokens,
             tokens_on_demand: item.tokens_on_demand,
