@@ -159,8 +159,10 @@ export const MISSING = {
 
 /** What became of the sidecar's process. Each completes a sentence of `OUTAGE`. */
 export const PROCESS = {
-  notStarted: (/** @type {NodeJS.ErrnoException} */ { message, code }) =>
-    text(`could not be started (${message})`, `无法启动（${START_ERRORS[code ?? ''] ?? message}）`),
+  notStarted(/** @type {NodeJS.ErrnoException} */ { message, code = '' }) {
+    const cause = START_ERRORS[code] ?? text(message, message)
+    return text(`could not be started (${cause.en})`, `无法启动（${cause.zh}）`)
+  },
   signalled: (/** @type {string} */ signal) => text(`was ended by ${signal}`, `被 ${signal} 终止`),
   exited: (/** @type {number | null} */ code) => text(`exited with code ${code}`, `已退出，退出码为 ${code}`),
   otherVersion: (/** @type {string | undefined} */ found, /** @type {string} */ needed) =>
@@ -169,8 +171,12 @@ export const PROCESS = {
     text(`is not version ${needed}, which the plugin needs`, `不是插件所需的 ${needed} 版本`),
 }
 
-/** @type {Record<string, string>} */
-const START_ERRORS = { ENOENT: '文件不存在', EACCES: '没有执行权限', ENOEXEC: '不是此系统的可执行文件' }
+/** @type {Record<string, Bilingual>} */
+const START_ERRORS = {
+  ENOENT: text('there is no such file', '文件不存在'),
+  EACCES: text('it may not be executed', '没有执行权限'),
+  ENOEXEC: text('it is no program for this system', '不是此系统的可执行文件'),
+}
 
 /** Why the sidecar gave no answer. */
 export const OUTAGE = {
