@@ -1,7 +1,8 @@
 import { useEffect } from 'react'
 import type { CommitEntry, CommitPlan, CommitState } from '../../schemas/protocol'
 import { useCall, usePolling, useText } from '../core'
-import { Badge, Banner, Code, CodeBlock, ErrorBanner, Fold, Inline, List, ListRow, Note, Stack, type Tone } from '../ui'
+import { Badge, Banner, Code, CodeBlock, ErrorBanner, Fold, Inline, List, ListRow, Note, Stack } from '../ui'
+import { withPathsFrom, type Tone } from '../ui'
 import { EditMessage, NextStep, planChanges } from './actions'
 import type { CommitAddress } from './api'
 import { CommitDiff, LineCounts } from './Diff'
@@ -65,7 +66,7 @@ export function PlanCard({ sessionId, revision, readOnly = false }: PlanCardProp
       </List>
       <Exclusions plan={plan} />
       {plan.environment && <Note>{t.environment(plan.environment)}</Note>}
-      {!readOnly && failure && <Banner tone="danger">{failure}</Banner>}
+      {!readOnly && failure && <Banner tone="danger">{withPathsFrom(plan.root, failure)}</Banner>}
       {!readOnly && !isActive && plan.nextStep && <NextStep sessionId={sessionId} plan={plan} />}
     </Stack>
   )

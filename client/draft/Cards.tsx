@@ -106,11 +106,7 @@ function Card({ card, isLoading, decide, openFile }: CardProps) {
         </>
       )}
       {state === 'approved' ? (
-        <Banner tone={card.obstacle ? 'warning' : 'success'}>
-          <span>
-            <WithCode text={card.obstacle ?? t.holds} />
-          </span>
-        </Banner>
+        <Banner tone={card.obstacle ? 'warning' : 'success'}>{card.obstacle ?? t.holds} </Banner>
       ) : (
         <Actions card={card} isLoading={isLoading} decide={decide} />
       )}
@@ -126,9 +122,7 @@ function EvidenceItem({ evidence: { isWarning, text, examples } }: { evidence: D
       <div>
         <WithCode text={text[language]} />
         {examples.map((example, index) => (
-          <Note key={index}>
-            <WithCode text={example[language]} />
-          </Note>
+          <Note key={index}>{example[language]}</Note>
         ))}
       </div>
     </li>

@@ -4,10 +4,10 @@ import {
   Badge,
   Banner,
   Button,
-  Code,
   CodeBlock,
   ErrorBanner,
   Inline,
+  Quoted,
   WithCode,
   withoutTerminalCodes,
   type Tone,
@@ -49,8 +49,8 @@ function Finding({ finding: { place, code, note }, openFile }: { finding: Notice
           {place.label}
         </button>
       )}{' '}
-      {place && code && <Code>{withoutTerminalCodes(code)}</Code>} <WithCode text={useText(note)} />{' '}
-      {!place && code && !isBlock && <Code>{withoutTerminalCodes(code)}</Code>}
+      {place && code && <Quoted>{withoutTerminalCodes(code)}</Quoted>} <WithCode text={useText(note)} />{' '}
+      {!place && code && !isBlock && <Quoted>{withoutTerminalCodes(code)}</Quoted>}
       {isBlock && <CodeBlock label={t.output} text={code} maxHeight={160} showsEnd />}
     </li>
   )

@@ -1,7 +1,7 @@
 import { createContext, useContext, useState, type ReactNode } from 'react'
 import type { CarriedFile, InjectFile } from '../../schemas/protocol'
 import { useText } from '../core'
-import { Button, Note, StatusDot, formatBytes, formatCount, withPathsFrom, type Tone, TOOL_NAMES } from '../ui'
+import { Button, Note, StatusDot, formatBytes, formatCount, withShortPaths, type Tone, TOOL_NAMES } from '../ui'
 import { messages } from './messages'
 
 const SHOWN_AT_FIRST = 30
@@ -12,9 +12,7 @@ export const BaseFolder = createContext<string | undefined>(undefined)
 /** Shortens the paths in a text: those below the base folder become relative, and the folder itself just its name. */
 export function useShorten(): (text: string) => string {
   const base = useContext(BaseFolder)
-  const name = /[\\/]([^\\/]+)$/.exec(base ?? '')?.[1]
-  if (!base || !name) return (text) => text
-  return (text) => withPathsFrom(base, text).replaceAll(base, name)
+  return (text) => withShortPaths(base, text)
 }
 
 const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)

@@ -38,6 +38,8 @@ export function Offer({ sessionId, isRunning }: DockProps) {
       {label}
     </Button>
   )
+  // A click that failed no longer matters once the choice has been made in another way.
+  const isSettled = data && !data.offer && !unreviewed
   const review = () => setReviewing(true)
   return (
     <>
@@ -71,7 +73,7 @@ export function Offer({ sessionId, isRunning }: DockProps) {
           {added.length > 0 && <div>{t.added(added.length)}</div>}
         </Banner>
       )}
-      <ErrorBanner error={action.error} />
+      {!isSettled && <ErrorBanner error={action.error} />}
       {isReviewing && (
         <TrustDialog place={{ sessionId }} programs={waiting} onClose={() => setReviewing(false)} onChosen={reload} />
       )}

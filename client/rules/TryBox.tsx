@@ -74,6 +74,7 @@ export function TryBox({ workspaceId, draft, rules }: TryBoxProps) {
             <StatusDot tone={loading ? 'neutral' : isDoubtful ? 'warning' : TONES[trial.verdict]}>
               <strong>{t.verdicts[trial.verdict]}</strong>
             </StatusDot>
+            {trial.verdict === 'refuse' && <Note>{t.toldModel}</Note>}
             {trial.reason && <CodeBlock label={t.tryReason} text={trial.reason} maxHeight={168} />}
             {isDoubtful && <Note tone="warning">{t.brokenGuards(trial.brokenGuards.join(', '))}</Note>}
             {!data.isInUse && <Note>{t.triedUnused}</Note>}

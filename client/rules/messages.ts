@@ -118,6 +118,7 @@ export const messages = defineMessages(
       refuse: 'It would be refused.',
     },
     tryReason: 'Why',
+    toldModel: 'The model would be told:',
     brokenGuards: (paths: string) => `But a guard cannot be evaluated in full: ${paths}`,
     triedUnused: 'Rule folders that are not in use yet were tried as if they were.',
 
@@ -246,6 +247,7 @@ export const messages = defineMessages(
     tryHint: '按新对话的第一次调用来判断，不会真正运行。',
     verdicts: { allow: '会运行。', warn: '会运行，但有警告。', ask: '会先询问你。', refuse: '会被拒绝。' },
     tryReason: '原因',
+    toldModel: '模型会收到以下英文说明：',
     brokenGuards: (paths) => `但有守卫无法完整求值：${paths}`,
     triedUnused: '尚未启用的规则文件夹也按已启用来判断。',
 

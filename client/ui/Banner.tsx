@@ -3,8 +3,8 @@ import { useText } from '../core/language'
 import { CallError } from '../core/route'
 import type { Tone } from './Badge'
 import { Button } from './Button'
-import { plainChildren } from './format'
 import { Icon, type IconName } from './Icon'
+import { childrenWithCode } from './Layout'
 import { messages } from './messages'
 
 const ICONS: Record<Tone, IconName> = {
@@ -42,7 +42,7 @@ export function Banner({ tone = 'info', title, actions, scrollTo, below, childre
       <Icon name={ICONS[tone]} />
       <div className="pfi-banner-text">
         {title && <strong>{title}</strong>}
-        {plainChildren(children)}
+        {childrenWithCode(children)}
       </div>
       {actions && <div className="pfi-banner-actions">{actions}</div>}
       {below}

@@ -2,7 +2,7 @@ import { useText } from '../core/language'
 import { useProjectRoot } from '../core/roots'
 import { Banner } from './Banner'
 import { IconButton } from './Button'
-import { withPathsFrom } from './format'
+import { withPathsFrom, withShortPaths } from './format'
 import { messages } from './messages'
 import { ReportText } from './ReportText'
 
@@ -26,8 +26,9 @@ export function CommandAnswer({ sessionId, answer, onDismiss }: CommandAnswerPro
   const root = useProjectRoot(sessionId)
   const { command, topic = '', kind } = answer
   const topics: Record<string, string | undefined> = t.topics
+  const shorten = command === 'injected' ? withShortPaths : withPathsFrom
   // `/project` shortens its own paths, and must show a program exactly as it would run.
-  const text = withPathsFrom(command === 'project' ? undefined : root, answer.text ?? '')
+  const text = shorten(command === 'project' ? undefined : root, answer.text ?? '')
   const isReport = kind !== 'error' && text.includes('\n')
   return (
     <Banner

@@ -6,8 +6,10 @@ import { useAction } from '../core/useCall'
 import { Banner, ErrorBanner } from './Banner'
 import { Button } from './Button'
 import { ConfirmDialog, Dialog } from './Dialog'
+import { withPathsFrom } from './format'
 import { Note } from './Layout'
 import { messages } from './messages'
+import { useScope } from './ScopePicker'
 import { TextArea } from './TextField'
 
 interface FormDialogProps {
@@ -29,6 +31,7 @@ export function FormDialog(props: FormDialogProps) {
   const { title, submitLabel, width, dirty, canSubmit = true, onSubmit, onClose, remedies, children } = props
   const t = useText(messages)
   const { run, busy, error, clearError } = useAction()
+  const scope = useScope()
   const [isLeaving, setLeaving] = useState(false)
   useLeaveWarning(dirty)
   const submit = async (work: () => Promise<unknown>) => {
@@ -50,7 +53,7 @@ export function FormDialog(props: FormDialogProps) {
         {children}
         {error && (
           <Banner scrollTo tone="danger" actions={actions}>
-            {error.message}
+            {withPathsFrom(scope?.path, error.message)}
           </Banner>
         )}
       </Dialog>

@@ -1,6 +1,6 @@
-import { useLayoutEffect, useRef, useState, type HTMLAttributes, type ReactNode } from 'react'
+import { Children, useLayoutEffect, useRef, useState, type HTMLAttributes, type ReactNode } from 'react'
 import type { Tone } from './Badge'
-import { classes, plainChildren, withoutTerminalCodes } from './format'
+import { classes, withoutTerminalCodes } from './format'
 import { Icon } from './Icon'
 
 type BoxProps = HTMLAttributes<HTMLDivElement> & { gap?: number }
@@ -18,7 +18,7 @@ export function Inline({ gap = 8, className, ...native }: BoxProps) {
 export function Note({ tone, children }: { tone?: Tone; children: ReactNode }) {
   return (
     <div className="pfi-note" data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
-      {plainChildren(children)}
+      {childrenWithCode(children)}
     </div>
   )
 }
@@ -27,9 +27,21 @@ export function Code({ children }: { children: ReactNode }) {
   return <code className="pfi-mono pfi-code">{children}</code>
 }
 
-/** The sidecar puts code between backticks. */
+/** Code in the middle of a sentence. */
+export function Quoted({ children }: { children: ReactNode }) {
+  return <code className="pfi-mono pfi-code pfi-quoted">{children}</code>
+}
+
+/** The sidecar puts code between backticks. In a shell insert, such as !`date`, they belong to the code. */
 export function WithCode({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part))
+  return withoutTerminalCodes(text)
+    .split(/(!?`[^`\n]+`)/)
+    .map((part, index) => (index % 2 ? <Quoted key={index}>{part.replace(/^`(.*)`$/, '$1')}</Quoted> : part))
+}
+
+/** `WithCode` for the texts among a component's children. */
+export function childrenWithCode(children: ReactNode): ReactNode {
+  return Children.map(children, (child) => (typeof child === 'string' ? <WithCode text={child} /> : child))
 }
 
 interface CodeBlockProps {

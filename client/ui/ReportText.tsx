@@ -1,3 +1,4 @@
+import type { CSSProperties } from 'react'
 import { withoutTerminalCodes } from './format'
 
 /** The room that a table's last column needs; with less, the report scrolls sideways. */
@@ -31,12 +32,12 @@ export function ReportText({ label, text }: { label: string; text: string }) {
           const leadingCells = /^.* {2}(?=\S)/.exec(line)?.[0] ?? ''
           const indent = columnsOf(leadingCells)
           const minWidth = Math.min(columnsOf(line), indent + MIN_LAST_COLUMN)
+          const style = { '--pfi-indent': `${indent}ch`, '--pfi-line-width': `${minWidth}ch` } as CSSProperties
           return (
-            <div
-              key={index}
-              style={{ paddingLeft: `${indent}ch`, textIndent: `-${indent}ch`, minWidth: `${minWidth}ch` }}
-            >
-              <Cells text={leadingCells} />
+            <div key={index} style={style}>
+              <span className="pfi-cells">
+                <Cells text={leadingCells} />
+              </span>
               {line.slice(leadingCells.length) || ' '}
             </div>
           )

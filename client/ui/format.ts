@@ -38,3 +38,14 @@ export function withPathsFrom(folder: string | undefined, text: string): string 
   // In `/mnt/srv/shop/a`, `/srv/shop/` is the middle of another path.
   return text.replaceAll(prefix, (_, at: number) => (/[\w/\\.~-]/.test(text[at - 1] ?? '') ? prefix : ''))
 }
+
+/** `withPathsFrom`, and the folder itself by its name. For prose: in a command, that name would be another folder. */
+export function withShortPaths(folder: string | undefined, text: string): string {
+  const name = /[\\/]([^\\/]+)$/.exec(folder ?? '')?.[1]
+  if (!folder || !name) return text
+  const relative = withPathsFrom(folder, text)
+  // `/srv/shop` is also the start of `/srv/shop-old`.
+  return relative.replaceAll(folder, (_, at: number) =>
+    /[\w/\\-]/.test(relative[at + folder.length] ?? '') ? folder : name,
+  )
+}

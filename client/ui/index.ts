@@ -7,10 +7,23 @@ export { CommandAnswer, CommandRow, type Answer, type CommandRowProps } from './
 export { ConfirmDialog, DeleteDialog, Dialog } from './Dialog'
 export { Field, SettingRow } from './Field'
 export { FileDialog, FormDialog } from './FormDialog'
-export { formatBytes, formatCount, withPathsFrom, withoutTerminalCodes } from './format'
+export { formatBytes, formatCount, withPathsFrom, withShortPaths, withoutTerminalCodes } from './format'
 export { folderTitle } from './folderTitle'
 export { Icon, type IconName } from './Icon'
-export { Code, CodeBlock, EmptyState, Fold, Inline, List, ListRow, Note, Section, Stack, WithCode } from './Layout'
+export {
+  Code,
+  CodeBlock,
+  EmptyState,
+  Fold,
+  Inline,
+  List,
+  ListRow,
+  Note,
+  Quoted,
+  Section,
+  Stack,
+  WithCode,
+} from './Layout'
 export { messages as commonMessages } from './messages'
 export { OriginBadge } from './OriginBadge'
 export { Floating, Help, Popover } from './Popover'

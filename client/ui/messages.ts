@@ -23,7 +23,7 @@ export const messages = defineMessages(
     about: (topic: string) => `About: ${topic}`,
     answerOf: (command: string) => `Answer of /${command}`,
     topics: {
-      sidecar: 'Sidecar',
+      sidecar: 'Prompt File Injector',
       skills: 'Skills',
       agents: 'Agents',
       settings: 'Project settings',
@@ -52,7 +52,7 @@ export const messages = defineMessages(
     global: '全局',
     about: (topic) => `说明：${topic}`,
     answerOf: (command) => `/${command} 的回答`,
-    topics: { sidecar: 'Sidecar', skills: '技能', agents: '代理', settings: '项目设置', mcp: 'MCP 服务器' },
+    topics: { sidecar: '提示词文件注入', skills: '技能', agents: '代理', settings: '项目设置', mcp: 'MCP 服务器' },
     rowOff: '插件的这一部分已关闭。请在插件页面的“组件”中开启。',
   },
 )

@@ -62,6 +62,7 @@ test('the menu and the answers of the commands are Chinese', async () => {
   await app.command('/injected')
   await app.dock.getByText('预计下一条消息').waitFor()
   assertChinese(await app.dock.innerText())
+  await app.dock.getByText(project).first().waitFor({ state: 'detached' })
   await app.audit('chinese-injected', app.dock)
 
   const session = await host.session({ cwd: project })
@@ -99,10 +100,7 @@ test('an approval, a question and the notices are Chinese', async () => {
   await page.getByRole('button', { name: '提交', exact: true }).click()
   await asking
 
-  await page
-    .getByText(/Stop 钩子 `false`/)
-    .first()
-    .waitFor()
+  await page.getByText('Stop 钩子 false').first().waitFor()
   await page
     .getByText(/MCP 服务器“gone”不可用/)
     .first()

@@ -131,7 +131,8 @@ test('in a conversation, answers and notices are shown whole, with paths from th
   await row('/commands')
     .getByText(/\s\.dsh\/commands\/broken\.md/)
     .waitFor()
-  assert.ok(!(await row('/commands').innerText()).includes(root))
+  for (const name of ['/commands', '/project'])
+    assert.ok(!(await row(name).innerText()).includes(root + path.sep), name)
 
   // Skills have no command, so their notices ride on that of another.
   await (await host.resume(await app.openSessionId())).command('/commands --notice skills')

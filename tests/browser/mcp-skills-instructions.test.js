@@ -268,6 +268,7 @@ test('the Instructions tab edits AGENTS.md, keeps a draft through a conflict, an
   await field('Content').fill('New.')
   writeFiles(workspace.path, { 'CLAUDE.md': 'Pulled meanwhile.' })
   await button('Save').click()
+  await dialog().getByText('CLAUDE.md already exists', { exact: true }).waitFor()
   await button('Save mine anyway').waitFor()
   await button('Load the new text').click()
   await waitFor(async () => (await field('Content').inputValue()) === 'Pulled meanwhile.')

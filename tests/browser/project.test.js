@@ -34,6 +34,7 @@ const FILES = {
   'serve.sh': `touch server-ran\nexec '${STDIO_SERVER.command}' '${STDIO_SERVER.args[0]}'\n`,
   '.mcp.json': JSON.stringify({ mcpServers: { orders: { command: 'sh', args: ['${workspaceFolder}/serve.sh'] } } }),
 }
+const ROUTE = '**/prompt-file-injector/call'
 const bash = (command) => toolCall('bash', { command, description: 'Run it' })
 const TRY_EVERYTHING = [
   toolCalls(
@@ -87,13 +88,12 @@ test('a blank chat offers it, and using it runs nothing', async () => {
   await app.dock.getByText(/2 rules, .*1 command, 1 skill, 1 agent, 1 hook, 1 server/).waitFor()
   await app.audit('project-offer', app.dock)
   // The offer outlasts a network cut, also of the list that is read again after the click.
-  const route = '**/prompt-file-injector/call'
-  await app.page.route(route, (request) => request.abort())
+  await app.page.route(ROUTE, (request) => request.abort())
   const listFailed = app.page.waitForEvent('requestfailed', (request) => /project\/list/.test(request.postData()))
   await button('Use', app.dock).click()
   await app.dock.getByText('dsh cannot be reached').waitFor()
   await listFailed
-  await app.page.unroute(route)
+  await app.page.unroute(ROUTE)
   await button('Use', app.dock).click()
   await app.dock.waitFor({ state: 'detached' })
 
@@ -221,10 +221,17 @@ test('the open tab follows a pull', async () => {
 
 test('hooks that a pull adds get a banner, and the one that is left unticked neither runs nor asks again', async () => {
   const cwd = host.project({ '.claude/rules/a.md': 'A rule.' })
-  await host.workspace(cwd, 'pulled')
+  const { id: workspaceId } = await host.workspace(cwd, 'pulled')
   await app.reload()
   await app.newSession('pulled')
+  // The banner of a failed click goes once the choice is made elsewhere.
+  await button('Use', app.dock).waitFor()
+  await app.page.route(ROUTE, (request) => request.abort())
   await button('Use', app.dock).click()
+  await app.dock.getByText('dsh cannot be reached').waitFor()
+  await host.call('project/choose', { workspaceId, choice: { action: 'use' } })
+  await app.page.unroute(ROUTE)
+  await app.page.evaluate(() => window.dispatchEvent(new Event('focus')))
   await app.dock.waitFor({ state: 'detached' })
 
   const touching = (file) => [{ hooks: [{ type: 'command', command: `touch ${file}` }] }]
