@@ -82,7 +82,7 @@ function Card({ card, isLoading, decide, openFile }: CardProps) {
   )
   const destination = t[state === 'approved' ? 'written' : 'toWrite'][card.isInHeader ? 'header' : 'file']
   return (
-    <Stack className="pfi-draft" role="group" aria-label={t.card(card.name)} gap={8}>
+    <Stack className="pfi-draft-card" role="group" aria-label={t.card(card.name)} gap={8}>
       <Inline>
         <strong>{card.name}</strong>
         {card.isEdited && <Badge>{t.edited}</Badge>}

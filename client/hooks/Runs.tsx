@@ -1,5 +1,6 @@
 import type { HookRun, HookRunStatus } from '../../schemas/protocol'
 import { useCall, usePolling, useText } from '../core'
+import { useLanguage } from '../core/language'
 import { Badge, Code, CodeBlock, Field, Fold, List, ListRow, Note, Section, formatCount, type Tone } from '../ui'
 import { brief } from './HookRow'
 import { messages } from './messages'
@@ -56,6 +57,7 @@ export function RunOutput({ run }: { run: HookRun }) {
 
 export function RecentRuns() {
   const t = useText(messages)
+  const language = useLanguage()
   const source = useCall('hooks/recent', {})
   usePolling(source, REFRESH_MS)
   const { data } = source
@@ -73,7 +75,7 @@ export function RecentRuns() {
             title={hook.event}
             badges={<Badge tone="info">{t.running}</Badge>}
             description={<Code>{brief(hook.command)}</Code>}
-            actions={<Note>{new Date(hook.startedAt).toLocaleTimeString()}</Note>}
+            actions={<Note>{new Date(hook.startedAt).toLocaleTimeString(language)}</Note>}
           />
         ))}
         {data.runs.map((run) => (
@@ -87,7 +89,7 @@ export function RecentRuns() {
               </>
             }
             description={<Code>{brief(run.command)}</Code>}
-            actions={<Note>{new Date(run.startedAt).toLocaleTimeString()}</Note>}
+            actions={<Note>{new Date(run.startedAt).toLocaleTimeString(language)}</Note>}
           >
             {(run.stdout || run.stderr || run.problems.length > 0) && (
               <Fold title={t.output}>

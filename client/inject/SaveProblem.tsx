@@ -1,8 +1,9 @@
 // Why the settings were not saved, or why their file is not in effect.
 import type { Clash, FileProblem } from '../../shim/inject/settings/api'
-import { defineMessages, useCall, useText } from '../core'
-import { Banner, Button, commonMessages } from '../ui'
+import { defineMessages, useCall, useText, useWorkspaces } from '../core'
+import { Banner, Button, commonMessages, workspaceOptions } from '../ui'
 import type { ConfigEditor, Refusal } from './editor'
+import { messages } from './messages'
 import { useRefresh } from './report'
 
 export const saveMessages = defineMessages(
@@ -55,11 +56,28 @@ export const saveMessages = defineMessages(
 
 type Texts = typeof saveMessages.en
 
-function describeClash(t: Texts, clash: Clash): string {
-  const show = (value: unknown) => String(value ?? t.notSet)
+/** The page's words for a key and its value, where the settings file has an id. */
+type Naming = { label: string; nameOf(value: unknown): string | undefined }
+
+function useNamings(): Record<string, Naming | undefined> {
+  const t = useText(messages)
+  const workspaces = workspaceOptions(useWorkspaces())
+  const nameOf = (id: unknown) =>
+    id ? (workspaces.find(({ value }) => value === id)?.label ?? t.removedWorkspace) : t.anyWorkspace
+  return {
+    mode: { label: t.mode, nameOf: (mode) => t.modes[mode as keyof typeof t.modes] },
+    workspaceId: { label: t.workspace, nameOf },
+  }
+}
+
+function describeClash(t: Texts, clash: Clash, namings: Record<string, Naming | undefined>): string {
   switch (clash.kind) {
-    case 'value':
-      return t.value([clash.path, clash.key].filter(Boolean).join(' › '), show(clash.mine), show(clash.theirs))
+    case 'value': {
+      const naming = namings[clash.key]
+      const show = (value: unknown) => naming?.nameOf(value) ?? String(value ?? t.notSet)
+      const what = [clash.path, naming?.label ?? clash.key].filter(Boolean).join(' › ')
+      return t.value(what, show(clash.mine), show(clash.theirs))
+    }
     case 'renamed':
       return t.renamed(clash.path, clash.theirs)
     case 'order':
@@ -76,6 +94,7 @@ function describeProblem(t: Texts, { kind, file, line, detail }: FileProblem): s
 export function RefusedSave({ editor, refusal }: { editor: ConfigEditor; refusal: Refusal }) {
   const t = useText(saveMessages)
   const common = useText(commonMessages)
+  const namings = useNamings()
   const button = (label: string, onClick: () => void) => (
     <Button key={label} size="sm" onClick={onClick}>
       {label}
@@ -89,7 +108,7 @@ export function RefusedSave({ editor, refusal }: { editor: ConfigEditor; refusal
           title={t.conflict}
           actions={[button(t.keepTheirs, () => editor.retry('theirs')), button(t.keepMine, () => editor.retry('mine'))]}
         >
-          {refusal.clashes.map((clash) => describeClash(t, clash)).join('\n')}
+          {refusal.clashes.map((clash) => describeClash(t, clash, namings)).join('\n')}
         </Banner>
       ) : (
         <Banner

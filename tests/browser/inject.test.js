@@ -231,11 +231,13 @@ test('only a true clash is asked about, and either answer keeps the other change
   await settings.row(3).path.waitFor()
   release = settings.holdWrites()
   await settings.row(2).mode.selectOption('Every turn')
+  await settings.row(2).workspace.selectOption('shop')
   await settings.row(3).button('Remove').click()
-  const theirs = { path: 'b.md', mode: 'whenNeeded' }
+  const theirs = { path: 'b.md', mode: 'whenNeeded', workspaceId: blog.id }
   await host.updateSettings(ROW, { entries: [off, theirs, ...system('c.md', 'd.md')] })
   release()
-  await settings.root.getByText('b.md › mode: yours is everyRound, theirs is whenNeeded.').waitFor()
+  await settings.root.getByText('b.md › Mode: yours is Every turn, theirs is When needed.').waitFor()
+  await settings.root.getByText('b.md › Workspace: yours is shop, theirs is blog.').waitFor()
   await app.audit('settings-clash', settings.root)
   await settings.button('Keep theirs').click()
   assert.deepEqual((await settings.saved()).entries, [off, theirs, ...system('d.md')])
