@@ -187,5 +187,9 @@ test('a blocked prompt, command or queued prompt comes back once, as typed, with
   release('Done.')
   await comesBack('forbidden and queued', 'queued')
   drop()
+
+  await app.setLocale('zh')
+  await app.composer.press('Enter')
+  await app.dock.getByText('钩子拦截了你的消息：Not today').waitFor()
   assert.deepEqual([host.model.steps().length, app.errors], [earlier + 1, []])
 })

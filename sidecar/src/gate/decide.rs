@@ -127,7 +127,7 @@ pub fn decide(GateDecideParams { hooks, mut reasons }: GateDecideParams) -> Resu
     }
     let ruling = match (verdict.objection.take(), verdict.rewrite.take()) {
         (Some(HookObjection::Deny { reason }), _) => {
-            Ruling::Refuse(Refusal::with_code(reason, "HookRefusal", "HOOK_REFUSED", None))
+            Ruling::Refuse(Refusal::with_code(reason.english().to_owned(), "HookRefusal", "HOOK_REFUSED", None))
         }
         (_, Some(rewrite)) => {
             reasons.rewrite_notice = Some(rewrite.translation.into());

@@ -65,7 +65,7 @@ pub struct HookVerdict {
 pub enum HookObjection {
     Deny {
         /// For the model; of a prompt, for the user.
-        reason: String,
+        reason: Message,
     },
     Ask {
         reason: String,
@@ -203,7 +203,7 @@ impl HookVerdict {
             HookOccasion::PreToolUse { call, rewritten_by } => {
                 self.context = context;
                 if let Some(reason) = denial {
-                    self.objection = Some(HookObjection::Deny { reason });
+                    self.objection = Some(HookObjection::Deny { reason: reason.into() });
                     self.findings.failed_checks.clear();
                 } else {
                     self.objection = replies.gather(|reply| reply.ask.clone()).map(HookObjection::ask);
@@ -214,7 +214,7 @@ impl HookVerdict {
                 self.approves = denial.is_none() && replies.0.iter().any(|(_, reply)| reply.approves);
                 // dsh's own result would say that the user rejected the call.
                 self.context = denial.as_ref().map(|reason| frame("feedback", event, reason));
-                self.objection = denial.map(|reason| HookObjection::Deny { reason });
+                self.objection = denial.map(|reason| HookObjection::Deny { reason: reason.into() });
             }
             HookOccasion::PostToolUse { .. } | HookOccasion::PostToolUseFailure { .. } => {
                 self.context = lines(feedback, context);
@@ -267,7 +267,7 @@ impl HookVerdict {
             "模型不会收到它。dsh 仍会把它保留在此会话的日志中，并随下一次请求把日志上传给 DeepSeek，除非已在 dsh 的设置中关闭会话日志上传。"
         );
         let sentence = message!("A hook blocked your message: {reason}", "钩子拦截了你的消息：{reason}");
-        self.objection = Some(HookObjection::Deny { reason: sentence.to_string() });
+        self.objection = Some(HookObjection::Deny { reason: sentence.clone() });
         self.refusal(paragraphs(&[sentence, detail]));
     }
 
