@@ -1,6 +1,6 @@
 import type { CommandEntry } from '../../schemas/protocol'
 import { useText } from '../core'
-import { Badge, Button, IconButton, Inline, ListRow, Note, Switch, type Tone } from '../ui'
+import { Badge, Button, IconButton, Inline, ListRow, Note, Switch, useScope, withPathsFrom, type Tone } from '../ui'
 import { messages } from './messages'
 
 const TONES: Record<Exclude<CommandEntry['status'], 'active'>, Tone> = {
@@ -22,6 +22,7 @@ export interface CommandActions {
 /** Without `actions` the row is read-only: the file belongs to another tool. */
 export function CommandRow({ command, actions }: { command: CommandEntry; actions?: CommandActions }) {
   const t = useText(messages)
+  const scope = useScope()
   const { name, status, problem, reason, warnings } = command
   const needsReason = status === 'untrusted' || (!actions && status !== 'unused' && status !== 'conflict')
   const mark = status === 'overridden' && !actions ? t.overriddenByOther : status !== 'active' && t.marks[status]
@@ -52,7 +53,7 @@ export function CommandRow({ command, actions }: { command: CommandEntry; action
         )
       }
     >
-      {problem && <Note tone="danger">{problem}</Note>}
+      {problem && <Note tone="danger">{withPathsFrom(scope?.path, problem)}</Note>}
       {status === 'conflict' && <Note tone="warning">{t.conflictHint}</Note>}
       {needsReason && reason && <Note>{reason}</Note>}
       {warnings.length > 0 && <Note tone="warning">{warnings.join('; ')}</Note>}

@@ -56,7 +56,9 @@ test('commands are listed with their marks', async () => {
   assert.equal(await row('From dsh and plugins', '/compact').getByRole('button').count(), 0)
   await page.getByRole('combobox', { name: 'Scope' }).selectOption({ label: 'demo' })
   await row('Personal', '/review').getByText('Overridden by the project').waitFor()
-  await row('Project', '/broken').getByText('no --- closes it').waitFor()
+  await row('Project', '/broken')
+    .getByText(/^\.dsh.commands.broken\.md: .*no --- closes it/)
+    .waitFor()
   await app.screenshot('commands-light')
 })
 
