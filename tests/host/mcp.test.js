@@ -249,6 +249,15 @@ test('a server may take over a minute to start, and what it prints meanwhile is 
   assert.equal(fs.readFileSync(path.join(cwd, 'starts'), 'utf8'), 'start\nstart\n')
 })
 
+test('what a server prints during a retry is shown too', async () => {
+  const cwd = host.project()
+  const script = '[ -e online ] || { echo offline >&2; exit 1; }; echo downloading >&2; while read -r _; do :; done'
+  await use({ late: { command: 'sh', args: ['-c', script], cwd, startupWaitMs: 0 } })
+  assert.equal((await until('late', 'failed')).status.output, 'offline')
+  fs.writeFileSync(path.join(cwd, 'online'), '')
+  assert.equal((await until('late', 'connecting')).status.output, 'downloading')
+})
+
 test('the answers of a profile’s server are redacted too', async () => {
   await use({})
   const { id } = (await host.call('mcp/list')).profileServers[1]

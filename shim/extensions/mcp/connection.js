@@ -44,6 +44,8 @@ export class Connection {
   /** How a local server last ended, which outlasts its restart. @type {ReturnType<typeof explanation> | undefined} */
   #lastLoss
   #failuresInARow = 0
+  /** `state` stays `failed` during a retry, so that the cause stays in view until the server prints something new. */
+  #isRetrying = false
   #connectedAt = 0
   #probedAt = -Infinity
 
@@ -95,6 +97,8 @@ export class Connection {
     }
     const { explanation, retrying } = this.#failure
     const { text, output } = await explanation(language)
+    const progress = this.#isRetrying && !this.#lastLoss ? await this.#runner?.progress() : undefined
+    if (progress && progress !== output) return { state: 'connecting', output: progress }
     return { state: 'failed', retrying, error: text, output }
   }
 
@@ -225,7 +229,9 @@ export class Connection {
     await sleep(delay, undefined, { ref: false, signal }).catch(() => {})
     const isAllowed = !signal.aborted && (await this.#mayRetry())
     if (signal.aborted) return
-    if (isAllowed) await this.#connect()
-    else this.#fail(failure)
+    if (!isAllowed) return this.#fail(failure)
+    this.#isRetrying = true
+    await this.#connect()
+    this.#isRetrying = false
   }
 }
