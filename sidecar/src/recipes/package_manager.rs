@@ -107,6 +107,7 @@ pub fn fit(survey: &Survey) -> Result<Vec<Draft>, Message> {
         ("rival_run", rivals.iter().map(|one| format!("{} {}", one.program, one.changing)).collect()),
         ("rival_command", bare_yarn.map(str::to_owned).collect()),
         ("exception", exceptions.clone().map(|(_, pattern, _)| (*pattern).to_owned()).collect()),
+        ("if_rivals", Vec::from_iter(rivals.first().map(|_| "true".to_owned()))),
         ("refused", rivals.iter().map(example).collect()),
         ("allowed", own.iter().map(example).chain(exceptions.map(|(.., example)| (*example).to_owned())).collect()),
     ];

@@ -4,8 +4,8 @@
 use super::{
     Dialect, OnLine, RuleWarning,
     guard_keys::{
-        CHANGED_BY, EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES, EXEMPTING_KEYS, FORBID_CODE, GUARD_KEYS, GuardKey,
-        READ_ONLY, Subject,
+        CHANGED_BY, EXCEPT, EXCEPT_FILES_WITH, EXCEPT_MATCHES, EXCEPT_OUTSIDE, EXEMPTING_KEYS, FORBID, FORBID_CODE,
+        GUARD_KEYS, GuardKey, READ_ONLY, Subject,
     },
     keys::Fields,
     stray,
@@ -145,23 +145,44 @@ impl GuardHeader {
         if !self.broken.is_empty() {
             return;
         }
-        let line_of = |key| self.exemptions.iter().find(|one| one.key == key).map(|one| one.line);
-        if let Some(line) = line_of(CHANGED_BY).filter(|_| self.values(READ_ONLY).next().is_none()) {
-            let problem = message!(
-                "`changedBy` protects nothing without `readOnly: true`",
-                "没有 `readOnly: true` 时，`changedBy` 不保护任何文件"
-            );
-            self.broken.push(BrokenKey { subject: Some(Subject::Files), error: HeaderError { line, problem } });
-        }
-        if let Some(line) =
-            [EXCEPT, EXCEPT_MATCHES, EXCEPT_FILES_WITH].into_iter().find_map(line_of).filter(|_| !self.forbids())
-        {
-            let problem = message!(
-                "`except` is for forbidden lines, commands and code, and this rule has none; to leave files out, add a glob that starts with `!`",
-                "`except` 只用于被禁止的行、命令和代码，而此规则没有这些；要排除文件，请添加以 `!` 开头的 glob"
-            );
-            self.broken.push(BrokenKey { subject: Some(Subject::Nothing), error: HeaderError { line, problem } });
-        }
+        let has_any = |keys: &[&GuardKey]| self.clauses.iter().any(|clause| keys.contains(&clause.key));
+        let broken = EXEMPTING_KEYS.into_iter().filter_map(|key| {
+            let line = self.exemptions.iter().find(|one| one.key == key)?.line;
+            let name = key.name;
+            let (subject, problem) = match key {
+                CHANGED_BY if !has_any(&[READ_ONLY]) => (
+                    Subject::Files,
+                    message!(
+                        "`changedBy` protects nothing without `readOnly: true`",
+                        "没有 `readOnly: true` 时，`changedBy` 不保护任何文件"
+                    ),
+                ),
+                EXCEPT if !self.forbids() => (
+                    Subject::Nothing,
+                    message!(
+                        "`except` is for forbidden lines, commands and code, and this rule has none; to leave files out, add a glob that starts with `!`",
+                        "`except` 只用于被禁止的行、命令和代码，而此规则没有这些；要排除文件，请添加以 `!` 开头的 glob"
+                    ),
+                ),
+                EXCEPT_MATCHES | EXCEPT_FILES_WITH if !has_any(&[FORBID, FORBID_CODE]) => (
+                    Subject::Nothing,
+                    message!(
+                        "`{name}` is for `forbid` and `forbidCode`, and this rule has neither",
+                        "`{name}` 只用于 `forbid` 和 `forbidCode`，而此规则两者都没有"
+                    ),
+                ),
+                EXCEPT_OUTSIDE if !self.is_about(Subject::Commands) => (
+                    Subject::Nothing,
+                    message!(
+                        "`{name}` is for forbidden commands, and this rule has none",
+                        "`{name}` 只用于被禁止的命令，而此规则没有这些"
+                    ),
+                ),
+                _ => return None,
+            };
+            Some(BrokenKey { subject: Some(subject), error: HeaderError { line, problem } })
+        });
+        self.broken = broken.collect();
     }
 
     fn read_files(&mut self, fields: &Fields, rule_error: Option<&HeaderError>) {

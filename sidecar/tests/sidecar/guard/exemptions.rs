@@ -72,8 +72,11 @@ fn an_exemption_without_its_key_is_a_bad_guard() {
         (".dsh/rules/a.md", "---\nfiles: [lock]\nchangedBy: make\n---\nA.\n"),
         (".dsh/rules/b.md", "---\nfiles: [b]\nreadOnly: true\nexcept: c\n---\nB.\n"),
         (".dsh/rules/c.md", "---\nforbidRun: make\nexcept: '('\n---\nC.\n"),
+        (".dsh/rules/d.md", "---\nforbidRun: ninja\nexceptMatches: clean\n---\nD.\n"),
+        (".dsh/rules/e.md", "---\nforbid: TODO\nexceptOutside: true\n---\nE.\n"),
     ]);
     chat.scratch.run(&["check"]).expect(1, &["a.md:3", "without `readOnly: true`", "b.md:4", "c.md:3"]);
+    chat.scratch.run(&["check"]).expect(1, &["d.md:3", "`exceptMatches` is for", "e.md:3", "`exceptOutside` is for"]);
     has(&chat.question("echo > lock"), "`changedBy` protects nothing");
     has(&chat.refusal("make"), "c: C.");
     assert_eq!(chat.question("ls; echo > other"), "");
