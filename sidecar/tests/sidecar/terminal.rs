@@ -1,6 +1,7 @@
 //! Reports in terminals of two widths, and with colour.
 
 use crate::{
+    commit_support::Project,
     printed_reports::session_log,
     support::{Ran, Scratch},
 };
@@ -91,6 +92,21 @@ fn findings_and_refusals_fit_the_terminal() {
     for columns in ["80", "120"] {
         let outputs = commands.map(|words| run(&disk, words, &[("COLUMNS", columns)]));
         insta::assert_snapshot!(format!("findings_at_{columns}_columns"), outputs.join("\n"));
+    }
+}
+
+#[test]
+fn a_backtest_fits_the_terminal() {
+    let project = Project::new(&[
+        (".dsh/rules/push.md", "---\nforbidRun: git push\n---\nNever push.\n"),
+        (".dsh/rules/sql.md", "---\nforbid: '(?i)drop +(table|schema|database)'\n---\nKeep the data.\n"),
+    ]);
+    project.write("services/payments/reconciliation-worker/db/002.sql", "DROP TABLE orders;\n");
+    project.commit_all(CHINESE);
+    let commit = &project.git("rev-parse HEAD")[..10];
+    for columns in ["80", "120"] {
+        let ran = Ran::of(project.scratch.command().args(["rule", "backtest"]).env("COLUMNS", columns));
+        insta::assert_snapshot!(format!("backtest_at_{columns}_columns"), ran.stdout.replace(commit, "0000000000"));
     }
 }
 

@@ -68,6 +68,9 @@ pub struct RuleRecord {
     /// The repository's first commit is among the refused ones.
     #[serde(skip)]
     pub refuses_first_commit: bool,
+    /// The rule has something to search the tree for.
+    #[serde(skip)]
+    searches: bool,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -140,6 +143,7 @@ impl<'a> Trial<'a> {
             name: guard.source.name().to_owned(),
             path: shown(root, guard.rule()),
             action: guard.header.action,
+            searches: guard.searches().next().is_some(),
             ..RuleRecord::default()
         };
         let records = guards.list.iter().map(|guard| (guard.rule(), record(guard))).collect();

@@ -40,10 +40,8 @@ impl Backtest {
 
 impl RuleRecord {
     fn row(&self) -> Row {
-        Row {
-            cells: vec![cell(&self.name), cell(self.tree.matches), self.commits.cell(), self.sessions.cell()],
-            remarks: Vec::new(),
-        }
+        let matches = if self.searches { cell(self.tree.matches) } else { styled(FAINT, "-") };
+        Row { cells: vec![cell(&self.name), matches, self.commits.cell(), self.sessions.cell()], remarks: Vec::new() }
     }
 }
 
