@@ -707,6 +707,7 @@ export type SkillKind = 'folder' | 'file' | 'link'
 export type SkillCaller = ('model' | 'user') | 'agent'
 export type InstructionStatus =
   | ('loaded' | 'truncated' | 'overBudget' | 'tooLarge' | 'notUtf8' | 'unreadable' | 'brokenLink' | 'absent')
+  | 'excluded'
   | 'duplicate'
 export type SetupKind =
   'rule' | 'instructions' | 'command' | 'skill' | 'agent' | 'hooks' | 'mcp' | 'permissions' | 'settings'
@@ -1257,6 +1258,13 @@ export interface Methods {
   'gate/decide': {
     params: GateDecideParams
     result: GateDecideResult
+  }
+  /**
+   * Gives back the leave that a call took and did not use.
+   */
+  'gate/release': {
+    params: GateReleaseParams
+    result: GateAfterResult
   }
   /**
    * A search's result without the files that may not be read.
@@ -2810,6 +2818,10 @@ export interface Passage {
    */
   hidesResults: boolean
   /**
+   * It has taken the user's leave for one call. Send `gate/release` if it does not run.
+   */
+  holdsAllowance: boolean
+  /**
    * Where its shell is, if that stays open between calls.
    */
   folder?: string | null
@@ -4278,6 +4290,10 @@ export interface HookRun {
    */
   problemTexts: HookText[]
 }
+export interface GateReleaseParams {
+  guards: GuardContext
+  callId: string
+}
 export interface GateFilterParams {
   guards: GuardContext
   /**
@@ -4303,13 +4319,25 @@ export interface GateCommandParams {
    */
   input: string
   /**
-   * Those that still wait for the user, oldest first, or the one whose button was pressed.
+   * Oldest first.
    */
-  refusals?: RefusalRow[]
+  rows?: LoggedRow[]
+  /**
+   * The row whose button was pressed.
+   */
+  refusalId?: string | null
 }
-export interface RefusalRow {
-  id: string
-  rules: NoticeRule[]
+/**
+ * A row of the guards, or a message to the model, from the chat's log.
+ */
+export interface LoggedRow {
+  type?: string
+  id?: string
+  /**
+   * Of the notice, or of the message's source.
+   */
+  kind?: string
+  rules?: NoticeRule[]
 }
 export interface GateCommandResult {
   text: string
@@ -5366,6 +5394,10 @@ export interface InstructionFacts {
    * One for each distinct configuration of dsh's loader in the scope; the default preset's comes first.
    */
   loaders: InstructionLoader[]
+  /**
+   * The injector's setting of that name.
+   */
+  allowedRoots?: string[]
 }
 export interface InstructionLoader {
   /**

@@ -1,7 +1,7 @@
 // Generated from client/ by scripts/build-client.mjs.
 window.__ModuleLoader__.load({ id: "dsh-prompt-file-injector", factory(require) {
 const module = { exports: {} };
-const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code);\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1260px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report.pfi-mono {\n  font-family:\n    ui-monospace,\n    Menlo,\n    Consolas,\n    monospace;\n  width: 100%;\n  max-height: min(360px, 32vh);\n  white-space: pre-wrap;\n}\n.pfi-report.pfi-mono > div {\n  box-sizing: border-box;\n}\n.pfi-report.pfi-mono .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/rules/rules.css */\n.pfi-figures {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n.pfi-figures > div {\n  padding: 10px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.pfi-figures :is(dt, dd) {\n  margin: 0;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-figures dt + dd {\n  color: var(--dsw-alias-label-primary);\n  font-size: 18px;\n  font-weight: 500;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.pfi-rules {\n  width: 100%;\n  border-collapse: collapse;\n  table-layout: fixed;\n  font-variant-numeric: tabular-nums;\n}\n.pfi-rules :is(th, td) {\n  padding: 9px 0 9px 12px;\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  overflow-wrap: anywhere;\n}\n.pfi-rules tr {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-rules :is(th:first-child, [data-column=sent], [data-column=guard]) {\n  text-align: left;\n}\n.pfi-rules th:first-child {\n  padding-left: 0;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button {\n  padding: 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: inherit;\n  cursor: pointer;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button:focus-visible {\n  outline: 2px solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button .pfi-icon {\n  margin-left: 2px;\n  color: var(--pfi-muted);\n  vertical-align: -1px;\n}\n.pfi-rules thead {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  white-space: nowrap;\n}\n.pfi-rules thead th {\n  width: 68px;\n}\n.pfi-rules thead th[data-column=name] {\n  width: auto;\n  padding-left: 46px;\n}\n.pfi-rules thead [data-column=sent] {\n  width: 21%;\n}\n.pfi-rules thead [data-column=guard] {\n  width: 15%;\n}\n.pfi-rules thead [data-column=carriedTokens] {\n  width: 92px;\n}\n.pfi-rules thead [data-column=writesHeld] {\n  width: 54px;\n}\n.pfi-rules thead :is([aria-sort], button:hover) {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-rules thead [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-rules td[data-column=sent] > .pfi-clamp::first-letter {\n  text-transform: uppercase;\n}\n.pfi-rules :is([data-zero], [data-status=off], [data-status=unused], [data-status=skipped], tfoot) {\n  color: var(--pfi-muted);\n}\n.pfi-rules tr[data-open] {\n  border-bottom: 0;\n}\n.pfi-rules tfoot tr {\n  border-bottom: 0;\n}\n.pfi-rules tfoot :is(th, td) {\n  padding-block: 5px;\n  vertical-align: baseline;\n}\n.pfi-rules tfoot th:first-child {\n  padding-left: 46px;\n}\n.pfi-rules tfoot .pfi-button {\n  margin-left: 12px;\n}\n.pfi-rules tfoot tr:last-child {\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n  color: var(--dsw-alias-label-primary);\n  font-weight: 500;\n}\n.pfi-rules .pfi-rule-details > td {\n  padding: 0 0 12px 46px;\n  text-align: left;\n}\n.pfi-rules .pfi-rule-details > td > .pfi-stack {\n  padding: 12px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-rule-head {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr);\n  gap: 10px;\n}\n.pfi-rule-head > div {\n  font-weight: 500;\n}\n.pfi-rule-head > div > button {\n  margin-right: 6px;\n}\n.pfi-rule-head :is(.pfi-note, .pfi-badge) {\n  font-weight: 400;\n}\n.pfi-guard-keys {\n  margin: 0;\n  font-size: 12px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 280px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n.pfi-examples {\n  display: grid;\n  gap: 8px;\n}\n.pfi-examples dd {\n  display: grid;\n  gap: 4px;\n}\n.pfi-fold > :is(.pfi-try, .pfi-backtest, .pfi-examples) {\n  margin: 0 0 8px 18px;\n}\n.pfi-try strong {\n  font-weight: 500;\n}\n.pfi-chart {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);\n  gap: 2px;\n}\n.pfi-chart > :last-child {\n  text-align: right;\n}\n.pfi-chart > [role=img] {\n  display: flex;\n  grid-column: 1 / -1;\n  gap: 0.2%;\n  height: 36px;\n}\n.pfi-chart > [role=img] > span {\n  display: flex;\n  flex: 1;\n  align-items: flex-end;\n  min-width: 0;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-chart > [role=img] > span:hover {\n  background: var(--dsw-alias-border-l4);\n}\n.pfi-chart > [role=img] > span > span {\n  flex: 1 0 2px;\n  min-height: 3px;\n  background: var(--dsw-alias-state-error-primary);\n}\n.pfi-rule-editor {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr));\n  align-items: start;\n  gap: 20px 32px;\n}\n.pfi-rule-editor fieldset {\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n@media (width < 960px) {\n  .pfi-rules,\n  .pfi-rules :is(thead, tbody, tfoot) {\n    display: block;\n  }\n  .pfi-rules tr {\n    display: flex;\n    flex-wrap: wrap;\n    gap: 2px 12px;\n    padding: 10px 0 10px 46px;\n  }\n  .pfi-rules tr :is(th, td):nth-child(n) {\n    width: auto;\n    padding: 0;\n  }\n  .pfi-rules :is(tbody, tfoot) th,\n  .pfi-rules td:is([data-column=sent], [data-column=guard], [colspan]) {\n    flex-basis: 100%;\n    min-width: 0;\n  }\n  .pfi-rules :is(thead tr, .pfi-rule-details) {\n    padding: 0 0 10px;\n  }\n  .pfi-rules .pfi-rule-head {\n    margin-left: -46px;\n  }\n  .pfi-rules td:is([data-zero], :empty) {\n    display: none;\n  }\n  .pfi-rules td[data-label]::before {\n    content: attr(data-label) \" \";\n    color: var(--pfi-muted);\n    font-size: 12px;\n  }\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 8%, transparent);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft .pfi-code {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 6%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
+const BUNDLED_CSS = "/* client/ui/controls.css */\n[class*=pfi-] {\n  box-sizing: border-box;\n  --pfi-muted: var(--dsw-alias-label-secondary);\n  --pfi-tone-text: color-mix(in srgb, var(--pfi-tone) 60%, var(--dsw-alias-label-primary));\n  --pfi-danger-text: color-mix(in srgb, var(--dsw-alias-state-error-primary) 70%, var(--dsw-alias-label-primary));\n}\n[class*=pfi-][data-tone=neutral] {\n  --pfi-tone: var(--dsw-alias-label-tertiary);\n}\n[class*=pfi-][data-tone=info] {\n  --pfi-tone: var(--dsw-alias-state-business-primary);\n}\n[class*=pfi-][data-tone=success] {\n  --pfi-tone: var(--dsw-alias-state-success-primary);\n}\n[class*=pfi-][data-tone=warning] {\n  --pfi-tone: var(--dsw-alias-state-warn-label);\n}\n[class*=pfi-][data-tone=danger] {\n  --pfi-tone: var(--dsw-alias-state-error-primary);\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-switch, .pfi-help, .pfi-code-block, .pfi-check input, .pfi-select select, .pfi-fold > button):focus-visible,\n.pfi-segmented input:focus-visible + span {\n  outline: var(--dsw-focus-ring-width, 2px) solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-icon {\n  flex: none;\n  fill: none;\n  stroke: currentColor;\n  stroke-width: 1.1;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n.pfi-button,\n.pfi-icon-button,\n.pfi-help {\n  display: inline-flex;\n  flex: none;\n  align-items: center;\n  justify-content: center;\n  padding: 0;\n  border: 0;\n  background: none;\n  font: inherit;\n  cursor: pointer;\n}\n:is(.pfi-button, .pfi-icon-button, .pfi-help):disabled {\n  opacity: 0.4;\n  cursor: not-allowed;\n}\n.pfi-button {\n  gap: 4px;\n  height: 32px;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-md);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  white-space: nowrap;\n}\n.pfi-button:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-button[data-size=sm] {\n  height: 28px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-sm);\n  font-size: 12px;\n}\n.pfi-button[data-variant=outline],\n.pfi-button[data-variant=danger] {\n  border: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-button[data-variant=ghost] {\n  color: var(--dsw-alias-label-secondary);\n}\n.pfi-button[data-variant=primary] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.pfi-button[data-variant=primary]:hover:enabled {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.pfi-button[data-variant=danger] {\n  color: var(--pfi-danger-text);\n}\n.pfi-button[data-variant=danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n}\n.pfi-icon-button {\n  width: 28px;\n  height: 28px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--pfi-muted);\n}\n.pfi-icon-button:hover:enabled,\n.pfi-icon-button[aria-expanded=true],\n.pfi-icon-button[aria-pressed=true] {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-icon-button[data-danger]:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--pfi-danger-text);\n}\n.pfi-help {\n  width: 20px;\n  height: 20px;\n  border-radius: 50%;\n  color: var(--pfi-muted);\n  cursor: help;\n}\n.pfi-switch {\n  flex: none;\n  width: 36px;\n  height: 20px;\n  padding: 2px;\n  border: 0;\n  border-radius: 999px;\n  corner-shape: round;\n  background: var(--dsw-alias-border-l3);\n  cursor: pointer;\n}\n.pfi-switch::before {\n  content: \"\";\n  display: block;\n  width: 16px;\n  height: 16px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--dsw-alias-switch-thumb);\n  transition: translate 0.12s;\n}\n.pfi-switch[aria-checked=true] {\n  background: var(--dsw-alias-brand-primary);\n}\n.pfi-switch[aria-checked=true]::before {\n  background: var(--dsw-alias-label-primary-foreground);\n  translate: 16px;\n}\n.pfi-switch:disabled {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-radios {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n}\n.pfi-check {\n  display: inline-flex;\n  gap: 8px;\n  font-size: 13px;\n  line-height: 20px;\n  cursor: pointer;\n}\n.pfi-check input {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  margin: 2px 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  cursor: inherit;\n}\n.pfi-check small {\n  display: block;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-check:has(:disabled) {\n  opacity: 0.5;\n  cursor: default;\n}\n.pfi-segmented {\n  display: inline-flex;\n  flex: none;\n  flex-wrap: wrap;\n  gap: 2px;\n  width: fit-content;\n  max-width: 100%;\n  padding: 3px;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 13px;\n  line-height: 26px;\n}\n.pfi-segmented label {\n  position: relative;\n}\n.pfi-segmented input {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  margin: 0;\n  opacity: 0;\n  cursor: pointer;\n}\n.pfi-segmented span {\n  display: block;\n  padding: 0 12px;\n  border-radius: var(--dsw-radius-sm);\n  color: var(--dsw-alias-label-secondary);\n  white-space: nowrap;\n}\n.pfi-segmented :is(:checked, :hover:enabled) + span {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-segmented :checked + span {\n  background: var(--dsw-alias-bg-layer-1);\n  box-shadow: var(--dsw-elevation-soft);\n}\n.pfi-segmented input:disabled {\n  cursor: default;\n}\n.pfi-segmented label:has(:disabled) {\n  opacity: 0.4;\n}\n.pfi-segmented[data-size=sm] {\n  padding: 2px;\n  font-size: 12px;\n  line-height: 24px;\n}\n.pfi-segmented[data-size=sm] span {\n  padding: 0 10px;\n}\n.pfi-select {\n  position: relative;\n  display: inline-flex;\n  align-items: center;\n  max-width: 100%;\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n}\n.pfi-select select {\n  appearance: none;\n  width: 100%;\n  max-width: 320px;\n  height: 32px;\n  padding: 0 32px 0 12px;\n  overflow: hidden;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-module-platform);\n  color: inherit;\n  font: inherit;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.pfi-select select:hover:enabled {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-select select:disabled {\n  cursor: default;\n}\n.pfi-select .pfi-icon {\n  position: absolute;\n  right: 10px;\n  pointer-events: none;\n}\n.pfi-select:has(select:disabled) {\n  opacity: 0.5;\n}\n.pfi-select[data-size=sm] {\n  font-size: 12px;\n}\n.pfi-select[data-size=sm] select {\n  height: 28px;\n  padding-left: 10px;\n  border-radius: var(--dsw-radius-sm);\n}\n.pfi-field > .pfi-select select {\n  max-width: none;\n}\n@supports (appearance: base-select) {\n  .pfi-select select {\n    appearance: base-select;\n    align-items: center;\n    height: auto;\n    min-height: 32px;\n    padding-block: 4px;\n    overflow-wrap: anywhere;\n    white-space: normal;\n  }\n  .pfi-select[data-size=sm] select {\n    height: auto;\n    min-height: 28px;\n  }\n  .pfi-select select::picker-icon {\n    display: none;\n  }\n  .pfi-select select::picker(select) {\n    appearance: base-select;\n    margin-block: 4px;\n    padding: 4px;\n    border: 0;\n    border-radius: var(--dsw-radius-lg);\n    background: var(--dsw-alias-bg-layer-2);\n    box-shadow: var(--dsw-elevation-prominent);\n    color: inherit;\n  }\n  .pfi-select option {\n    min-height: 32px;\n    padding: 0 8px;\n    border-radius: var(--dsw-radius-md);\n    outline: 0;\n    font-size: 13px;\n  }\n  .pfi-select option:is(:hover, :focus-visible) {\n    background: var(--dsw-alias-interactive-bg-hover);\n  }\n  .pfi-select option::checkmark {\n    order: 1;\n    margin-left: auto;\n    padding-left: 12px;\n  }\n}\n.pfi-input {\n  width: 100%;\n  min-width: 0;\n  height: 32px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-input::placeholder {\n  color: var(--dsw-alias-label-caption);\n}\n.pfi-input[aria-invalid] {\n  border-color: var(--dsw-alias-state-error-primary);\n}\n.pfi-input:focus {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-input:disabled {\n  color: var(--pfi-muted);\n}\ntextarea.pfi-input {\n  display: block;\n  height: auto;\n  padding: 8px 10px;\n  resize: vertical;\n}\n.pfi-secret {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-secret[data-masked] textarea:not(:placeholder-shown) {\n  -webkit-text-security: disc;\n}\n.pfi-draft {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.pfi-mono {\n  font-family: var(--ds-font-family-code), monospace;\n}\n.pfi-badge {\n  flex: none;\n  padding: 1px 8px;\n  border-radius: 999px;\n  corner-shape: round;\n  background: color-mix(in srgb, var(--pfi-tone) 11%, transparent);\n  color: var(--pfi-tone-text);\n  font-size: 11px;\n  font-weight: 500;\n  line-height: 17px;\n  white-space: nowrap;\n  max-width: 100%;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-status {\n  display: inline-flex;\n  align-items: baseline;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-status strong {\n  margin-right: 4px;\n  font-weight: 600;\n}\n.pfi-status::before {\n  content: \"\";\n  flex: none;\n  width: 7px;\n  height: 7px;\n  border-radius: 50%;\n  corner-shape: round;\n  background: var(--pfi-tone);\n}\n\n/* client/ui/layout.css */\n.pfi-stack,\n.pfi-section,\n.pfi-field,\n.pfi-fold,\n.pfi-row {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  min-width: 0;\n}\n.pfi-stack {\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-inline {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  min-width: 0;\n}\n.pfi-grow {\n  flex: 1;\n  min-width: 0;\n}\n.pfi-note {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-note[data-tone] {\n  color: var(--pfi-tone-text);\n}\n.pfi-code {\n  font-size: 0.95em;\n  overflow-wrap: anywhere;\n}\n.pfi-quoted {\n  padding: 1px 4px;\n  border-radius: var(--dsw-radius-xs);\n  background: color-mix(in srgb, currentColor 7%, transparent);\n  color: var(--dsw-alias-label-primary);\n  -webkit-box-decoration-break: clone;\n  box-decoration-break: clone;\n}\n.pfi-code-block {\n  flex: none;\n  margin: 0;\n  padding: 12px 14px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-markdown-code-block);\n  color: var(--dsw-alias-label-primary);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n.pfi-section > header {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n}\n.pfi-section > header h2 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 500;\n  line-height: 22px;\n}\n.pfi-section-aside {\n  display: flex;\n  flex: 1;\n  align-items: center;\n  gap: 6px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-row,\n.pfi-setting {\n  padding: 12px 2px;\n}\n:is(.pfi-row, .pfi-setting):not(:last-child) {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-head,\n.pfi-setting {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-row-title {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-size: 13.5px;\n  font-weight: 500;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-row[data-muted] > .pfi-row-head .pfi-row-title {\n  color: var(--pfi-muted);\n}\n.pfi-caption {\n  display: flex;\n  align-items: center;\n  gap: 2px;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-field {\n  gap: 6px;\n}\n.pfi-setting {\n  gap: 24px;\n}\n.pfi-setting .pfi-caption {\n  font-size: 14px;\n  line-height: 22px;\n}\n.pfi-fold > button {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  width: fit-content;\n  padding: 2px 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  text-align: left;\n  cursor: pointer;\n}\n.pfi-fold > button:hover {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-empty {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  gap: 8px;\n  padding: 28px 24px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--pfi-muted);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: center;\n}\n.pfi-empty > strong {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-empty > div {\n  max-width: 520px;\n}\n.pfi-banner {\n  display: flex;\n  gap: 8px;\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  background: color-mix(in srgb, var(--pfi-tone) 9%, transparent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-banner > .pfi-icon {\n  margin-top: 2px;\n  color: var(--pfi-tone-text);\n}\n.pfi-banner-text {\n  flex: 1;\n  min-width: 0;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-banner-text > strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-banner-text > :is(.pfi-code-block, .pfi-button) {\n  margin-top: 6px;\n}\n.pfi-banner-actions {\n  display: flex;\n  flex-wrap: wrap;\n  align-self: flex-start;\n  gap: 8px;\n  margin-block: -4px;\n}\n.pfi-clamp {\n  display: -webkit-box;\n  overflow: hidden;\n  -webkit-box-orient: vertical;\n  -webkit-line-clamp: 2;\n}\n.pfi-row-details {\n  padding: 0 0 4px 14px;\n  border-left: 2px solid var(--dsw-alias-border-l2);\n}\n.pfi-row-details > .pfi-stack:not(:first-child) {\n  margin-top: 12px;\n}\n.pfi-row-details .pfi-setting .pfi-caption {\n  font-size: 13px;\n}\n.pfi-dock {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  gap: 6px;\n  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px));\n  max-width: var(--dsh-composer-card-max-width);\n  max-height: 45vh;\n  margin-inline: auto;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-base);\n}\n.pfi-dock:empty {\n  display: none;\n}\n@media (width < 1260px) {\n  [class*=_pageTabs] > [role=tablist] {\n    grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)) !important;\n    width: 100%;\n  }\n  [class*=_pageTabs] > [role=tablist] > :not([role=tab]) {\n    display: none;\n  }\n  [class*=_pageTabs] > [role=tablist] > [role=tab] {\n    padding: 0 4px;\n    font-size: 13px;\n  }\n  [class*=_pageTabs] > [role=tablist] > [aria-selected=true] {\n    background: var(--dsw-alias-bg-layer-3);\n    box-shadow: 0 0 0 0.5px var(--dsw-alias-border-l3);\n  }\n}\n@media (width < 600px) {\n  .pfi-row-head,\n  .pfi-setting,\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) {\n    flex-wrap: wrap;\n    gap: 8px;\n  }\n  :is(.pfi-row-head, .pfi-setting, .pfi-inline) > .pfi-grow {\n    flex-basis: 150px;\n  }\n  .pfi-inline:has(> .pfi-button ~ .pfi-button, > .pfi-grow > .pfi-input) > .pfi-grow {\n    flex-basis: 100%;\n  }\n  .pfi-banner:has(.pfi-banner-actions > .pfi-button) > .pfi-banner-text {\n    flex-basis: 80%;\n  }\n  .pfi-banner-actions:has(> .pfi-button) {\n    margin-block: 0;\n  }\n}\n.pfi-report {\n  width: 100%;\n  max-height: 60vh;\n  white-space: pre-wrap;\n}\n.pfi-dock .pfi-report {\n  max-height: min(360px, 32vh);\n}\n.pfi-report > div {\n  box-sizing: border-box;\n  min-width: var(--pfi-line-width);\n  padding-left: var(--pfi-indent);\n  text-indent: calc(-1 * var(--pfi-indent));\n}\n.pfi-report .pfi-wide {\n  display: inline-block;\n  text-indent: 0;\n  white-space: pre;\n}\n@media (width < 600px) {\n  .pfi-report > div {\n    min-width: 0;\n    padding-left: 2ch;\n    text-indent: -2ch;\n  }\n  .pfi-report :is(.pfi-cells, .pfi-wide) {\n    display: inline;\n    white-space: normal;\n  }\n}\n.pfi-banner:has(> .pfi-report) {\n  flex-wrap: wrap;\n}\n\n/* client/ui/overlays.css */\n.pfi-anchor {\n  display: inline-flex;\n  min-width: 0;\n}\n.pfi-floating,\n.pfi-dialog {\n  border: 0;\n  outline: 0;\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  color: var(--dsw-alias-label-primary);\n  font-size: 13px;\n  font-weight: 400;\n  line-height: 20px;\n  text-align: left;\n  white-space: normal;\n}\n.pfi-floating {\n  position: fixed;\n  inset: auto;\n  max-width: calc(100vw - 24px);\n  margin: 0;\n  padding: 12px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-tooltip {\n  width: max-content;\n  max-width: min(400px, 100vw - 24px);\n  padding: 10px 12px;\n  border-radius: var(--dsw-radius-md);\n  white-space: pre-line;\n}\n.pfi-dialog {\n  max-width: calc(100vw - 32px);\n  max-height: none;\n  padding: 0;\n  border-radius: var(--dsw-radius-panel);\n}\n.pfi-dialog::backdrop {\n  background: var(--dsw-alias-bg-mask-1, rgb(0 0 0 / 30%));\n  -webkit-backdrop-filter: var(--dsw-mask-blur);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n.pfi-dialog > form {\n  display: flex;\n  flex-direction: column;\n  max-height: calc(100vh - 64px);\n  padding-bottom: 20px;\n}\n.pfi-dialog > form > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 20px 16px 10px 24px;\n}\n.pfi-dialog > form > header h2 {\n  flex: 1;\n  margin: 0;\n  font-size: 16px;\n  font-weight: 500;\n  line-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog > form > footer {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: flex-end;\n  gap: 8px;\n  padding: 16px 24px 0;\n}\n.pfi-dialog-body {\n  display: flex;\n  flex-direction: column;\n  gap: 14px;\n  padding: 4px 24px;\n  overflow: auto;\n  overflow-wrap: anywhere;\n}\n.pfi-dialog-body > * {\n  flex-shrink: 0;\n}\n.pfi-late-failures {\n  position: fixed;\n  inset: auto 12px 12px auto;\n  z-index: 1000;\n  width: min(420px, 100vw - 24px);\n  max-height: 50vh;\n  overflow: auto;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n\n/* client/project/project.css */\n.pfi-project-items .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 56px;\n}\n\n/* client/rules/rules.css */\n.pfi-figures {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n.pfi-figures > div {\n  padding: 10px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.pfi-figures :is(dt, dd) {\n  margin: 0;\n  color: var(--pfi-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.pfi-figures dt + dd {\n  color: var(--dsw-alias-label-primary);\n  font-size: 18px;\n  font-weight: 500;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.pfi-rules {\n  width: 100%;\n  border-collapse: collapse;\n  table-layout: fixed;\n  font-variant-numeric: tabular-nums;\n}\n.pfi-rules :is(th, td) {\n  padding: 9px 0 9px 12px;\n  font-weight: inherit;\n  text-align: right;\n  vertical-align: top;\n  overflow-wrap: anywhere;\n}\n.pfi-rules tr {\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.pfi-rules :is(th:first-child, [data-column=sent], [data-column=guard]) {\n  text-align: left;\n}\n.pfi-rules th:first-child {\n  padding-left: 0;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button {\n  padding: 0;\n  border: 0;\n  border-radius: var(--dsw-radius-xs);\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: inherit;\n  cursor: pointer;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button:focus-visible {\n  outline: 2px solid var(--dsw-alias-state-business-primary);\n  outline-offset: 1px;\n}\n.pfi-rules :is(thead, .pfi-rule-head > div) button .pfi-icon {\n  margin-left: 2px;\n  color: var(--pfi-muted);\n  vertical-align: -1px;\n}\n.pfi-rules thead {\n  color: var(--pfi-muted);\n  font-size: 12px;\n  white-space: nowrap;\n}\n.pfi-rules thead th {\n  width: 68px;\n}\n.pfi-rules thead th[data-column=name] {\n  width: auto;\n  padding-left: 46px;\n}\n.pfi-rules thead [data-column=sent] {\n  width: 21%;\n}\n.pfi-rules thead [data-column=guard] {\n  width: 15%;\n}\n.pfi-rules thead [data-column=carriedTokens] {\n  width: 92px;\n}\n.pfi-rules thead [data-column=writesHeld] {\n  width: 54px;\n}\n.pfi-rules thead :is([aria-sort], button:hover) {\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-rules thead [aria-sort=ascending] svg {\n  rotate: 180deg;\n}\n.pfi-rules td[data-column=sent] > .pfi-clamp::first-letter {\n  text-transform: uppercase;\n}\n.pfi-rules :is([data-zero], [data-status=off], [data-status=unused], [data-status=skipped], tfoot) {\n  color: var(--pfi-muted);\n}\n.pfi-rules tr[data-open] {\n  border-bottom: 0;\n}\n.pfi-rules tfoot tr {\n  border-bottom: 0;\n}\n.pfi-rules tfoot :is(th, td) {\n  padding-block: 5px;\n  vertical-align: baseline;\n}\n.pfi-rules tfoot th:first-child {\n  padding-left: 46px;\n}\n.pfi-rules tfoot .pfi-button {\n  margin-left: 12px;\n}\n.pfi-rules tfoot tr:last-child {\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n  color: var(--dsw-alias-label-primary);\n  font-weight: 500;\n}\n.pfi-rules .pfi-rule-details > td {\n  padding: 0 0 12px 46px;\n  text-align: left;\n}\n.pfi-rules .pfi-rule-details > td > .pfi-stack {\n  padding: 12px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-rule-head {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr);\n  gap: 10px;\n}\n.pfi-rule-head > div {\n  font-weight: 500;\n}\n.pfi-rule-head > div > button {\n  margin-right: 6px;\n}\n.pfi-rule-head :is(.pfi-note, .pfi-badge) {\n  font-weight: 400;\n}\n.pfi-guard-keys {\n  margin: 0;\n  font-size: 12px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.pfi-guard-keys > div {\n  display: flex;\n  flex-wrap: wrap;\n  column-gap: 8px;\n}\n.pfi-guard-keys dt {\n  flex: 0 0 136px;\n  color: var(--pfi-muted);\n}\n.pfi-guard-keys dd {\n  flex: 1 1 280px;\n  min-width: 0;\n  margin: 0;\n  white-space: pre-wrap;\n}\n.pfi-examples {\n  display: grid;\n  gap: 8px;\n}\n.pfi-examples dd {\n  display: grid;\n  gap: 4px;\n}\n.pfi-fold > :is(.pfi-try, .pfi-backtest, .pfi-examples) {\n  margin: 0 0 8px 18px;\n}\n.pfi-try strong {\n  font-weight: 500;\n}\n.pfi-chart {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);\n  gap: 2px;\n}\n.pfi-chart > :last-child {\n  text-align: right;\n}\n.pfi-chart > [role=img] {\n  display: flex;\n  grid-column: 1 / -1;\n  gap: 0.2%;\n  height: 36px;\n}\n.pfi-chart > [role=img] > span {\n  display: flex;\n  flex: 1;\n  align-items: flex-end;\n  min-width: 0;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-chart > [role=img] > span:hover {\n  background: var(--dsw-alias-border-l4);\n}\n.pfi-chart > [role=img] > span > span {\n  flex: 1 0 2px;\n  min-height: 3px;\n  background: var(--dsw-alias-state-error-primary);\n}\n.pfi-rule-editor {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr));\n  align-items: start;\n  gap: 20px 32px;\n}\n.pfi-rule-editor fieldset {\n  gap: 12px;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n@media (width < 960px) {\n  .pfi-rules,\n  .pfi-rules :is(thead, tbody, tfoot) {\n    display: block;\n  }\n  .pfi-rules tr {\n    display: flex;\n    flex-wrap: wrap;\n    gap: 2px 12px;\n    padding: 10px 0 10px 46px;\n  }\n  .pfi-rules tr :is(th, td):nth-child(n) {\n    width: auto;\n    padding: 0;\n  }\n  .pfi-rules :is(tbody, tfoot) th,\n  .pfi-rules td:is([data-column=sent], [data-column=guard], [colspan]) {\n    flex-basis: 100%;\n    min-width: 0;\n  }\n  .pfi-rules :is(thead tr, .pfi-rule-details) {\n    padding: 0 0 10px;\n  }\n  .pfi-rules .pfi-rule-head {\n    margin-left: -46px;\n  }\n  .pfi-rules td:is([data-zero], :empty) {\n    display: none;\n  }\n  .pfi-rules td[data-label]::before {\n    content: attr(data-label) \" \";\n    color: var(--pfi-muted);\n    font-size: 12px;\n  }\n}\n\n/* client/envs/envs.css */\n.pfi-envs-button {\n  max-width: 220px;\n}\n.pfi-envs-button > span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-envs-button[data-attention] > svg {\n  color: var(--dsw-alias-state-warn-primary);\n}\n.pfi-envs {\n  overflow-wrap: anywhere;\n}\n.pfi-envs strong {\n  font-weight: 500;\n}\n.pfi-envs .pfi-select {\n  width: 100%;\n}\n.pfi-envs > form,\n.pfi-envs li {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.pfi-envs > form {\n  padding-top: 12px;\n  border-top: 0.5px solid var(--dsw-alias-border-l3);\n}\n.pfi-envs > ul {\n  margin: -4px 0 0;\n  padding: 0;\n}\n\n/* client/inject/styles.css */\n.pfi-page {\n  display: flex;\n  flex-direction: column;\n  gap: 24px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  font-size: 13px;\n  line-height: 20px;\n}\n.pfi-refusal,\n.pfi-undo {\n  position: sticky;\n  z-index: 1;\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n}\n.pfi-refusal {\n  top: 8px;\n}\n.pfi-undo {\n  bottom: 8px;\n  display: flex;\n  align-items: center;\n  align-self: center;\n  gap: 12px;\n  padding: 6px 6px 6px 12px;\n  box-shadow: var(--dsw-elevation-prominent);\n  overflow-wrap: anywhere;\n}\n.pfi-entries {\n  container-type: inline-size;\n}\n.pfi-entry {\n  padding: 10px 3px 8px;\n  border-top: 0.5px solid var(--dsw-alias-border-l2);\n  content-visibility: auto;\n  contain-intrinsic-height: auto 62px;\n}\n.pfi-entry-line {\n  display: grid;\n  grid-template-columns: 36px minmax(0, 1fr) 144px 148px 112px;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-entry-titles {\n  padding: 0 3px 4px;\n  color: var(--pfi-muted);\n  font-size: 12px;\n}\n.pfi-entry-titles > span {\n  display: flex;\n  align-items: center;\n}\n.pfi-entry-titles > :first-child {\n  grid-column: 2;\n}\n.pfi-entry-titles p {\n  margin: 0;\n}\n.pfi-entry-titles p + p {\n  margin-top: 8px;\n}\n.pfi-entry-titles strong {\n  display: block;\n  font-weight: 500;\n}\n.pfi-entry-actions {\n  display: flex;\n}\n.pfi-entry-actions [aria-disabled=true] {\n  opacity: 0.3;\n  cursor: default;\n}\n.pfi-entry-below {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 6px 0 0 46px;\n}\n.pfi-entry-below .pfi-badge {\n  max-width: 280px;\n  overflow: hidden;\n  text-overflow: ellipsis;\n}\n.pfi-entry-status {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  min-height: 24px;\n  overflow-wrap: anywhere;\n}\n.pfi-entry-status > .pfi-button[data-size] {\n  height: 24px;\n  margin-left: -6px;\n  padding: 0 6px 0 2px;\n}\n.pfi-entry-status > [data-tone=danger] {\n  color: var(--pfi-tone-text);\n}\n@container (width < 640px) {\n  .pfi-entry-line {\n    grid-template-columns: 36px minmax(0, 1fr) minmax(0, 1fr) 112px;\n  }\n  .pfi-path {\n    grid-column: 2 / -1;\n  }\n  .pfi-path + * {\n    grid-column: 2;\n  }\n}\n@container (width < 460px) {\n  .pfi-entry-line {\n    display: flex;\n    flex-wrap: wrap;\n  }\n  .pfi-path {\n    flex: 1 1 calc(100% - 44px);\n  }\n  .pfi-entry-below {\n    margin-left: 0;\n  }\n}\n.pfi-suggestions {\n  min-width: 280px;\n  padding: 4px;\n}\n.pfi-suggestions [role=listbox] {\n  max-height: 256px;\n  overflow: auto;\n}\n.pfi-suggestions [role=option] {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 8px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n  overflow-wrap: anywhere;\n}\n.pfi-suggestions [role=option]:is(:hover, [aria-selected=true]) {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-suggestions .pfi-icon {\n  color: var(--pfi-muted);\n}\n.pfi-options {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 12px 14px 14px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n}\n.pfi-columns {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));\n  align-items: start;\n  gap: 8px 16px;\n}\n.pfi-columns[data-wide] {\n  grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));\n}\n.pfi-columns:not(:last-child) {\n  margin-bottom: 6px;\n}\n.pfi-imports {\n  height: 32px;\n  margin-top: 26px;\n}\n.pfi-chips {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px;\n  min-height: 32px;\n  padding: 3px 4px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n}\n.pfi-chips:has(input:focus) {\n  border-color: var(--dsw-alias-state-business-primary);\n}\n.pfi-chips .pfi-input {\n  flex: 1 1 48px;\n  width: 0;\n  height: 24px;\n  padding: 0 6px;\n  border: 0;\n  background: none;\n}\n.pfi-chips .pfi-note {\n  width: 100%;\n  padding: 0 6px;\n}\n.pfi-setting > .pfi-chips {\n  flex: 0 1 320px;\n}\n.pfi-chip {\n  display: inline-flex;\n  align-items: center;\n  padding-left: 8px;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  overflow-wrap: anywhere;\n}\n.pfi-chip .pfi-icon-button {\n  width: 24px;\n  height: 24px;\n  padding: 6px;\n}\n.pfi-size {\n  display: flex;\n  align-items: baseline;\n  gap: 8px;\n  color: var(--pfi-muted);\n}\n.pfi-size .pfi-draft {\n  align-items: flex-end;\n}\n.pfi-size .pfi-input {\n  width: 88px;\n  text-align: right;\n}\n.pfi-files {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n  overflow-wrap: anywhere;\n}\n:is(.pfi-entry-below, .pfi-page > section) > .pfi-files {\n  padding: 2px 0 2px 12px;\n  border-left: 0.5px solid var(--dsw-alias-border-l4);\n}\n.pfi-files > li > .pfi-note {\n  margin-left: 13px;\n}\n.pfi-session-files .pfi-section {\n  gap: 4px;\n}\n.pfi-session-files .pfi-section h2 {\n  font-size: 13px;\n}\n.pfi-file-head {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-size: 12px;\n}\n.pfi-file-head > .pfi-mono {\n  flex: 1;\n}\n.pfi-file-head > .pfi-note {\n  max-width: 45%;\n  text-align: right;\n}\n.pfi-cost-bar {\n  display: flex;\n  gap: 2px;\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n}\n.pfi-cost-bar:empty {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.pfi-cost-bar > span {\n  min-width: 4px;\n  background: var(--pfi-mode);\n}\n.pfi-cost-legend {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));\n  gap: 8px 16px;\n  margin: 4px 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-cost-legend .pfi-status {\n  --pfi-tone: var(--pfi-mode);\n}\n.pfi-cost-legend li > :not(.pfi-status) {\n  margin-left: 13px;\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=system] {\n  --pfi-mode: var(--dsw-alias-state-business-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=everyRound] {\n  --pfi-mode: var(--dsw-alias-state-warn-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=whenNeeded] {\n  --pfi-mode: var(--dsw-alias-state-success-primary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=reminder] {\n  --pfi-mode: var(--dsw-alias-label-secondary);\n}\n:is(.pfi-cost-bar, .pfi-cost-legend) [data-mode=agents] {\n  --pfi-mode: var(--dsw-alias-label-caption);\n}\n\n/* client/guard/notice.css */\n.pfi-notice li > .pfi-code-block {\n  margin-top: 4px;\n}\n.pfi-notice .pfi-banner-text > :is(.pfi-inline, .pfi-banner) {\n  margin-top: 8px;\n}\n.pfi-notice-rule {\n  margin-top: 2px;\n  white-space: normal;\n}\n.pfi-notice-rule > .pfi-notice-link {\n  font-weight: 500;\n}\n.pfi-notice-rule > ul {\n  margin: 0;\n  padding-inline-start: 18px;\n}\n.pfi-notice-link {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  text-decoration: underline;\n  text-decoration-color: var(--dsw-alias-label-tertiary);\n  text-underline-offset: 3px;\n  overflow-wrap: anywhere;\n  cursor: pointer;\n}\n\n/* client/draft/draft.css */\n.pfi-draft-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n  overflow-wrap: anywhere;\n}\n.pfi-draft-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-draft-card > blockquote {\n  margin: 0;\n  padding-inline-start: 10px;\n  border-inline-start: 2px solid var(--dsw-alias-border-l4);\n  white-space: pre-line;\n}\n.pfi-draft-evidence {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.pfi-draft-evidence > li {\n  display: flex;\n  gap: 6px;\n}\n.pfi-draft-evidence .pfi-icon {\n  margin-top: 3px;\n  color: var(--pfi-muted);\n}\n.pfi-draft-evidence > [data-warning] > .pfi-icon {\n  color: var(--dsw-alias-state-warn-primary);\n}\n\n/* client/commit/commit.css */\n.pfi-commit-card {\n  padding: 12px 16px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-lg);\n  color: var(--dsw-alias-label-primary);\n}\n.pfi-commit-card > .pfi-inline > strong {\n  margin-right: auto;\n  font-size: 14px;\n  font-weight: 500;\n}\n.pfi-commit-card .pfi-row {\n  gap: 4px;\n  padding: 8px 0;\n}\n.pfi-commit-body {\n  color: var(--dsw-alias-label-secondary);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n.pfi-commit-files {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 18px;\n}\n.pfi-commit-files .pfi-button {\n  align-self: flex-start;\n}\n.pfi-commit-counts {\n  display: inline-flex;\n  gap: 4px;\n  margin-left: 4px;\n  font-size: 12px;\n}\n.pfi-commit-counts > * {\n  text-decoration: none;\n}\n.pfi-commit-counts > ins {\n  color: color-mix(in srgb, var(--dsw-alias-state-success-primary) 55%, var(--dsw-alias-label-primary));\n}\n.pfi-commit-counts > del {\n  color: var(--pfi-danger-text);\n}\n.pfi-code-block.pfi-commit-diff {\n  max-height: 420px;\n  padding: 8px 0;\n}\n.pfi-code-block.pfi-commit-diff > div {\n  padding: 0 14px;\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"+\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-success-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > [data-sign=\"-\"] {\n  background: color-mix(in srgb, var(--dsw-alias-state-error-primary) 14%, transparent);\n}\n.pfi-code-block.pfi-commit-diff > :not([data-sign=\"+\"], [data-sign=\"-\"], [data-sign=\" \"]) {\n  color: var(--pfi-muted);\n}\n.pfi-commit-setting {\n  width: 240px;\n  max-width: 100%;\n}\n.pfi-commit-decline {\n  margin-right: 12px;\n}\n\n/* client/skills/skills.css */\n.pfi-skills .pfi-row {\n  content-visibility: auto;\n  contain-intrinsic-size: auto 40px;\n}\n.pfi-skills .pfi-input.pfi-skill-filter {\n  width: 220px;\n}\n.pfi-skill-actions {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n}\n\n/* client/mcp/mcp.css */\n.pfi-mcp-secret {\n  display: grid;\n  grid-template-columns: 2fr 3fr auto;\n  align-items: center;\n  gap: 8px;\n}\n.pfi-mcp-actions {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n}\n\n/* client/instructions/instructions.css */\n.pfi-budget {\n  height: 6px;\n  overflow: hidden;\n  border-radius: 3px;\n  background: var(--dsw-alias-border-l2);\n}\n.pfi-budget > div {\n  height: 100%;\n  background: var(--pfi-tone);\n}\n";
 "use strict";
 var __defProp = Object.defineProperty;
 var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
@@ -155,10 +155,15 @@ __export(workspaces_exports, {
   apply: () => apply3,
   inject: () => inject3,
   openChatId: () => openChatId,
+  useChatWorkspace: () => useChatWorkspace,
   useWorkspaces: () => useWorkspaces
 });
 function useWorkspaces() {
   return useStore(workspaces);
+}
+function useChatWorkspace() {
+  const chatId = useStore(openChatId) ?? "";
+  return useWorkspaces().find(({ sessionIds }) => sessionIds.includes(chatId));
 }
 function apply3(ctx) {
   const { list } = ctx.workspaces;
@@ -253,6 +258,15 @@ function withPathsFrom(folder, text) {
   if (!separator) return text;
   const prefix = folder + separator;
   return text.replaceAll(prefix, (_, at) => /[\w/\\.~-]/.test(text[at - 1] ?? "") ? prefix : "");
+}
+function withShortPaths(folder, text) {
+  const name = /[\\/]([^\\/]+)$/.exec(folder ?? "")?.[1];
+  if (!folder || !name) return text;
+  const relative = withPathsFrom(folder, text);
+  return relative.replaceAll(
+    folder,
+    (_, at) => /[\w/\\-]/.test(relative[at + folder.length] ?? "") ? folder : name
+  );
 }
 var import_react2, whole, tenths, TERMINAL_CODES;
 var init_format = __esm({
@@ -358,6 +372,107 @@ var init_Button = __esm({
   }
 });
 
+// client/ui/Layout.tsx
+function Stack({ gap = 12, className, ...native }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
+}
+function Inline({ gap = 8, className, ...native }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
+}
+function Note({ tone, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children: childrenWithCode(children) });
+}
+function Code({ children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("code", { className: "pfi-mono pfi-code", children });
+}
+function Quoted({ children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("code", { className: "pfi-mono pfi-code pfi-quoted", children });
+}
+function WithCode({ text }) {
+  return withoutTerminalCodes(text).split(/(!?`[^`\n]+`)/).map((part, index) => index % 2 ? /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Quoted, { children: part.replace(/^`(.*)`$/, "$1") }, index) : part);
+}
+function childrenWithCode(children) {
+  return import_react3.Children.map(children, (child) => typeof child === "string" ? /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(WithCode, { text: child }) : child);
+}
+function CodeBlock({ label, text, maxHeight = 320, wrap = true, showsEnd = false }) {
+  const style = { maxHeight, whiteSpace: wrap ? "pre-wrap" : "pre" };
+  const [box, mark] = [(0, import_react3.useRef)(null), (0, import_react3.useRef)(null)];
+  const plain = withoutTerminalCodes(text);
+  const errorLine = showsEnd && plain.split("\n").findLast((line) => ERROR_LINE.test(line));
+  const markAt = errorLine ? plain.lastIndexOf(errorLine) : plain.length;
+  (0, import_react3.useLayoutEffect)(() => {
+    if (!box.current || !mark.current) return;
+    const below = mark.current.getBoundingClientRect().top - box.current.getBoundingClientRect().top;
+    box.current.scrollTop += below - box.current.clientHeight / 2;
+  }, [plain, box, mark]);
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("pre", { ref: box, className: "pfi-mono pfi-code-block", style, role: "region", "aria-label": label, tabIndex: 0, children: [
+    plain.slice(0, markAt),
+    showsEnd && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("span", { ref: mark }),
+    plain.slice(markAt)
+  ] });
+}
+function Section({ title, aside, description, actions, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("h2", { children: title }),
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("span", { className: "pfi-section-aside", children: aside }),
+      actions
+    ] }),
+    description && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Note, { children: description }),
+    children
+  ] });
+}
+function List({ label, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
+}
+function ListRow({ title, badges, description, actions, muted, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-row-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-row-title", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("span", { children: title }),
+          badges
+        ] }),
+        description && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Note, { children: description })
+      ] }),
+      actions
+    ] }),
+    children
+  ] });
+}
+function EmptyState({ title, action, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-empty", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("strong", { children: title }),
+    children && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { children }),
+    action
+  ] });
+}
+function Fold({
+  title,
+  defaultOpen = false,
+  children
+}) {
+  const [open, setOpen] = (0, import_react3.useState)(defaultOpen);
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-fold", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
+      title
+    ] }),
+    open && children
+  ] });
+}
+var import_react3, import_jsx_runtime3, ERROR_LINE;
+var init_Layout = __esm({
+  "client/ui/Layout.tsx"() {
+    "use strict";
+    import_react3 = require("react");
+    init_format();
+    init_Icon();
+    import_jsx_runtime3 = require("react/jsx-runtime");
+    ERROR_LINE = /\b(error|failed|fatal)\b/i;
+  }
+});
+
 // client/ui/messages.ts
 var messages2;
 var init_messages = __esm({
@@ -387,7 +502,7 @@ var init_messages = __esm({
         about: (topic) => `About: ${topic}`,
         answerOf: (command) => `Answer of /${command}`,
         topics: {
-          sidecar: "Sidecar",
+          sidecar: "Prompt File Injector",
           skills: "Skills",
           agents: "Agents",
           settings: "Project settings",
@@ -416,7 +531,7 @@ var init_messages = __esm({
         global: "全局",
         about: (topic) => `说明：${topic}`,
         answerOf: (command) => `/${command} 的回答`,
-        topics: { sidecar: "Sidecar", skills: "技能", agents: "代理", settings: "项目设置", mcp: "MCP 服务器" },
+        topics: { sidecar: "提示词文件注入", skills: "技能", agents: "代理", settings: "项目设置", mcp: "MCP 服务器" },
         rowOff: "插件的这一部分已关闭。请在插件页面的“组件”中开启。"
       }
     );
@@ -428,7 +543,7 @@ function reveal(element) {
   element?.scrollIntoView({ block: "nearest" });
 }
 function Banner({ tone = "info", title, actions, scrollTo, below, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(
     "div",
     {
       ref: scrollTo ? reveal : void 0,
@@ -436,12 +551,12 @@ function Banner({ tone = "info", title, actions, scrollTo, below, children }) {
       "data-tone": tone,
       role: tone === "danger" ? "alert" : "status",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Icon, { name: ICONS[tone] }),
-        /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "pfi-banner-text", children: [
-          title && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("strong", { children: title }),
-          plainChildren(children)
+        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Icon, { name: ICONS[tone] }),
+        /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "pfi-banner-text", children: [
+          title && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("strong", { children: title }),
+          childrenWithCode(children)
         ] }),
-        actions && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "pfi-banner-actions", children: actions }),
+        actions && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "pfi-banner-actions", children: actions }),
         below
       ]
     }
@@ -450,29 +565,29 @@ function Banner({ tone = "info", title, actions, scrollTo, below, children }) {
 function ErrorBanner({ error, title, onRetry }) {
   const t = useText(messages2);
   if (!error) return null;
-  if (error instanceof CallError && error.code === "unknown-method") return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Banner, { tone: "neutral", children: t.rowOff });
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+  if (error instanceof CallError && error.code === "unknown-method") return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Banner, { tone: "neutral", children: t.rowOff });
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
     Banner,
     {
       scrollTo: true,
       tone: "danger",
       title,
-      actions: onRetry && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Button, { size: "sm", onClick: () => onRetry(), children: t.retry }),
+      actions: onRetry && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Button, { size: "sm", onClick: () => onRetry(), children: t.retry }),
       children: error.message
     }
   );
 }
-var import_jsx_runtime3, ICONS;
+var import_jsx_runtime4, ICONS;
 var init_Banner = __esm({
   "client/ui/Banner.tsx"() {
     "use strict";
     init_language();
     init_route();
     init_Button();
-    init_format();
     init_Icon();
+    init_Layout();
     init_messages();
-    import_jsx_runtime3 = require("react/jsx-runtime");
+    import_jsx_runtime4 = require("react/jsx-runtime");
     ICONS = {
       neutral: "info",
       info: "info",
@@ -485,21 +600,21 @@ var init_Banner = __esm({
 
 // client/core/slots.tsx
 function addToSlot(ctx, options, View) {
-  const Guarded = (props) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Boundary, { slot: options.name, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(View, { ...props }) });
+  const Guarded = (props) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Boundary, { slot: options.name, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(View, { ...props }) });
   return ctx.slots.inject(options.name, () => ctx.slots.register(options, Guarded));
 }
 function addPluginsTab(ctx, tab, View) {
   return addToSlot(ctx, { name: "plugins.tab", ...tab }, View);
 }
-var import_react3, import_jsx_runtime4, Boundary;
+var import_react4, import_jsx_runtime5, Boundary;
 var init_slots = __esm({
   "client/core/slots.tsx"() {
     "use strict";
-    import_react3 = require("react");
+    import_react4 = require("react");
     init_Banner();
     init_feature();
-    import_jsx_runtime4 = require("react/jsx-runtime");
-    Boundary = class extends import_react3.Component {
+    import_jsx_runtime5 = require("react/jsx-runtime");
+    Boundary = class extends import_react4.Component {
       state = {};
       static getDerivedStateFromError(error) {
         return { error };
@@ -508,7 +623,7 @@ var init_slots = __esm({
         logFailure(`rendering ${this.props.slot}`, error);
       }
       render() {
-        return this.state.error ? /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ErrorBanner, { error: this.state.error }) : this.props.children;
+        return this.state.error ? /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ErrorBanner, { error: this.state.error }) : this.props.children;
       }
     };
   }
@@ -525,7 +640,7 @@ function addToDock(ctx, entry, View) {
       if (!isAttached) conversation?.releaseDraftAttachments(drafts);
       return isAttached;
     }
-    return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "pfi-dock", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "pfi-dock", children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       View,
       {
         sessionId,
@@ -542,12 +657,12 @@ function addToDock(ctx, entry, View) {
   }
   return addToSlot(ctx, { name: "conversation.input.dock", ...entry }, Docked);
 }
-var import_jsx_runtime5;
+var import_jsx_runtime6;
 var init_dock = __esm({
   "client/core/dock.tsx"() {
     "use strict";
     init_slots();
-    import_jsx_runtime5 = require("react/jsx-runtime");
+    import_jsx_runtime6 = require("react/jsx-runtime");
   }
 });
 
@@ -587,7 +702,7 @@ function warnBeforeLeaving(isUnsaved) {
   return () => window.removeEventListener("beforeunload", warn);
 }
 function useLeaveWarning(isUnsaved) {
-  (0, import_react4.useEffect)(() => isUnsaved ? warnBeforeLeaving(() => true) : void 0, [isUnsaved]);
+  (0, import_react5.useEffect)(() => isUnsaved ? warnBeforeLeaving(() => true) : void 0, [isUnsaved]);
 }
 function reportLateFailure(message) {
   lateFailures.set([.../* @__PURE__ */ new Set([...lateFailures.getSnapshot(), message])]);
@@ -596,11 +711,11 @@ function reportLateFailure(message) {
 function dismissLateFailure(message) {
   lateFailures.set(lateFailures.getSnapshot().filter((other) => other !== message));
 }
-var import_react4, lateFailures;
+var import_react5, lateFailures;
 var init_unsaved = __esm({
   "client/core/unsaved.ts"() {
     "use strict";
-    import_react4 = require("react");
+    import_react5 = require("react");
     init_store();
     lateFailures = new Store([]);
   }
@@ -613,9 +728,9 @@ function asError(thrown) {
 function useCall(method, params, { keepPrevious = false, delayMs = 0 } = {}) {
   const request = params === null ? null : JSON.stringify([method, params]);
   const language2 = useLanguage();
-  const [round, setRound] = (0, import_react5.useState)(0);
-  const [answer, setAnswer] = (0, import_react5.useState)();
-  (0, import_react5.useEffect)(() => {
+  const [round, setRound] = (0, import_react6.useState)(0);
+  const [answer, setAnswer] = (0, import_react6.useState)();
+  (0, import_react6.useEffect)(() => {
     if (request === null) return;
     const abort = new AbortController();
     let timer = setTimeout(async () => {
@@ -640,18 +755,25 @@ function useCall(method, params, { keepPrevious = false, delayMs = 0 } = {}) {
     data: shown?.data,
     error: shown?.error,
     loading: request !== null && !(isCurrent && answer.round === round),
-    reload: (0, import_react5.useCallback)(() => setRound((previous) => previous + 1), [])
+    reload: (0, import_react6.useCallback)(() => setRound((previous) => previous + 1), [])
   };
 }
+function usePolling({ loading, reload }, delayMs) {
+  (0, import_react6.useEffect)(() => {
+    if (loading || !delayMs) return;
+    const timer = setInterval(() => document.hidden || reload(), delayMs);
+    return () => clearInterval(timer);
+  }, [loading, delayMs, reload]);
+}
 function useAction() {
-  const [running, setRunning] = (0, import_react5.useState)(0);
-  const [error, setError] = (0, import_react5.useState)();
-  const isMounted = (0, import_react5.useRef)(true);
-  (0, import_react5.useEffect)(() => {
+  const [running, setRunning] = (0, import_react6.useState)(0);
+  const [error, setError] = (0, import_react6.useState)();
+  const isMounted = (0, import_react6.useRef)(true);
+  (0, import_react6.useEffect)(() => {
     isMounted.current = true;
     return () => void (isMounted.current = false);
   }, []);
-  const run = (0, import_react5.useCallback)(async (work) => {
+  const run = (0, import_react6.useCallback)(async (work) => {
     setRunning((count2) => count2 + 1);
     setError(void 0);
     try {
@@ -665,13 +787,13 @@ function useAction() {
       setRunning((count2) => count2 - 1);
     }
   }, []);
-  return { run, busy: running > 0, error, clearError: (0, import_react5.useCallback)(() => setError(void 0), []) };
+  return { run, busy: running > 0, error, clearError: (0, import_react6.useCallback)(() => setError(void 0), []) };
 }
-var import_react5, RETRY_MS;
+var import_react6, RETRY_MS;
 var init_useCall = __esm({
   "client/core/useCall.ts"() {
     "use strict";
-    import_react5 = require("react");
+    import_react6 = require("react");
     init_language();
     init_route();
     init_unsaved();
@@ -706,12 +828,12 @@ function LateFailures() {
   const t = useText(messages2);
   const failures = useStore(lateFailures);
   if (!failures.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "pfi-late-failures", children: failures.map((message) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "pfi-late-failures", children: failures.map((message) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     Banner,
     {
       tone: "danger",
       title: t.failedAfterLeaving,
-      actions: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(IconButton, { icon: "close", label: t.dismiss, onClick: () => dismissLateFailure(message) }),
+      actions: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(IconButton, { icon: "close", label: t.dismiss, onClick: () => dismissLateFailure(message) }),
       children: message
     },
     message
@@ -720,7 +842,7 @@ function LateFailures() {
 function apply4(ctx) {
   addToSlot(ctx, { name: "shell.overlay", id: "prompt-file-injector-failures", order: 100 }, LateFailures);
 }
-var import_jsx_runtime6, inject4;
+var import_jsx_runtime7, inject4;
 var init_LateFailures = __esm({
   "client/ui/LateFailures.tsx"() {
     "use strict";
@@ -729,30 +851,30 @@ var init_LateFailures = __esm({
     init_Banner();
     init_Button();
     init_messages();
-    import_jsx_runtime6 = require("react/jsx-runtime");
+    import_jsx_runtime7 = require("react/jsx-runtime");
     inject4 = ["slots"];
   }
 });
 
 // client/ui/Badge.tsx
 function Badge({ tone = "neutral", title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "pfi-badge", "data-tone": tone, title, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "pfi-badge", "data-tone": tone, title, children });
 }
 function StatusDot({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "pfi-status", "data-tone": tone, children: plainChildren(children) });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "pfi-status", "data-tone": tone, children: plainChildren(children) });
 }
-var import_jsx_runtime7;
+var import_jsx_runtime8;
 var init_Badge = __esm({
   "client/ui/Badge.tsx"() {
     "use strict";
     init_format();
-    import_jsx_runtime7 = require("react/jsx-runtime");
+    import_jsx_runtime8 = require("react/jsx-runtime");
   }
 });
 
 // client/ui/Choice.tsx
 function Switch({ checked, onChange, disabled, label }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
     "button",
     {
       type: "button",
@@ -766,8 +888,8 @@ function Switch({ checked, onChange, disabled, label }) {
   );
 }
 function Checkbox({ checked, onChange, disabled, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("label", { className: "pfi-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("label", { className: "pfi-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
       "input",
       {
         type: "checkbox",
@@ -776,42 +898,42 @@ function Checkbox({ checked, onChange, disabled, children }) {
         onChange: (event) => onChange(event.target.checked)
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children })
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children })
   ] });
 }
 function Select(props) {
   const { label, value, options, onChange, disabled, size = "md", className } = props;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { className: classes("pfi-select", className), "data-size": size, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: classes("pfi-select", className), "data-size": size, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
       "select",
       {
         "aria-label": label,
         value: value ?? "",
         disabled,
         onChange: (event) => onChange(event.target.value),
-        children: options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("option", { value: option.value, disabled: option.disabled, title: option.description, children: option.label }, option.value))
+        children: options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("option", { value: option.value, disabled: option.disabled, title: option.description, children: option.label }, option.value))
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Icon, { name: "chevronDown", size: 14 })
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "chevronDown", size: 14 })
   ] });
 }
 function Radios(props) {
   const { label, value, options, onChange, disabled, size = "md", className, segmented } = props;
-  const group = (0, import_react6.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  const group = (0, import_react7.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
     "div",
     {
       role: "radiogroup",
       "aria-label": label,
       className: classes(segmented ? "pfi-segmented" : "pfi-radios", className),
       "data-size": size,
-      children: options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(
+      children: options.map((option) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
         "label",
         {
           className: segmented ? void 0 : "pfi-check",
           title: segmented ? option.description : void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
               "input",
               {
                 type: "radio",
@@ -821,9 +943,9 @@ function Radios(props) {
                 onChange: () => onChange(option.value)
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { children: [
               option.label,
-              !segmented && option.description && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { children: option.description })
+              !segmented && option.description && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { children: option.description })
             ] })
           ]
         },
@@ -833,52 +955,46 @@ function Radios(props) {
   );
 }
 function Segmented(props) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Radios, { ...props, segmented: true });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Radios, { ...props, segmented: true });
 }
 function RadioGroup(props) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Radios, { ...props, segmented: false });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Radios, { ...props, segmented: false });
 }
-var import_react6, import_jsx_runtime8;
+var import_react7, import_jsx_runtime9;
 var init_Choice = __esm({
   "client/ui/Choice.tsx"() {
     "use strict";
-    import_react6 = require("react");
+    import_react7 = require("react");
     init_format();
     init_Icon();
-    import_jsx_runtime8 = require("react/jsx-runtime");
+    import_jsx_runtime9 = require("react/jsx-runtime");
   }
 });
 
 // client/ui/ReportText.tsx
 function Cells({ text }) {
   return text.split(WIDE).map(
-    (part, at) => at % 2 ? /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "pfi-wide", style: { width: `${2 * part.length}ch` }, children: part }, at) : part
+    (part, at) => at % 2 ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "pfi-wide", style: { width: `${2 * part.length}ch` }, children: part }, at) : part
   );
 }
 function ReportText({ label, text }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "pfi-mono pfi-code-block pfi-report", role: "region", "aria-label": label, tabIndex: 0, children: withoutTerminalCodes(text).split("\n").map((line, index) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "pfi-mono pfi-code-block pfi-report", role: "region", "aria-label": label, tabIndex: 0, children: withoutTerminalCodes(text).split("\n").map((line, index) => {
     const leadingCells = /^.* {2}(?=\S)/.exec(line)?.[0] ?? "";
     const indent = columnsOf(leadingCells);
     const minWidth = Math.min(columnsOf(line), indent + MIN_LAST_COLUMN);
-    return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
-      "div",
-      {
-        style: { paddingLeft: `${indent}ch`, textIndent: `-${indent}ch`, minWidth: `${minWidth}ch` },
-        children: [
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Cells, { text: leadingCells }),
-          line.slice(leadingCells.length) || " "
-        ]
-      },
-      index
-    );
+    const style = { "--pfi-indent": `${indent}ch`, "--pfi-line-width": `${minWidth}ch` };
+    return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { style, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "pfi-cells", children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Cells, { text: leadingCells }) }),
+      line.slice(leadingCells.length) || " "
+    ] }, index);
   }) });
 }
-var import_jsx_runtime9, MIN_LAST_COLUMN, WIDE, columnsOf;
+var import_jsx_runtime10, MIN_LAST_COLUMN, WIDE, columnsOf;
 var init_ReportText = __esm({
   "client/ui/ReportText.tsx"() {
     "use strict";
     init_format();
-    import_jsx_runtime9 = require("react/jsx-runtime");
+    import_jsx_runtime10 = require("react/jsx-runtime");
     MIN_LAST_COLUMN = 28;
     WIDE = /([\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]+)/;
     columnsOf = (text) => text.split(WIDE).reduce((sum, part, at) => sum + part.length * (at % 2 ? 2 : 1), 0);
@@ -891,15 +1007,16 @@ function CommandAnswer({ sessionId, answer, onDismiss }) {
   const root = useProjectRoot(sessionId);
   const { command, topic = "", kind } = answer;
   const topics = t.topics;
-  const text = withPathsFrom(command === "project" ? void 0 : root, answer.text ?? "");
+  const shorten = command === "injected" ? withShortPaths : withPathsFrom;
+  const text = shorten(command === "project" ? void 0 : root, answer.text ?? "");
   const isReport = kind !== "error" && text.includes("\n");
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
     Banner,
     {
       tone: kind === "error" ? "danger" : "neutral",
       title: topics[topic] ?? `/${command}`,
-      actions: onDismiss && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(IconButton, { icon: "close", label: t.dismiss, onClick: onDismiss }),
-      below: isReport && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ReportText, { label: t.answerOf(command), text }),
+      actions: onDismiss && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(IconButton, { icon: "close", label: t.dismiss, onClick: onDismiss }),
+      below: isReport && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ReportText, { label: t.answerOf(command), text }),
       children: !isReport && text
     }
   );
@@ -908,9 +1025,9 @@ function CommandRow({ sessionId, node: { name, args, outcome } }) {
   const t = useText(messages2);
   const topic = /--notice (\w+)$/.exec(args ?? "")?.[1];
   const answer = { command: name, topic, ...outcome ?? { kind: "success", text: t.loading } };
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(CommandAnswer, { sessionId, answer });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(CommandAnswer, { sessionId, answer });
 }
-var import_jsx_runtime10;
+var import_jsx_runtime11;
 var init_CommandAnswer = __esm({
   "client/ui/CommandAnswer.tsx"() {
     "use strict";
@@ -921,21 +1038,21 @@ var init_CommandAnswer = __esm({
     init_format();
     init_messages();
     init_ReportText();
-    import_jsx_runtime10 = require("react/jsx-runtime");
+    import_jsx_runtime11 = require("react/jsx-runtime");
   }
 });
 
 // client/ui/Dialog.tsx
 function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
   const t = useText(messages2);
-  const ref = (0, import_react7.useRef)(null);
-  (0, import_react7.useLayoutEffect)(() => {
+  const ref = (0, import_react8.useRef)(null);
+  (0, import_react8.useLayoutEffect)(() => {
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector(":is(input, textarea, select, footer button):enabled")?.focus();
     return () => dialog?.close();
   }, []);
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
     "dialog",
     {
       ref,
@@ -954,7 +1071,7 @@ function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
         event.preventDefault();
         onClose();
       },
-      children: /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(
         "form",
         {
           onSubmit: (event) => {
@@ -963,12 +1080,12 @@ function Dialog({ title, onClose, onSubmit, footer, width = 560, children }) {
             onSubmit?.();
           },
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("header", { children: [
-              /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("h2", { children: title }),
-              /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(IconButton, { icon: "close", label: t.close, onClick: onClose })
+            /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("header", { children: [
+              /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("h2", { children: title }),
+              /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(IconButton, { icon: "close", label: t.close, onClick: onClose })
             ] }),
-            /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "pfi-dialog-body", children }),
-            footer && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("footer", { children: footer })
+            /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "pfi-dialog-body", children }),
+            footer && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("footer", { children: footer })
           ]
         }
       )
@@ -981,124 +1098,29 @@ function ConfirmDialog({ title, confirmLabel, danger, onConfirm, onClose, childr
   const confirm = async () => {
     if (await action.run(async () => onConfirm())) onClose();
   };
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { onClick: onClose, children: t.cancel }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: danger ? "danger" : "primary", disabled: action.busy, onClick: confirm, children: confirmLabel })
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { onClick: onClose, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: danger ? "danger" : "primary", disabled: action.busy, onClick: confirm, children: confirmLabel })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Dialog, { title, onClose, footer, width: 420, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { children }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ErrorBanner, { error: action.error })
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Dialog, { title, onClose, footer, width: 420, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { children }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ErrorBanner, { error: action.error })
   ] });
 }
 function DeleteDialog(props) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ConfirmDialog, { ...props, confirmLabel: useText(messages2).delete, danger: true });
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ConfirmDialog, { ...props, confirmLabel: useText(messages2).delete, danger: true });
 }
-var import_react7, import_jsx_runtime11;
+var import_react8, import_jsx_runtime12;
 var init_Dialog = __esm({
   "client/ui/Dialog.tsx"() {
     "use strict";
-    import_react7 = require("react");
+    import_react8 = require("react");
     init_language();
     init_useCall();
     init_Banner();
     init_Button();
     init_messages();
-    import_jsx_runtime11 = require("react/jsx-runtime");
-  }
-});
-
-// client/ui/Layout.tsx
-function Stack({ gap = 12, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: classes("pfi-stack", className), style: { gap }, ...native });
-}
-function Inline({ gap = 8, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: classes("pfi-inline", className), style: { gap }, ...native });
-}
-function Note({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "pfi-note", "data-tone": tone, role: tone === "danger" ? "alert" : void 0, children: plainChildren(children) });
-}
-function Code({ children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("code", { className: "pfi-mono pfi-code", children });
-}
-function WithCode({ text }) {
-  return text.split(/`([^`]+)`/).map((part, index) => index % 2 ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Code, { children: part }, index) : part);
-}
-function CodeBlock({ label, text, maxHeight = 320, wrap = true, showsEnd = false }) {
-  const style = { maxHeight, whiteSpace: wrap ? "pre-wrap" : "pre" };
-  const [box, mark] = [(0, import_react8.useRef)(null), (0, import_react8.useRef)(null)];
-  const plain = withoutTerminalCodes(text);
-  const errorLine = showsEnd && plain.split("\n").findLast((line) => ERROR_LINE.test(line));
-  const markAt = errorLine ? plain.lastIndexOf(errorLine) : plain.length;
-  (0, import_react8.useLayoutEffect)(() => {
-    if (!box.current || !mark.current) return;
-    const below = mark.current.getBoundingClientRect().top - box.current.getBoundingClientRect().top;
-    box.current.scrollTop += below - box.current.clientHeight / 2;
-  }, [plain, box, mark]);
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("pre", { ref: box, className: "pfi-mono pfi-code-block", style, role: "region", "aria-label": label, tabIndex: 0, children: [
-    plain.slice(0, markAt),
-    showsEnd && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { ref: mark }),
-    plain.slice(markAt)
-  ] });
-}
-function Section({ title, aside, description, actions, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "pfi-section", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("h2", { children: title }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "pfi-section-aside", children: aside }),
-      actions
-    ] }),
-    description && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { children: description }),
-    children
-  ] });
-}
-function List({ label, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("ul", { className: "pfi-list", "aria-label": label, children });
-}
-function ListRow({ title, badges, description, actions, muted, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "pfi-row", "data-muted": muted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "pfi-row-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "pfi-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "pfi-row-title", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: title }),
-          badges
-        ] }),
-        description && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { children: description })
-      ] }),
-      actions
-    ] }),
-    children
-  ] });
-}
-function EmptyState({ title, action, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "pfi-empty", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("strong", { children: title }),
-    children && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { children }),
-    action
-  ] });
-}
-function Fold({
-  title,
-  defaultOpen = false,
-  children
-}) {
-  const [open, setOpen] = (0, import_react8.useState)(defaultOpen);
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "pfi-fold", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("button", { type: "button", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Icon, { name: open ? "chevronDown" : "chevronRight", size: 14 }),
-      title
-    ] }),
-    open && children
-  ] });
-}
-var import_react8, import_jsx_runtime12, ERROR_LINE;
-var init_Layout = __esm({
-  "client/ui/Layout.tsx"() {
-    "use strict";
-    import_react8 = require("react");
-    init_format();
-    init_Icon();
     import_jsx_runtime12 = require("react/jsx-runtime");
-    ERROR_LINE = /\b(error|failed|fatal)\b/i;
   }
 });
 
@@ -1246,6 +1268,43 @@ var init_Field = __esm({
   }
 });
 
+// client/ui/ScopePicker.tsx
+function useScope() {
+  const id = useStore(chosenId);
+  const ofChat = useChatWorkspace();
+  const chosen = useWorkspaces().find(({ workspaceId }) => workspaceId === id);
+  return id === void 0 ? ofChat : chosen;
+}
+function chooseScope(workspaceId) {
+  chosenId.set(workspaceId);
+}
+function workspaceOptions(workspaces2) {
+  return workspaces2.map(({ workspaceId, title, path }) => {
+    const isAmbiguous = workspaces2.some((other) => other.title === title && other.workspaceId !== workspaceId);
+    return { value: workspaceId, label: isAmbiguous ? `${title} (${path})` : title, description: path };
+  });
+}
+function ScopePicker() {
+  const t = useText(messages2);
+  const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())];
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
+}
+var import_jsx_runtime15, GLOBAL, chosenId;
+var init_ScopePicker = __esm({
+  "client/ui/ScopePicker.tsx"() {
+    "use strict";
+    init_language();
+    init_store();
+    init_workspaces();
+    init_Choice();
+    init_messages();
+    import_jsx_runtime15 = require("react/jsx-runtime");
+    GLOBAL = "";
+    chosenId = new Store(void 0);
+    openChatId.subscribe(() => chosenId.set(void 0));
+  }
+});
+
 // client/ui/TextField.tsx
 function sharedProps({ label, value, onChange, mono, invalid }, className) {
   return {
@@ -1259,10 +1318,10 @@ function sharedProps({ label, value, onChange, mono, invalid }, className) {
   };
 }
 function TextField({ label, value, onChange, mono, invalid, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("input", { ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
 }
 function TextArea({ label, value, onChange, mono, invalid, className, ...native }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("textarea", { rows: 6, ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("textarea", { rows: 6, ...sharedProps({ label, value, onChange, mono, invalid }, className), ...native });
 }
 function isComposing(event) {
   return event.nativeEvent.isComposing || event.keyCode === 229;
@@ -1293,8 +1352,8 @@ function useDraft(value, onCommit) {
 function DraftField({ value, onCommit, validate, ...field }) {
   const draft = useDraft(value, (text) => validate?.(text) ? false : onCommit(text));
   const problem = validate?.(draft.text);
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("span", { className: "pfi-draft", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("span", { className: "pfi-draft", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       TextField,
       {
         invalid: Boolean(problem),
@@ -1305,17 +1364,17 @@ function DraftField({ value, onCommit, validate, ...field }) {
         onKeyDown: draft.onKeyDown
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "pfi-note", "data-tone": "danger", role: "alert", children: problem })
   ] });
 }
-var import_react10, import_jsx_runtime15, WhileTyping;
+var import_react10, import_jsx_runtime16, WhileTyping;
 var init_TextField = __esm({
   "client/ui/TextField.tsx"() {
     "use strict";
     import_react10 = require("react");
     init_unsaved();
     init_format();
-    import_jsx_runtime15 = require("react/jsx-runtime");
+    import_jsx_runtime16 = require("react/jsx-runtime");
     WhileTyping = (0, import_react10.createContext)(void 0);
   }
 });
@@ -1325,6 +1384,7 @@ function FormDialog(props) {
   const { title, submitLabel, width, dirty, canSubmit = true, onSubmit, onClose, remedies, children } = props;
   const t = useText(messages2);
   const { run, busy, error, clearError } = useAction();
+  const scope = useScope();
   const [isLeaving, setLeaving] = (0, import_react11.useState)(false);
   useLeaveWarning(dirty);
   const submit = async (work) => {
@@ -1332,16 +1392,16 @@ function FormDialog(props) {
   };
   const leave = () => dirty ? setLeaving(true) : onClose();
   const actions = error instanceof CallError && remedies?.(error.code, submit, clearError);
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { onClick: leave, children: t.cancel }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "primary", type: "submit", disabled: busy || !canSubmit, children: submitLabel ?? t.save })
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { onClick: leave, children: t.cancel }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { variant: "primary", type: "submit", disabled: busy || !canSubmit, children: submitLabel ?? t.save })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Dialog, { title, width, onClose: leave, onSubmit: () => submit(onSubmit), footer, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Dialog, { title, width, onClose: leave, onSubmit: () => submit(onSubmit), footer, children: [
       children,
-      error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Banner, { scrollTo: true, tone: "danger", actions, children: error.message })
+      error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Banner, { scrollTo: true, tone: "danger", actions, children: withPathsFrom(scope?.path, error.message) })
     ] }),
-    isLeaving && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    isLeaving && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       ConfirmDialog,
       {
         title: t.discardTitle,
@@ -1372,7 +1432,7 @@ function FileDialog({ title, label, load, save: save2, onClose, children, note }
     });
     return save2({ text, version: current?.version });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
     FormDialog,
     {
       title,
@@ -1381,20 +1441,20 @@ function FileDialog({ title, label, load, save: save2, onClose, children, note }
       canSubmit: loaded !== void 0,
       onSubmit: () => save2({ text, version: loaded?.version }),
       onClose,
-      remedies: (code, retry, dismiss) => (code === "conflict" || code === "exists") && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { size: "sm", onClick: () => retry(overwrite), children: t.overwrite })
+      remedies: (code, retry, dismiss) => (code === "conflict" || code === "exists") && /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { size: "sm", onClick: () => open().then(dismiss), children: t.loadTheirs }),
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { size: "sm", onClick: () => retry(overwrite), children: t.overwrite })
       ] }),
       children: [
         children,
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ErrorBanner, { error: loading.error, onRetry: open }),
-        loaded && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(TextArea, { label, mono: true, rows: 18, autoFocus: true, value: text, onChange: setText }),
-        loaded ? note?.(text) : !loading.error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { children: t.loading })
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ErrorBanner, { error: loading.error, onRetry: open }),
+        loaded && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextArea, { label, mono: true, rows: 18, autoFocus: true, value: text, onChange: setText }),
+        loaded ? note?.(text) : !loading.error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Note, { children: t.loading })
       ]
     }
   );
 }
-var import_react11, import_jsx_runtime16;
+var import_react11, import_jsx_runtime17;
 var init_FormDialog = __esm({
   "client/ui/FormDialog.tsx"() {
     "use strict";
@@ -1406,10 +1466,12 @@ var init_FormDialog = __esm({
     init_Banner();
     init_Button();
     init_Dialog();
+    init_format();
     init_Layout();
     init_messages();
+    init_ScopePicker();
     init_TextField();
-    import_jsx_runtime16 = require("react/jsx-runtime");
+    import_jsx_runtime17 = require("react/jsx-runtime");
   }
 });
 
@@ -1460,62 +1522,24 @@ function pluginName(folder) {
 }
 function OriginBadge({ origin: { scope, tool, folder } }) {
   const t = useText(messages3);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Badge, { title: folder, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Badge, { title: folder, children: [
     t[scope],
     " · ",
     scope === "plugin" ? pluginName(folder) : TOOL_NAMES[tool]
   ] });
 }
-var import_jsx_runtime17, messages3;
+var import_jsx_runtime18, messages3;
 var init_OriginBadge = __esm({
   "client/ui/OriginBadge.tsx"() {
     "use strict";
     init_language();
     init_Badge();
     init_toolNames();
-    import_jsx_runtime17 = require("react/jsx-runtime");
+    import_jsx_runtime18 = require("react/jsx-runtime");
     messages3 = defineMessages(
       { project: "Project", personal: "Personal", plugin: "Plugin" },
       { project: "项目", personal: "个人", plugin: "插件" }
     );
-  }
-});
-
-// client/ui/ScopePicker.tsx
-function useScope() {
-  const id = useStore(chosenId);
-  const chatId = useStore(openChatId) ?? "";
-  return useWorkspaces().find(
-    ({ workspaceId, sessionIds }) => id === void 0 ? sessionIds.includes(chatId) : workspaceId === id
-  );
-}
-function chooseScope(workspaceId) {
-  chosenId.set(workspaceId);
-}
-function workspaceOptions(workspaces2) {
-  return workspaces2.map(({ workspaceId, title, path }) => {
-    const isAmbiguous = workspaces2.some((other) => other.title === title && other.workspaceId !== workspaceId);
-    return { value: workspaceId, label: isAmbiguous ? `${title} (${path})` : title, description: path };
-  });
-}
-function ScopePicker() {
-  const t = useText(messages2);
-  const options = [{ value: GLOBAL, label: t.global }, ...workspaceOptions(useWorkspaces())];
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Select, { label: t.scope, value: useScope()?.workspaceId ?? GLOBAL, options, onChange: chooseScope });
-}
-var import_jsx_runtime18, GLOBAL, chosenId;
-var init_ScopePicker = __esm({
-  "client/ui/ScopePicker.tsx"() {
-    "use strict";
-    init_language();
-    init_store();
-    init_workspaces();
-    init_Choice();
-    init_messages();
-    import_jsx_runtime18 = require("react/jsx-runtime");
-    GLOBAL = "";
-    chosenId = new Store(void 0);
-    openChatId.subscribe(() => chosenId.set(void 0));
   }
 });
 
@@ -2108,6 +2132,7 @@ function Offer({ sessionId, isRunning }) {
   }, [isRunning, data?.used, reload]);
   const choose = (choice) => action.run(() => call("project/choose", { sessionId, choice }).finally(announceChoice));
   const button = (label, onClick, isPrimary = false) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { size: "sm", variant: isPrimary ? "primary" : void 0, disabled: action.busy, onClick, children: label });
+  const isSettled = data && !data.offer && !unreviewed;
   const review = () => setReviewing(true);
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
     data?.offer && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
@@ -2140,7 +2165,7 @@ function Offer({ sessionId, isRunning }) {
         ]
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ErrorBanner, { error: action.error }),
+    !isSettled && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ErrorBanner, { error: action.error }),
     isReviewing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TrustDialog, { place: { sessionId }, programs: waiting, onClose: () => setReviewing(false), onChosen: reload })
   ] });
 }
@@ -2457,8 +2482,9 @@ var init_messages4 = __esm({
           refuse: "It would be refused."
         },
         tryReason: "Why",
+        toldModel: "The model would be told:",
         brokenGuards: (paths) => `But a guard cannot be evaluated in full: ${paths}`,
-        triedUnused: "Rule folders that are not in use yet were tried as if they were.",
+        triedUnused: "Rules and permissions that are not in use yet were tried as if they were.",
         backtest: "Backtest",
         backtestAll: "Backtest all guards",
         backtestHint: "What this draft would have refused in the files, the commits and past chats.",
@@ -2578,8 +2604,9 @@ var init_messages4 = __esm({
         tryHint: "按新对话的第一次调用来判断，不会真正运行。",
         verdicts: { allow: "会运行。", warn: "会运行，但有警告。", ask: "会先询问你。", refuse: "会被拒绝。" },
         tryReason: "原因",
+        toldModel: "模型会收到以下英文说明：",
         brokenGuards: (paths) => `但有守卫无法完整求值：${paths}`,
-        triedUnused: "尚未启用的规则文件夹也按已启用来判断。",
+        triedUnused: "尚未启用的规则和权限也按已启用来判断。",
         backtest: "回测",
         backtestAll: "回测所有守卫",
         backtestHint: "看看此草稿在现有文件、历史提交和过往对话中会拒绝什么。",
@@ -2858,9 +2885,7 @@ var init_messages5 = __esm({
 // client/inject/FileList.tsx
 function useShorten() {
   const base = (0, import_react20.useContext)(BaseFolder);
-  const name = /[\\/]([^\\/]+)$/.exec(base ?? "")?.[1];
-  if (!base || !name) return (text) => text;
-  return (text) => withPathsFrom(base, text).replaceAll(base, name);
+  return (text) => withShortPaths(base, text);
 }
 function toneOf({ status, isFault }) {
   if (isFault) return "danger";
@@ -3164,6 +3189,8 @@ var init_keys = __esm({
           requires: ["Must change too", "when the rule’s files change, so must a file that matches one of these globs."],
           verify: ["Must pass", "a command to run once the rule’s files have changed. {files} stands for them."],
           except: ["Except", "regular expressions. A line, command or piece of code that matches one passes."],
+          exceptMatches: ["Except matches", "regular expressions, tried only on the forbidden text and not on its line."],
+          exceptOutside: ["Except outside", "a command that works outside the project passes."],
           exceptFilesWith: ["Except files with", "regular expressions. A file whose text matches one passes."],
           changedBy: ["Changed only by", "the commands that may change the read-only files, one on each line."],
           action: ["When it is broken", "what happens to a call that breaks the guard."],
@@ -3201,6 +3228,8 @@ var init_keys = __esm({
           requires: ["必须同时改动", "规则的文件改动时，必须同时改动一个匹配这些通配符的文件。"],
           verify: ["必须通过", "规则的文件改动后要运行的命令。{files} 代表这些文件。"],
           except: ["例外", "正则表达式。与之匹配的行、命令或代码不受限制。"],
+          exceptMatches: ["例外的匹配", "正则表达式，只用于被禁止的那段文本，而不是整行。"],
+          exceptOutside: ["项目之外除外", "在项目之外工作的命令不受限制。"],
           exceptFilesWith: ["例外的文件", "正则表达式。内容与之匹配的文件不受限制。"],
           changedBy: ["仅可由此改动", "可以改动只读文件的命令，每行一条。"],
           action: ["违反时", "如何处理违反守卫的调用。"],
@@ -3419,6 +3448,7 @@ function TryBox({ workspaceId, draft, rules }) {
       error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "danger", children: error.message }),
       trial && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(StatusDot, { tone: loading ? "neutral" : isDoubtful ? "warning" : TONES2[trial.verdict], children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("strong", { children: t.verdicts[trial.verdict] }) }),
+        trial.verdict === "refuse" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: t.toldModel }),
         trial.reason && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CodeBlock, { label: t.tryReason, text: trial.reason, maxHeight: 168 }),
         isDoubtful && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { tone: "warning", children: t.brokenGuards(trial.brokenGuards.join(", ")) }),
         !data.isInUse && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Note, { children: t.triedUnused })
@@ -4405,6 +4435,7 @@ var init_CommandEditor = __esm({
 // client/commands/CommandRow.tsx
 function CommandRow2({ command, actions }) {
   const t = useText(messages9);
+  const scope = useScope();
   const { name, status, problem, reason, warnings } = command;
   const needsReason = status === "untrusted" || !actions && status !== "unused" && status !== "conflict";
   const mark = status === "overridden" && !actions ? t.overriddenByOther : status !== "active" && t.marks[status];
@@ -4433,7 +4464,7 @@ function CommandRow2({ command, actions }) {
         )
       ] }),
       children: [
-        problem && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "danger", children: problem }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "danger", children: withPathsFrom(scope?.path, problem) }),
         status === "conflict" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "warning", children: t.conflictHint }),
         needsReason && reason && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { children: reason }),
         warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Note, { tone: "warning", children: warnings.join("; ") }),
@@ -4826,26 +4857,24 @@ function RunStatus({ run }) {
     run.status !== "notMatched" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: `${code}${formatCount(run.durationMs)} ms` })
   ] });
 }
-function Excerpt({ label, text }) {
+function Excerpt({ label, text, showsEnd }) {
   if (!text) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(CodeBlock, { label, text, maxHeight: 160 }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(CodeBlock, { label, text, maxHeight: 160, showsEnd }) });
 }
 function RunOutput({ run }) {
   const t = useText(messages10);
   return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
     run.problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { tone: "warning", children: run.problemTexts.map(t.wordingOf).join("; ") }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stdout", text: run.stdout }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stderr", text: run.stderr })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stdout", text: run.stdout, showsEnd: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Excerpt, { label: "stderr", text: run.stderr, showsEnd: true })
   ] });
 }
 function RecentRuns() {
   const t = useText(messages10);
-  const { data, loading, reload } = useCall("hooks/recent", {});
-  (0, import_react32.useEffect)(() => {
-    if (loading) return;
-    const timer = setTimeout(reload, REFRESH_MS2);
-    return () => clearTimeout(timer);
-  }, [loading, reload]);
+  const language2 = useLanguage();
+  const source = useCall("hooks/recent", {});
+  usePolling(source, REFRESH_MS2);
+  const { data } = source;
   if (!data) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     Section,
@@ -4860,7 +4889,7 @@ function RecentRuns() {
             title: hook.event,
             badges: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t.running }),
             description: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Code, { children: brief(hook.command) }),
-            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(hook.startedAt).toLocaleTimeString() })
+            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(hook.startedAt).toLocaleTimeString(language2) })
           },
           hook.id
         )),
@@ -4873,7 +4902,7 @@ function RecentRuns() {
               /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunStatus, { run })
             ] }),
             description: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Code, { children: brief(run.command) }),
-            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString() }),
+            actions: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Note, { children: new Date(run.startedAt).toLocaleTimeString(language2) }),
             children: (run.stdout || run.stderr || run.problems.length > 0) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Fold, { title: t.output, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunOutput, { run }) })
           },
           run.id
@@ -4882,12 +4911,12 @@ function RecentRuns() {
     }
   );
 }
-var import_react32, import_jsx_runtime44, REFRESH_MS2, TONES4;
+var import_jsx_runtime44, REFRESH_MS2, TONES4;
 var init_Runs = __esm({
   "client/hooks/Runs.tsx"() {
     "use strict";
-    import_react32 = require("react");
     init_core();
+    init_language();
     init_ui();
     init_HookRow();
     init_messages8();
@@ -4909,11 +4938,11 @@ var init_Runs = __esm({
 // client/hooks/TestRun.tsx
 function TestRun({ request, canRun, sample, onWorkspaceChange }) {
   const t = useText(messages10);
-  const [input, setInput] = (0, import_react33.useState)();
-  const [running, setRunning] = (0, import_react33.useState)();
-  const [outcome, setOutcome] = (0, import_react33.useState)();
+  const [input, setInput] = (0, import_react32.useState)();
+  const [running, setRunning] = (0, import_react32.useState)();
+  const [outcome, setOutcome] = (0, import_react32.useState)();
   const folders = [{ value: "", label: t.emptyFolder }, ...workspaceOptions(useWorkspaces())];
-  (0, import_react33.useEffect)(() => () => running?.abort(), [running]);
+  (0, import_react32.useEffect)(() => () => running?.abort(), [running]);
   async function start() {
     const abort = new AbortController();
     setRunning(abort);
@@ -4963,11 +4992,11 @@ function TestRun({ request, canRun, sample, onWorkspaceChange }) {
     ] })
   ] });
 }
-var import_react33, import_jsx_runtime45;
+var import_react32, import_jsx_runtime45;
 var init_TestRun = __esm({
   "client/hooks/TestRun.tsx"() {
     "use strict";
-    import_react33 = require("react");
+    import_react32 = require("react");
     init_core();
     init_ui();
     init_messages8();
@@ -4987,9 +5016,9 @@ function HookEditor({ hook, shell, onClose }) {
     timeout: String(hook?.timeout ?? ""),
     onFailure: hook?.onFailure ?? "ask"
   };
-  const [form, setForm] = (0, import_react34.useState)(initial);
-  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react34.useState)("");
-  const [isOutdated, setOutdated] = (0, import_react34.useState)(false);
+  const [form, setForm] = (0, import_react33.useState)(initial);
+  const [testWorkspaceId, setTestWorkspaceId] = (0, import_react33.useState)("");
+  const [isOutdated, setOutdated] = (0, import_react33.useState)(false);
   const bind = (key) => ({
     value: form[key],
     onChange: (value) => setForm({ ...form, [key]: value })
@@ -5078,11 +5107,11 @@ function HookEditor({ hook, shell, onClose }) {
     }
   );
 }
-var import_react34, import_jsx_runtime46, PREVIEW_DELAY_MS;
+var import_react33, import_jsx_runtime46, PREVIEW_DELAY_MS;
 var init_HookEditor = __esm({
   "client/hooks/HookEditor.tsx"() {
     "use strict";
-    import_react34 = require("react");
+    import_react33 = require("react");
     init_core();
     init_ui();
     init_messages8();
@@ -5147,8 +5176,8 @@ function HooksTab() {
   const t = useText(messages10);
   const list = useCall("hooks/list", { workspaceId: useScope()?.workspaceId });
   const action = useAction();
-  const [editing, setEditing] = (0, import_react35.useState)();
-  const [deleting, setDeleting] = (0, import_react35.useState)();
+  const [editing, setEditing] = (0, import_react34.useState)();
+  const [deleting, setDeleting] = (0, import_react34.useState)();
   const file = list.data;
   const hooks = file?.hooks ?? [];
   const keyOf = (hook) => hook.event ?? hook.eventKey;
@@ -5247,11 +5276,11 @@ function HooksTab() {
     }
   );
 }
-var import_react35, import_jsx_runtime48;
+var import_react34, import_jsx_runtime48;
 var init_HooksTab = __esm({
   "client/hooks/HooksTab.tsx"() {
     "use strict";
-    import_react35 = require("react");
+    import_react34 = require("react");
     init_core();
     init_ui();
     init_ui();
@@ -6009,7 +6038,7 @@ var init_EntryOptions = __esm({
 // client/inject/EntryStatus.tsx
 function FileGroup({ files, children }) {
   const t = useText(messages7);
-  const [open, setOpen] = (0, import_react36.useState)(false);
+  const [open, setOpen] = (0, import_react35.useState)(false);
   const sent = files.filter((file) => file.status === "injected");
   const sum = (field) => sent.reduce((total, file) => total + file[field], 0);
   const warned = files.filter((file) => file.warnings.length).length;
@@ -6053,11 +6082,11 @@ function EntryStatus({ entry, files = [], children }) {
     file && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileNotes, { file })
   ] });
 }
-var import_react36, import_jsx_runtime53, TONES6, lastName;
+var import_react35, import_jsx_runtime53, TONES6, lastName;
 var init_EntryStatus = __esm({
   "client/inject/EntryStatus.tsx"() {
     "use strict";
-    import_react36 = require("react");
+    import_react35 = require("react");
     init_core();
     init_ui();
     init_FileList();
@@ -6071,11 +6100,11 @@ var init_EntryStatus = __esm({
 // client/inject/PathField.tsx
 function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit }) {
   const t = useText(messages7);
-  const anchor = (0, import_react37.useRef)(null);
-  const listId = (0, import_react37.useId)();
+  const anchor = (0, import_react36.useRef)(null);
+  const listId = (0, import_react36.useId)();
   const draft = useDraft(value, (text) => onCommit(text.trim()));
-  const [suggesting, setSuggesting] = (0, import_react37.useState)(false);
-  const [active, setActive] = (0, import_react37.useState)(NONE);
+  const [suggesting, setSuggesting] = (0, import_react36.useState)(false);
+  const [active, setActive] = (0, import_react36.useState)(NONE);
   const completion = useCall("inject/complete", suggesting && !isName ? { workspaceId, typed: draft.text } : null, {
     keepPrevious: true,
     delayMs: TYPING_PAUSE_MS
@@ -6085,7 +6114,7 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
   const fitting = paths.filter((path) => !completion.loading || path.toLowerCase().startsWith(draft.text.toLowerCase()));
   const onlySuggestion = fitting.length === 1 && fitting[0] !== draft.text && draft.text ? fitting[0] : void 0;
   const activeId = suggestions[active] === void 0 ? void 0 : `${listId}-${active}`;
-  (0, import_react37.useEffect)(() => {
+  (0, import_react36.useEffect)(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId]);
   function type(text) {
@@ -6167,11 +6196,11 @@ function PathField({ value, isName, workspaceId, invalid, autoFocus, onCommit })
     )
   ] });
 }
-var import_react37, import_jsx_runtime54, TYPING_PAUSE_MS, NONE;
+var import_react36, import_jsx_runtime54, TYPING_PAUSE_MS, NONE;
 var init_PathField = __esm({
   "client/inject/PathField.tsx"() {
     "use strict";
-    import_react37 = require("react");
+    import_react36 = require("react");
     init_core();
     init_ui();
     init_messages5();
@@ -6213,7 +6242,7 @@ function WorkspacePicker({ entry, onChange }) {
 }
 function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId, files, onRemove }) {
   const t = useText(messages7);
-  const [showsOptions, setShowsOptions] = (0, import_react38.useState)(false);
+  const [showsOptions, setShowsOptions] = (0, import_react37.useState)(false);
   const { id, entry } = row;
   const change = (edit) => editor.changeRow(id, edit);
   const options = summariseOptions(entry, t);
@@ -6264,11 +6293,11 @@ function EntryRowView({ editor, row, number, isLast, isNew, repeats, workspaceId
     ] })
   ] });
 }
-var import_react38, import_jsx_runtime55, UNSET, EntryRow;
+var import_react37, import_jsx_runtime55, UNSET, EntryRow;
 var init_EntryRow = __esm({
   "client/inject/EntryRow.tsx"() {
     "use strict";
-    import_react38 = require("react");
+    import_react37 = require("react");
     init_core();
     init_ui();
     init_config();
@@ -6278,7 +6307,7 @@ var init_EntryRow = __esm({
     init_PathField();
     import_jsx_runtime55 = require("react/jsx-runtime");
     UNSET = "";
-    EntryRow = (0, import_react38.memo)(EntryRowView, isSame);
+    EntryRow = (0, import_react37.memo)(EntryRowView, isSame);
   }
 });
 
@@ -6303,15 +6332,15 @@ function ColumnTitles() {
 function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repeatOf }) {
   const t = useText(messages7);
   const workspaces2 = useWorkspaces();
-  const list = (0, import_react39.useRef)(null);
-  const [newId, setNewId] = (0, import_react39.useState)();
-  const [removed, setRemoved] = (0, import_react39.useState)([]);
+  const list = (0, import_react38.useRef)(null);
+  const [newId, setNewId] = (0, import_react38.useState)();
+  const [removed, setRemoved] = (0, import_react38.useState)([]);
   const lastRemoved = removed.at(-1);
-  (0, import_react39.useEffect)(() => {
+  (0, import_react38.useEffect)(() => {
     const timer = removed.length ? setTimeout(() => setRemoved([]), UNDO_MS) : void 0;
     return () => clearTimeout(timer);
   }, [removed]);
-  const remove = (0, import_react39.useCallback)(
+  const remove = (0, import_react38.useCallback)(
     (id) => {
       const gone = editor.removeRow(id);
       if (!gone) return;
@@ -6391,11 +6420,11 @@ function EntryList({ editor, rows, saving, workspaceId, filesOf: filesOf2, repea
     }
   );
 }
-var import_react39, import_jsx_runtime56, UNDO_MS, MAX_ENTRIES;
+var import_react38, import_jsx_runtime56, UNDO_MS, MAX_ENTRIES;
 var init_EntryList = __esm({
   "client/inject/EntryList.tsx"() {
     "use strict";
-    import_react39 = require("react");
+    import_react38 = require("react");
     init_core();
     init_ui();
     init_config();
@@ -6409,27 +6438,25 @@ var init_EntryList = __esm({
 });
 
 // client/inject/report.ts
-function useRefresh({ loading, reload }) {
-  (0, import_react40.useEffect)(() => {
+function useRefresh(source) {
+  const { loading, reload } = source;
+  usePolling(source, REFRESH_MS3);
+  (0, import_react39.useEffect)(() => {
     if (loading) return;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS3);
     window.addEventListener("focus", reload);
-    return () => {
-      clearInterval(timer);
-      window.removeEventListener("focus", reload);
-    };
+    return () => window.removeEventListener("focus", reload);
   }, [loading, reload]);
-  (0, import_react40.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  (0, import_react39.useEffect)(() => choicesMade.subscribe(reload), [reload]);
 }
 function useReport(draft, workspaceId) {
   const params = { workspaceId, config: configOf(draft) };
   const source = useCall("inject/explain", params, { keepPrevious: true, delayMs: SETTLE_MS });
   const { data: report, error, loading, reload } = source;
   useRefresh(source);
-  const askedRows = (0, import_react40.useRef)(draft.rows);
+  const askedRows = (0, import_react39.useRef)(draft.rows);
   if (!loading) askedRows.current = draft.rows;
   const asked = askedRows.current;
-  const byRow = (0, import_react40.useMemo)(() => {
+  const byRow = (0, import_react39.useMemo)(() => {
     const found = new Map(asked.map(({ id, entry }) => [id, { path: entry.path, files: [] }]));
     for (const file of report?.files ?? []) found.get(asked[file.entry ?? -1]?.id)?.files.push(file);
     return found;
@@ -6438,7 +6465,7 @@ function useReport(draft, workspaceId) {
     const found = byRow.get(id);
     return report && found?.path === entry.path ? found?.files : void 0;
   }
-  const repeats = (0, import_react40.useMemo)(
+  const repeats = (0, import_react39.useMemo)(
     () => new Map(report?.repeatedEntries.map(({ entry, earlier }) => [asked[entry]?.id, asked[earlier]?.id])),
     [asked, report]
   );
@@ -6455,11 +6482,11 @@ function useReport(draft, workspaceId) {
     isSidecarDown: error instanceof CallError && error.code === "sidecar-unavailable"
   };
 }
-var import_react40, SETTLE_MS, REFRESH_MS3;
+var import_react39, SETTLE_MS, REFRESH_MS3;
 var init_report = __esm({
   "client/inject/report.ts"() {
     "use strict";
-    import_react40 = require("react");
+    import_react39 = require("react");
     init_core();
     init_changes();
     init_editor();
@@ -6469,11 +6496,23 @@ var init_report = __esm({
 });
 
 // client/inject/SaveProblem.tsx
-function describeClash(t, clash) {
-  const show = (value) => String(value ?? t.notSet);
+function useNamings() {
+  const t = useText(messages7);
+  const workspaces2 = workspaceOptions(useWorkspaces());
+  const nameOf = (id) => id ? workspaces2.find(({ value }) => value === id)?.label ?? t.removedWorkspace : t.anyWorkspace;
+  return {
+    mode: { label: t.mode, nameOf: (mode) => t.modes[mode] },
+    workspaceId: { label: t.workspace, nameOf }
+  };
+}
+function describeClash(t, clash, namings) {
   switch (clash.kind) {
-    case "value":
-      return t.value([clash.path, clash.key].filter(Boolean).join(" › "), show(clash.mine), show(clash.theirs));
+    case "value": {
+      const naming = namings[clash.key];
+      const show = (value) => naming?.nameOf(value) ?? String(value ?? t.notSet);
+      const what = [clash.path, naming?.label ?? clash.key].filter(Boolean).join(" › ");
+      return t.value(what, show(clash.mine), show(clash.theirs));
+    }
     case "renamed":
       return t.renamed(clash.path, clash.theirs);
     case "order":
@@ -6488,6 +6527,7 @@ function describeProblem(t, { kind, file, line, detail }) {
 function RefusedSave({ editor, refusal }) {
   const t = useText(saveMessages);
   const common = useText(messages2);
+  const namings = useNamings();
   const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { size: "sm", onClick, children: label }, label);
   return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "pfi-refusal", children: "clashes" in refusal ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     Banner,
@@ -6495,7 +6535,7 @@ function RefusedSave({ editor, refusal }) {
       tone: "danger",
       title: t.conflict,
       actions: [button(t.keepTheirs, () => editor.retry("theirs")), button(t.keepMine, () => editor.retry("mine"))],
-      children: refusal.clashes.map((clash) => describeClash(t, clash)).join("\n")
+      children: refusal.clashes.map((clash) => describeClash(t, clash, namings)).join("\n")
     }
   ) : /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     Banner,
@@ -6521,6 +6561,7 @@ var init_SaveProblem = __esm({
     "use strict";
     init_core();
     init_ui();
+    init_messages5();
     init_report();
     import_jsx_runtime57 = require("react/jsx-runtime");
     saveMessages = defineMessages(
@@ -6678,7 +6719,8 @@ var init_SettingsSection = __esm({
 function Form({ editor, state, draft }) {
   const t = useText(messages7);
   const [firstWorkspace] = useWorkspaces();
-  const { workspaceId, path } = useScope() ?? firstWorkspace ?? {};
+  const ofChat = useChatWorkspace();
+  const { workspaceId, path } = useScope() ?? ofChat ?? firstWorkspace ?? {};
   const { report, filesOf: filesOf2, repeatOf, error, isSidecarDown, reload } = useReport(draft, workspaceId);
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(BaseFolder.Provider, { value: path, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("fieldset", { className: "pfi-page", disabled: !state.writable, children: [
     state.refusal ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(RefusedSave, { editor, refusal: state.refusal }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(RefusedHandEdit, {}),
@@ -6707,7 +6749,7 @@ function Page({ editor }) {
   const t = useText(messages7);
   const common = useText(messages2);
   const state = useStore(editor.state);
-  (0, import_react41.useEffect)(() => {
+  (0, import_react40.useEffect)(() => {
     isPageOpen.set(true);
     return () => isPageOpen.set(false);
   }, []);
@@ -6715,11 +6757,11 @@ function Page({ editor }) {
   if (!state.draft) return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Note, { children: common.loading });
   return /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(WhileTyping.Provider, { value: editor.hold, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Form, { editor, state, draft: state.draft }) });
 }
-var import_react41, import_jsx_runtime59, isPageOpen;
+var import_react40, import_jsx_runtime59, isPageOpen;
 var init_Page = __esm({
   "client/inject/Page.tsx"() {
     "use strict";
-    import_react41 = require("react");
+    import_react40 = require("react");
     init_core();
     init_ui();
     init_CostSection();
@@ -6936,12 +6978,12 @@ function Finding({ finding: { place: place2, code, note }, openFile }) {
       }
     ),
     " ",
-    place2 && code && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: withoutTerminalCodes(code) }),
+    place2 && code && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Quoted, { children: withoutTerminalCodes(code) }),
     " ",
     /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(WithCode, { text: useText(note) }),
     " ",
-    !place2 && code && !isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Code, { children: withoutTerminalCodes(code) }),
-    isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CodeBlock, { label: t.output, text: code, maxHeight: 160 })
+    !place2 && code && !isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Quoted, { children: withoutTerminalCodes(code) }),
+    isBlock && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CodeBlock, { label: t.output, text: code, maxHeight: 160, showsEnd: true })
   ] });
 }
 function Rule({ rule, leave, openFile }) {
@@ -7064,6 +7106,52 @@ var init_names = __esm({
   }
 });
 
+// client/confined/index.tsx
+function addStartCommand(ctx, { command, sessionPrefix, messages: messages16 }) {
+  const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure(`opening the session of /${command}`, error));
+  function startedSession(outcome) {
+    const id = outcome?.text?.replace(/^Started /, "");
+    return outcome?.kind === "success" && id?.startsWith(sessionPrefix) ? id : void 0;
+  }
+  function StartRow(row) {
+    const t = useText(messages16);
+    if (!row.node.outcome && t.starting) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.starting });
+    const sessionId = startedSession(row.node.outcome);
+    if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CommandRow, { ...row });
+    return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: t.started }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
+    ] });
+  }
+  const disposers = [
+    addToSlot(ctx, { name: "conversation.chat.commandview", key: command }, StartRow),
+    // Fires only in the tab where the command was typed.
+    ctx.on("command/executed", (_from, name, result) => {
+      const started = name === command && startedSession(result);
+      if (started) open(started);
+    })
+  ];
+  return () => disposers.forEach((dispose) => dispose());
+}
+function addBelowLastAnswer(ctx, { id, sessionPrefix }, View) {
+  function Tail(props) {
+    const { sessionId, turn, useChat } = props;
+    const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
+    return isLast && sessionId.startsWith(sessionPrefix) ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(View, { ...props }) : null;
+  }
+  return addToSlot(ctx, { name: "conversation.chat.turnTail", id }, Tail);
+}
+var import_jsx_runtime63;
+var init_confined = __esm({
+  "client/confined/index.tsx"() {
+    "use strict";
+    init_core();
+    init_feature();
+    init_ui();
+    import_jsx_runtime63 = require("react/jsx-runtime");
+  }
+});
+
 // client/draft/messages.ts
 var messages11;
 var init_messages10 = __esm({
@@ -7126,15 +7214,22 @@ var init_messages10 = __esm({
 // client/draft/Cards.tsx
 function Cards({ sessionId, openFile }) {
   const t = useText(messages11);
-  const { data, error, loading, reload } = useCall("draft/list", { sessionId });
-  (0, import_react42.useEffect)(() => choicesMade.subscribe(reload), [reload]);
-  if (!data?.cards.length) return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ErrorBanner, { error, title: t.drafts, onRetry: reload });
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Stack, { className: "pfi-drafts", children: data.cards.map((card) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+  const source = useCall("draft/list", { sessionId });
+  const { data, error, reload } = source;
+  usePolling(source, data?.cards.some(({ state }) => state !== "approved") ? POLL_MS : void 0);
+  const [decidedOn, setDecidedOn] = (0, import_react41.useState)();
+  const afterDecision = () => {
+    setDecidedOn(data);
+    reload();
+  };
+  (0, import_react41.useEffect)(() => choicesMade.subscribe(reload), [reload]);
+  if (!data?.cards.length) return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ErrorBanner, { error, title: t.drafts, onRetry: reload });
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Stack, { className: "pfi-drafts", children: data.cards.map((card) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
     Card,
     {
       card,
-      isLoading: loading,
-      decide: (decision) => call("draft/decide", { sessionId, digest: card.digest, decision }).finally(reload),
+      isLoading: data === decidedOn,
+      decide: (decision) => call("draft/decide", { sessionId, digest: card.digest, decision }).finally(afterDecision),
       openFile: (path, options) => openFile(`${data.root}/${path}`, options)
     },
     card.name
@@ -7143,45 +7238,45 @@ function Cards({ sessionId, openFile }) {
 function Card({ card, isLoading, decide, openFile }) {
   const t = useText(messages11);
   const { place: place2, path, state } = card;
-  const link = (file, line) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("button", { type: "button", className: "pfi-notice-link", onClick: () => openFile(file, { line }), children: line ? `${file}:${line}` : file });
+  const link = (file, line) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("button", { type: "button", className: "pfi-notice-link", onClick: () => openFile(file, { line }), children: line ? `${file}:${line}` : file });
   const destination = t[state === "approved" ? "written" : "toWrite"][card.isInHeader ? "header" : "file"];
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Stack, { className: "pfi-draft", role: "group", "aria-label": t.card(card.name), gap: 8, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("strong", { children: card.name }),
-      card.isEdited && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { children: t.edited }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { tone: card.obstacle ? "warning" : TONES8[state], children: t.states[state] })
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Stack, { className: "pfi-draft-card", role: "group", "aria-label": t.card(card.name), gap: 8, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Inline, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("strong", { children: card.name }),
+      card.isEdited && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Badge, { children: t.edited }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Badge, { tone: card.obstacle ? "warning" : TONES8[state], children: t.states[state] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("blockquote", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: card.sentence }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: place2 ? link(place2.path, place2.line) : t.fromChat })
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("blockquote", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(WithCode, { text: card.sentence }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: place2 ? link(place2.path, place2.line) : t.fromChat })
     ] }),
-    state !== "declined" && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Note, { children: [
+    state !== "declined" && /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Note, { children: [
         destination,
         " ",
         state === "approved" || card.isInHeader ? link(path) : path
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CodeBlock, { label: t.guardOf(card.name), text: card.added }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("ul", { className: "pfi-draft-evidence", "aria-label": t.evidence, children: card.evidence.map((evidence, index) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(EvidenceItem, { evidence }, index)) })
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CodeBlock, { label: t.guardOf(card.name), text: card.added }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("ul", { className: "pfi-draft-evidence", "aria-label": t.evidence, children: card.evidence.map((evidence, index) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(EvidenceItem, { evidence }, index)) })
     ] }),
-    state === "approved" ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { tone: card.obstacle ? "warning" : "success", children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: card.obstacle ?? t.holds }) }) }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Actions, { card, isLoading, decide })
+    state === "approved" ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Banner, { tone: card.obstacle ? "warning" : "success", children: card.obstacle ?? t.holds }) : /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Actions, { card, isLoading, decide })
   ] });
 }
 function EvidenceItem({ evidence: { isWarning, text, examples } }) {
   const language2 = useLanguage();
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("li", { "data-warning": isWarning || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Icon, { name: isWarning ? "warning" : "info", size: 14 }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: text[language2] }),
-      examples.map((example, index) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(WithCode, { text: example[language2] }) }, index))
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("li", { "data-warning": isWarning || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Icon, { name: isWarning ? "warning" : "info", size: 14 }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(WithCode, { text: text[language2] }),
+      examples.map((example, index) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: example[language2] }, index))
     ] })
   ] });
 }
 function Actions({ card, isLoading, decide }) {
   const t = useText(messages11);
   const { run, busy, error } = useAction();
-  const [edited, setEdited] = (0, import_react42.useState)();
-  const button = (label, decision) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+  const [edited, setEdited] = (0, import_react41.useState)();
+  const button = (label, decision) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
     Button,
     {
       size: "sm",
@@ -7193,14 +7288,14 @@ function Actions({ card, isLoading, decide }) {
   );
   const proveAgain = { kind: "revise", text: card.text };
   const isConflict = error instanceof CallError && error.code === "conflict";
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    isConflict ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Banner, { scrollTo: true, tone: "warning", actions: button(t.proveAgain, proveAgain), children: error.message }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ErrorBanner, { error }),
-    card.state === "declined" ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Inline, { children: button(t.reopen, proveAgain) }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Inline, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+    isConflict ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Banner, { scrollTo: true, tone: "warning", actions: button(t.proveAgain, proveAgain), children: error.message }) : /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ErrorBanner, { error }),
+    card.state === "declined" ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Inline, { children: button(t.reopen, proveAgain) }) : /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Inline, { children: [
       button(t.approve, { kind: "approve" }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { size: "sm", disabled: busy, onClick: () => setEdited(card.text), children: t.edit }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Button, { size: "sm", disabled: busy, onClick: () => setEdited(card.text), children: t.edit }),
       button(t.decline, { kind: "decline" })
     ] }),
-    edited !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
+    edited !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(
       FormDialog,
       {
         title: t.editing(card.name),
@@ -7211,24 +7306,25 @@ function Actions({ card, isLoading, decide }) {
         onSubmit: () => decide({ kind: "revise", text: edited }),
         onClose: () => setEdited(void 0),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextArea, { label: t.rule, mono: true, rows: 16, autoFocus: true, value: edited, onChange: setEdited }),
-          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Note, { children: card.isInHeader ? `${t.editHint} ${t.headerHint}` : t.editHint })
+          /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(TextArea, { label: t.rule, mono: true, rows: 16, autoFocus: true, value: edited, onChange: setEdited }),
+          /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: card.isInHeader ? `${t.editHint} ${t.headerHint}` : t.editHint })
         ]
       }
     )
   ] });
 }
-var import_react42, import_jsx_runtime63, TONES8;
+var import_react41, import_jsx_runtime64, POLL_MS, TONES8;
 var init_Cards = __esm({
   "client/draft/Cards.tsx"() {
     "use strict";
-    import_react42 = require("react");
+    import_react41 = require("react");
     init_core();
     init_language();
     init_changes();
     init_ui();
     init_messages10();
-    import_jsx_runtime63 = require("react/jsx-runtime");
+    import_jsx_runtime64 = require("react/jsx-runtime");
+    POLL_MS = 3e3;
     TONES8 = { open: "info", approved: "success", declined: "neutral" };
   }
 });
@@ -7245,53 +7341,30 @@ __export(draft_exports, {
   apply: () => apply13,
   inject: () => inject13
 });
-function RuleRow2({ open, ...row }) {
-  const t = useText(messages11);
-  const sessionId = startedSession(row.node.outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(CommandRow, { ...row });
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
-  ] });
-}
-function LatestCards({ sessionId, turn, useChat, openFile }) {
-  const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX) ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Cards, { sessionId, openFile }) : null;
-}
 function apply13(ctx) {
-  const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a drafting session", error));
-  addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND }, (row) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RuleRow2, { ...row, open }));
-  addToSlot(ctx, { name: "conversation.chat.turnTail", id: "rule-draft" }, LatestCards);
-  ctx.on("command/executed", (_from, name, result) => {
-    const started = name === COMMAND && startedSession(result);
-    if (started) open(started);
-  });
+  addStartCommand(ctx, { command: "rule", sessionPrefix: SESSION_PREFIX, messages: messages11 });
+  addBelowLastAnswer(ctx, { id: "rule-draft", sessionPrefix: SESSION_PREFIX }, Cards);
 }
-var import_jsx_runtime64, inject13, COMMAND, startedSession;
+var inject13;
 var init_draft2 = __esm({
   "client/draft/index.tsx"() {
     "use strict";
     init_names();
-    init_core();
-    init_feature();
-    init_ui();
+    init_confined();
     init_Cards();
     init_draft();
     init_messages10();
-    import_jsx_runtime64 = require("react/jsx-runtime");
     inject13 = ["slots", "sessions", "uiWorkspace"];
-    COMMAND = "rule";
-    startedSession = (outcome) => outcome?.kind === "success" && outcome.text?.startsWith(SESSION_PREFIX) ? outcome.text : void 0;
   }
 });
 
 // shim/commit/names.js
-var ROW, COMMAND2, SESSION_PREFIX2, QUESTION_ID;
+var ROW, COMMAND, SESSION_PREFIX2, QUESTION_ID;
 var init_names2 = __esm({
   "shim/commit/names.js"() {
     "use strict";
     ROW = "commit-agent";
-    COMMAND2 = "plan-commits";
+    COMMAND = "plan-commits";
     SESSION_PREFIX2 = "session-git-commit-";
     QUESTION_ID = "commit-plan";
   }
@@ -7481,7 +7554,7 @@ function DeclineInReview({ sessionId, review }) {
 }
 function EditMessage({ address, message }) {
   const t = useText(messages12);
-  const [draft, setDraft] = (0, import_react43.useState)();
+  const [draft, setDraft] = (0, import_react42.useState)();
   const title = t.editMessage(address.commit);
   return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(IconButton, { icon: "edit", label: title, onClick: () => setDraft(message) }),
@@ -7503,11 +7576,11 @@ function EditMessage({ address, message }) {
     )
   ] });
 }
-var import_react43, import_jsx_runtime65, planChanges;
+var import_react42, import_jsx_runtime65, planChanges;
 var init_actions = __esm({
   "client/commit/actions.tsx"() {
     "use strict";
-    import_react43 = require("react");
+    import_react42 = require("react");
     init_core();
     init_ui();
     init_api4();
@@ -7589,7 +7662,7 @@ var init_sidebar = __esm({
 // client/commit/Diff.tsx
 function useSome(items, step) {
   const t = useText(messages12);
-  const [shown, setShown] = (0, import_react44.useState)(step);
+  const [shown, setShown] = (0, import_react43.useState)(step);
   const more = items.length > shown && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { size: "sm", variant: "ghost", onClick: () => setShown(shown * 2), children: t.showMore(items.length - shown) });
   return [items.slice(0, shown), more];
 }
@@ -7608,7 +7681,7 @@ function LineCounts({ files }) {
   ] });
 }
 function Lines({ path, patch }) {
-  const all = (0, import_react44.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
+  const all = (0, import_react43.useMemo)(() => patch.slice(patch.indexOf("\n@@") + 1, -1).split("\n"), [patch]);
   const [lines, more] = useSome(all, LINES_AT_ONCE);
   return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("pre", { className: "pfi-mono pfi-code-block pfi-commit-diff", role: "region", "aria-label": path, tabIndex: 0, children: lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { "data-sign": line[0], children: line }, index)) }),
@@ -7649,11 +7722,11 @@ function CommitDiff({ address, byHooks = false, subject, root }) {
     data && openInSidebar && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { size: "sm", onClick: () => openInSidebar(forSidebar()), children: t.openInSidebar })
   ] });
 }
-var import_react44, import_jsx_runtime68, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
+var import_react43, import_jsx_runtime68, FILES_AT_ONCE, LINES_AT_ONCE, FEW_FILES;
 var init_Diff = __esm({
   "client/commit/Diff.tsx"() {
     "use strict";
-    import_react44 = require("react");
+    import_react43 = require("react");
     init_core();
     init_ui();
     init_messages11();
@@ -7668,16 +7741,12 @@ var init_Diff = __esm({
 // client/commit/PlanCard.tsx
 function PlanCard({ sessionId, revision, readOnly = false }) {
   const t = useText(messages12);
-  const { data, error, loading, reload } = useCall("commit/plan", { sessionId, revision });
+  const source = useCall("commit/plan", { sessionId, revision });
+  const { data, error, reload } = source;
   const { plan, isActive = false, failure } = data ?? {};
   const isMoving = isActive && plan?.state !== "superseded" || plan?.state === "running";
-  const delay = isMoving ? POLL_MS.active : plan?.nextStep && POLL_MS.waiting;
-  (0, import_react45.useEffect)(() => {
-    if (loading || !delay) return;
-    const timer = setInterval(() => document.hidden || reload(), delay);
-    return () => clearInterval(timer);
-  }, [loading, delay, reload]);
-  (0, import_react45.useEffect)(() => planChanges.subscribe(reload), [reload]);
+  usePolling(source, isMoving ? POLL_MS2.active : plan?.nextStep ? POLL_MS2.waiting : void 0);
+  (0, import_react44.useEffect)(() => planChanges.subscribe(reload), [reload]);
   if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(ErrorBanner, { error, title: t.title, onRetry: reload });
   return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Stack, { className: "pfi-commit-card", role: "group", "aria-label": t.title, gap: 8, children: [
     /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(Inline, { children: [
@@ -7699,7 +7768,7 @@ function PlanCard({ sessionId, revision, readOnly = false }) {
     )) }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Exclusions, { plan }),
     plan.environment && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: t.environment(plan.environment) }),
-    !readOnly && failure && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "danger", children: failure }),
+    !readOnly && failure && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Banner, { tone: "danger", children: withPathsFrom(plan.root, failure) }),
     !readOnly && !isActive && plan.nextStep && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(NextStep, { sessionId, plan })
   ] });
 }
@@ -7771,18 +7840,19 @@ function Exclusions({ plan: { excluded } }) {
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Note, { children: reason })
   ] }, index)) });
 }
-var import_react45, import_jsx_runtime69, POLL_MS, STOPPED, TONES9, isAllMade, shortId;
+var import_react44, import_jsx_runtime69, POLL_MS2, STOPPED, TONES9, isAllMade, shortId;
 var init_PlanCard = __esm({
   "client/commit/PlanCard.tsx"() {
     "use strict";
-    import_react45 = require("react");
+    import_react44 = require("react");
     init_core();
+    init_ui();
     init_ui();
     init_actions();
     init_Diff();
     init_messages11();
     import_jsx_runtime69 = require("react/jsx-runtime");
-    POLL_MS = { active: 1e3, waiting: 3e3 };
+    POLL_MS2 = { active: 1e3, waiting: 3e3 };
     STOPPED = ["failed", "cancelled", "interrupted"];
     TONES9 = {
       proposed: "info",
@@ -7802,50 +7872,6 @@ var init_PlanCard = __esm({
   }
 });
 
-// client/commit/conversation.tsx
-function toolView(step) {
-  return function ToolView({ sessionId, phase, block }) {
-    const t = useText(messages12);
-    const isLive = phase === "start" && step !== "publish";
-    const { sessionId: owner = sessionId, revision } = block.meta ?? {};
-    return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
-      block.isError && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Banner, { tone: "neutral", title: t.toldModel, children: block.content?.map(({ text }) => text).join("\n") }),
-      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
-    ] }, phase);
-  };
-}
-function LatestPlan({ sessionId, turn, useChat }) {
-  const isLast = useChat((chat) => chat.timeline.turnOrder.at(-1) === turn.turn);
-  return isLast && sessionId.startsWith(SESSION_PREFIX2) ? /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(PlanCard, { sessionId }) : null;
-}
-function startedSession2({ kind, text = "" }) {
-  const id = text.replace(/^Started /, "");
-  return kind === "success" && id.startsWith(SESSION_PREFIX2) ? id : void 0;
-}
-function StartRow({ open, ...row }) {
-  const t = useText(messages12);
-  const { outcome } = row.node;
-  if (!outcome) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.starting });
-  const sessionId = startedSession2(outcome);
-  if (!sessionId) return /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(CommandRow, { ...row });
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Inline, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Note, { children: t.started }),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Button, { size: "sm", onClick: () => open(sessionId), children: t.open })
-  ] });
-}
-var import_jsx_runtime70;
-var init_conversation = __esm({
-  "client/commit/conversation.tsx"() {
-    "use strict";
-    init_core();
-    init_ui();
-    init_api4();
-    init_messages11();
-    init_PlanCard();
-    import_jsx_runtime70 = require("react/jsx-runtime");
-  }
-});
-
 // client/commit/Settings.tsx
 function Settings({ ctx, view, form }) {
   const t = useText(messages12);
@@ -7862,9 +7888,9 @@ function Settings({ ctx, view, form }) {
     { value: "en", label: "English" },
     { value: "zh", label: "中文" }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "pfi-commit-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(ErrorBanner, { error: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "pfi-commit-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(ErrorBanner, { error: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(SettingRow, { label: t.promptLanguage, hint: t.promptLanguageHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
       Select,
       {
         label: t.promptLanguage,
@@ -7874,7 +7900,7 @@ function Settings({ ctx, view, form }) {
         onChange: (value) => save2(["promptLanguage"], value)
       }
     ) }),
-    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(
+    ["provider", "model"].map((field) => /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(SettingRow, { label: t[field], hint: t.modelHint, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("div", { className: "pfi-commit-setting", children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
       DraftField,
       {
         mono: true,
@@ -7886,7 +7912,7 @@ function Settings({ ctx, view, form }) {
     ) }) }, field))
   ] });
 }
-var import_jsx_runtime71;
+var import_jsx_runtime70;
 var init_Settings = __esm({
   "client/commit/Settings.tsx"() {
     "use strict";
@@ -7894,6 +7920,30 @@ var init_Settings = __esm({
     init_ui();
     init_api4();
     init_messages11();
+    import_jsx_runtime70 = require("react/jsx-runtime");
+  }
+});
+
+// client/commit/toolView.tsx
+function toolView(step) {
+  return function ToolView({ sessionId, phase, block }) {
+    const t = useText(messages12);
+    const isLive = phase === "start" && step !== "publish";
+    const { sessionId: owner = sessionId, revision } = block.meta ?? {};
+    return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Fold, { title: t.steps[step], defaultOpen: isLive || block.isError, children: [
+      block.isError && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Banner, { tone: "neutral", title: t.toldModel, children: block.content?.map(({ text }) => text).join("\n") }),
+      (isLive || revision) && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(PlanCard, { sessionId: owner, revision, readOnly: !isLive })
+    ] }, phase);
+  };
+}
+var import_jsx_runtime71;
+var init_toolView = __esm({
+  "client/commit/toolView.tsx"() {
+    "use strict";
+    init_core();
+    init_ui();
+    init_messages11();
+    init_PlanCard();
     import_jsx_runtime71 = require("react/jsx-runtime");
   }
 });
@@ -7905,22 +7955,16 @@ __export(commit_exports, {
   inject: () => inject14
 });
 function apply14(ctx) {
-  const open = (sessionId) => void openSession(ctx, sessionId).catch((error) => logFailure("opening a commit session", error));
   function register() {
     const disposers = [
       addToSlot(ctx, { name: "conversation.input.left", id: ROW, order: 60 }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(StartButton, { ctx, sessionId: props.sessionId })),
-      addToSlot(ctx, { name: "conversation.chat.turnTail", id: ROW }, LatestPlan),
+      addBelowLastAnswer(ctx, { id: ROW, sessionPrefix: SESSION_PREFIX2 }, PlanCard),
       addToSlot(ctx, { name: "conversation.plan-review.actions", id: ROW, order: -10 }, DeclineInReview),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_publish_plan" }, toolView("publish")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_request_approval" }, toolView("review")),
       addToSlot(ctx, { name: "tool.call.toolview", key: "commit_agent_execute_plan" }, toolView("execute")),
-      addToSlot(ctx, { name: "conversation.chat.commandview", key: COMMAND2 }, (row) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(StartRow, { ...row, open })),
-      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Settings, { ctx, ...props })),
-      // Fires only in the tab where the command was typed.
-      ctx.on("command/executed", (_from, name, result) => {
-        const started = name === COMMAND2 && startedSession2(result);
-        if (started) open(started);
-      })
+      addStartCommand(ctx, { command: COMMAND, sessionPrefix: SESSION_PREFIX2, messages: messages12 }),
+      addToSlot(ctx, { name: "plugins.row.config", key: `dsh-prompt-file-injector#${ROW}` }, (props) => /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Settings, { ctx, ...props }))
     ];
     return () => disposers.forEach((dispose) => dispose());
   }
@@ -7934,15 +7978,17 @@ var import_jsx_runtime72, inject14;
 var init_commit2 = __esm({
   "client/commit/index.tsx"() {
     "use strict";
+    init_confined();
     init_core();
-    init_feature();
     init_actions();
     init_api4();
     init_commit();
-    init_conversation();
+    init_messages11();
+    init_PlanCard();
     init_Settings();
     init_sidebar();
     init_start();
+    init_toolView();
     import_jsx_runtime72 = require("react/jsx-runtime");
     inject14 = ["slots", "configForms", "sessions", "uiWorkspace", "remote", "remote.settings"];
   }
@@ -8080,7 +8126,7 @@ var init_messages12 = __esm({
 // client/skills/AddDialogs.tsx
 function usePlace(destinations) {
   const t = useText(messages13);
-  const [place2, setPlace] = (0, import_react46.useState)(destinations[0]?.place ?? "personal");
+  const [place2, setPlace] = (0, import_react45.useState)(destinations[0]?.place ?? "personal");
   const options = destinations.map((one) => ({ value: one.place, label: t.places[one.place], description: one.path }));
   const picker = /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Field, { label: t.place, children: /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(RadioGroup, { label: t.place, value: place2, options, onChange: setPlace }) });
   return { place: place2, picker };
@@ -8088,9 +8134,9 @@ function usePlace(destinations) {
 function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [name, setName] = (0, import_react46.useState)("");
-  const [description, setDescription] = (0, import_react46.useState)("");
-  const [instructions, setInstructions] = (0, import_react46.useState)("");
+  const [name, setName] = (0, import_react45.useState)("");
+  const [description, setDescription] = (0, import_react45.useState)("");
+  const [instructions, setInstructions] = (0, import_react45.useState)("");
   return /* @__PURE__ */ (0, import_jsx_runtime73.jsxs)(
     FormDialog,
     {
@@ -8111,7 +8157,7 @@ function NewSkillDialog({ workspaceId, destinations, onAdded, onClose }) {
 function ImportDialog({ workspaceId, destinations, onAdded, onClose }) {
   const t = useText(messages13);
   const { place: place2, picker } = usePlace(destinations);
-  const [from, setFrom] = (0, import_react46.useState)("");
+  const [from, setFrom] = (0, import_react45.useState)("");
   const preview = useCall("skills/preview", from.trim() ? { from } : null, { delayMs: 300 });
   const folder = preview.data?.folder;
   async function submit() {
@@ -8154,11 +8200,11 @@ function FolderPreview({ files, skipped }) {
     skipped.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime73.jsx)(Note, { children: t.willSkip(skipped.join(", ")) })
   ] });
 }
-var import_react46, import_jsx_runtime73;
+var import_react45, import_jsx_runtime73;
 var init_AddDialogs = __esm({
   "client/skills/AddDialogs.tsx"() {
     "use strict";
-    import_react46 = require("react");
+    import_react45 = require("react");
     init_core();
     init_ui();
     init_messages12();
@@ -8173,7 +8219,7 @@ function Content({ skill, workspaceId }) {
   const own = useCall("skills/read", address ? { workspaceId, address } : null);
   const provided = useCall("skills/view", address || !skill.invocation ? null : { workspaceId, name, path });
   const { data, error, reload } = address ? own : provided;
-  const [shownFor, setShownFor] = (0, import_react47.useState)(skill);
+  const [shownFor, setShownFor] = (0, import_react46.useState)(skill);
   if (shownFor !== skill) {
     setShownFor(skill);
     reload();
@@ -8185,21 +8231,21 @@ function Content({ skill, workspaceId }) {
     data && /* @__PURE__ */ (0, import_jsx_runtime74.jsx)(CodeBlock, { label: t.content, text: data.text })
   ] });
 }
-var import_react47, import_jsx_runtime74, SkillRow;
+var import_react46, import_jsx_runtime74, SkillRow;
 var init_SkillRow = __esm({
   "client/skills/SkillRow.tsx"() {
     "use strict";
-    import_react47 = require("react");
+    import_react46 = require("react");
     init_core();
     init_ui();
     init_messages12();
     import_jsx_runtime74 = require("react/jsx-runtime");
-    SkillRow = (0, import_react47.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
+    SkillRow = (0, import_react46.memo)(function SkillRow2({ skill, workspaceId, canDelete, onTask, onChanged }) {
       const t = useText(messages13);
       const { name, address } = skill;
-      const [isOpen, setOpen] = (0, import_react47.useState)(false);
+      const [isOpen, setOpen] = (0, import_react46.useState)(false);
       const switching = useAction();
-      const [saved, setSaved] = (0, import_react47.useState)();
+      const [saved, setSaved] = (0, import_react46.useState)();
       const invocation = saved?.over === skill ? saved.invocation : skill.invocation;
       const { modelInvocable = false, userInvocable = false } = invocation ?? {};
       const isOn = modelInvocable || userInvocable;
@@ -8277,11 +8323,11 @@ function SkillsTab() {
   const t = useText(messages13);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("skills/list", { workspaceId });
-  const [filter, setFilter] = (0, import_react48.useState)("");
-  const [adding, setAdding] = (0, import_react48.useState)();
-  const [task, setTask] = (0, import_react48.useState)();
-  const [skipped, setSkipped] = (0, import_react48.useState)([]);
-  const wanted = (0, import_react48.useDeferredValue)(filter).trim().toLowerCase();
+  const [filter, setFilter] = (0, import_react47.useState)("");
+  const [adding, setAdding] = (0, import_react47.useState)();
+  const [task, setTask] = (0, import_react47.useState)();
+  const [skipped, setSkipped] = (0, import_react47.useState)([]);
+  const wanted = (0, import_react47.useDeferredValue)(filter).trim().toLowerCase();
   const matches = (skill) => `${skill.name} ${skill.description}`.toLowerCase().includes(wanted);
   const { groups = [], destinations = [], catalogTokens = 0, complete = true } = list.data ?? {};
   const shown = groups.map((group) => ({ ...group, skills: group.skills.filter(matches) })).filter((group) => group.skills.length > 0).sort((a, b) => SOURCE_ORDER.indexOf(a.source) - SOURCE_ORDER.indexOf(b.source));
@@ -8384,11 +8430,11 @@ function SkillsTab() {
     }
   ) });
 }
-var import_react48, import_jsx_runtime75, SOURCE_ORDER;
+var import_react47, import_jsx_runtime75, SOURCE_ORDER;
 var init_SkillsTab = __esm({
   "client/skills/SkillsTab.tsx"() {
     "use strict";
-    import_react48 = require("react");
+    import_react47 = require("react");
     init_core();
     init_ui();
     init_AddDialogs();
@@ -8581,8 +8627,8 @@ var init_messages13 = __esm({
 // client/mcp/PasteDialog.tsx
 function PasteDialog({ onChanged, onClose }) {
   const t = useText(messages14);
-  const [text, setText] = (0, import_react49.useState)("");
-  const [name, setName] = (0, import_react49.useState)();
+  const [text, setText] = (0, import_react48.useState)("");
+  const [name, setName] = (0, import_react48.useState)();
   const paste = (how = {}) => call("mcp/paste", { text, name, ...how }).then(onChanged, (error) => {
     if (error instanceof CallError && error.code === "name-needed") setName("");
     throw error;
@@ -8607,11 +8653,11 @@ function PasteDialog({ onChanged, onClose }) {
     }
   );
 }
-var import_react49, import_jsx_runtime76, EXAMPLE;
+var import_react48, import_jsx_runtime76, EXAMPLE;
 var init_PasteDialog = __esm({
   "client/mcp/PasteDialog.tsx"() {
     "use strict";
-    import_react49 = require("react");
+    import_react48 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -8666,8 +8712,8 @@ function save(server, draft, areArgsTouched) {
 }
 function ServerDialog({ server, onChanged, onClose }) {
   const t = useText(messages14);
-  const [initial] = (0, import_react50.useState)(() => draftOf(server));
-  const [draft, setDraft] = (0, import_react50.useState)(initial);
+  const [initial] = (0, import_react49.useState)(() => draftOf(server));
+  const [draft, setDraft] = (0, import_react49.useState)(initial);
   const { transport } = draft;
   const bind = (key) => ({
     label: t[key],
@@ -8756,11 +8802,11 @@ function Secrets({ transport, rows, onChange }) {
     /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Inline, { children: /* @__PURE__ */ (0, import_jsx_runtime77.jsx)(Button, { size: "sm", icon: "plus", onClick: () => onChange([...rows, { name: "", value: "", isStored: false }]), children: t.addSecret[transport] }) })
   ] });
 }
-var import_react50, import_jsx_runtime77, TRANSPORTS, BLANK2, toSeconds, toMs;
+var import_react49, import_jsx_runtime77, TRANSPORTS, BLANK2, toSeconds, toMs;
 var init_ServerDialog = __esm({
   "client/mcp/ServerDialog.tsx"() {
     "use strict";
-    import_react50 = require("react");
+    import_react49 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -8867,7 +8913,7 @@ var init_rowParts = __esm({
 function ServerRow({ server, onChanged, onTask }) {
   const t = useText(messages14);
   const { name, enabled, status, tools } = server;
-  const [isOpen, setOpen] = (0, import_react51.useState)(false);
+  const [isOpen, setOpen] = (0, import_react50.useState)(false);
   const action = useAction();
   const switchTo = (on, toolNames) => action.run(() => call("mcp/switch", { name, enabled: on, tools: toolNames }).finally(onChanged));
   const reconnect = () => action.run(() => call("mcp/reconnect", { name }).finally(onChanged));
@@ -8913,11 +8959,11 @@ function ProfileRow({ server, onChanged }) {
     }
   );
 }
-var import_react51, import_jsx_runtime79;
+var import_react50, import_jsx_runtime79;
 var init_ServerRow = __esm({
   "client/mcp/ServerRow.tsx"() {
     "use strict";
-    import_react51 = require("react");
+    import_react50 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -8937,7 +8983,7 @@ function WorkspaceState({ server: { enabled, status, problem, setup, tools } }) 
 function WorkspaceRow({ server, workspaceId, onChanged }) {
   const t = useText(messages14);
   const { name, enabled, problem, status, setup } = server;
-  const [isOpen, setOpen] = (0, import_react52.useState)(false);
+  const [isOpen, setOpen] = (0, import_react51.useState)(false);
   const action = useAction();
   if (!setup) return null;
   const switchTo = (on) => action.run(
@@ -8973,11 +9019,11 @@ function WorkspaceRow({ server, workspaceId, onChanged }) {
     }
   );
 }
-var import_react52, import_jsx_runtime80;
+var import_react51, import_jsx_runtime80;
 var init_WorkspaceRow = __esm({
   "client/mcp/WorkspaceRow.tsx"() {
     "use strict";
-    import_react52 = require("react");
+    import_react51 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -8991,17 +9037,13 @@ function useOverview(workspaceId) {
   const applied = useCall("mcp/list", { workspaceId });
   const status = useCall("mcp/status", applied.data ? { workspaceId } : null);
   const overview = status.data ?? applied.data;
-  const { loading, reload } = status;
+  const { reload } = status;
   const all = [overview?.servers, overview?.workspace?.servers, overview?.profileServers].flatMap(
     (list) => list ?? []
   );
-  const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS2.connecting : POLL_MS2.settled;
-  (0, import_react53.useEffect)(() => reload(), [applied.data, reload]);
-  (0, import_react53.useEffect)(() => {
-    if (loading) return;
-    const timer = setInterval(() => document.hidden || reload(), delay);
-    return () => clearInterval(timer);
-  }, [loading, delay, reload]);
+  const delay = all.some((server) => server.status?.state === "connecting") ? POLL_MS3.connecting : POLL_MS3.settled;
+  (0, import_react52.useEffect)(() => reload(), [applied.data, reload]);
+  usePolling(status, delay);
   return { source: { ...applied, error: applied.error ?? status.error }, overview, onChanged: reload };
 }
 function Problems({ group, title }) {
@@ -9014,7 +9056,7 @@ function McpTab() {
   const t = useText(messages14);
   const workspaceId = useScope()?.workspaceId;
   const { source, overview, onChanged } = useOverview(workspaceId);
-  const [task, setTask] = (0, import_react53.useState)();
+  const [task, setTask] = (0, import_react52.useState)();
   const dialog = { onChanged, onClose: () => setTask(void 0) };
   const actions = /* @__PURE__ */ (0, import_jsx_runtime81.jsxs)(import_jsx_runtime81.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime81.jsx)(Button, { onClick: () => setTask({ kind: "paste" }), children: t.paste }),
@@ -9057,11 +9099,11 @@ function McpTab() {
     )
   ] });
 }
-var import_react53, import_jsx_runtime81, POLL_MS2;
+var import_react52, import_jsx_runtime81, POLL_MS3;
 var init_McpTab = __esm({
   "client/mcp/McpTab.tsx"() {
     "use strict";
-    import_react53 = require("react");
+    import_react52 = require("react");
     init_core();
     init_ui();
     init_messages13();
@@ -9070,7 +9112,7 @@ var init_McpTab = __esm({
     init_ServerRow();
     init_WorkspaceRow();
     import_jsx_runtime81 = require("react/jsx-runtime");
-    POLL_MS2 = { connecting: 400, settled: 2e3 };
+    POLL_MS3 = { connecting: 400, settled: 2e3 };
   }
 });
 
@@ -9234,7 +9276,7 @@ function InstructionsTab() {
   const t = useText(messages15);
   const workspaceId = useScope()?.workspaceId;
   const list = useCall("instructions/list", { workspaceId });
-  const [task, setTask] = (0, import_react54.useState)();
+  const [task, setTask] = (0, import_react53.useState)();
   const { files = [], limits } = list.data ?? {};
   const close = () => setTask((current) => current === task ? void 0 : current);
   return /* @__PURE__ */ (0, import_jsx_runtime83.jsxs)(TabPage, { source: list, toolbar: /* @__PURE__ */ (0, import_jsx_runtime83.jsx)(ScopePicker, {}), description: t.description, children: [
@@ -9364,11 +9406,11 @@ function Editor({ file, workspaceId, limits, onSaved, onClose }) {
     }
   );
 }
-var import_react54, import_jsx_runtime83, TONES11;
+var import_react53, import_jsx_runtime83, TONES11;
 var init_InstructionsTab = __esm({
   "client/instructions/InstructionsTab.tsx"() {
     "use strict";
-    import_react54 = require("react");
+    import_react53 = require("react");
     init_core();
     init_ui();
     init_messages14();

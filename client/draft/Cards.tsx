@@ -106,7 +106,7 @@ function Card({ card, isLoading, decide, openFile }: CardProps) {
         </>
       )}
       {state === 'approved' ? (
-        <Banner tone={card.obstacle ? 'warning' : 'success'}>{card.obstacle ?? t.holds} </Banner>
+        <Banner tone={card.obstacle ? 'warning' : 'success'}>{card.obstacle ?? t.holds}</Banner>
       ) : (
         <Actions card={card} isLoading={isLoading} decide={decide} />
       )}

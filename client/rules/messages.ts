@@ -120,7 +120,7 @@ export const messages = defineMessages(
     tryReason: 'Why',
     toldModel: 'The model would be told:',
     brokenGuards: (paths: string) => `But a guard cannot be evaluated in full: ${paths}`,
-    triedUnused: 'Rule folders that are not in use yet were tried as if they were.',
+    triedUnused: 'Rules and permissions that are not in use yet were tried as if they were.',
 
     backtest: 'Backtest',
     backtestAll: 'Backtest all guards',
@@ -249,7 +249,7 @@ export const messages = defineMessages(
     tryReason: '原因',
     toldModel: '模型会收到以下英文说明：',
     brokenGuards: (paths) => `但有守卫无法完整求值：${paths}`,
-    triedUnused: '尚未启用的规则文件夹也按已启用来判断。',
+    triedUnused: '尚未启用的规则和权限也按已启用来判断。',
 
     backtest: '回测',
     backtestAll: '回测所有守卫',
