@@ -2,6 +2,7 @@ import { useState } from 'react'
 import type { CommandDraft, CommandOpened, SetupScope } from '../../schemas/protocol'
 import { CallError, call, useText } from '../core'
 import { Banner, Checkbox, CodeBlock, Field, FormDialog, Segmented, Stack, TextArea, TextField, reveal } from '../ui'
+import { useScope, withPathsFrom } from '../ui'
 import { messages } from './messages'
 
 const BLANK: CommandDraft = { name: '', description: '', argumentHint: '', template: '' }
@@ -19,6 +20,7 @@ const hasCode = (error: unknown, code: string) => error instanceof CallError && 
 
 export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandEditorProps) {
   const t = useText(messages)
+  const workspace = useScope()
   const initial = opened?.draft ?? BLANK
   const [draft, setDraft] = useState(initial)
   const [scope, setScope] = useState(scopes[0])
@@ -72,7 +74,7 @@ export function CommandEditor({ workspaceId, scopes, opened, onClose }: CommandE
       {draft.wholeFile ? (
         <>
           <Banner tone="warning" title={t.badHeader}>
-            {opened?.problem}
+            {withPathsFrom(workspace?.path, opened?.problem ?? '')}
           </Banner>
           <Field label={t.wholeFile}>
             <TextArea label={t.wholeFile} mono rows={14} {...bind('template')} />

@@ -4342,6 +4342,7 @@ var init_messages7 = __esm({
 // client/commands/CommandEditor.tsx
 function CommandEditor({ workspaceId, scopes, opened, onClose }) {
   const t = useText(messages9);
+  const workspace = useScope();
   const initial = opened?.draft ?? BLANK;
   const [draft, setDraft] = (0, import_react30.useState)(initial);
   const [scope, setScope] = (0, import_react30.useState)(scopes[0]);
@@ -4388,7 +4389,7 @@ function CommandEditor({ workspaceId, scopes, opened, onClose }) {
           }
         ) }),
         draft.wholeFile ? /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: "warning", title: t.badHeader, children: opened?.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Banner, { tone: "warning", title: t.badHeader, children: withPathsFrom(workspace?.path, opened?.problem ?? "") }),
           /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.wholeFile, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextArea, { label: t.wholeFile, mono: true, rows: 14, ...bind("template") }) })
         ] }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
           /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t.summary, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextField, { label: t.summary, ...bind("description") }) }),
@@ -4424,6 +4425,7 @@ var init_CommandEditor = __esm({
     "use strict";
     import_react30 = require("react");
     init_core();
+    init_ui();
     init_ui();
     init_messages7();
     import_jsx_runtime40 = require("react/jsx-runtime");

@@ -207,6 +207,8 @@ test("another tool's commands join the menu of a used project alone, and their i
   const waiting = await session.command('/git-log')
   assert.deepEqual([waiting.kind, waiting.requests, marker()], ['error', [], false])
   assert.match(waiting.text, /have not trusted/)
+  assert.deepEqual(await session.send('/git:log', [], { allowError: true }), [])
+  assert.match((await host.call('composer/takeReturned', { sessionId: session.id }))[0].reason, /have not trusted/)
 
   execFileSync(SIDECAR, ['project', 'trust', '--cwd', session.cwd], { env: host.home.environment('') })
   assert.equal((await session.command('/git-log')).requests[0].count('Log: tidy'), 1)

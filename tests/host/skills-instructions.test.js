@@ -299,6 +299,7 @@ test('a typed skill is sent once, runs only where the user names it, and outlast
   assert.equal((await session.send('now /greet them'))[0].count('Hello, !'), 1)
 
   assert.deepEqual(await session.send('/mark', [], { allowError: true }), [])
+  assert.match((await host.call('composer/takeReturned', { sessionId: session.id }))[0].reason, /not trusted/)
   const [, refused] = await session.send('go', [toolCall('skill', { name: 'mark' })])
   assert.match(refused.toolResults[0].text, /skill mark was not loaded: .*not trusted/)
   execFileSync(SIDECAR, ['project', 'trust', '--cwd', session.cwd], { env: host.home.environment('') })

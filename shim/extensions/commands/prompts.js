@@ -1,7 +1,7 @@
 // Commands that arrive as an ordinary prompt: any under headless, ACP and the SDK, and in the web app those in Claude
 // Code's spelling, such as `/git:commit`.
 import { returnPrompt } from '../../composer.js'
-import { failedCommand } from '../../errors.js'
+import { failedCommand, wordingOf } from '../../errors.js'
 import { frontEndOf } from '../../front-ends.js'
 import { dropPrompts, withoutPrompts } from '../../inbox.js'
 import { PAGE_DEADLINE_MS } from '../../route.js'
@@ -68,7 +68,7 @@ export function expandTypedCommands(ctx, sidecar, menus, notices) {
    */
   function refuse({ agent, signal }, message, error) {
     if (!signal.aborted) notices.show(agent, failedCommand(error))
-    returnPrompt(agent, asTyped(agent, message))
+    returnPrompt(agent, asTyped(agent, message), signal.aborted ? undefined : wordingOf(error))
   }
 
   /**

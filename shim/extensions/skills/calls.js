@@ -1,7 +1,7 @@
 // Answers the calls of our skills: the model's, through dsh's tool, and the user's `/name`.
 // dsh's own way to load a skill takes no arguments and runs nothing.
 import { returnPrompt } from '../../composer.js'
-import { failedCommand, messageOf } from '../../errors.js'
+import { failedCommand, messageOf, wordingOf } from '../../errors.js'
 import { withoutPrompts } from '../../inbox.js'
 import { textOf, userMessage } from '../../messages.js'
 import { takeEffect } from '../commands/effects.js'
@@ -59,16 +59,17 @@ export function answerSkillCalls(ctx, sidecar) {
   /**
    * @param {PreStep} step
    * @param {string} name
-   * @param {string} [input]
+   * @param {{ prompt: Message, input?: string }} [typed] a prompt that starts with the name, which a failure gives back
    * @returns {Promise<Message | null | undefined>} null if it has failed, and undefined if it is none of ours
    */
-  async function invokeForUser({ agent, signal }, name, input) {
+  async function invokeForUser({ agent, signal }, name, typed) {
     try {
-      const skill = await invoke('user', { agent, name, input, signal })
+      const skill = await invoke('user', { agent, name, input: typed?.input, signal })
       const source = { kind: INVOCATION, name: skill?.name, form: 'instructions' }
       return skill && userMessage(renderSkill(ctx, agent, skill), source)
     } catch (error) {
       if (!signal.aborted) tell(agent, failedCommand(error), 'skills')
+      if (typed) returnPrompt(agent, typed.prompt, signal.aborted ? undefined : wordingOf(error))
       return null
     }
   }
@@ -92,12 +93,13 @@ export function answerSkillCalls(ctx, sidecar) {
       const [, first, input] = LINE.exec(prompt.content[0]?.text ?? '') ?? []
       const words = foundByDsh.length > 0 ? textOf(prompt.content).split(/\s/) : []
       for (const name of new Set([first, ...foundByDsh.filter((found) => words.includes(`/${found}`))])) {
-        const message = name ? await invokeForUser(step, name, name === first ? input : undefined) : undefined
+        const message = name
+          ? await invokeForUser(step, name, name === first ? { prompt, input } : undefined)
+          : undefined
         if (message !== undefined) replaced.add(name)
         if (message) added.push(message)
         if (message !== null || name !== first) continue
         failed.add(prompt.id)
-        returnPrompt(agent, prompt)
         break
       }
     }
