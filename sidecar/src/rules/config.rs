@@ -374,6 +374,11 @@ pub fn resembling<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
     const MIN_LIKENESS: f64 = 0.7;
     let key = key.to_lowercase();
     let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&key, &other.to_lowercase());
-    let close = known.iter().copied().filter(|other| other.len().abs_diff(key.len()) <= 4);
+    // Each letter that the other key lacks costs an edit, and counting those is far cheaper than the distance.
+    let may_be_like = |other: &str| {
+        let foreign = key.chars().filter(|letter| !other.chars().any(|own| own.eq_ignore_ascii_case(letter))).count();
+        1.0 - foreign as f64 / key.len().max(other.len()) as f64 >= MIN_LIKENESS
+    };
+    let close = known.iter().copied().filter(|other| other.len().abs_diff(key.len()) <= 4 && may_be_like(other));
     close.filter(|other| likeness(other) >= MIN_LIKENESS).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

@@ -21,6 +21,7 @@ use std::sync::LazyLock;
 
 /// How far into a rule's text a header is looked for.
 const MAX_LINES: usize = 200;
+const INVISIBLE: [char; 3] = ['\0', '\u{feff}', '\u{200b}'];
 
 /// A key and its value, also with `=` or nothing in place of the colon.
 static LOOSE_KEY: LazyLock<Regex> = LazyLock::new(|| {
@@ -75,7 +76,7 @@ pub(super) fn key_on(line: &str) -> Option<&'static GuardKey> {
         let (_, [name, value]) = LOOSE_KEY.captures(text)?.extract();
         key_meant_by(name).filter(|key| may_be_value_of(key, value))
     };
-    in_text(&line.replace('\0', "")).or_else(|| in_text(&line.replace('\0', ":")))
+    in_text(&line.replace('\0', "")).or_else(|| in_text(&line.contains('\0').then(|| line.replace('\0', ":"))?))
 }
 
 /// `required: true` and `requires: node` are common in other tools' headers and in prose.
@@ -137,7 +138,13 @@ pub(super) fn in_header(fields: &Fields) -> Vec<BrokenKey> {
 pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<LateHeader<'a>> {
     let start = text.len() - document.body.len();
     let lines: Vec<&str> = document.body.split_inclusive('\n').take(MAX_LINES).collect();
-    let plain: Vec<String> = lines.iter().map(|line| line.replace(['\0', '\u{feff}', '\u{200b}'], "")).collect();
+    // Prose such as "Verify: run the tests" is no key. Most lines end the search here, before any pattern is tried.
+    let starts_like_key = |line: &str| {
+        let first = line.chars().find(|c| !c.is_whitespace() && !INVISIBLE.contains(c));
+        first.is_some_and(|c| c.is_ascii_lowercase())
+    };
+    lines.iter().find(|line| starts_like_key(line))?;
+    let plain: Vec<String> = lines.iter().map(|line| line.replace(INVISIBLE, "")).collect();
     let is_code_fence = |at: usize| ["```", "~~~"].iter().any(|fence| plain[at].trim_start().starts_with(fence));
     let is_fence = |at: usize| is_code_fence(at) || is_dashes(plain[at].trim());
     let is_outside = |at: &usize| is_fence(*at) || !may_be_in_header(&plain[*at]);
@@ -145,11 +152,11 @@ pub(super) fn late_header<'a>(text: &'a str, document: &Document<'a>) -> Option<
     let mut candidates = (0..lines.len()).take_while(|&at| !is_code_fence(at) || (start, at) == (0, 0));
     candidates.find_map(|at| {
         let line = plain[at].trim();
-        let is_at_margin = !plain[at].starts_with("    ") && line.starts_with(|c: char| c.is_ascii_alphabetic());
+        let is_at_margin = !plain[at].starts_with("    ") && starts_like_key(line);
         let key = is_at_margin.then(|| key_on(line)).flatten()?;
         let is_yaml = looks_like_yaml(line, plain.get(at + 1).map_or("", String::as_str));
-        // Prose such as "Verify: run the tests" is no key, and neither is a line that continues another.
-        if !line.starts_with(|c: char| c.is_ascii_lowercase()) || (plain[at].starts_with("  ") && !is_yaml) {
+        // A line that continues another is no key.
+        if plain[at].starts_with("  ") && !is_yaml {
             return None;
         }
         let (above, below) = ((0..at).rev().find(is_outside), (at + 1..lines.len()).find(is_outside));
