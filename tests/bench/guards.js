@@ -140,8 +140,10 @@ async function callRequests(binary) {
       await session.send('go', [toolCalls(...Array.from({ length: calls }, () => bash('python3 -c pass'))), 'Done.'])
       return host.run((_, __, { state }) => state.methods.splice(0).length)
     }
+    // Watchers list commands and skills again after a start, in whichever turn is running, so the fewest count.
+    const fewest = async (calls) => Math.min(await requests(calls), await requests(calls), await requests(calls))
     await requests(1)
-    const more = (await requests(2)) - (await requests(1))
+    const more = (await fewest(2)) - (await fewest(1))
     return row('callRequests', 'requests for a guarded shell call with a hook before and after', more, 1, 8, '')
   } finally {
     await host.stop()
